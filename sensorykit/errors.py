@@ -1,0 +1,24 @@
+"""The error that a user's mistake raises."""
+
+from collections.abc import Collection
+from difflib import get_close_matches
+
+
+class DataError(ValueError):
+    """A problem with a file, a study or an option. The message names the cause and the remedy."""
+
+
+def require_choice(value: str, choices: Collection[str], what: str) -> None:
+    """Raise unless `value` is one of `choices`, suggesting the nearest."""
+    if value in choices:
+        return
+    near = get_close_matches(str(value), choices, n=1)
+    listed = ", ".join(list(choices)[:20]) + (", ..." if len(choices) > 20 else "")
+    hint = f"Did you mean {near[0]!r}?" if near else f"Choose from: {listed}."
+    raise DataError(f"There is no {what} {value!r}. {hint}")
+
+
+def require_probability(value: float, what: str = "alpha") -> None:
+    """Raise unless `value` lies strictly between 0 and 1."""
+    if not 0 < value < 1:
+        raise DataError(f"{what} must lie between 0 and 1, such as 0.05 for 5%; got {value}.")

@@ -1,0 +1,50 @@
+"""Sentences about a study that know which of their words are assessors.
+
+A report hides assessors behind codes. Searching the finished text for names would also hit a
+product or a word of the same spelling, so a note keeps them apart from the start.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Who:
+    """An assessor's label inside a note."""
+
+    label: str
+
+
+class Note:
+    """One or more sentences, made of text and `Who` parts.
+
+    >>> note = Note("Assessor ", Who("Tea"), " skipped Tea.")
+    >>> str(note.renamed({"Tea": "A1"}))
+    'Assessor A1 skipped Tea.'
+    """
+
+    def __init__(self, *parts: str | Who) -> None:
+        self.parts = parts
+
+    def __str__(self) -> str:
+        return "".join(part.label if isinstance(part, Who) else part for part in self.parts)
+
+    def renamed(self, codes: Mapping[str, str]) -> "Note":
+        """The note under `codes`. Someone who is not in the study at all loses their name too."""
+        return Note(
+            *(
+                Who(codes.get(part.label, "(name withheld)")) if isinstance(part, Who) else part
+                for part in self.parts
+            )
+        )
+
+
+def people(labels: Sequence[str], *, most: int = 8) -> list[str | Who]:
+    """Parts that list assessors as in a sentence: ``Note("Absent: ", *people(labels), ".")``."""
+    shown: list[str | Who] = [Who(label) for label in labels]
+    if len(shown) > most + 1:
+        shown = [*shown[:most], f"{len(shown) - most:,} more"]
+    parts = shown[:1]
+    for position, part in enumerate(shown[1:], start=2):
+        parts += [" and " if position == len(shown) else ", ", part]
+    return parts

@@ -1,0 +1,40 @@
+"""Seeded work in chunks, on all cores, with a progress bar."""
+
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any, TypeVar
+
+import numpy as np
+from joblib import Parallel, delayed
+from tqdm import tqdm
+
+T = TypeVar("T")
+Seed = int | np.random.Generator | None
+
+
+def root_seed(rng: Seed) -> int:
+    """One integer from which every chunk's stream is derived."""
+    return int(np.random.default_rng(rng).integers(2**63))
+
+
+def stream(seed: int, *chunk: int) -> np.random.Generator:
+    """The random numbers of one chunk, the same on whichever worker runs it."""
+    return np.random.default_rng(np.random.SeedSequence(seed, spawn_key=chunk))
+
+
+def progress(items: Iterable[T], label: str, total: int | None = None) -> Iterable[T]:
+    """Show a bar, in a terminal or a notebook, once the work has taken over a second."""
+    watched = sys.stderr.isatty() or "ipykernel" in sys.modules
+    return tqdm(items, desc=label, total=total, delay=1.5, leave=False, disable=not watched)
+
+
+def run(
+    function: Callable[..., T], tasks: Sequence[tuple[Any, ...]], *, n_jobs: int, label: str
+) -> Iterator[T]:
+    """Yield ``function(*task)`` for each task in order, on joblib's current backend.
+
+    Threads are the default: NumPy releases the interpreter lock and they start at once. Inside
+    ``joblib.parallel_config(backend="dask")`` the same tasks go to the cluster.
+    """
+    pool = Parallel(n_jobs=n_jobs if len(tasks) > 1 else 1, prefer="threads", return_as="generator")
+    yield from progress(pool(delayed(function)(*task) for task in tasks), label, len(tasks))

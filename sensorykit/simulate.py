@@ -1,0 +1,174 @@
+"""Simulated studies with a known truth."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, TypeVar
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+from scipy.special import ndtr
+
+from .errors import DataError
+from .notes import Note
+from .parallel import Seed
+from .study import KEYS, Array, Paired, Profile, Study
+
+S = TypeVar("S", bound=Study)
+Setting = ArrayLike | Mapping[str, ArrayLike]
+
+
+def profile(
+    assessors: int = 12,
+    products: int | Sequence[str] = 8,
+    replicates: int = 2,
+    *,
+    attributes: int | Sequence[str] = 1,
+    effects: Setting = 0.0,
+    level: Setting = 1.0,
+    scaling: Setting = 0.0,
+    disagreement: Setting = 0.0,
+    error: Setting = 1.0,
+    mean: Setting = 5.0,
+    missing: float = 0.0,
+    rng: Seed = 0,
+) -> Profile:
+    """Simulate a descriptive profile: mean + level + slope × effect + disagreement + error.
+
+    Any setting from `effects` to `mean` may be a dict with a value for each attribute.
+
+    Parameters
+    ----------
+    effects
+        The true product effects, one per product; or one number, the SD to draw them with.
+    level
+        Each assessor's shift along the scale; or one number, the SD to draw them with.
+    scaling
+        Each assessor's slope, where 1 is average; or one number, the SD of slopes around 1.
+    disagreement, error
+        The SD of an assessor's own view of each product, and of their repeat scores. One number,
+        or one per assessor.
+    missing
+        The share of assessor-by-product cells left empty.
+
+    Examples
+    --------
+    >>> profile(6, 3, effects=[-1, 0, 1]).scores("Attribute 1").shape
+    (6, 3, 2)
+    """
+    generator = np.random.default_rng(rng)
+    labels, names = _labels(products, "P"), _labels(attributes, "Attribute ")
+    shape = _shape(assessors, labels, replicates)
+    cubes = []
+    for name in names:
+        draw = _Draw(generator, name)
+        effect = draw.given_or_random(effects, "effects", len(labels))
+        shift = draw.given_or_random(level, "level", assessors)
+        slope = draw.given_or_random(scaling, "scaling", assessors, centre=1)
+        cells = draw.given(mean, "mean", 1) + shift[:, None] + np.outer(slope, effect)
+        cells += draw.noise(disagreement, "disagreement", shape[:2])
+        cubes.append(cells[..., None] + draw.noise(error, "error", shape))
+    return _study(Profile, cubes, labels, names, missing, generator)
+
+
+def paired(
+    assessors: int = 25,
+    products: int | Sequence[str] = 4,
+    replicates: int = 2,
+    *,
+    attributes: int | Sequence[str] = 1,
+    dprime: Setting = 0.0,
+    sd_assessor: Setting = 0.0,
+    sd_interaction: Setting = 0.0,
+    missing: float = 0.0,
+    rng: Seed = 0,
+) -> Paired:
+    """Simulate paired comparisons against a control, from model (6) of Linander et al.
+
+    Parameters
+    ----------
+    dprime
+        The true d-prime of each product, or one number for all.
+    sd_assessor, sd_interaction
+        On the d-prime scale. Like `dprime`, each may be a dict with a value for each attribute.
+    missing
+        The share of assessor-by-product cells left empty.
+
+    Examples
+    --------
+    >>> paired(10, ["A", "B"], dprime=[0, 1.5]).products
+    ('A', 'B')
+    """
+    generator = np.random.default_rng(rng)
+    labels, names = _labels(products, "P"), _labels(attributes, "Attribute ")
+    shape = _shape(assessors, labels, replicates)
+    cubes = []
+    for name in names:
+        draw = _Draw(generator, name)
+        delta = draw.given(dprime, "dprime", len(labels))
+        delta = delta + draw.noise(sd_assessor, "sd_assessor", (assessors, 1))
+        delta += draw.noise(sd_interaction, "sd_interaction", shape[:2])
+        cubes.append(1.0 * (generator.random(shape) < ndtr(delta / np.sqrt(2))[..., None]))
+    return _study(Paired, cubes, labels, names, missing, generator)
+
+
+class _Draw:
+    """Turns the settings for one attribute into numbers."""
+
+    def __init__(self, generator: np.random.Generator, attribute: str) -> None:
+        self.generator, self.attribute = generator, attribute
+
+    def _own(self, setting: Setting, name: str) -> Any:
+        if not isinstance(setting, Mapping):
+            return setting
+        if self.attribute not in setting:
+            raise DataError(f"{name} has no value for the attribute {self.attribute!r}.")
+        return setting[self.attribute]
+
+    def given(self, setting: Setting, name: str, size: int) -> Array:
+        values = np.asarray(self._own(setting, name), dtype=float)
+        if values.shape not in {(), (size,)}:
+            raise DataError(f"{name} takes one number or {size}, and got {values.size}.")
+        return np.broadcast_to(values, size)
+
+    def given_or_random(self, setting: Setting, name: str, size: int, centre: float = 0) -> Array:
+        if np.ndim(self._own(setting, name)):
+            return self.given(setting, name, size)
+        return centre + self.noise(setting, name, (size,))
+
+    def noise(self, setting: Setting, name: str, shape: tuple[int, ...]) -> Array:
+        sd = self.given(setting, name, shape[0])
+        if (sd < 0).any():
+            raise DataError(f"{name} is a standard deviation, and cannot be negative.")
+        return (sd * self.generator.standard_normal(shape).T).T
+
+
+def _labels(given: int | Sequence[str], prefix: str) -> list[str]:
+    if isinstance(given, int | np.integer):
+        return [f"{prefix}{n + 1}" for n in range(given)]
+    return [given] if isinstance(given, str) else [str(label) for label in given]
+
+
+def _shape(assessors: int, products: Sequence[str], replicates: int) -> tuple[int, int, int]:
+    if min(assessors, len(products), replicates) < 1:
+        raise DataError("A study needs at least one assessor, one product and one replicate.")
+    return assessors, len(products), replicates
+
+
+def _study(
+    kind: type[S],
+    cubes: Sequence[Array],
+    products: Sequence[str],
+    attributes: Sequence[str],
+    missing: float,
+    generator: np.random.Generator,
+) -> S:
+    if not 0 <= missing < 1:
+        raise DataError(f"missing is a share from 0 up to 1, such as 0.15; got {missing}.")
+    n_assessors, n_products, n_replicates = cubes[0].shape
+    n_cells = n_assessors * n_products
+    kept = np.repeat(generator.permutation(n_cells) >= round(missing * n_cells), n_replicates)
+    levels = [_labels(n_assessors, ""), products, _labels(n_replicates, "")]
+    keys = pd.MultiIndex.from_product(levels, names=KEYS).to_frame(index=False)
+    values = np.column_stack([cube.ravel() for cube in cubes])
+    notes = [Note("These data are simulated.")]
+    return kind.from_rows(keys[kept], values[kept], attributes, notes=notes)

@@ -1,0 +1,83 @@
+"""Numbers and lists as a journal prints them."""
+
+import math
+import re
+from collections.abc import Iterable
+
+MISSING = "–"
+
+
+def number(value: float, decimals: int = 2) -> str:
+    """Fixed decimals, a true minus sign, and no negative zero.
+
+    >>> number(-1.234), number(-0.001), number(float("-inf"))
+    ('−1.23', '0.00', '−∞')
+    """
+    if math.isnan(value):
+        return MISSING
+    return f"{value:z.{decimals}f}".replace("inf", "∞").replace("-", "−")
+
+
+def p_value(p: float) -> str:
+    """Three decimals up to 0.1, two above, and a bound below 0.001.
+
+    >>> p_value(0.0004), p_value(0.0182), p_value(0.456)
+    ('< 0.001', '0.018', '0.46')
+    """
+    return "< 0.001" if p < 0.001 else number(p, 3 if p < 0.0995 else 2)
+
+
+def p_phrase(p: float) -> str:
+    """A p-value inside a sentence.
+
+    >>> p_phrase(0.0004), p_phrase(0.03)
+    ('p < 0.001', 'p = 0.030')
+    """
+    return f"p {p_value(p)}" if p < 0.001 else f"p = {p_value(p)}"
+
+
+def percent(share: float) -> str:
+    """A level such as alpha, with no needless decimals.
+
+    >>> percent(0.05), percent(0.975)
+    ('5%', '97.5%')
+    """
+    return f"{100 * share:.4g}%"
+
+
+def count(n: int, noun: str, plural: str | None = None) -> str:
+    """A number with its noun.
+
+    >>> count(1, "product"), count(1200, "score")
+    ('1 product', '1,200 scores')
+    """
+    return f"{n:,} {noun if n == 1 else plural or noun + 's'}"
+
+
+def listing(items: Iterable[str], *, most: int | None = None) -> str:
+    """Items joined as in a sentence, cut short after `most`.
+
+    >>> listing("ABC"), listing("ABCDE", most=2)
+    ('A, B and C', 'A, B and 3 more')
+    """
+    shown = list(items)
+    if most is not None and len(shown) > most + 1:
+        shown = [*shown[:most], f"{len(shown) - most:,} more"]
+    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
+
+
+def natural_order(labels: Iterable[str]) -> list[str]:
+    """Labels sorted as people sort them.
+
+    >>> natural_order(["P10", "p2", "P1"]), natural_order(["0.5", "0.25", "-1"])
+    (['P1', 'p2', 'P10'], ['-1', '0.25', '0.5'])
+    """
+    labels = list(labels)
+    if all(re.fullmatch(r"-?[0-9]+([.,][0-9]+)?", label) for label in labels):
+        return sorted(labels, key=lambda label: (float(label.replace(",", ".")), label))
+
+    def key(label: str) -> tuple[list[str | float], str]:
+        parts = re.split(r"([0-9]+)", label.casefold())
+        return [float(part) if k % 2 else part for k, part in enumerate(parts)], label
+
+    return sorted(labels, key=key)

@@ -1,0 +1,43 @@
+import os
+from pathlib import Path
+
+import matplotlib
+import pandas as pd
+import pytest
+from hypothesis import settings
+
+matplotlib.use("Agg")
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=30, database=None)
+settings.load_profile("seeded")
+
+SHARED = Path(__file__).parents[2] / "shared"
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """The folder of real panel files and reference results that lies beside the checkout."""
+    if not (SHARED / "data" / "public").is_dir():
+        if os.environ.get("CI") == "true":
+            pytest.fail("../shared/data/public is missing")
+        pytest.skip("needs the real panel files in ../shared")
+    return SHARED
+
+
+@pytest.fixture(scope="session")
+def public(shared):
+    return shared / "data" / "public"
+
+
+@pytest.fixture(scope="session")
+def reference(shared):
+    """Load a table of right answers by name, with its labels as text."""
+    labels = dict.fromkeys(["assessor", "product"], str)
+    return lambda name: pd.read_csv(shared / "reference" / f"{name}.csv", dtype=labels)
+
+
+@pytest.fixture(autouse=True)
+def close_figures():
+    yield
+    import matplotlib.pyplot as plt
+
+    plt.close("all")
