@@ -1,0 +1,61 @@
+"""Newton's method for a log-likelihood, along chosen directions."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from ..study import Array
+from .probit import Evaluation
+from .thurstone import SCALE
+
+# On the d-prime scale. Beyond it answers are all but fixed, and the likelihood all but flat.
+LARGEST_SD = 12
+MAX_STEPS = 100
+NOISE = 1e-6  # log-likelihoods closer than this are equal
+
+Objective = Callable[[Array], Evaluation]
+Status = Literal["converged", "unbounded", "failed"]
+
+
+@dataclass(frozen=True, eq=False)
+class Optimum:
+    """Where a search ended, and why. "unbounded" means that an SD ran off towards infinity."""
+
+    theta: Array
+    loglik: float
+    gradient: Array
+    hessian: Array
+    status: Status
+
+
+def maximise(objective: Objective, theta: Array, directions: Array) -> Optimum:
+    """Climb from `theta`, moving only along the columns of `directions`."""
+    here = objective(theta)
+    for _ in range(MAX_STEPS):
+        if not np.isfinite(here.hessian).all():
+            break
+        if SCALE * np.abs(theta[-2:]).max() > LARGEST_SD:
+            return Optimum(theta, *here, "unbounded")
+        bends, axes = np.linalg.eigh(-directions.T @ here.hessian @ directions)
+        # Taking each curvature's size turns the step uphill where the surface is not concave.
+        axes = directions @ axes
+        step = axes @ (here.gradient @ axes / np.maximum(np.abs(bends), 1e-10))
+        if here.gradient @ step < 1e-10 and (bends > 0).all():
+            return Optimum(theta, *here, "converged")
+        step /= max(1, np.abs(step).max() / (0.5 + np.abs(theta).max() / 2))
+        if (found := _uphill(objective, theta, step, here.loglik)) is None:
+            break
+        theta, here = found
+    return Optimum(theta, *here, "failed")
+
+
+def _uphill(
+    objective: Objective, theta: Array, step: Array, loglik: float
+) -> tuple[Array, Evaluation] | None:
+    for halvings in range(20):
+        trial = theta + step / 2**halvings
+        if (there := objective(trial)).loglik > loglik - NOISE:
+            return trial, there
+    return None

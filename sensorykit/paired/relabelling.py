@@ -1,0 +1,66 @@
+"""The product test that keeps each assessor's leanings and disagreements: relabel their cells."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .. import parallel
+from ..study import Array
+from .design import Counts, binomial_loglik
+
+CHUNK = 250_000  # cells relabelled at a time
+
+# Sets of cells that swap labels, equal sizes together: product, chosen and trials, sets × cells.
+Block = tuple[NDArray[np.intp], Array, Array]
+
+
+def why_not(counts: Counts) -> str:
+    """Why relabelling has nothing to go on, or an empty string."""
+    if counts.panel < 2:
+        return "With one assessor there is no panel to test; p_chi2 describes that person alone."
+    return ""
+
+
+def p_value(counts: Counts, *, n_resamples: int, seed: int, n_jobs: int, label: str) -> float:
+    """(b + 1) / (B + 1), where b of B relabellings reach the observed deviance of the GLM."""
+    blocks = _blocks(_canonical(counts))
+    observed = binomial_loglik(counts.chosen.sum(axis=0), counts.trials.sum(axis=0))
+    threshold = observed - 1e-9 * (1 + abs(observed))  # ties count, whatever the rounding
+    size, n_products = max(CHUNK // int((counts.trials > 0).sum()), 1), counts.trials.shape[1]
+    tasks = [
+        (blocks, n_products, threshold, min(size, n_resamples - start), seed, chunk)
+        for chunk, start in enumerate(range(0, n_resamples, size))
+    ]
+    return (sum(parallel.run(_count, tasks, n_jobs=n_jobs, label=label)) + 1) / (n_resamples + 1)
+
+
+def _canonical(counts: Counts) -> Counts:
+    """The counts in a form that depends neither on assessors' labels nor on which answer is 1."""
+    codings = (counts.chosen, counts.trials - counts.chosen)
+    rows = min(sorted(np.hstack([counts.trials, chosen]).tolist()) for chosen in codings)
+    trials, chosen = np.hsplit(np.array(rows), 2)
+    return Counts(chosen, trials)
+
+
+def _blocks(counts: Counts) -> list[Block]:
+    sizes = np.count_nonzero(counts.trials, axis=1)
+    blocks = []
+    for size in np.unique(sizes[sizes > 0]):
+        cells = (counts.trials > 0) & (sizes == size)[:, None]
+        # Where everyone judged a single product, it is the assessors who are exchangeable.
+        shape = (1, -1) if sizes.max() == 1 else (-1, size)
+        product, chosen, trials = np.nonzero(cells)[1], counts.chosen[cells], counts.trials[cells]
+        blocks.append((product.reshape(shape), chosen.reshape(shape), trials.reshape(shape)))
+    return blocks
+
+
+def _count(
+    blocks: list[Block], n_products: int, threshold: float, size: int, seed: int, chunk: int
+) -> int:
+    generator = parallel.stream(seed, chunk)
+    totals = np.zeros((2, size * n_products))
+    for product, *cells in blocks:
+        bins = product + n_products * np.arange(size)[:, None, None]
+        generator.permuted(bins, axis=-1, out=bins)
+        for total, values in zip(totals, cells, strict=True):
+            total += np.bincount(bins.ravel(), np.tile(values.ravel(), size), len(total))
+    return int((binomial_loglik(*totals.reshape(2, size, n_products)) >= threshold).sum())
