@@ -222,7 +222,7 @@ def _colours(shade: pd.DataFrame | None, printed: pd.DataFrame) -> np.ndarray:
 
 def _label_columns(frame: pd.DataFrame) -> int:
     index = frame.index
-    counts_rows = index.name is None and pd.api.types.is_integer_dtype(index)
+    counts_rows = index.names == [None] and set(index) == set(range(len(index)))
     return 0 if counts_rows else index.nlevels
 
 

@@ -1,0 +1,77 @@
+"""Typst, run in an empty folder so that it can read nothing but what it is given."""
+
+import tempfile
+import warnings
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from itertools import islice
+from pathlib import Path
+from typing import cast
+
+import typst
+
+from ..errors import DataError
+from ..words import listing
+from . import fonts
+from .nodes import Picture
+from .typeset import string
+
+
+def pdf(source: str, files: Mapping[str, bytes]) -> bytes:
+    """Compile a document, and warn of any character that no font on this computer has."""
+    with _compiler(files) as compiler:
+        try:
+            result = compiler.compile(source.encode(), format="pdf")
+        except typst.TypstError as error:
+            raise DataError(f"The PDF could not be typeset: {error.message}.") from None
+        drawn = (data.decode() for name, data in files.items() if name.endswith(".svg"))
+        signs = sorted(sign for sign in set(source).union(*drawn) if _needs_a_font(sign))
+        missing = [f"{sign} (U+{ord(sign):04X})" for sign in islice(_missing(compiler, signs), 6)]
+    if missing:
+        warnings.warn(
+            f"No font on this computer has {listing(missing[:5] + ['others'] * (len(missing) > 5))}, "
+            "so the PDF shows a box there. Install a font that does, such as one of the Noto "
+            "family, or make the HTML report.",
+            stacklevel=2,
+        )
+    return cast(bytes, result)
+
+
+def png(picture: Picture, dpi: int) -> bytes:
+    """A picture as pixels on white, at its natural size."""
+    name = f"picture.{picture.suffix}"
+    source = (
+        f"#set page(width: {picture.width:f}pt, height: {picture.height:f}pt, margin: 0pt)\n"
+        f"#place(image({string(name)}, width: 100%, height: 100%))"
+    )
+    with _compiler({name: picture.data}) as compiler:
+        return cast(bytes, compiler.compile(source.encode(), format="png", ppi=dpi))
+
+
+@contextmanager
+def _compiler(files: Mapping[str, bytes]) -> Iterator[typst.Compiler]:
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as name:
+        root = Path(name).resolve()
+        for file, data in files.items():
+            (root / file).write_bytes(data)
+        fonts.copy_to(root / "fonts")
+        yield typst.Compiler(root=root, font_paths=[root / "fonts"])
+
+
+def _needs_a_font(sign: str) -> bool:
+    return not sign.isascii() and (sign.isprintable() or "\ue000" <= sign <= "\uf8ff")
+
+
+def _missing(compiler: typst.Compiler, signs: list[str]) -> Iterator[str]:
+    """Those that have no font. An archival PDF refuses them, so halve the list until it does not."""
+    if not signs:
+        return
+    try:
+        source = f"#set document(date: datetime.today())\n#{string(' '.join(signs))}"
+        compiler.compile(source.encode(), format="pdf", pdf_standards="a-2b")
+    except typst.TypstError as error:
+        if len(signs) > 1:
+            yield from _missing(compiler, signs[: len(signs) // 2])
+            yield from _missing(compiler, signs[len(signs) // 2 :])
+        elif "could not be displayed" in error.message:
+            yield signs[0]

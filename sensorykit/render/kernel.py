@@ -1,0 +1,108 @@
+"""Running a notebook for print."""
+
+import copy
+import logging
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+from jupyter_client.kernelspec import KernelSpec, KernelSpecManager
+from jupyter_client.manager import AsyncKernelManager
+from nbclient import NotebookClient
+from nbclient.exceptions import CellExecutionError, DeadKernelError
+from nbformat import NotebookNode
+from nbformat.v4 import new_code_cell
+
+from ..errors import DataError
+from ..parallel import progress
+from . import terminal
+from .nodes import plain
+
+# Past these sizes pandas prints a table's two ends and says how large it is.
+MAX_ROWS, MAX_COLUMNS = 2000, 200
+
+_SETUP = f"""
+get_ipython().run_line_magic("matplotlib", "inline")
+get_ipython().run_line_magic("config", "InlineBackend.figure_formats = ['svg']")
+__import__("matplotlib").rcParams["svg.fonttype"] = "none"
+__import__("pandas").set_option("display.max_rows", {MAX_ROWS})
+__import__("pandas").set_option("display.max_columns", {MAX_COLUMNS})
+__import__("pandas").set_option("display.max_colwidth", None)
+__import__("pandas").set_option("display.width", 96)
+"""
+
+
+def execute(notebook: NotebookNode, *, folder: Path) -> NotebookNode:
+    """A copy of the notebook with fresh outputs, from a new kernel of this very interpreter.
+
+    The kernel works in `folder`, draws figures as SVG and prints tables whole. A cell that fails
+    raises `DataError`, unless it is tagged ``raises-exception``.
+    """
+    language = notebook.metadata.get("kernelspec", {}).get("language", "python")
+    if language.lower() != "python":
+        raise DataError(
+            f"This notebook is in {language}, and only Python can be run here. Run it in Jupyter, "
+            "save it, and use: jupyter nbconvert --to panel_pdf NOTEBOOK"
+        )
+    notebook = copy.deepcopy(notebook)
+    notebook.metadata.pop("widgets", None)
+    client = _client(notebook)
+    with client.setup_kernel(
+        cleanup_kc=True,
+        cwd=str(folder),
+        env=os.environ | {"MPLBACKEND": "module://matplotlib_inline.backend_inline"},
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+    ):
+        notebook.cells.append(new_code_cell(_SETUP))
+        client.execute_cell(notebook.cells[-1], len(notebook.cells) - 1, store_history=False)
+        notebook.cells.pop()
+        code = [index for index, cell in enumerate(notebook.cells) if cell.cell_type == "code"]
+        for count, index in enumerate(progress(code, "Running the notebook"), start=1):
+            _run(client, index, count)
+        client.set_widgets_metadata()
+    return notebook
+
+
+class _ThisInterpreter(KernelSpecManager):
+    """Whichever kernel the notebook names, so that a stale ``python3`` of the user's cannot win."""
+
+    def get_kernel_spec(self, kernel_name: str) -> KernelSpec:
+        command = [sys.executable, "-m", "ipykernel_launcher", "-f", "{connection_file}"]
+        return KernelSpec(argv=command, language="python")
+
+
+def _client(notebook: NotebookNode) -> NotebookClient:
+    quiet = logging.Logger("kernel", logging.CRITICAL)
+    manager = AsyncKernelManager(kernel_spec_manager=_ThisInterpreter(), log=quiet)
+    client = NotebookClient(
+        notebook,
+        km=manager,
+        log=quiet,
+        record_timing=False,
+        startup_timeout=180,
+        extra_arguments=["--HistoryManager.hist_file=:memory:"],
+    )
+    client.reset_execution_trackers()
+    return client
+
+
+def _run(client: NotebookClient, index: int, count: int) -> None:
+    cell = client.nb.cells[index]
+    cell.outputs = []
+    try:
+        client.execute_cell(cell, index, execution_count=count)
+    except CellExecutionError as error:
+        message = plain(terminal.screen(error.evalue))
+        if error.ename != "DataError":
+            start = cell.source.strip().splitlines()[0][:60]
+            message = f"Cell {index + 1} ({start}) failed. {error.ename}: {message}"
+        raise DataError(message) from None
+    except DeadKernelError:
+        raise DataError(
+            f"Python stopped while running cell {index + 1}. It may have run out of memory."
+        ) from None
+    except BaseException:
+        client.shutdown_kernel = "immediate"  # it is still busy, and would not hear a request
+        raise

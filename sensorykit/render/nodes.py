@@ -1,0 +1,118 @@
+"""The tree that every cell and output is read into. A `str` in it is always plain text."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import TypeAlias
+
+HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
+
+
+@dataclass(frozen=True)
+class Style:
+    """The little of CSS that is kept. Colours are ``#rrggbb``."""
+
+    colour: str = ""
+    fill: str = ""
+    bold: bool = False
+    italic: bool = False
+    align: str = ""
+
+
+@dataclass
+class Element:
+    """A paragraph, list, link and so on, named by its HTML tag.
+
+    Four tags are our own: ``source`` (code), ``notice`` (stands in for what cannot be printed),
+    ``contents`` and ``page-break``.
+    """
+
+    tag: str
+    children: list["Node"] = field(default_factory=list)
+    style: Style = Style()
+    target: str = ""  # where a link leads
+    anchor: str = ""  # a heading's own name
+    start: int = 1  # a numbered list's first number
+
+
+@dataclass(frozen=True)
+class Picture:
+    """An image that is known to decode, with its natural size in points."""
+
+    data: bytes = field(repr=False)
+    suffix: str
+    width: float
+    height: float
+    alt: str = ""
+
+
+@dataclass(frozen=True)
+class Formula:
+    tex: str
+    display: bool
+
+
+@dataclass
+class Figure:
+    picture: Picture
+    caption: str = ""
+    number: int | None = None
+
+
+@dataclass
+class Cell:
+    """One place in a table's grid. A span of 0 marks a place that its left neighbour covers."""
+
+    children: list["Node"] = field(default_factory=list)
+    style: Style = Style()
+    span: int = 1
+    is_label: bool = False
+
+
+@dataclass
+class Table:
+    """A rectangular grid whose first `labels` columns name the rows."""
+
+    head: list[list[Cell]]
+    body: list[list[Cell]]
+    labels: int
+    caption: str = ""
+    note: str = ""
+    number: int | None = None
+
+
+Node: TypeAlias = str | Element | Picture | Formula | Figure | Table
+
+
+def walk(nodes: Iterable[Node]) -> Iterator[Node]:
+    """Every node in reading order, without entering tables."""
+    for node in nodes:
+        yield node
+        if isinstance(node, Element):
+            yield from walk(node.children)
+
+
+def plain(nodes: Iterable[Node]) -> str:
+    """The words of some nodes, with a formula as its source."""
+    parts = []
+    for node in walk(nodes):
+        if isinstance(node, str):
+            parts.append(node)
+        elif isinstance(node, Formula):
+            parts.append(node.tex)
+        elif isinstance(node, Element) and node.tag == "br":
+            parts.append("\n")
+    return "".join(parts)
+
+
+def is_blank(nodes: Iterable[Node]) -> bool:
+    """Whether some nodes would put no ink on the page."""
+    return all(
+        not node.strip()
+        if isinstance(node, str)
+        else isinstance(node, Element) and node.tag != "hr"
+        for node in walk(nodes)
+    )
+
+
+def notice(message: str) -> Element:
+    return Element("notice", [message])

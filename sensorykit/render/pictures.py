@@ -1,0 +1,144 @@
+"""Images, checked and cleaned so that they can neither stop Typst nor load anything."""
+
+import base64
+import io
+import re
+import warnings
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path, PureWindowsPath
+from typing import Any
+from urllib.parse import unquote, unquote_to_bytes
+from xml.etree import ElementTree
+
+from PIL import Image, ImageOps
+
+from .nodes import Element, Picture, notice
+
+SVG = "http://www.w3.org/2000/svg"
+MIMETYPES = {"svg": "image/svg+xml", "png": "image/png", "jpg": "image/jpeg"}
+OUTPUT_TYPES = ("image/svg+xml", "image/png", "image/jpeg", "image/gif", "image/webp")
+POINTS = {"": 0.75, "px": 0.75, "pt": 1.0, "pc": 12.0, "in": 72.0, "cm": 72 / 2.54, "mm": 72 / 25.4}
+
+ElementTree.register_namespace("", SVG)
+ElementTree.register_namespace("xlink", "http://www.w3.org/1999/xlink")
+
+
+class NotAPicture(ValueError):
+    """Bytes that are no image, or a damaged one."""
+
+
+def read(data: bytes, alt: str = "") -> Picture:
+    """A picture from the bytes of an SVG or of any raster format that Pillow reads."""
+    try:
+        is_svg = data.removeprefix(b"\xef\xbb\xbf").lstrip().startswith(b"<")
+        return replace(_vector(data) if is_svg else _raster(data), alt=alt)
+    except (OSError, ValueError, SyntaxError, Image.DecompressionBombError) as error:
+        raise NotAPicture from error
+
+
+def from_bundle(bundle: Mapping[str, Any]) -> Picture:
+    """The best image in an output or an attachment."""
+    kind = next((kind for kind in (*OUTPUT_TYPES, *bundle) if kind in bundle), "")
+    text = "".join(bundle.get(kind, ""))
+    try:
+        # An output holds SVG as text, an attachment in base64.
+        return read(text.encode() if "<" in text else base64.b64decode(text))
+    except ValueError as error:
+        raise NotAPicture from error
+
+
+def find(source: str, folder: Path | None, attachments: Mapping[str, Any]) -> Picture | Element:
+    """The picture that an ``<img>`` names, or a notice in its place. Nothing is downloaded."""
+    scheme, _, rest = source.partition(":")
+    name = "" if scheme == "data" else PureWindowsPath(unquote(source)).name
+    if re.match(r"https?:|ftp:|[/\\]{2}", unquote(source), re.IGNORECASE):
+        problem = "is on the web; save it beside the notebook to print it"
+    else:
+        try:
+            if scheme == "attachment":
+                return from_bundle(attachments.get(rest) or attachments[unquote(rest)])
+            if scheme == "data":
+                header, _, payload = rest.partition(",")
+                data = unquote_to_bytes(payload)
+                return read(base64.b64decode(data) if header.endswith("base64") else data)
+            if folder is not None and (folder / unquote(source)).is_file():
+                return read((folder / unquote(source)).read_bytes())
+            problem = "was not found"
+        except (KeyError, OSError):
+            problem = "was not found"
+        except ValueError:
+            problem = "is damaged, or in a format that cannot be printed"
+    message = " ".join(filter(None, ["The picture", name, f"{problem}."]))
+    if folder is not None:
+        warnings.warn(message, stacklevel=2)
+    return notice(message)
+
+
+def resized(picture: Picture, width: object, height: object) -> Picture:
+    """The picture at a width or height given as in HTML, keeping its proportions."""
+    share = re.fullmatch(r"(\d+(\.\d+)?)%", str(width))
+    wide = float(share[1]) / 100 * 6.5 * 72 if share else _points(width)
+    scale = wide / picture.width or _points(height) / picture.height or 1
+    return replace(picture, width=picture.width * scale, height=picture.height * scale)
+
+
+def data_uri(data: bytes, suffix: str) -> str:
+    return f"data:{MIMETYPES[suffix]};base64,{base64.b64encode(data).decode()}"
+
+
+def _points(length: object) -> float:
+    found = re.fullmatch(r"\s*(\d*\.?\d+)\s*([a-z]*)\s*", str(length))
+    return float(found[1]) * POINTS.get(found[2], 0) if found else 0
+
+
+def _raster(data: bytes) -> Picture:
+    """The pixels alone: a file's other fields can name a person, a place or a path."""
+    with Image.open(
+        io.BytesIO(data), formats=["PNG", "JPEG", "GIF", "WEBP", "BMP", "TIFF"]
+    ) as file:
+        photo = file.format in ("JPEG", "MPO")
+        dpi = max(96.0, float(file.info.get("dpi", (96,))[0]))
+        image = ImageOps.exif_transpose(file).convert("RGB" if photo else "RGBA")
+    image.info.clear()
+    clean = io.BytesIO()
+    image.save(clean, "JPEG" if photo else "PNG", quality=95)
+    width, height = (72 * pixels / dpi for pixels in image.size)
+    return Picture(clean.getvalue(), "jpg" if photo else "png", width, height)
+
+
+def _vector(data: bytes) -> Picture:
+    root = ElementTree.fromstring(data)
+    if root.tag == "svg":
+        for element in root.iter():
+            element.tag = element.tag if "}" in element.tag else f"{{{SVG}}}{element.tag}"
+    if root.tag != f"{{{SVG}}}svg":
+        raise NotAPicture
+    _clean(root)
+    box = [float(part) for part in root.get("viewBox", "").replace(",", " ").split()][2:]
+    width, height = _points(root.get("width")), _points(root.get("height"))
+    if len(box) == 2 and min(box) > 0:
+        scale = width / box[0] or height / box[1] or POINTS["px"]
+        width, height = width or box[0] * scale, height or box[1] * scale
+    else:
+        width, height = width or 225, height or 112.5  # a browser's 300 by 150 pixels
+        root.set("viewBox", f"0 0 {width / POINTS['px']:g} {height / POINTS['px']:g}")
+    root.attrib |= {"width": f"{width:g}pt", "height": f"{height:g}pt"}
+    return Picture(ElementTree.tostring(root, encoding="utf-8"), "svg", width, height)
+
+
+def _clean(element: ElementTree.Element) -> None:
+    """Take out scripts, links to other files, and what editors record about the file."""
+    for name, value in list(element.attrib.items()):
+        if name.endswith("href"):
+            unwanted = not value.startswith(("#", "data:image/"))
+        else:
+            unwanted = name.startswith("on") or ("}" in name and "www.w3.org" not in name)
+        if unwanted:
+            del element.attrib[name]
+    for child in list(element):
+        space, _, tag = child.tag[1:].partition("}")
+        _clean(child)
+        empty = tag == "image" and not any(name.endswith("href") for name in child.attrib)
+        if space != SVG or empty or tag in ("script", "foreignObject", "metadata"):
+            element.remove(child)

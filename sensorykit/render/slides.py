@@ -1,0 +1,39 @@
+"""A notebook's figures as files."""
+
+import re
+import unicodedata
+from pathlib import Path
+
+from nbformat import NotebookNode
+
+from . import compiler, fonts
+from .document import read_cells
+from .nodes import Figure, walk
+
+DPI = 200
+
+
+def figures(notebook: NotebookNode, *, folder: Path | None = None) -> dict[str, bytes]:
+    """Each printed figure by file name: a vector one as SVG and as a 200 dpi PNG, others as they are.
+
+    Names such as ``figure-03-product-map.svg`` carry the number that the report prints. Pictures
+    that Markdown cells take from files are included if `folder` says where they are.
+    """
+    blocks = (block for cell in read_cells(notebook, False, folder) for block in cell)
+    files, unnumbered = {}, 0
+    for figure in (node for node in walk(blocks) if isinstance(node, Figure)):
+        unnumbered += figure.number is None
+        stem = _stem(figure) if figure.number else f"picture-{unnumbered:02}"
+        picture = figure.picture
+        if picture.suffix == "svg":
+            files[f"{stem}.svg"] = fonts.embedded(picture.data)
+            files[f"{stem}.png"] = compiler.png(picture, DPI)
+        else:
+            files[f"{stem}.{picture.suffix}"] = picture.data
+    return files
+
+
+def _stem(figure: Figure) -> str:
+    sentence = unicodedata.normalize("NFC", figure.caption).split(". ")[0]
+    words = re.findall(r"[^\W_]+", sentence.lower())[:7]
+    return "-".join([f"figure-{figure.number:02}", *words])[:60].rstrip("-")

@@ -1,0 +1,181 @@
+"""Nodes written as Typst. Text only ever appears in string literals, so none of it can run.
+
+The functions called here are defined in ``templates/panel_pdf``.
+"""
+
+import hashlib
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from ..show import is_number
+from . import formulas, tables
+from .nodes import HEADINGS, Cell, Element, Figure, Formula, Node, Picture, Style, Table, plain
+
+_CALLS = {
+    "strong": "strong",
+    "em": "emph",
+    "u": "underline",
+    "s": "strike",
+    "sub": "sub",
+    "sup": "super",
+    "mark": "highlight",
+    "small": "small-print",
+    "code": "inline-code",
+    "notice": "notice",
+    "blockquote": "aside",
+    "details": "aside",
+    "summary": "lead",
+    "dt": "lead",
+    "dd": "indented",
+}
+_MARKS = {"br": "#linebreak()", "hr": "#rule()", "page-break": "#pagebreak(weak: true)"}
+# A run that offers no place to break a line. Scripts from Thai on bring their own.
+_LONG_WORD = re.compile(r"([!-,.0-\u0dff]{22,})")
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
+
+
+def string(text: object) -> str:
+    r"""A Typst string literal.
+
+    >>> print(string('#lorem(9) "\\'))
+    "#lorem(9) \"\\"
+    """
+    text = _CONTROL.sub("", str(text)).replace("\\", "\\\\").replace('"', '\\"')
+    return '"' + text.replace("\n", "\\n").replace("\t", " ") + '"'
+
+
+def _array(items: Iterable[str]) -> str:
+    return "(" + "".join(f"{item}," for item in items) + ")"
+
+
+@dataclass
+class Writer:
+    """Writes Typst markup, and collects the image files that the markup names."""
+
+    files: dict[str, bytes] = field(default_factory=dict)
+
+    def write(self, node: Node | list[Node]) -> str:
+        match node:
+            case list():
+                return "".join(map(self.write, node))
+            case str():
+                return "".join(
+                    f"#long-word({string(part)})" if index % 2 else f"#{string(part)}"
+                    for index, part in enumerate(_LONG_WORD.split(node))
+                    if part
+                )
+            case Picture():
+                return f"#picture({self._image(node)})"
+            case Figure():
+                caption = self._caption("Figure", node)
+                return f"#panel-figure({self._image(node.picture, node.caption)}, {caption})"
+            case Formula():
+                return self._formula(node)
+            case Table():
+                return self._table(node)
+        return self._element(node)
+
+    def _file(self, data: bytes, suffix: str) -> str:
+        name = f"{hashlib.sha256(data).hexdigest()[:20]}.{suffix}"
+        self.files[name] = data
+        return string(name)
+
+    def _image(self, picture: Picture, alt: str = "") -> str:
+        return (
+            f"(file: {self._file(picture.data, picture.suffix)}, alt: {string(picture.alt or alt)}, "
+            f"width: {picture.width:.3f}pt, height: {picture.height:.3f}pt)"
+        )
+
+    def _caption(self, kind: str, node: Figure | Table) -> str:
+        if node.number is None:
+            return f"(label: none, body: [{self.write(node.caption)}])" if node.caption else "none"
+        return f'(label: "{kind} {node.number}", body: [{self.write(node.caption)}])'
+
+    def _formula(self, formula: Formula) -> str:
+        drawing = formulas.draw(formula)
+        if drawing is None:
+            return self.write(
+                Element("source" if formula.display else "code", [formula.tex.strip()])
+            )
+        return (
+            f"#formula({self._file(drawing.svg, 'svg')}, {string(formula.tex)}, "
+            f"{drawing.width:.3f}, {drawing.height:.3f}, {drawing.depth:.3f}, "
+            f"display: {str(formula.display).lower()})"
+        )
+
+    def _element(self, element: Element) -> str:
+        tag = element.tag
+        if tag in _MARKS:
+            return _MARKS[tag]
+        if tag in ("ul", "ol"):
+            items = (item for item in element.children if not isinstance(item, str) or item.strip())
+            call = "list(" if tag == "ul" else f"enum(start: {element.start}, "
+            return f"#{call}{', '.join(f'[{self.write(item)}]' for item in items)})"
+        body = _styled(self.write(element.children), element.style)
+        if tag in ("pre", "source"):
+            lines = plain(element.children).split("\n")
+            call = "printout" if tag == "pre" else "source-code"
+            return f"#{call}({len(lines)}, {max(map(len, lines))})[{body}]"
+        if tag in HEADINGS:
+            label = f"<{element.anchor}>" if element.anchor else ""
+            return f"#heading(level: {tag[1]}, outlined: {str(bool(label)).lower()})[{body}]{label}"
+        if element.target:
+            inside = element.target.startswith("#")
+            return (
+                f"#link({f'<{element.target[1:]}>' if inside else string(element.target)})[{body}]"
+            )
+        if tag in ("p", "div"):
+            return self._paragraph(element, body)
+        if element.style.fill:
+            body = f'#highlight(fill: rgb("{element.style.fill}"))[{body}]'
+        return f"#{_CALLS[tag]}[{body}]" if tag in _CALLS else body
+
+    def _paragraph(self, element: Element, body: str) -> str:
+        style = element.style
+        if style.align:
+            body = f"#align({style.align})[{body}]"
+        if style.fill:
+            return f'#block(width: 100%, inset: 6pt, fill: rgb("{style.fill}"))[{body}]'
+        words = plain(element.children)
+        if words.endswith(":") and len(words) < 400:  # it introduces what follows
+            return f"#block(sticky: true)[{body}]"
+        return f"#parbreak(){body}#parbreak()"
+
+    def _table(self, table: Table) -> str:
+        tails = tables.tails(table)
+        head = (_array(self._cell(cell, None, fixed=False) for cell in row) for row in table.head)
+        body = (
+            _array(
+                self._cell(cell, tails.get((y, x)), fixed=is_number(plain(cell.children)))
+                for x, cell in enumerate(row)
+            )
+            for y, row in enumerate(table.body)
+        )
+        note = f"[{self.write(table.note)}]" if table.note else "none"
+        longest = max((len(plain(cell.children)) for row in table.body for cell in row), default=0)
+        return (
+            f"#panel-table({_array(head)}, {_array(body)}, labels: {table.labels}, note: {note}, "
+            f"caption: {self._caption('Table', table)}, prose: {str(longest > 200).lower()})"
+        )
+
+    def _cell(self, cell: Cell, parts: tuple[str, str] | None, *, fixed: bool) -> str:
+        def content(nodes: Node | list[Node]) -> str:
+            return f"[{_styled(self.write(nodes), cell.style)}]"
+
+        options = [content(parts[0] if parts else cell.children), cell.style.align or "left"]
+        if parts:
+            options.append(f"tail: {content(parts[1])}")
+        if cell.span != 1:
+            options.append(f"span: {cell.span}")
+        if cell.style.fill:
+            options.append(f'fill: rgb("{cell.style.fill}")')
+        if fixed:
+            options.append("fixed: true")
+        return f"entry({', '.join(options)})"
+
+
+def _styled(body: str, style: Style) -> str:
+    options = [f'fill: rgb("{style.colour}")'] if style.colour else []
+    options += ['weight: "bold"'] * style.bold + ['style: "italic"'] * style.italic
+    return f"#text({', '.join(options)})[{body}]" if options else body

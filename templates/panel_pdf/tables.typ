@@ -1,0 +1,211 @@
+// Tables. One that is too wide wraps its text, then takes smaller type, then turns its headers,
+// and at last is split into runs of columns that each repeat the row labels.
+
+// A `fixed` entry is a number and never wraps. A `tail` is the letters that follow a number.
+#let entry(body, align, span: 1, fill: none, fixed: false, tail: none) = (
+  body: body,
+  align: align,
+  span: span,
+  fill: fill,
+  fixed: fixed,
+  tail: tail,
+)
+
+#let widest(bodies) = measure(stack(..bodies)).width + 0.05pt
+#let widest-word(bodies) = widest(bodies.map(body => {
+  show " ": linebreak()
+  show regex("[-/]"): it => it + linebreak()
+  body
+}))
+
+// What each column needs, in ems: `most` with no wrapping, `least` with all possible wrapping,
+// `turned` if its header stands upright, and `tail` for the letters after its numbers.
+#let column-needs(head, body) = range((head + body).first().len()).map(x => {
+  let own(rows) = rows.map(row => row.at(x)).filter(it => it.span == 1)
+  let (cells, titles) = (own(body), own(head).map(it => strong(it.body)))
+  let ems(width) = width / text.size
+  let tail = ems(widest(cells.map(it => it.tail).filter(it => it != none)))
+  let fixed = ems(widest(cells.filter(it => it.fixed).map(it => it.body))) + tail
+  let words = cells.filter(it => not it.fixed).map(it => it.body)
+  let whole = calc.max(fixed, ems(widest(words)))
+  // A narrow column of words is hard to read, and a very long word may be broken.
+  let wrapped = calc.max(fixed, calc.min(ems(widest-word(words)), 16), calc.min(whole / 2.6, 11))
+  let title = ems(widest(titles))
+  // The name of a group of columns takes an equal share from each.
+  let group = calc.max(0, ..(head + body).map(row => row.at(x).at("share", default: 0)))
+  (
+    most: calc.max(whole, title, group),
+    least: calc.max(wrapped, calc.min(ems(widest-word(titles)), 16), title / 3.5, group),
+    turned: calc.max(wrapped, if title > 12 { 2 } else { 1 }, group),
+    title: title,
+    tail: tail,
+  )
+})
+
+// Tell every place under a spanning entry where that entry starts, and its share of the width.
+#let spread(row) = {
+  if row.all(it => it.span == 1) { return row }
+  let owner = none
+  for (x, it) in row.enumerate() {
+    if it.span == 1 { (it,) } else {
+      if it.span > 1 {
+        let share = calc.min(widest-word((strong(it.body),)) / text.size, 16) / it.span
+        owner = it + (start: x, share: share)
+      }
+      (if owner == none { it + (span: 1) } else { owner },)
+    }
+  }
+}
+
+// Widths between `least` and `most` that fill `room`. Columns that need little get it first, so
+// that short labels stay on one line and long sentences wrap.
+#let share-out(least, most, room) = {
+  let spare = calc.max(room - least.sum(), 0pt)
+  let widths = least
+  let order = range(least.len()).sorted(key: x => most.at(x) - least.at(x))
+  for (done, x) in order.enumerate() {
+    let extra = calc.clamp((most.at(x) - least.at(x)).pt(), 0, spare.pt() / (order.len() - done))
+    widths.at(x) += extra * 1pt
+    spare -= extra * 1pt
+  }
+  widths.map(width => width * calc.min(1, room / widths.sum()))
+}
+
+// Runs of columns that each fit in `room`: as few as possible, and then as even as possible.
+#let runs(columns, widths, room) = {
+  let pack(limit) = {
+    let (found, used) = (((),), 0pt)
+    for x in columns {
+      if used + widths.at(x) > limit and found.last() != () {
+        found.push(())
+        used = 0pt
+      }
+      found.last().push(x)
+      used += widths.at(x)
+    }
+    found
+  }
+  let fewest = pack(room).len()
+  range(25, 51).map(n => pack(room * n / 50)).find(found => found.len() == fewest)
+}
+
+// The type size, padding and runs of columns that suit a table.
+#let plan(needs, labels, room, can-turn) = {
+  let all = range(needs.len())
+  let total(key, size, pad) = needs.map(it => it.at(key) * size + 2 * pad).sum()
+  let tries = (("least", 9pt, 5pt), ("least", 8.5pt, 3pt), ("least", 8pt, 2pt))
+  if can-turn { tries += (("turned", 8.5pt, 3pt), ("turned", 8pt, 1.8pt)) }
+  for (key, size, pad) in tries {
+    if total(key, size, pad) <= room { return (key: key, size: size, pad: pad, runs: (all,)) }
+  }
+  let split(key) = {
+    let widths = needs.map(it => it.at(key) * 8.5pt + 6pt)
+    let repeated = all.slice(0, calc.min(calc.max(labels, 1), all.len() - 1))
+    let taken(columns) = columns.map(x => widths.at(x)).sum(default: 0pt)
+    while taken(repeated) > 0.6 * room { _ = repeated.pop() }
+    let found = runs(all.slice(repeated.len()), widths, room - taken(repeated))
+    (key: key, size: 8.5pt, pad: 3pt, runs: found.map(run => repeated + run))
+  }
+  let level = split("least")
+  if can-turn and split("turned").runs.len() + 1 < level.runs.len() { split("turned") } else { level }
+}
+
+// The entries of one row in the chosen columns, with their spans cut to those columns.
+#let cut(row, columns) = {
+  let kept = ()
+  for x in columns {
+    let it = row.at(x)
+    if "start" in it and kept != () and kept.last().at("start", default: none) == it.start {
+      kept.last().span += 1
+    } else { kept.push(it + (span: 1, x: x)) }
+  }
+  kept
+}
+
+#let table-part(head, body, columns, needs, labels, chosen, room, prose) = {
+  let (key, size, pad, ..) = chosen
+  let widths(key) = columns.map(x => needs.at(x).at(key) * size + 2 * pad)
+  let most = if key == "turned" {
+    columns.map(x => needs.at(x).at(if x < labels { "most" } else { key }) * size + 2 * pad)
+  } else { widths("most") }
+  let shared = share-out(widths(key), most, room)
+  // Spare width goes between the columns: all of it, unless the table is narrow.
+  let spare = (room - shared.sum()) / columns.len()
+  let air = if shared.sum() > 0.6 * room { spare } else { calc.min(spare, 8pt) }
+  let cell(it, body, ..look) = table.cell(
+    colspan: it.span,
+    fill: it.fill,
+    inset: (x: pad + air / 2, y: 0.42em),
+    breakable: prose,
+    ..look,
+    body,
+  )
+  let title(it, last) = {
+    let need = needs.at(it.x)
+    if last and key == "turned" and it.x >= calc.max(labels, 1) and it.span == 1 {
+      let length = if need.title > 12 { calc.max(need.least, 0.62 * need.title, 12) } else { need.title }
+      let upright = box(width: length * size, align(left, par(leading: 0.3em, strong(it.body))))
+      cell(it, rotate(-90deg, reflow: true, upright), align: center + bottom)
+    } else {
+      let group = if "start" in it and not last { (stroke: (bottom: 0.4pt + hairline)) } else { (:) }
+      cell(it, strong(it.body), align: it.align + bottom, ..group)
+    }
+  }
+  let value(it) = cell(it, align: it.align + top, {
+    it.body
+    if it.tail != none { box(width: needs.at(it.x).tail * size, align(left, it.tail)) }
+  })
+  // A column of no width ties the first rows, and the last, so that none is alone on a page.
+  let tied = not prose and body.len() >= 6
+  let tie(y) = if tied and y in (0, body.len() - 3) {
+    table.cell(rowspan: 3, breakable: false, inset: 0pt)[]
+  } else if not tied or (2 < y and y < body.len() - 3) { table.cell(inset: 0pt)[] }
+  set text(size: size, number-width: "tabular")
+  set par(leading: 0.42em, linebreaks: "simple")
+  table(
+    columns: (0pt, ..shared.map(width => width + air)),
+    stroke: (x, y) => if y > head.len() { (top: 0.25pt + hairline) },
+    table.header(
+      table.hline(stroke: 0.8pt + accent),
+      ..for (y, row) in head.enumerate() {
+        (table.cell(inset: 0pt)[], ..cut(row, columns).map(it => title(it, y == head.len() - 1)))
+      },
+      table.hline(stroke: 0.5pt + accent),
+    ),
+    ..for (y, row) in body.enumerate() {
+      (tie(y), ..cut(row, columns).map(value)).filter(it => it != none)
+    },
+    table.hline(stroke: 0.8pt + accent),
+  )
+}
+
+#let panel-table(head, body, labels: 0, caption: none, note: none, prose: false) = block(
+  width: 100%,
+  above: 14pt,
+  below: 16pt,
+  layout(room => {
+    set text(size: 9pt, number-width: "tabular")
+    context {
+      let width = calc.min(room.width, page.width - 2 * margin.x)
+      let (head, body) = (head.map(spread), body.map(spread))
+      let needs = column-needs(head, body)
+      let can-turn = head != () and needs.all(it => it.title < 22)
+      let chosen = plan(needs, labels, width, can-turn)
+      for (n, columns) in chosen.runs.enumerate() {
+        let last = n == chosen.runs.len() - 1
+        let part = {
+          if caption != none {
+            block(sticky: true, below: 7pt, caption-text(caption, continued: n > 0))
+          }
+          let grid = table-part(head, body, columns, needs, labels, chosen, width, prose)
+          block(spacing: 0pt, sticky: last and note != none, grid)
+          if last and note != none {
+            block(above: 6pt, text(size: 8.5pt, fill: muted, par(leading: 0.45em, note)))
+          }
+        }
+        let short = body.len() < 30 and measure(part, width: width).height < 0.42 * text-height()
+        block(above: 14pt, breakable: not short, part)
+      }
+    }
+  }),
+)
