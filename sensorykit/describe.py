@@ -1,17 +1,129 @@
 """How a study presents itself, in a terminal and in a notebook."""
 
+import textwrap
 from html import escape
 from typing import TYPE_CHECKING
 
-from .words import count
+import numpy as np
+
+from . import design
+from .words import count, listing
 
 if TYPE_CHECKING:
     from .study import Study
 
+_WIDTH = 88
+Lines = list[tuple[str, str]]
+
+
+def headline(study: "Study") -> str:
+    """The study in one line."""
+    served = design.servings(study)
+    least, most = int(served[served > 0].min(initial=served.max())), int(served.max())
+    sizes = [
+        count(len(study.assessors), "assessor"),
+        count(len(study.products), "product" if study.kind == "profile" else "test product"),
+        count(most, "replicate") if least == most else f"{least} to {most} replicates",
+        count(len(study.attributes), "attribute"),
+    ]
+    return f"{'Profile' if study.kind == 'profile' else 'Paired comparisons'}: {', '.join(sizes)}"
+
+
+def _design(study: "Study") -> Lines:
+    lines = [
+        ("Assessors", listing(study.assessors, most=20)),
+        ("Products", listing(study.products, most=30)),
+        ("Replicates", listing(study.replicates, most=10)),
+        ("Attributes", listing(study.attributes, most=60)),
+    ]
+    if control := getattr(study, "control", None):
+        lines.insert(2, ("Control", control))
+    return [*lines, ("Gaps", _gaps(study))]
+
+
+def _gaps(study: "Study") -> str:
+    served = design.servings(study)
+    sizes = [
+        (int(np.isnan(study.values).sum()), "missing answer", ""),
+        (int((served == 0).sum()), "assessor-product combination", " with no answers"),
+        (
+            int(((served > 0) & (served < served.max())).sum()),
+            "combination",
+            " short of replicates",
+        ),
+    ]
+    return "; ".join(count(n, noun) + rest for n, noun, rest in sizes if n) or "none"
+
+
+def _columns(study: "Study") -> Lines:
+    """Each role with its columns."""
+    by_role: dict[str, list[str]] = {}
+    for column, role in study.columns:
+        if role == "attribute" and column not in study.attributes and _is_plain(study):
+            role = "set aside: not chosen"
+        by_role.setdefault(role, []).append(column)
+    lines = [
+        (role.capitalize(), ", ".join(columns))
+        for role, columns in by_role.items()
+        if not role.startswith("set aside")
+    ]
+    return lines + [
+        ("Set aside", f"{', '.join(columns)} ({role.partition(': ')[2]})")
+        for role, columns in by_role.items()
+        if role.startswith("set aside")
+    ]
+
+
+def _is_plain(study: "Study") -> bool:
+    """Whether attributes go by their columns' names, so that `select` shows in the roles."""
+    return all(role != "trials" for _, role in study.columns)
+
+
+def _sections(study: "Study") -> dict[str, Lines]:
+    columns, lines = _columns(study), _design(study)
+    if "Attribute" in dict(columns):
+        lines = [line for line in lines if line[0] != "Attributes"]
+    return {"Columns": columns, "Design": lines} if columns else {"Design": lines}
+
 
 def as_text(study: "Study") -> str:
-    return f"{count(len(study.assessors), 'assessor')}, {count(len(study.products), 'product')}"
+    """Each column's role, the design, the gaps and the notes, for a terminal."""
+    sections = _sections(study)
+    indent = 4 + max(len(label) for lines in sections.values() for label, _ in lines)
+    out = [headline(study)]
+    for title, lines in sections.items():
+        out += ["", title, *(_wrapped(text, f"  {label}".ljust(indent)) for label, text in lines)]
+    if study.notes:
+        out += ["", "Notes", *(_wrapped(note, "  - ") for note in study.notes)]
+    return "\n".join(out)
+
+
+def _wrapped(text: str, lead: str) -> str:
+    return textwrap.fill(
+        text,
+        _WIDTH,
+        initial_indent=lead,
+        subsequent_indent=" " * len(lead),
+        break_long_words=False,
+        break_on_hyphens=False,
+    )
 
 
 def as_html(study: "Study") -> str:
-    return f"<p>{escape(as_text(study))}</p>"
+    """The same for a notebook. The classes keep MathJax from reading labels as formulas."""
+    left = 'style="text-align: left; vertical-align: top"'
+    rows = []
+    for title, lines in _sections(study).items():
+        for k, (label, text) in enumerate(lines):
+            rows.append(
+                f"<tr><th {left}>{'' if k else title}</th><td {left}>{escape(label)}</td>"
+                f"<td {left}>{escape(text)}</td></tr>"
+            )
+    notes = "".join(f"<li>{escape(note)}</li>" for note in study.notes)
+    return (
+        '<div class="tex2jax_ignore mathjax_ignore">'
+        f"<p><strong>{escape(headline(study))}</strong></p>"
+        f'<table style="table-layout: auto; margin-left: 0"><tbody>{"".join(rows)}</tbody></table>'
+        + (f"<p><strong>Notes</strong></p><ul>{notes}</ul>" if notes else "")
+        + "</div>"
+    )

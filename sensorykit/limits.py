@@ -1,0 +1,24 @@
+"""How large a file or a study may be. Anything larger is refused before it is built."""
+
+from .errors import DataError
+
+FILE_MB = 150
+UNPACKED_MB = 400
+TEXT_CELLS = 40_000_000
+WORKBOOK_CELLS = 10_000_000
+SCORES = 6_000_000
+PRODUCTS = 200
+ATTRIBUTES = 1_000
+# Analyses hold one attribute as a dense array of assessors × products × replicates.
+DENSE_CELLS = 20_000_000
+
+
+def require_within(size: float, limit: int, what: str, remedy: str) -> None:
+    """Raise if `size` is past `limit`."""
+    if size > limit:
+        raise DataError(f"There are {size:,.0f} {what}, and the limit is {limit:,}. {remedy}")
+
+
+def require_scores(size: float) -> None:
+    """Raise if a table of `size` scores, gaps included, is too large."""
+    require_within(size, SCORES, "scores, counting gaps", "Split the study into several files.")

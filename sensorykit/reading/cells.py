@@ -1,0 +1,143 @@
+"""Cells as text, and columns that keep each distinct text once.
+
+Whatever the source, a cell becomes text first. So a label stays as typed, and the work of
+cleaning and parsing is done once for each distinct value instead of once for each cell.
+"""
+
+import datetime
+import re
+import unicodedata
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+Codes = NDArray[np.integer]
+Mask = NDArray[np.bool_]
+
+NO_ANSWER = frozenset({"", "na", "n/a", "nan", "<na>", ".", "-", "–", "—"})
+_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\u200b\ufeff]")
+_NUMBER = re.compile(r"[-+−]?(?:\d+[.,]?\d*|[.,]\d+)(?:[eE][-+]?\d+)?")
+_DATE = re.compile(
+    r"(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{2,4}|\d\d?:\d\d"
+    r"|\d\d?[-. ]+(jan|f[eé][bv]|m[aä]r|mrz|a[pvb]r|ma[iyj]|ju[nli]|a[uo][gû]|sep|o[ck]t|nov"
+    r"|d[eéi][cz])[a-z]{0,6}\b).*",
+    re.IGNORECASE,
+)
+
+
+def as_text(cell: object) -> str:
+    """A cell as its user sees it, without stray spaces or invisible characters.
+
+    >>> as_text(" Brie  de Meaux "), as_text(7.0), as_text("007"), as_text(True)
+    ('Brie de Meaux', '7', '007', 'TRUE')
+    """
+    if isinstance(cell, float | np.floating):
+        return str(cell).removesuffix(".0")
+    if isinstance(cell, bool | np.bool_):
+        return str(cell).upper()
+    if isinstance(cell, datetime.datetime):
+        return str(cell).removesuffix(" 00:00:00")
+    text = str(cell)
+    if not (text.isascii() and text.isprintable()):
+        text = unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
+    return " ".join(text.split()) if " " in text or not text.isprintable() else text
+
+
+def as_number(text: str) -> float:
+    """The number that `text` spells, with a decimal point or comma; NaN for any other text."""
+    if len(text) > 60 or not _NUMBER.fullmatch(text):
+        return np.nan
+    return float(text.replace(",", ".").replace("−", "-"))
+
+
+def is_number(text: str) -> bool:
+    return not np.isnan(as_number(text))
+
+
+def is_date(text: str) -> bool:
+    """Whether `text` is a date or a time of day."""
+    return bool(_DATE.fullmatch(text))
+
+
+def letter(position: int) -> str:
+    """A spreadsheet's name for a column.
+
+    >>> letter(0), letter(27)
+    ('A', 'AB')
+    """
+    return (letter(position // 26 - 1) if position >= 26 else "") + chr(65 + position % 26)
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    """One column: its distinct texts in order of appearance, and each row's position in them.
+
+    `header` is as typed; `name` is the same unless that is blank or used twice.
+    """
+
+    name: str
+    header: str
+    position: int
+    texts: NDArray[np.object_]
+    codes: Codes
+
+    @classmethod
+    def of(cls, name: str, texts: Iterable[str], codes: Codes, position: int = -1) -> "Column":
+        """A column from `texts`, which may hold repeats and texts that no row uses."""
+        merged, distinct = pd.factorize(np.fromiter(texts, dtype=object))
+        return cls(name, name, position, distinct, codes).with_codes(merged[codes])
+
+    def with_codes(self, codes: Codes) -> "Column":
+        """The column with other rows."""
+        new, used = pd.factorize(codes)
+        return replace(self, texts=self.texts[used], codes=new.astype(np.int32))
+
+    def __getitem__(self, row: int | np.integer) -> str:
+        return str(self.texts[self.codes[row]])
+
+    def where(self, test: Callable[[str], object]) -> Mask:
+        """The rows whose text passes `test`."""
+        return np.fromiter(map(bool, map(test, self.texts)), bool, self.levels)[self.codes]
+
+    @property
+    def levels(self) -> int:
+        return len(self.texts)
+
+    @property
+    def blank(self) -> Mask:
+        return (self.texts == "")[self.codes]
+
+    @cached_property
+    def distinct_numbers(self) -> NDArray[np.float64]:
+        """The number that each distinct text spells, or NaN."""
+        return np.fromiter(map(as_number, self.texts), float, self.levels)
+
+    @property
+    def numbers(self) -> NDArray[np.float64]:
+        return self.distinct_numbers[self.codes]
+
+    @cached_property
+    def answered(self) -> Mask:
+        """The rows that hold neither a blank nor a mark such as NA."""
+        answered = ~np.isnan(self.distinct_numbers)
+        answered[~answered] = [text.casefold() not in NO_ANSWER for text in self.texts[~answered]]
+        return answered[self.codes]
+
+    def share(self, rows: Mask) -> float:
+        """The share of the answered rows that are among `rows`."""
+        return float(rows[self.answered].mean()) if self.answered.any() else 0.0
+
+    @cached_property
+    def numeric(self) -> bool:
+        """Whether most answers are numbers."""
+        return self.share(~np.isnan(self.numbers)) >= 0.5
+
+    @cached_property
+    def whole(self) -> bool:
+        """Whether there are answers, and all are whole numbers."""
+        numbers = self.numbers[self.answered]
+        return bool(len(numbers) and np.isfinite(numbers).all() and (numbers % 1 == 0).all())

@@ -1,0 +1,260 @@
+"""From a text file or a workbook to grids of cells."""
+
+import csv
+import io
+import re
+import zipfile
+import zlib
+from array import array
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import islice
+from pathlib import Path
+from typing import BinaryIO
+
+import charset_normalizer
+import numpy as np
+from numpy.typing import NDArray
+from python_calamine import CalamineError, CalamineWorkbook, CellError, PasswordError
+
+from .. import limits
+from ..errors import DataError
+from ..notes import Note
+from .cells import Codes, as_text
+from .options import option
+
+_ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+_SEPARATORS = "\t;|,"
+_TRIM = "Delete stray cells far from the table, or split the study into several files."
+_FORMATS = "Save the table as CSV, TSV, XLSX, XLS or ODS."
+
+
+@dataclass(frozen=True, eq=False)
+class Grid:
+    """A sheet: `codes` has its shape and points into `texts`, where 0 is the empty cell."""
+
+    texts: NDArray[np.object_]
+    codes: Codes
+    lengths: Codes
+    sheet: str | None = None
+    hidden: bool = False
+    notes: list[Note] = field(default_factory=list)
+
+    def row(self, index: int | np.integer) -> list[str]:
+        return list(self.texts[self.codes[index]])
+
+
+class _Vocabulary(dict[str, int]):
+    """Numbers each cleaned text in order of appearance."""
+
+    def __init__(self) -> None:
+        super().__init__({"": 0})
+        self.texts = [""]
+
+    def __missing__(self, raw: str) -> int:
+        text = as_text(raw)
+        code = self[raw] = self.setdefault(text, len(self.texts))
+        if code == len(self.texts):
+            self.texts.append(text)
+        return code
+
+
+def load(source: Path | BinaryIO, encoding: str | None) -> list[Grid]:
+    """Every sheet of a workbook, or the one grid of a text file. The content decides which."""
+    data = _bytes(source)
+    if not data.strip():
+        raise DataError("The file is empty. Export or save it again.")
+    if data.startswith((_ZIP, _OLD_EXCEL)):
+        return _workbook(data)
+    return [_delimited(data, encoding)]
+
+
+def _bytes(source: Path | BinaryIO) -> bytes:
+    if isinstance(source, Path):
+        if source.is_dir():
+            raise DataError("This is a folder. Give the data file inside it.")
+        try:
+            _require_size(source.stat().st_size)
+            with source.open("rb") as file:
+                return _bytes(file)
+        except FileNotFoundError:
+            raise DataError(f"There is no file {source}. Check its name and folder.") from None
+        except OSError as error:
+            raise DataError(
+                f"The file cannot be opened ({error.strerror}). Close it in other programs, "
+                "and check that you may read it."
+            ) from None
+    data = bytearray()
+    while piece := source.read(1 << 20):
+        if isinstance(piece, str):
+            piece = piece.encode()
+        data += piece
+        _require_size(len(data))
+    return bytes(data)
+
+
+def _require_size(size: int) -> None:
+    remedy = "Split the study into several files."
+    limits.require_within(np.ceil(size / 2**20), limits.FILE_MB, "MB in the file", remedy)
+
+
+def _cells(rows: Iterable[Iterable[str]], limit: int) -> tuple[NDArray[np.object_], Codes, Codes]:
+    vocabulary, flat, ends = _Vocabulary(), array("i"), array("i", [0])
+    number = vocabulary.__getitem__
+    for row in rows:
+        flat.extend(map(number, row))
+        ends.append(len(flat))
+    lengths = np.diff(np.asarray(ends))
+    width = int(lengths.max(initial=0))
+    limits.require_within(len(lengths) * width, limit, "cells", _TRIM)
+    codes = np.zeros((len(lengths), width), dtype=np.int32)
+    codes[np.arange(width) < lengths[:, None]] = np.asarray(flat)
+    return np.array(vocabulary.texts, dtype=object), codes, lengths
+
+
+def _delimited(data: bytes, encoding: str | None) -> Grid:
+    notes = []
+    if encoding is None:
+        encoding = _encoding(data)
+        if encoding == "cp1252":
+            notes.append(
+                Note(
+                    "The file is not Unicode, and was read as Western European (Windows-1252). "
+                    f"If letters look wrong, give its encoding, as in {option('encoding', 'cp1250')}."
+                )
+            )
+    try:
+        with io.TextIOWrapper(io.BytesIO(data), encoding, newline="") as text:
+            separator = _start(text)
+            _require_cells(data, separator)
+            cells = _cells(_records(text, separator), limits.TEXT_CELLS)
+    except (LookupError, UnicodeError):
+        raise DataError(
+            f"The file cannot be read with the encoding {encoding!r}. Leave the encoding out, "
+            "or give another, such as utf-8, cp1250 or cp1251."
+        ) from None
+    return Grid(*cells, notes=notes)
+
+
+def _encoding(data: bytes) -> str:
+    allowed = ["utf_8", "utf_16", "cp1252"]
+    match = charset_normalizer.from_bytes(data, cp_isolation=allowed, threshold=10).best()
+    if match is None:
+        raise DataError(
+            f"This is not a workbook, nor text in Unicode or Windows-1252. {_FORMATS} "
+            f"For other text give its encoding, as in {option('encoding', 'cp1250')}."
+        )
+    return match.encoding
+
+
+def _start(text: io.TextIOWrapper) -> str:
+    """Find the separator, and leave `text` at the first row that a spreadsheet would show."""
+    lines = [text.readline(100_000).removeprefix("\ufeff") for _ in range(200)]
+    if "\0\0" in "".join(lines) or re.match(r"\s*(%PDF|<\?xml|<!doctype|<html)", lines[0], re.I):
+        raise DataError(f"This is not a table of text. {_FORMATS}")
+    text.seek(0)
+    if text.read(1) != "\ufeff":
+        text.seek(0)
+    if stated := re.fullmatch(r'"?sep=([^"\r\n])"?[,;\s]*', lines[0], re.IGNORECASE):
+        text.readline()
+        return stated[1]
+    return _separator([re.sub(r'"[^"]*"', "x", line) for line in lines])
+
+
+def _separator(lines: Sequence[str]) -> str:
+    """The mark that splits most lines. A comma comes last, as it may be a decimal comma."""
+    for least in (2, 1):
+        split = {mark: sum(line.count(mark) >= least for line in lines) for mark in _SEPARATORS}
+        if (best := max(split.values())) > sum(bool(line.strip()) for line in lines) / 4:
+            return next(mark for mark in _SEPARATORS if split[mark] >= 0.8 * best)
+    return " "
+
+
+def _require_cells(data: bytes, separator: str) -> None:
+    """Refuse from a count of separators what would take long to parse."""
+    rows = max(data.count(b"\n"), data.count(b"\r"))
+    limits.require_within(rows, limits.SCORES + 1_000, "rows", _TRIM)
+    if separator != " ":
+        cells = rows + data.count(separator.encode())
+        limits.require_within(cells, limits.TEXT_CELLS, "cells", _TRIM)
+        if cells - 20 * rows > limits.SCORES:
+            raise DataError(
+                f"There are {cells:,} cells, and the limit is {limits.SCORES:,} scores. {_TRIM}"
+            )
+
+
+def _records(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
+    """The rows. An unclosed quote must not swallow the rows after it into one cell."""
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    row = line = 0
+    try:
+        for row, record in enumerate(reader, start=1):
+            line += 1
+            if reader.line_num > line:
+                line = reader.line_num
+                if any(_holds_rows(cell, separator, len(record)) for cell in record):
+                    row -= 1
+                    raise csv.Error
+            yield record
+    except csv.Error:
+        raise DataError(
+            f'Row {row + 1} has a quotation mark (") that is not closed, or a cell of over '
+            f"{csv.field_size_limit():,} characters. Close or remove it."
+        ) from None
+
+
+def _holds_rows(cell: str, separator: str, width: int) -> bool:
+    later = islice(cell.splitlines(), 1, None)
+    return any(line.count(separator) >= max(width - 1, 2) for line in later)
+
+
+def _workbook(data: bytes) -> list[Grid]:
+    try:
+        if data.startswith(_ZIP):
+            _require_unpacked_size(data)
+        with CalamineWorkbook.from_filelike(io.BytesIO(data)) as book:
+            return list(_sheets(book))
+    except PasswordError:
+        raise DataError("The workbook has a password. Save a copy without it.") from None
+    except (CalamineError, zipfile.BadZipFile, zlib.error, RuntimeError) as error:
+        if "limit" in str(error):
+            raise DataError(
+                f"A sheet is past the limit of {limits.WORKBOOK_CELLS:,} cells. {_TRIM}"
+            ) from None
+        raise DataError(f"The file is damaged, or is not a workbook. {_FORMATS}") from None
+
+
+def _require_unpacked_size(data: bytes) -> None:
+    """A sheet is loaded as a full rectangle, so check the corner that it declares too."""
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        size = np.ceil(sum(member.file_size for member in archive.infolist()) / 2**20)
+        remedy = "Save the sheet with the scores as CSV."
+        limits.require_within(size, limits.UNPACKED_MB, "MB in the unpacked workbook", remedy)
+        for name in archive.namelist():
+            if name.startswith("xl/worksheets/"):
+                with archive.open(name) as sheet:
+                    corner = re.search(rb'dimension ref="\w+:([A-Z]+)(\d{1,9})"', sheet.read(4096))
+                if corner:
+                    width = sum((c - 64) * 26**k for k, c in enumerate(corner[1][:-4:-1]))
+                    cells = width * int(corner[2])
+                    limits.require_within(cells, limits.WORKBOOK_CELLS, "cells in a sheet", _TRIM)
+
+
+def _sheets(book: CalamineWorkbook) -> Iterator[Grid]:
+    total = 0
+    for about in book.sheets_metadata:
+        if about.typ != type(about.typ).WorkSheet:
+            continue
+        sheet = book.get_sheet_by_name(about.name, load_merged_cells=False)
+        last_row, last_column = sheet.end or (0, 0)
+        total += (last_row + 1) * (last_column + 1)
+        limits.require_within(total, limits.WORKBOOK_CELLS, "cells in the workbook", _TRIM)
+        rows = sheet.to_python(skip_empty_area=False, preserve_errors=True)
+        cells = _cells((map(_shown, row) for row in rows), limits.WORKBOOK_CELLS)
+        yield Grid(*cells, as_text(about.name), about.visible != type(about.visible).Visible)
+
+
+def _shown(cell: object) -> str:
+    if isinstance(cell, str):
+        return cell
+    return cell.value if isinstance(cell, CellError) else as_text(cell)

@@ -1,0 +1,183 @@
+"""Which columns say who assessed what."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import combinations
+
+import numpy as np
+
+from ..errors import DataError
+from ..notes import Note, Who
+from ..words import listing
+from . import choices, names
+from .cells import NO_ANSWER, Column, as_number, is_date, is_number
+from .options import Options, option, quote
+from .patterns import balanced, first_rows, follows, groups, has_three_digits, repeats
+from .sheets import SHEET
+from .table import Table
+
+_MEANINGS = {"assessor": names.ASSESSOR, "product": names.PRODUCT}
+
+
+def find(table: Table, options: Options) -> None:
+    """Give the roles that the user named, then find the assessor and the product."""
+    for role in ("assessor", "product", "replicate"):
+        for name in getattr(options, role):
+            column = table[name]
+            if column.name in table.roles:
+                raise DataError(
+                    f"The column {quote(column.name)} cannot be both the "
+                    f"{table.roles[column.name]} and the {role}. Name a different column for each."
+                )
+            table.assign(column, role)
+    for role in _MEANINGS:
+        if not table.having(role) and (found := candidates(table, role, options)):
+            table.assign(found[0], role)
+    for role, other in [("assessor", "product"), ("product", "assessor")]:
+        if not table.having(role) and table.having(other):
+            _guess(table, role, table.having(other), options)
+    if not table.having("assessor"):
+        raise _not_found(table, "assessor")
+    if not table.having("product") and not _one_test_product(table, options):
+        _require_one_column(table)
+        raise _not_found(table, "product")
+
+
+def candidates(table: Table, role: str, options: Options) -> list[Column]:
+    """Columns headed as an assessor or a product, best first: full, named, then coarse."""
+    meanings = _MEANINGS[role]
+
+    def rank(column: Column) -> tuple[int, ...]:
+        meaning = str(names.meaning(column.header))
+        return (
+            column.levels == 1,
+            meaning.startswith("maybe"),
+            bool(column.blank.mean() > 0.1),
+            role == "product" and column.numeric,
+            meanings.index(meaning),
+            column.levels,
+        )
+
+    found = [c for c in table.free(*meanings) if c.name not in options.attributes]
+    return sorted((column for column in found if not column.blank.all()), key=rank)
+
+
+def _guess(table: Table, role: str, other: list[Column], options: Options) -> None:
+    """Take the only column of labels that crosses the other key and tells all rows apart."""
+    unknown = [c for c in table.free(None) if c.name not in options.attributes]
+    if options.sheet == "*" and any(column.name == SHEET for column in unknown):
+        found = [table[SHEET]]
+    else:
+        known = [column.codes for column in other + _occasions(table)]
+        found = [
+            column
+            for column in unknown
+            if _holds_labels(column, options) and not repeats(*known, column.codes)
+        ]
+    if len(found) == 1:
+        table.assign(found[0], role)
+        table.note(
+            f"No column is headed {role.capitalize()}, so {table.public(found[0])} was taken as "
+            f"the {role}."
+        )
+
+
+def _holds_labels(column: Column, options: Options) -> bool:
+    return (
+        1 < column.levels <= len(column.codes) / 2
+        and not (column.numeric or column.blank.any() or column.where(is_date).any())
+        and not choices.holds_words(column)
+        and options.control not in column.texts
+    )
+
+
+def _one_test_product(table: Table, options: Options) -> bool:
+    """Paired answers need no product column, if nothing else could be one."""
+    unknown = table.free(None, "scores")
+    if options.kind == "profile" or not unknown:
+        return False
+    if not (all(map(choices.holds_two_answers, unknown)) or choices.trials_column(table, options)):
+        return False
+    if not all(column.numeric or choices.holds_words(column) for column in unknown):
+        return False
+    table.note('There is no product column, so all answers are for one product, called "Test".')
+    return True
+
+
+def _require_one_column(table: Table) -> None:
+    """If a few columns of the design together tell the rows apart, suggest them as the product."""
+    known = [column.codes for column in table.having("assessor") + _occasions(table)]
+    sitting = groups(*known)
+    planned = [c for c in table.free(None, "time")[:200] if balanced(c, sitting)][:6]
+    for size in (1, 2, 3):
+        for columns in combinations(planned, size):
+            if not repeats(sitting, *(column.codes for column in columns)):
+                found = [column.name for column in columns]
+                raise DataError(
+                    f"No column is headed Product, and the product seems to be "
+                    f"{'made of the columns' if size > 1 else 'in the column'} "
+                    f"{listing(map(quote, found))}. If so, give {option('product', *found)}."
+                )
+
+
+def _occasions(table: Table) -> list[Column]:
+    """The columns that may tell apart an assessor's rows for one product."""
+    meanings = ("replicate", "replicate or row number", "session", "attribute names")
+    return [c for c in table.having("replicate") + table.free(*meanings) if c.levels < len(table)]
+
+
+def _not_found(table: Table, role: str) -> DataError:
+    columns = listing((quote(column.name) for column in table.columns), most=8)
+    both = role == "assessor" and not table.having("product")
+    also = f", and the product's with {option('product', 'NAME')}" if both else ""
+    return DataError(
+        f"No column is recognised as the {role}; the columns are {columns}. Name the {role}'s "
+        f"column with {option(role, 'NAME')}{also}. If each {role} has columns of its own, put "
+        f"them under one another instead, with a column headed {role.capitalize()}."
+    )
+
+
+def labels(table: Table, role: str) -> Column:
+    """Each row's label, joined from several columns where need be."""
+    columns = table.having(role)
+    if not columns:
+        return Column.of(role, ["Test"], np.zeros(len(table), dtype=np.intp))
+    return joined(columns)
+
+
+def joined(columns: Sequence[Column]) -> Column:
+    if len(columns) == 1:
+        return columns[0]
+    group = groups(*(column.codes for column in columns))
+    texts = [" / ".join(column[row] for column in columns) for row in first_rows(group)]
+    return Column.of(" / ".join(column.name for column in columns), texts, group)
+
+
+def point_out_lookalikes(table: Table, column: Column, role: str) -> None:
+    """Labels such as Brie and brie, or 7 and 007, stay apart; they may be one slip of the pen."""
+    alike: dict[object, list[str]] = defaultdict(list)
+    for text in column.texts:
+        alike[as_number(text) if is_number(text) else text.casefold().replace(" ", "")].append(text)
+    sets = [texts for texts in alike.values() if len(texts) > 1]
+    for texts in sets[:3]:
+        first, second = (Who(text) if role == "assessor" else quote(text) for text in texts[:2])
+        more = f" So do {len(sets) - 3:,} more pairs." if texts is sets[0] and len(sets) > 3 else ""
+        table.notes.append(
+            Note(
+                f"The {role}s ", first, " and ", second,
+                f" differ only in case, spaces or zeros.{more} They were kept apart: if they are "
+                "the same, spell them alike.",
+            )
+        )  # fmt: skip
+    for text in [text for text in column.texts if text.casefold() in NO_ANSWER][:3]:
+        label = Who(text) if role == "assessor" else quote(text)
+        table.notes.append(Note(f"The {role} ", label, " was taken as a label, not as a gap."))
+
+
+def point_out_blinding_codes(table: Table, product: Column, replicate: Column) -> None:
+    """Codes that change between replicates make one product look like several."""
+    if replicate.levels > 1 and has_three_digits(product) and follows(replicate, product.codes):
+        table.note(
+            "The products have three-digit codes, and none returns in another replicate. If "
+            "these are blinding codes, add a column with the products' names."
+        )

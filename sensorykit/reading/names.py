@@ -1,0 +1,122 @@
+"""What panels call their columns and answers, in the main European languages.
+
+A header counts only as a whole, give or take words such as "code" and "name": "Rank" is a
+serving order and "Rank odour" is not. Words are listed in lower case, without accents or spaces.
+"""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+_FILLER = (
+    "code codes codigo codice kode kod id identifier name names nom nombre nome naam navn namn "
+    "nazwa number num numero nummer no nr n unique display label de du del della do da bezeichnung"
+)
+_HEADERS = {
+    "assessor": "assessor assesor judge panelist panellist panelista paneliste panelliste "
+    "panelmember panellid juge jure sujet subject subj participant participante observer provador "
+    "taster tester rater evaluator evaluateur evaluador avaliador degustateur degustador catador "
+    "juez sujeto giudice assaggiatore valutatore soggetto prufer pruefer pruferin prufperson "
+    "verkoster proband teilnehmer beoordelaar proever proefpersoon dommer deltager bedomare "
+    "domare arvioija oceniajacy hodnotitel julgador consumer consommateur consumidor respondent "
+    "nj cj",
+    "maybe assessor": "person user expert initials name nom nombre nome naam navn firstname "
+    "lastname surname",
+    "product": "product produit producto produkt prodotto produto prod tuote",
+    "sample": "sample echantillon muestra amostra campione probe prove prov monster muster nayte "
+    "probka vzorek testproduct testsample",
+    "maybe product": "treatment traitement tratamiento tratamento trattamento behandlung stimulus "
+    "formulation formula prototype recipe variant variety cultivar brand item",
+    "replicate": "replicate rep repl repeat repetition replica replication repeticion repeticao "
+    "ripetizione wiederholung wdh replikat herhaling gentagelse gjentak upprepning toisto "
+    "powtorzenie opakovani",
+    "session": "session seance sesion sessao sessione sitzung sessie sesjon sesja durchgang round "
+    "run trial visit",
+    "attribute names": "attribute attribut atributo attributo attribuut descriptor descripteur "
+    "descrittore descritor deskriptor merkmal eigenschaft egenskab egenskap variable question",
+    "scores": "score value response rating answer intensity result note valeur reponse intensite "
+    "valor puntuacion respuesta nota valore punteggio wert bewertung intensitat waarde verdi "
+    "vaerdi varde",
+    "serving order": "order servingorder serveorder presentationorder sampleorder tastingorder "
+    "productorder sequence seq position pos sampleposition servingposition designposition "
+    "presentationposition serving servingrank ordre ordredepresentation ordredeservice "
+    "rangdepresentation orden ordendepresentacion ordem ordine reihenfolge volgorde raekkefolge "
+    "rekkefolge ordning kolejnosc",
+    "rank": "rank rang rango",
+    "blinding code": "blinding blind blindingcode threedigit 3digit random code codigo codice kode",
+    "previous product": "previous previousproduct previoussample prev prevproduct prevsample "
+    "preceding precedent produitprecedent predecessor carryover anterior vorganger",
+    "row number": "row rownames index id obs observation record line ligne zeile no nr unnamed",
+    "date or time": "date datum fecha dato datetime timestamp day jour dia giorno tag dag "
+    "startdate enddate starttime endtime started finished submitted testdate sessiondate "
+    "completiondate completiontime responsetime elapsed elapsedtime timetaken heure hora uhrzeit "
+    "durationinseconds durationseconds durations year",
+    "time": "time timepoint temps tiempo tempo zeit zeitpunkt tijd tid week month",
+    "comments": "comment commentaire comentario commento commenti kommentar kommentare remark "
+    "remarque bemerkung bemerkungen opmerking opmerkingen observaciones observacoes freetext",
+    "test details": "test study project panel booth cabin cabine station block bloc set sampleset "
+    "section site location lab batch lot sampletype email",
+    "assessor details": "gender sex sexe sexo geschlecht agegroup",
+    "summary": "mean average avg moyenne mittelwert promedio sum",
+    "control": "control reference ref temoin kontrolle referenz controlproduct controlsample",
+}
+_EDGE = f"(?:{'|'.join(_FILLER.split())}){{0,3}}"
+_EXACT = {word: meaning for meaning, words in _HEADERS.items() for word in words.split()}
+_EXACT["nr"] = "replicate or row number"
+_PATTERNS = {
+    meaning: re.compile(
+        f"{_EDGE}(?:{'|'.join(w for w in words.split() if w not in _FILLER.split())})"
+        f"(?:s|es|en)?{_EDGE}"
+    )
+    for meaning, words in _HEADERS.items()
+}
+
+ASSESSOR = ("assessor", "maybe assessor")
+PRODUCT = ("product", "sample", "maybe product")
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+CHOSEN = _words("chosen nchosen timeschosen successes success correct ncorrect count yes choisi x")
+TRIALS = _words("trials ntrials numberoftrials comparisons essais versuche")
+MAYBE_TRIALS = _words("n total ntotal outof")
+YES = _words("yes y true test oui ja si sim vrai wahr verdadero")
+NO = _words("no n false control ctrl reference ref non nein nee nej nei nao faux falsch falso")
+NO_DIFFERENCE = _words(
+    "nodifference nodiff nd same equal tie tied both neither none nopreference dontknow identical "
+    "pasdedifference egal identique gleich keinunterschied igual sindiferencia uguale"
+)
+SUMMARY = _words(
+    "mean means average avg panelmean panelaverage grandmean overallmean grandtotal median stdev "
+    "stddev standarddeviation moyenne ecarttype mittelwert promedio gemiddelde gennemsnit"
+)
+# These are also people's names and initials, or brands.
+MAYBE_SUMMARY = _words("total totals sum summe gesamt min max sd std se n count all media overall")
+_PLAIN = str.maketrans({"ø": "o", "æ": "ae", "ł": "l"})
+
+
+def squash(text: str) -> str:
+    """Letters and digits only, in lower case and without accents.
+
+    >>> squash("N° de Séance")
+    'ndeseance'
+    """
+    plain = unicodedata.normalize("NFKD", text[:200].casefold()).translate(_PLAIN)
+    return "".join(filter(str.isalnum, plain))
+
+
+@lru_cache(maxsize=4096)
+def meaning(header: str) -> str | None:
+    """What a header suggests that its column holds, if anything.
+
+    >>> meaning("Unique_Panelist_ID"), meaning("Séance"), meaning("Session length")
+    ('assessor', 'session', None)
+    """
+    if re.fullmatch(r"#|Unnamed: \d+|\.\.\.\d+|level_\d", header):
+        return "row number"
+    word = squash(header)
+    if word in _EXACT:
+        return _EXACT[word]
+    return next((name for name, pattern in _PATTERNS.items() if pattern.fullmatch(word)), None)

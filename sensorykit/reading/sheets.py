@@ -1,0 +1,117 @@
+"""Choosing the sheet that holds the scores, or stacking several."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from ..errors import DataError, require_choice
+from ..words import listing
+from . import names
+from .cells import Column
+from .files import Grid
+from .header import from_grid, header_row, keys_named
+from .options import Options, option, quote
+from .table import Table
+
+ALL = "*"
+SHEET = "Sheet"
+_ROWS = 10_000_000
+
+
+def choose(grids: Sequence[Grid], options: Options) -> list[Grid]:
+    """The sheets to read. Several with scores are a choice for the user, unless named as replicates."""
+    sheets = [str(grid.sheet) for grid in grids]
+    if options.sheet not in {None, ALL}:
+        if grids and grids[0].sheet is None:
+            raise DataError("This is a text file, which has no sheets. Leave out the sheet.")
+        return [grids[_position(str(options.sheet), sheets)]]
+    if len(grids) == 1:
+        return list(grids)
+    found = likely(grids, options)
+    if not found:
+        raise DataError("There is nothing in the workbook. Export or save it again.")
+    stems = {names.meaning(re.sub(r"\d+$", "", str(grid.sheet))) for grid in found}
+    if len(found) == 1 or options.sheet == ALL or stems in ({"replicate"}, {"session"}):
+        return found
+    raise DataError(
+        f"The sheets {listing((quote(str(grid.sheet)) for grid in found), most=6)} could each hold "
+        f"the scores. Choose one, as in {option('sheet', str(found[0].sheet))}. If they are parts "
+        f"of one study, such as a sheet for each assessor, give {option('sheet', ALL)}."
+    )
+
+
+def likely(grids: Sequence[Grid], options: Options) -> list[Grid]:
+    """The sheets that look most like scores: keys and other columns in the header, and visible."""
+    merits = {}
+    for grid in grids:
+        if (top := header_row(grid, options)) is not None:
+            headers = [cell for cell in grid.row(top) if cell]
+            more = any(names.meaning(header) in {None, "scores"} for header in headers)
+            keys = keys_named(headers, options)
+            merits[grid] = (more and keys > 0, keys, len(headers) > 2, not grid.hidden)
+    return [grid for grid, merit in merits.items() if merit == max(merits.values())]
+
+
+def _position(wanted: str, sheets: Sequence[str]) -> int:
+    folded = [sheet.casefold() for sheet in sheets]
+    if wanted.casefold() in folded:
+        return folded.index(wanted.casefold())
+    if wanted.isdecimal():
+        if not 1 <= int(wanted) <= len(sheets):
+            raise DataError(f"There is no sheet {wanted}. They count from 1 to {len(sheets)}.")
+        return int(wanted) - 1
+    require_choice(wanted, sheets, "sheet")
+    return sheets.index(wanted)
+
+
+def stack(grids: Sequence[Grid], options: Options) -> Table:
+    """One table from sheets with the same columns, with each row's sheet as a further column."""
+    tables = [from_grid(grid, options) for grid in grids]
+    first = tables[0]
+    if len(tables) == 1:
+        return first
+    for table in tables:
+        odd = {c.name.casefold() for c in table.columns} ^ {
+            c.name.casefold() for c in first.columns
+        }
+        if odd:
+            raise DataError(
+                f"The sheets {quote(str(first.sheet))} and {quote(str(table.sheet))} differ in "
+                f"their columns: {listing(map(quote, sorted(odd)), most=4)}. Give them the same "
+                f"columns, or choose one, as in {option('sheet', str(first.sheet))}."
+            )
+    columns = [_stacked([table[column.name] for table in tables]) for column in first.columns]
+    origin = np.repeat(np.arange(len(tables)), [len(table) for table in tables])
+    if all(column.name.casefold() != SHEET.casefold() for column in columns):
+        sheets = [str(grid.sheet) for grid in grids]
+        columns.append(Column.of(SHEET, sheets, origin, columns[-1].position + 1))
+    rows = origin * _ROWS + np.concatenate([table.rows for table in tables])
+    stacked = Table(
+        columns,
+        rows,
+        np.full(len(rows), _ROWS),
+        # A sheet goes by its place, as its name may be a person's and notes cite rows.
+        label=lambda row: f"{row % _ROWS} of data sheet {row // _ROWS + 1}",
+    )
+    for text in list(dict.fromkeys(str(note) for table in tables for note in table.notes))[:5]:
+        stacked.note(f"In one or more sheets: {text[0].lower()}{text[1:]}")
+    return stacked
+
+
+def _stacked(parts: Sequence[Column]) -> Column:
+    starts = np.cumsum([0] + [part.levels for part in parts])
+    codes = np.concatenate([part.codes + start for part, start in zip(parts, starts, strict=False)])
+    texts = np.concatenate([part.texts for part in parts])
+    merged, first = Column.of("", texts, codes), parts[0]
+    return Column(first.name, first.header, first.position, merged.texts, merged.codes)
+
+
+def remark(table: Table, chosen: Sequence[Grid], grids: Sequence[Grid]) -> None:
+    """Say which sheets were read, if there was a choice."""
+    if len(chosen) > 1:
+        table.note(f"{len(chosen)} of the workbook's {len(grids)} sheets were read as one table.")
+    elif len(grids) > 1:
+        sheet = str(table.sheet)
+        shown = str(grids.index(chosen[0]) + 1) if table.mentions_someone(sheet) else quote(sheet)
+        table.note(f"Of the workbook's {len(grids)} sheets, only sheet {shown} was read.")

@@ -1,0 +1,169 @@
+"""A table being read: its columns, where each row came from, and what is known so far."""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from .. import limits
+from ..errors import DataError, require_choice
+from ..notes import Note
+from ..words import listing
+from . import names
+from .cells import Codes, Column, Mask, as_text, letter
+from .options import quote
+
+SET_ASIDE = "set aside: "
+
+
+@dataclass(eq=False)
+class Table:
+    """The rows under a header.
+
+    Attributes
+    ----------
+    rows
+        Each row's number in the source, which `label` turns into what the user sees.
+    lengths
+        How many cells each row has in the source.
+    roles
+        By column name; the steps of reading fill it in.
+    """
+
+    columns: list[Column]
+    rows: Codes
+    lengths: Codes
+    label: Callable[[int], str] = str
+    from_text: bool = False
+    sheet: str | None = None
+    notes: list[Note] = field(default_factory=list)
+    roles: dict[str, str] = field(default_factory=dict)
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def __getitem__(self, name: str) -> Column:
+        """A column by its name, in any case."""
+        for same in (str, str.casefold):
+            found = [column for column in self.columns if same(column.name) == same(name)]
+            if len(found) == 1:
+                return found[0]
+        require_choice(name, [column.name for column in self.columns], "column")
+        raise AssertionError(name)
+
+    def having(self, role: str) -> list[Column]:
+        """The columns with this role, in the order they were given it."""
+        by_name = {column.name: column for column in self.columns}
+        return [by_name[name] for name, given in self.roles.items() if given == role]
+
+    def free(self, *meanings: str | None) -> list[Column]:
+        """The columns with no role yet; with `meanings`, those whose header has one of them."""
+        free = [column for column in self.columns if column.name not in self.roles]
+        return [c for c in free if not meanings or names.meaning(c.header) in meanings]
+
+    def assign(self, column: Column, role: str) -> None:
+        self.roles[column.name] = role
+
+    def set_aside(self, column: Column, reason: str) -> None:
+        self.assign(column, SET_ASIDE + reason)
+
+    def put(self, column: Column) -> None:
+        """Replace the column of the same name."""
+        self.columns = [column if c.name == column.name else c for c in self.columns]
+
+    def leave_out(self, rows: Mask, why: str) -> None:
+        """Drop rows, and say so."""
+        if rows.any():
+            self.note(f"Left out {self.places(np.flatnonzero(rows))}: {why}.")
+            self.columns = [column.with_codes(column.codes[~rows]) for column in self.columns]
+            self.rows, self.lengths = self.rows[~rows], self.lengths[~rows]
+        if not len(self):
+            raise DataError("There are no rows with an assessor, a product and scores.")
+
+    def note(self, text: str) -> None:
+        self.notes.append(Note(text))
+
+    def places(self, rows: Sequence[int] | Codes) -> str:
+        """Rows as the user finds them: "row 7", or "rows 7, 9 and 12"."""
+        shown = [self.label(int(self.rows[row])) for row in rows[:5]]
+        more = [f"{len(rows) - 5:,} more"] if len(rows) > 5 else []
+        return ("row " if len(rows) == 1 else "rows ") + listing(shown + more)
+
+    def refuse(self, column: Column, rows: Mask, problem: str) -> None:
+        """Raise for the first of `rows`, if any, naming the row, the column and the value."""
+        if not rows.any():
+            return
+        row, others = int(rows.argmax()), int(rows.sum()) - 1
+        value = quote(column[row]) if column[row] else "the empty cell"
+        more = f" The column has {others:,} more like it." if others else ""
+        raise DataError(
+            f"In {self.places([row])}, column {quote(column.name)}, {value} {problem}{more}"
+        )
+
+    def mentions_someone(self, text: str) -> bool:
+        """Whether a header or a sheet's name holds the name of an assessor."""
+        words = set(re.findall(r"[^\W\d_]{3,}", text.casefold())) | {text.casefold()}
+        return not words.isdisjoint(self._people) and not names.meaning(text)
+
+    def public(self, column: Column) -> str:
+        """A column's name for a note, which may leave the building."""
+        hidden = self.mentions_someone(column.name)
+        return f"column {letter(column.position)}" if hidden else quote(column.name)
+
+    @cached_property
+    def _people(self) -> set[str]:
+        columns = [
+            column
+            for column in self.columns
+            if "assessor" in self.roles.get(column.name, "") + str(names.meaning(column.header))
+        ]
+        labels = " \n".join(text for column in columns for text in column.texts).casefold()
+        return {*labels.split(" \n"), *re.findall(r"[^\W\d_]{3,}", labels)}
+
+
+def named_columns(
+    headers: Sequence[str], columns: Iterable[Column], positions: Sequence[int]
+) -> list[Column]:
+    """Columns under their headers. Those with a blank or repeated header get a name of their own."""
+    limits.require_within(
+        len(headers), 2 * limits.ATTRIBUTES, "columns", "Keep only the attributes that you need."
+    )
+    repeated = pd.Index(headers).duplicated(keep=False)
+    named = []
+    for header, twice, column, position in zip(headers, repeated, columns, positions, strict=True):
+        place = f"column {letter(position)}"
+        name = place if not header else f"{header} ({place})" if twice else header
+        named.append(replace(column, name=name, header=header, position=position))
+    return named
+
+
+def from_frame(frame: pd.DataFrame) -> Table:
+    """A DataFrame's columns, and any named levels of its index. Rows go by their index label."""
+    if frame.size > limits.TEXT_CELLS or frame.size - 20 * len(frame) > limits.SCORES:
+        limits.require_scores(frame.size)
+    index = frame.index
+    levels = [k for k, name in enumerate(index.names) if name is not None and name not in frame]
+    series = [index.get_level_values(k) for k in levels] + [cells for _, cells in frame.items()]
+    headers = [_header(cells.name) for cells in series]
+    columns = named_columns(headers, map(_column, series), range(len(series)))
+    rows = np.arange(len(frame))
+    # A row's label may be a person's name, and notes cite rows.
+    plain = index.is_unique and pd.api.types.is_integer_dtype(index)
+    label = (lambda row: str(index[row])) if plain else (lambda row: f"{row} (counting from 0)")
+    return Table(columns, rows, np.full(len(rows), len(columns)), label)
+
+
+def _header(name: object) -> str:
+    parts = name if isinstance(name, tuple) else (name,)
+    return " ".join(filter(None, map(as_text, parts)))
+
+
+def _column(cells: pd.Series | pd.Index) -> Column:
+    if cells.dtype == object:
+        cells = cells.map(as_text, na_action="ignore")
+    codes, distinct = pd.factorize(cells)
+    # Missing values have the code -1, and so take the last text.
+    return Column.of("", [*map(as_text, distinct), ""], codes)
