@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from difflib import get_close_matches
+from numbers import Integral
 
 
 class DataError(ValueError):
@@ -22,3 +23,9 @@ def require_probability(value: float, what: str = "alpha") -> None:
     """Raise unless `value` lies strictly between 0 and 1."""
     if not 0 < value < 1:
         raise DataError(f"{what} must lie between 0 and 1, such as 0.05 for 5%; got {value}.")
+
+
+def require_count(value: object, what: str, least: int = 1) -> None:
+    """Raise unless `value` is a whole number of at least `least`."""
+    if not isinstance(value, Integral) or int(value) < least:
+        raise DataError(f"{what} must be a whole number of at least {least}; got {value!r}.")

@@ -29,12 +29,21 @@ def progress(items: Iterable[T], label: str, total: int | None = None) -> Iterab
 
 
 def run(
-    function: Callable[..., T], tasks: Sequence[tuple[Any, ...]], *, n_jobs: int, label: str
+    function: Callable[..., T],
+    tasks: Sequence[tuple[Any, ...]],
+    *,
+    n_jobs: int,
+    label: str,
+    brief: bool = False,
 ) -> Iterator[T]:
     """Yield ``function(*task)`` for each task in order, on joblib's current backend.
 
-    Threads are the default: NumPy releases the interpreter lock and they start at once. Inside
+    Processes take a second to start, so work that is `brief` runs in threads. Inside
     ``joblib.parallel_config(backend="dask")`` the same tasks go to the cluster.
     """
-    pool = Parallel(n_jobs=n_jobs if len(tasks) > 1 else 1, prefer="threads", return_as="generator")
+    pool = Parallel(
+        n_jobs=n_jobs if len(tasks) > 1 else 1,
+        prefer="threads" if brief else "processes",
+        return_as="generator",
+    )
     yield from progress(pool(delayed(function)(*task) for task in tasks), label, len(tasks))

@@ -1,0 +1,39 @@
+"""Descriptive profiles, after Großmann et al. (2023), doi:10.1016/j.foodqual.2022.104792."""
+
+from .assessors import FLAGS, feedback, performance
+from .corrections import correct, factors
+from .maps import ProductMap, pca, tucker1
+from .methods import CORRECTIONS, METHOD_NAMES, METHODS
+from .nulls import SCHEMES
+from .permutation import PermutationTest, compare_methods, permutation_test
+from .products import mean_table, means, pairwise, standouts, verdicts
+from .tail import Tail, fit_tail
+from .variance import anova, mam, replicate_effect
+
+__all__ = [
+    "CORRECTIONS",
+    "FLAGS",
+    "METHODS",
+    "METHOD_NAMES",
+    "SCHEMES",
+    "PermutationTest",
+    "ProductMap",
+    "Tail",
+    "anova",
+    "compare_methods",
+    "correct",
+    "factors",
+    "feedback",
+    "fit_tail",
+    "mam",
+    "mean_table",
+    "means",
+    "pairwise",
+    "pca",
+    "performance",
+    "permutation_test",
+    "replicate_effect",
+    "standouts",
+    "tucker1",
+    "verdicts",
+]

@@ -1,0 +1,151 @@
+"""ANOVA tables: the mixed ANOVA, the mixed assessor model, and a check on the replicates."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy.special import fdtrc
+
+from ..errors import DataError
+from ..study import Array, Profile
+from .cells import Attribute, attributes, f_ratio
+from .methods import unavailable
+from .scaling import ALPHA_SCALING, Scaling
+from .tables import per_attribute
+
+COLUMNS = ("ss", "df", "ms", "F", "p_value")
+MAX_REPLICATES = 200
+
+
+def anova(study: Profile) -> pd.DataFrame:
+    """The mixed ANOVA of each attribute, with assessors random.
+
+    Assessors and products are tested against their interaction, and the interaction against the
+    error. With gaps this is least squares on the cell means that exist, each effect adjusted for
+    the other; sums of squares are multiplied by the harmonic mean of the replicates.
+
+    Returns
+    -------
+    Index (attribute, effect), with effects assessor, product, interaction and error. Columns `ss`,
+    `df`, `ms`, `F`, `p_value` from the F table, and `note`, the reason for a missing result.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> anova(sk.simulate.profile(12, 14, 2))["df"].tolist()
+    [11.0, 13.0, 143.0, 168.0]
+    """
+
+    def block(_: str, data: Attribute) -> dict[str, Any]:
+        if data.obstacle:
+            return {}
+        ss, df = _two_way(data)
+        return _tested(data, ss, df, ss[[2, 2, 3]], df[[2, 2, 3]])
+
+    effects = pd.Index(["assessor", "product", "interaction", "error"], name="effect")
+    return per_attribute(study, effects, COLUMNS, block)
+
+
+def mam(
+    study: Profile, *, adjusted: bool = True, alpha_scaling: float | None = ALPHA_SCALING
+) -> pd.DataFrame:
+    """The mixed assessor model (Brockhoff et al. 2015): the interaction as scaling + disagreement.
+
+    Parameters
+    ----------
+    adjusted
+        Count an assessor with a negative slope as disagreeing, not as scaling.
+    alpha_scaling
+        Test products against disagreement only where scaling has p at most this, and otherwise
+        against the whole interaction. With 1 or None, always against disagreement.
+
+    Returns
+    -------
+    As `anova`, with effects assessor, product, scaling, disagreement and error. The product's
+    `p_value` is from the F table, which is too hopeful where assessors' errors differ: for a
+    verdict use `verdicts`.
+    """
+    if alpha_scaling is not None and not 0 <= alpha_scaling <= 1:
+        raise DataError(f"alpha_scaling must lie from 0 to 1; got {alpha_scaling}.")
+
+    def block(_: str, data: Attribute) -> dict[str, Any]:
+        if data.obstacle:
+            return {}
+        ss, df = _two_way(data)
+        scaling = Scaling(data.cells)
+        split = scaling.split(adjusted=adjusted)
+        always = alpha_scaling is None or alpha_scaling == 1
+        used = split if always else scaling.if_significant(split, alpha_scaling or 0)
+        block = _tested(
+            data,
+            np.r_[ss[:2], split.ss_scaling, split.ss_disagreement, ss[3]],
+            np.r_[df[:2], split.df_scaling, split.df_disagreement, df[3]],
+            np.r_[ss[2], used.ss_disagreement, split.ss_disagreement, ss[3]],
+            np.r_[df[2], used.df_disagreement, split.df_disagreement, df[3]],
+        )
+        if reason := unavailable(data.design, "mam"):
+            missing = np.array([False, always, True, True, False])
+            for column in ("F", "p_value"):
+                block[column] = np.where(missing, np.nan, block[column])
+            block["note"] = np.where(missing, reason, block["note"])
+        return block
+
+    effects = pd.Index(["assessor", "product", "scaling", "disagreement", "error"], name="effect")
+    return per_attribute(study, effects, COLUMNS, block)
+
+
+def replicate_effect(study: Profile) -> pd.DataFrame:
+    """Did the whole panel score higher in one replicate than in another?
+
+    Product effects are taken out first. The replicates are then tested against the assessor ×
+    replicate interaction, as products are against theirs.
+
+    Returns
+    -------
+    Index attribute. `shift` between the highest and lowest replicate in scale units, `F` on `df`
+    and `df_denominator`, `p_value` and `note`.
+    """
+    rows = {}
+    for position, (name, data) in enumerate(attributes(study)):
+        rows[name] = [*[np.nan] * 5, data.obstacle or "There are no replicates to compare."]
+        if data.obstacle or not data.design.df_error or len(study.replicates) > MAX_REPLICATES:
+            continue
+        assessor, product, replicate = study.keys.T
+        adjusted = pd.Series(study.values[:, position] - data.per_product(data.effects)[product])
+        rounds = Attribute(
+            adjusted.groupby([assessor, replicate]).mean().unstack().to_numpy()[..., None]
+        )
+        if not rounds.obstacle:
+            ss, df = _two_way(rounds)
+            f = float(f_ratio(ss[1], df[1], ss[2], df[2]))
+            rows[name] = [np.ptp(rounds.effects), f, df[1], df[2], fdtrc(df[1], df[2], f), ""]
+    columns = ["shift", "F", "df", "df_denominator", "p_value", "note"]
+    return pd.DataFrame(rows.values(), pd.Index(rows, name="attribute"), columns)
+
+
+def _two_way(data: Attribute) -> tuple[Array, Array]:
+    """Sums of squares and df of assessor, product, interaction and error, as cell means."""
+    design, cells = data.design, data.cells
+    means = np.where(design.counts > 0, (data.cell_means - data.origin) / data.unit, np.nan)
+    assessor = np.nansum((means - np.nanmean(means, axis=0)) ** 2) - cells.ss_interaction[0]
+    error = cells.within.sum() / design.replicates if design.df_error else np.nan
+    ss = [max(assessor, 0), cells.ss_product[0], cells.ss_interaction[0], error]
+    df = [design.n_assessors - 1, design.df_product, design.df_interaction, design.df_error]
+    return np.array(ss), np.array(df, dtype=float)
+
+
+def _tested(
+    data: Attribute, ss: Array, df: Array, ss_against: Array, df_against: Array
+) -> dict[str, Any]:
+    """The columns of a table whose last row, the error, is not tested."""
+    f = f_ratio(ss[:-1], df[:-1], ss_against, df_against)
+    ss = ss * data.design.replicates * data.unit**2
+    unreplicated = (np.arange(len(ss)) >= len(ss) - 2) & (df[-1] == 0)
+    return {
+        "ss": ss,
+        "df": df,
+        "ms": ss / np.where(df > 0, df, np.nan),
+        "F": np.r_[f, np.nan],
+        "p_value": np.r_[fdtrc(df[:-1], df_against, f), np.nan],
+        "note": np.where(unreplicated, "Without replicates there is no error to test against.", ""),
+    }
