@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.sparse import csr_array
 from scipy.special import ndtri, xlogy
 
 from ..study import Array
@@ -51,13 +52,19 @@ class Counts:
         return bool(((self.chosen == 0) | (self.chosen == self.trials)).all())
 
     @cached_property
-    def patterns(self) -> tuple[NDArray[np.intp], Array, Array, NDArray[np.intp]]:
-        """The distinct (product, chosen, trials) among the cells, and each cell's place in them."""
-        outcomes, outcome = np.unique(self.chosen + 1j * self.trials, return_inverse=True)
-        codes = outcome + len(outcomes) * np.arange(self.trials.shape[1])
-        distinct, place = np.unique(codes, return_inverse=True)
-        product, outcome = np.divmod(distinct, len(outcomes))
-        return product, outcomes.real[outcome], outcomes.imag[outcome], place
+    def patterns(self) -> tuple[csr_array, NDArray[np.intp]]:
+        """The distinct cells, and each cell's row among them.
+
+        A row counts the 1s that the cell holds for each product, then the 0s.
+        """
+        n_products = self.trials.shape[1]
+        # A complex number is a pair that NumPy can sort quickly.
+        pairs, pair = np.unique(self.chosen + 1j * (self.trials - self.chosen), return_inverse=True)
+        distinct, place = np.unique(pair * n_products + np.arange(n_products), return_inverse=True)
+        pair, product = np.divmod(distinct, n_products)
+        tallies = np.column_stack([pairs.real[pair], pairs.imag[pair]]).ravel()
+        columns = (product[:, None] + [0, n_products]).ravel()
+        return csr_array((tallies, columns, np.arange(0, len(tallies) + 1, 2))), place
 
 
 def binomial_loglik(chosen: Array, trials: Array) -> Array:

@@ -2,8 +2,8 @@
 
 An assessor's likelihood is an integral, over their own effect z, of a product of one integral
 per cell, over its interaction w. Both integrands are smooth and bell-shaped, so the trapezoid
-rule converges geometrically: with nodes one SD of the narrowest possible bell apart, its relative
-error is about 2 exp(−2π²), or 5e-9. All assessors share the grid, so equal cells share the work.
+rule converges geometrically: with nodes one SD of the narrowest bell apart, its relative
+error is of the order of exp(−2π²), or 3e-9. All assessors share the grid, so equal cells share the work.
 """
 
 from collections.abc import Iterator
@@ -14,20 +14,21 @@ from ..study import Array
 from .design import Counts
 from .probit import Evaluation, answer_terms
 
-REACH = 6.5  # in SDs of the random effect; widened where an outlier needs more
-SPILL = 1e-8  # the most that the two end nodes of a grid may carry
+REACH = 6.0  # in SDs of the random effect; widened where an outlier needs more
+SPILL = 1e-5  # the most that the end nodes of a grid may carry, over all its integrals
 BLOCK = 500_000  # numbers in one working array
 
 
 def evaluate(counts: Counts, theta: Array) -> Evaluation:
     """The log-likelihood at `theta`. An SD of exactly 0 counts as fixed, and has no curvature."""
     sd_assessor, sd_interaction = theta[-2:]
-    # One answer bends a log-likelihood by at most 1; the interaction flattens a cell's total.
-    sharpest = (counts.trials / (1 + counts.trials * sd_interaction**2)).sum(axis=1).max()
+    # An answer carries at most 2/π of information; the interaction flattens a cell's total.
+    information = 2 / np.pi * counts.trials
+    sharpest = (information / (1 + information * sd_interaction**2)).sum(axis=1).max()
     reach = np.array([REACH, REACH])
     while True:
         outer = _grid(sd_assessor, sharpest, reach[0])
-        inner = _grid(sd_interaction, counts.trials.max(), reach[1])
+        inner = _grid(sd_interaction, information.max(), reach[1])
         evaluation, spill = _over_assessors(counts, _cells(counts, theta, outer[0], *inner), *outer)
         cramped = (spill > SPILL) & (theta[-2:] != 0)
         if not cramped.any():
@@ -50,11 +51,11 @@ def _blocks(length: int, width: int) -> Iterator[slice]:
 
 
 def _normalised(log_terms: Array) -> tuple[Array, Array]:
-    """The log of the sum along the last axis, and each term's share of that sum."""
-    peak = log_terms.max(axis=-1, keepdims=True)
+    """The log of the sum along the second axis, and each term's share of that sum."""
+    peak = log_terms.max(axis=1, keepdims=True)
     terms = np.exp(log_terms - peak)
-    total = terms.sum(axis=-1, keepdims=True)
-    return (peak + np.log(total))[..., 0], terms / total
+    total = terms.sum(axis=1, keepdims=True)
+    return (peak + np.log(total))[:, 0], terms / total
 
 
 def _cells(counts: Counts, theta: Array, z: Array, w: Array, log_weights: Array) -> Array:
@@ -63,19 +64,20 @@ def _cells(counts: Counts, theta: Array, z: Array, w: Array, log_weights: Array)
     They are the log-integral; its derivatives in the cell's location e and the interaction SD s,
     in the order e, s, ee, es, ss; and the share of the integral that the end nodes carry.
     """
-    product, chosen, trials, _ = counts.patterns
-    ones, zeros = chosen[:, None, None], (trials - chosen)[:, None, None]
-    powers = w[:, None] ** np.arange(3)
-    cells = np.empty((7, len(product), len(z)))
-    for part in _blocks(len(z), len(product) * len(w)):
-        one, zero = answer_terms(theta[:-2, None, None] + theta[-2] * z[part, None] + theta[-1] * w)
+    tallies = counts.patterns[0]
+    n_cells, n_answers = tallies.shape
+    powers = np.array([np.ones_like(w), w, w**2])
+    cells = np.empty((7, n_cells, len(z)))
+    for part in _blocks(len(z), max(n_cells, n_answers) * len(w)):
+        eta = theta[:-2, None, None] + (theta[-1] * w[:, None] + theta[-2] * z[part])
         log_cell, slope, bend = (
-            ones * one[k, product] + zeros * zero[k, product] for k in range(3)
+            (tallies @ term.reshape(n_answers, -1)).reshape(n_cells, len(w), -1)
+            for term in answer_terms(eta)
         )
-        log_integral, share = _normalised(log_cell + log_weights)
-        e, s = ((share * slope) @ powers[:, :2]).transpose(2, 0, 1)
-        ee, es, ss = ((share * (slope**2 - bend)) @ powers).transpose(2, 0, 1)
-        ends = share[..., 0] + share[..., -1]
+        log_integral, share = _normalised(log_cell + log_weights[:, None])
+        e, s = (powers[:2] @ (share * slope)).swapaxes(0, 1)
+        ee, es, ss = (powers @ (share * (slope**2 - bend))).swapaxes(0, 1)
+        ends = share[:, 0] + share[:, -1]
         cells[..., part] = log_integral, e, s, ee - e * e, es - e * s, ss - s * s, ends
     return cells
 
@@ -83,31 +85,32 @@ def _cells(counts: Counts, theta: Array, z: Array, w: Array, log_weights: Array)
 def _over_assessors(
     counts: Counts, cells: Array, z: Array, log_weights: Array
 ) -> tuple[Evaluation, Array]:
-    """The outer integrals, and the greatest share on the end nodes of each of the two grids.
+    """The outer integrals, and the total share on the end nodes of each of the two grids.
 
     By Louis's identity the gradient is the mean, given an assessor's answers, of the score at a
     known z, and the Hessian is the mean curvature at a known z plus the variance of that score.
     """
-    place = counts.patterns[-1]
+    place = counts.patterns[1]
     size = place.shape[1] + 2
     loglik, gradient, hessian, spill = 0.0, np.zeros(size), np.zeros((size, size)), np.zeros(2)
     for part in _blocks(len(place), size * len(z)):
-        log_cell, e, s, ee, es, ss, ends = cells[:, place[part].T]  # products × assessors × nodes
-        log_integral, share = _normalised(log_cell.sum(axis=0) + log_weights)
-        score = np.concatenate([e, [z * e.sum(axis=0), s.sum(axis=0)]])
+        own = cells.take(place[part].T, axis=1)  # 7 × products × assessors × nodes
+        log_cell, e, s = own[:3].sum(axis=1)
+        log_integral, share = _normalised(log_cell + log_weights)
+        score = np.concatenate([own[1], [z * e, s]])
         weighted = share * score
         mean = weighted.sum(axis=-1)
+        ee, es, ss, ends = np.einsum("tpaz,az->tpz", own[3:], share)
         loglik += log_integral.sum()
         gradient += mean.sum(axis=1)
         hessian += weighted.reshape(size, -1) @ score.reshape(size, -1).T - mean @ mean.T
-        hessian += _curvature(z, *(np.einsum("paz,az->pz", term, share) for term in (ee, es, ss)))
-        at_ends = (share[:, 0] + share[:, -1]).max(), np.einsum("paz,az->pa", ends, share).max()
-        spill = np.maximum(spill, at_ends)
+        hessian += _curvature(z, ee, es, ss)
+        spill += (share[:, 0] + share[:, -1]).sum(), ends.sum()
     return Evaluation(float(loglik), gradient, hessian), spill
 
 
 def _curvature(z: Array, ee: Array, es: Array, ss: Array) -> Array:
     """Second derivatives in the parameters, from those in e = product effect + assessor SD × z."""
-    upper = np.diag([*ee.sum(axis=1), (ee @ z**2).sum(), ss.sum()]) / 2
+    upper = np.diag(np.append(ee.sum(axis=1), [(ee @ z**2).sum(), ss.sum()]) / 2)
     upper[:-2, -2], upper[:-2, -1], upper[-2, -1] = ee @ z, es.sum(axis=1), (es @ z).sum()
     return upper + upper.T

@@ -146,7 +146,7 @@ class _Profile:
         start = self.theta + self.contrast * (
             (value - self.contrast @ self.theta) / (self.contrast @ self.contrast)
         )
-        start[-2:] = np.clip(np.abs(start[-2:]), START_SD / 2, 4) * self.free_sds
+        start[-2:] = np.clip(np.abs(start[-2:]), START_SD / 5, 4) * self.free_sds
         found = maximise(self.objective, start, self.directions)
         self.theta = found.theta
         return found

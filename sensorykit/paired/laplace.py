@@ -37,7 +37,7 @@ def _effects(theta: Array, a: Array) -> Array:
 
 
 def _terms(counts: Counts, theta: Array, a: Array) -> Array:
-    one, zero = answer_terms(theta[:-2] + _effects(theta, a))
+    one, zero = answer_terms(theta[:-2] + _effects(theta, a)).swapaxes(0, 1)
     return counts.chosen * one + (counts.trials - counts.chosen) * zero
 
 
@@ -72,7 +72,7 @@ def _around(counts: Counts, theta: Array, a: Array) -> tuple[float, Array]:
     """The log-likelihood and its gradient, given the mode."""
     sd_assessor, sd_interaction = theta[-2:]
     eta = theta[:-2] + _effects(theta, a)
-    one, zero = answer_terms(eta)
+    one, zero = answer_terms(eta).swapaxes(0, 1)
     log_cell, _, bend = counts.chosen * one + (counts.trials - counts.chosen) * zero
 
     # lme4 puts the expected information in the determinant, not the observed.

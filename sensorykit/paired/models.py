@@ -11,6 +11,7 @@ from ..study import Array, Paired, require_kind
 from . import design, exact, laplace
 from .design import Counts
 from .optimiser import LARGEST_SD, NOISE, Objective, Optimum, maximise
+from .probit import answer_terms
 from .thurstone import SCALE
 
 MODELS = ("glm", "assessor", "interaction")  # a model's position is its number of SDs
@@ -49,9 +50,11 @@ class Models:
     @cached_property
     def glm(self) -> Optimum:
         theta = np.append(self.informative.probits, [0, 0])
-        if not self.counts.finite.any():
-            return Optimum(theta, 0.0, np.zeros(2), np.zeros((2, 2)), "converged")
-        return Optimum(theta, *exact.evaluate(self.informative, theta), "converged")
+        chosen, trials = self.informative.chosen.sum(axis=0), self.informative.trials.sum(axis=0)
+        one, zero = answer_terms(theta[:-2])[2]
+        hessian = -np.diag([*(chosen * one + (trials - chosen) * zero), 0, 0])
+        loglik = float(design.binomial_loglik(chosen, trials))
+        return Optimum(theta, loglik, np.zeros_like(theta), hessian, "converged")
 
     @cached_property
     def assessor(self) -> Optimum:
@@ -77,7 +80,7 @@ class Models:
     def _extend(self, counts: Counts, smaller: Optimum, n_sds: int) -> Optimum:
         """Fit the model with one SD more than `smaller`, which is the answer if that SD is 0."""
         objective = self.objective(counts)
-        sds = np.clip(smaller.theta[-2:], START_SD, 2) * (np.arange(2) < n_sds)
+        sds = np.clip(np.abs(smaller.theta[-2:]), START_SD, 2) * (np.arange(2) < n_sds)
         # Random effects pull pooled proportions towards a half, by this factor.
         start = np.append(counts.probits * np.sqrt(1 + sds @ sds), sds)
         found = _search(objective, start)

@@ -42,8 +42,11 @@ def maximise(objective: Objective, theta: Array, directions: Array) -> Optimum:
         # Taking each curvature's size turns the step uphill where the surface is not concave.
         axes = directions @ axes
         step = axes @ (here.gradient @ axes / np.maximum(np.abs(bends), 1e-10))
-        if here.gradient @ step < 1e-10 and (bends > 0).all():
-            return Optimum(theta, *here, "converged")
+        gain = float(here.gradient @ step) / 2
+        if gain < 1e-8 and (bends > 0).all():
+            # This close to the top the surface is a parabola, so the last step needs no check.
+            gradient = here.gradient + here.hessian @ step
+            return Optimum(theta + step, here.loglik + gain, gradient, here.hessian, "converged")
         step /= max(1, np.abs(step).max() / (0.5 + np.abs(theta).max() / 2))
         if (found := _uphill(objective, theta, step, here.loglik)) is None:
             break

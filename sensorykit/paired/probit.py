@@ -7,7 +7,7 @@ assessor SD, then the interaction SD. It is even in both SDs, so they need no bo
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import log_ndtr
+from scipy.special import erfcx
 
 from ..study import Array
 
@@ -20,12 +20,20 @@ class Evaluation(NamedTuple):
     hessian: Array
 
 
-def answer_terms(eta: Array) -> tuple[Array, Array]:
-    """For an answer of 1 and of 0: its log-probability, that log's slope, and minus its curvature.
+def answer_terms(eta: Array) -> Array:
+    """An answer's log-probability, that log's slope, and minus its curvature.
 
-    A cell's own three terms are ``chosen * one + (trials - chosen) * zero``.
+    The result is 3 terms × the answers 1 and 0 × the shape of `eta`. A cell's own terms are the
+    sums over its answers.
     """
-    log_density = -0.5 * (eta**2 + np.log(2 * np.pi))
-    log_one, log_zero = log_ndtr(eta), log_ndtr(-eta)
-    up, down = np.exp(log_density - log_one), -np.exp(log_density - log_zero)
-    return np.array([log_one, up, up * (eta + up)]), np.array([log_zero, down, down * (eta + down)])
+    # One call of the scaled error function gives both tails, however far out.
+    log_kernel = -0.5 * eta**2
+    log_rare = log_kernel + np.log(erfcx(np.abs(eta) / np.sqrt(2)) / 2)
+    log_common = np.log1p(-np.exp(log_rare))
+    log_p, slope, bend = terms = np.empty((3, 2, *eta.shape))
+    log_p[0] = np.where(eta < 0, log_rare, log_common)
+    log_p[1] = np.where(eta < 0, log_common, log_rare)
+    np.exp(log_kernel - np.log(2 * np.pi) / 2 - log_p, out=slope)
+    slope[1] *= -1
+    np.multiply(slope, eta + slope, out=bend)
+    return terms

@@ -67,12 +67,15 @@ def tests(
         relabel = partial(
             relabelling.p_value, n_resamples=n_resamples, seed=seed, n_jobs=n_jobs, label=attribute
         )
-        rows += _rows(Models.of(study, attribute, method), relabel if n_resamples else None)
+        rows += attribute_rows(
+            Models.of(study, attribute, method), relabel if n_resamples else None
+        )
     index = pd.MultiIndex.from_product([study.attributes, EFFECTS], names=["attribute", "effect"])
     return pd.DataFrame(rows, index=index)
 
 
-def _rows(models: Models, relabel: Callable[[Counts], float] | None) -> list[_Row]:
+def attribute_rows(models: Models, relabel: Callable[[Counts], float] | None) -> list[_Row]:
+    """One attribute's part of `tests`, in the order of `EFFECTS`."""
     if reason := design.why_no_variation(models.counts):
         return [_Row(note=reason)] * len(EFFECTS)
     interaction = _sd_row(design.why_no_interaction, models, "interaction", "assessor")
