@@ -1,0 +1,197 @@
+"""Null distributions and the comparison of methods: the figures of Großmann et al."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.axis import Axis
+from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator
+from numpy.typing import ArrayLike
+from scipy import stats
+
+from ..errors import DataError, require_choice
+from ..profile import METHOD_NAMES, METHODS, PermutationTest
+from . import placing
+from .style import GREY, INK, PALE, PALETTE, RED, SMALL_FONT, WIDTH, axes, styled
+
+METHOD_COLOURS = dict(zip(METHODS, PALETTE, strict=False))
+METHOD_MARKERS = dict(zip(METHODS, "os^vD*X<>", strict=True))
+PAPER_METHODS = METHODS[:6]
+
+
+@styled
+def null_distribution(
+    test: PermutationTest, method: str, attribute: str | None = None, *, ax: Axes | None = None
+) -> Axes:
+    """A method's null F-values over the F table's curve in grey (the paper's Figure 1A).
+
+    With an `attribute`, its observed F is marked. Without, all attributes are pooled.
+    """
+    draws, expected = test.null_distribution(attribute, method), _expected(test, attribute)
+    finite = draws[np.isfinite(draws)]
+    right = max(np.quantile(finite, 0.998) if len(finite) else 0, expected.isf(0.005))
+    ax = axes(ax, 4.2, 2.6)
+    observed = np.nan if attribute is None else test.table.loc[(attribute, method), "F"]
+    if observed < 3 * right:
+        right = max(right, 1.1 * observed)
+        ax.axvline(observed, ymax=0.8, color=INK, label=f"Observed F = {observed:.2f}")
+    elif attribute is not None:
+        ax.plot([], [], " ", label=f"Observed F = {observed:.2f} →")
+    edges = np.linspace(0, right, 61)
+    ax.stairs(np.diff(expected.cdf(edges)) / edges[1], edges, fill=True, color=PALE)
+    density = np.histogram(draws, edges)[0] / len(draws) / edges[1]
+    ax.stairs(density, edges, color=METHOD_COLOURS[method], lw=1.3)
+    ax.set(title=METHOD_NAMES[method], xlabel="F", ylabel="Density", xlim=(0, right))
+    if attribute is not None:
+        ax.set_ylim(top=1.2 * ax.get_ylim()[1])
+        ax.legend(loc="upper right")
+    return ax
+
+
+@styled
+def null_p_values(
+    test: PermutationTest, method: str, attribute: str | None = None, *, ax: Axes | None = None
+) -> Axes:
+    """The p-values that the F table would give the null draws (Figure 1B). Honest ones are flat."""
+    edges = np.linspace(0, 1, 21)
+    draws = test.null_distribution(attribute, method)
+    counts = np.histogram(draws, _expected(test, attribute).ppf(edges))[0][::-1]
+    ax = axes(ax, 4.2, 2.6)
+    ax.axhspan(0, 5, color=PALE, lw=0)
+    ax.stairs(100 * counts / len(draws), edges, color=METHOD_COLOURS[method], lw=1.3)
+    ax.set(title=METHOD_NAMES[method], xlabel="p from the F table", ylabel="% of draws")
+    ax.set(xlim=(-0.01, 1.01), ylim=(0, max(10, ax.get_ylim()[1])))
+    return ax
+
+
+@styled
+def f_values(
+    test: PermutationTest, *, methods: Sequence[str] | None = None, ax: Axes | None = None
+) -> Axes:
+    """Each attribute's observed F by each method (Figure 2A). They share no common yardstick."""
+    ax = _dots(test.wide("F")[_chosen(test, methods)], ax)
+    ax.set_xlabel("Product F")
+    ax.set_xlim(left=0)
+    return ax
+
+
+@styled
+def corrected_p_values(
+    test: PermutationTest,
+    *,
+    methods: Sequence[str] | None = None,
+    alpha: float = 0.01,
+    smallest: float = 1e-16,
+    ax: Axes | None = None,
+) -> Axes:
+    """Each attribute's p-value from each method's own null distribution (Figure 2B).
+
+    The dashed line is `alpha`. Beyond the dotted one, values are extrapolated. Those below
+    `smallest` are drawn at it.
+    """
+    ax = _dots(test.wide()[_chosen(test, methods)].clip(lower=smallest), ax)
+    ax.axvline(alpha, color=INK, ls="--", lw=0.8)
+    ax.axvline(min(10 / test.n_resamples, 1), color=GREY, ls=":", lw=0.8)
+    ax.set(xscale="log", xlabel="p-value by permutation")
+    ax.set_xlim(1.5, min(ax.get_xlim()[0], alpha / 3))
+    _plain_powers(ax.xaxis)
+    return ax
+
+
+@styled
+def scheme_comparison(
+    first: PermutationTest,
+    second: PermutationTest,
+    *,
+    methods: Sequence[str] | None = None,
+    smallest: float = 1e-5,
+    ax: Axes | None = None,
+) -> Axes:
+    """The p-values of two schemes, where both exceed `smallest` (Figure 3).
+
+    A point above the diagonal is less significant under the second scheme.
+    """
+    ax = axes(ax, 5, 3.7)
+    x, y = first.wide().align(second.wide(), join="inner")
+    for method in (m for m in _chosen(first, methods) if m in y):
+        shown = (x[method] > smallest) & (y[method] > smallest)
+        _scatter(ax, x.loc[shown, method], y.loc[shown, method], method)
+    ax.plot([smallest, 1], [smallest, 1], color=GREY, lw=0.8, zorder=0)
+    ax.set(xscale="log", yscale="log", aspect="equal")
+    ax.set(xlabel=f"p-value, {first.scheme} scheme", ylabel=f"p-value, {second.scheme} scheme")
+    _plain_powers(ax.xaxis)
+    _plain_powers(ax.yaxis)
+    ax.legend(loc="lower right")
+    return ax
+
+
+@styled
+def pareto_tail(
+    test: PermutationTest, attribute: str, method: str = "mam_ca", *, ax: Axes | None = None
+) -> Axes:
+    """The share of null draws beyond each F, and the fitted tail that reaches the observed one."""
+    draws = np.sort(test.null_distribution(attribute, method))[::-1]
+    observed, p = test.table.loc[(attribute, method), ["F", "p_value"]]
+    ranks = np.unique(np.geomspace(1, len(draws), 300).astype(int))
+    ax = axes(ax, 5, 3)
+    ax.plot(draws[ranks - 1], ranks / len(draws), ".", color=METHOD_COLOURS[method], label="Draws")
+    if tail := test.tail(attribute, method):
+        f = np.linspace(tail.threshold, max(observed, tail.largest), 200)
+        ax.plot(f, tail.p_value(f), color=RED, label="Pareto tail")
+    ax.plot(observed, p, "*", color=INK, ms=9, label="Observed F")
+    ax.set(yscale="log", xlabel="F", ylabel="Chance of a larger F")
+    ax.set_title(placing.wrapped(f"{attribute}, {METHOD_NAMES[method]}", 50))
+    _plain_powers(ax.yaxis)
+    ax.legend()
+    return ax
+
+
+def _expected(test: PermutationTest, attribute: str | None) -> Any:
+    """The F distribution of the raw ANOVA."""
+    table = test.table if attribute is None else test.table.loc[attribute]
+    return stats.f(*table[["df", "df_denominator"]].max())
+
+
+def _chosen(test: PermutationTest, methods: Sequence[str] | None) -> list[str]:
+    """Those asked for; by default the paper's six, as far as they were run."""
+    for method in methods or ():
+        require_choice(method, test.methods, "method")
+    run = list(test.wide().dropna(axis=1, how="all").columns)
+    if not run:
+        raise DataError("No attribute could be tested, so there is nothing to plot.")
+    return list(methods or [method for method in run if method in PAPER_METHODS] or run)
+
+
+def _scatter(ax: Axes, x: ArrayLike, y: ArrayLike, method: str) -> None:
+    marker, colour = METHOD_MARKERS[method], METHOD_COLOURS[method]
+    ax.plot(x, y, marker, color=colour, ms=4, mew=0.6, label=METHOD_NAMES[method])
+
+
+def _dots(table: pd.DataFrame, ax: Axes | None) -> Axes:
+    ax = axes(ax, WIDTH, 0.9 + placing.row_height(table.index, 0.22) * len(table))
+    rows = np.arange(len(table))
+    for row in rows[::2]:
+        ax.axhspan(row - 0.5, row + 0.5, color="#f3f3f3", lw=0, zorder=0)
+    offsets = np.linspace(-0.4, 0.4, len(table.columns) + 2)[1:-1]
+    for offset, method in zip(offsets, table.columns, strict=True):
+        _scatter(ax, table[method], rows + offset, method)
+    placing.row_labels(ax, list(table.index))
+    wide = placing.inches(ax) > 4
+    ax.legend(
+        loc="lower right",
+        bbox_to_anchor=(1, 1),
+        ncols=6 if wide else 3,
+        fontsize=SMALL_FONT,
+        handletextpad=0,
+        columnspacing=0.6,
+    )
+    return ax
+
+
+def _plain_powers(axis: Axis) -> None:
+    """Log ticks as decimals, since a raised exponent would print too small."""
+    axis.set_major_locator(LogLocator(numticks=8))
+    axis.set_minor_locator(NullLocator())
+    axis.set_major_formatter(FuncFormatter(lambda p, _: f"{p:g}".replace("e-0", "e-")))

@@ -1,0 +1,105 @@
+"""Making room for labels and for several panels."""
+
+import textwrap
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.font_manager import FontProperties
+from matplotlib.textpath import text_to_path
+
+from ..study import Array
+from .style import FONT, INK, PALE, SMALL_FONT, WIDTH, literal, new_figure, styled
+
+
+@styled
+def panels(n: int, columns: int = 3, height: float = 2.0) -> tuple[Figure, list[Axes]]:
+    """A page-wide figure with `n` axes in rows of `columns`, each row `height` inches tall."""
+    rows = -(-n // columns)
+    figure = new_figure(WIDTH, rows * height)
+    return figure, [figure.add_subplot(rows, columns, k + 1) for k in range(n)]
+
+
+def wrapped(label: str, width: int = 32) -> str:
+    """A user's label as typed, on further lines if it is long."""
+    return literal(textwrap.fill(label, width) if len(label) > width else label)
+
+
+def row_labels(ax: Axes, labels: Sequence[str]) -> None:
+    """One label a row, the first on top."""
+    ax.set_yticks(range(len(labels)), [wrapped(label, 40) for label in labels])
+    ax.set_ylim(len(labels) - 0.5, -0.5)
+
+
+def row_height(labels: Iterable[str], least: float = 0.19) -> float:
+    """Inches a row, for `row_labels`."""
+    return max(least, 0.125 * max(wrapped(label, 40).count("\n") + 1 for label in labels))
+
+
+def column_labels(ax: Axes, labels: Sequence[str], width: float) -> None:
+    """One label a column: upright where they fit side by side in `width` inches, else turned."""
+    room = 72 * width / len(labels)
+    upright = max(text_width(label, SMALL_FONT) for label in labels) < room - 2
+    texts = [wrapped(label, 24) for label in labels]
+    ax.set_xticks(range(len(labels)), texts, fontsize=SMALL_FONT, rotation=0 if upright else 90)
+
+
+def inches(ax: Axes) -> float:
+    """The width of the axes before the figure is laid out."""
+    return float(ax.get_position().width * ax.figure.figure.get_figwidth())
+
+
+def text_width(text: str, size: float = FONT) -> float:
+    """In points."""
+    font = FontProperties(size=size)
+    lines = text.split("\n")
+    return max(text_to_path.get_text_width_height_descent(line, font, False)[0] for line in lines)
+
+
+def label_points(ax: Axes, points: Array, labels: Sequence[str], size: float = SMALL_FONT) -> None:
+    """Write each label as near its point as it can go without covering another.
+
+    Call it last: it lays the figure out to learn where the points fall.
+    """
+    figure = ax.figure.figure
+    # A grid of panels would be laid out once for each, and only gains room when that is done.
+    if len(figure.axes) == 1:
+        figure.draw_without_rendering()
+    ax.autoscale_view()
+    ax.apply_aspect()
+    to_points = 72 / figure.dpi
+    spots = ax.transData.transform(points) * to_points
+    low, high = ax.bbox.get_points() * to_points
+    # Boxes are rows of centre x, centre y, half width and half height.
+    boxes = np.column_stack([spots, np.full((len(spots), 2), 2.5)])
+    angles = np.tile(np.radians([0, 180, 90, 270, 45, 135, 315, 225, 20, 160, 200, 340]), 9)
+    gaps = np.repeat(3 + 7 * np.arange(9), 12)
+    directions = np.column_stack([np.cos(angles), np.sin(angles)])
+    for k in np.argsort(-np.linalg.norm(spots - spots.mean(axis=0), axis=1)):
+        text = textwrap.fill(labels[k], 28) if len(labels[k]) > 28 else labels[k]
+        half = np.array([text_width(text, size) / 2 + 1, 0.58 * size * (text.count("\n") + 1)])
+        edge = half * directions / np.abs(directions).max(axis=1, keepdims=True)
+        centres = spots[k] + edge + gaps[:, None] * directions
+        overlap = np.maximum(half + boxes[:, 2:] - np.abs(centres[:, None] - boxes[:, :2]), 0)
+        outside = np.maximum(low + half - centres, 0) + np.maximum(centres + half - high, 0)
+        best = np.argmin(overlap.prod(axis=2).sum(axis=1) * 5 + outside.sum(axis=1) * 50 + gaps)
+        boxes = np.vstack([boxes, [*centres[best], *half]])
+        leader = {"arrowstyle": "-", "color": "#aaaaaa", "lw": 0.5, "shrinkA": 0, "shrinkB": 2}
+        ax.annotate(
+            literal(text),
+            points[k],
+            centres[best] - spots[k],
+            textcoords="offset points",
+            ha="center",
+            va="center",
+            fontsize=size,
+            color=INK,
+            arrowprops=leader if gaps[best] > 3 else None,
+            bbox={"pad": 0, "fc": "none", "ec": "none"},
+        ).set_in_layout(False)
+
+
+def origin_lines(ax: Axes) -> None:
+    ax.axhline(0, color=PALE, lw=0.8, zorder=0)
+    ax.axvline(0, color=PALE, lw=0.8, zorder=0)
