@@ -2,8 +2,8 @@
 
 An assessor's likelihood is an integral, over their own effect z, of a product of one integral
 per cell, over its interaction w. Both integrands are smooth and bell-shaped, so the trapezoid
-rule converges geometrically: with nodes one SD of the narrowest bell apart, its relative
-error is of the order of exp(−2π²), or 3e-9. All assessors share the grid, so equal cells share the work.
+rule converges geometrically: with nodes one SD of the narrowest bell apart, its relative error is
+of the order of exp(−2π²), or 3e-9. All assessors share the grid, so equal cells share the work.
 """
 
 from collections.abc import Iterator
