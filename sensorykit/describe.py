@@ -63,7 +63,7 @@ def _columns(study: "Study") -> Lines:
             role = "set aside: not chosen"
         by_role.setdefault(role, []).append(column)
     lines = [
-        (role.capitalize(), ", ".join(columns))
+        ("Attributes" if role == "attribute" else role.capitalize(), ", ".join(columns))
         for role, columns in by_role.items()
         if not role.startswith("set aside")
     ]
@@ -81,7 +81,7 @@ def _is_plain(study: "Study") -> bool:
 
 def _sections(study: "Study") -> dict[str, Lines]:
     columns, lines = _columns(study), _design(study)
-    if "Attribute" in dict(columns):
+    if "Attributes" in dict(columns):
         lines = [line for line in lines if line[0] != "Attributes"]
     return {"Columns": columns, "Design": lines} if columns else {"Design": lines}
 

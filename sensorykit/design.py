@@ -34,7 +34,7 @@ def validate(study: "Study") -> None:
         _refuse(study, wrong, "A paired answer is 1 if the test product was chosen, or else 0.")
     else:
         _refuse(study, np.isinf(study.values), "A score must be a finite number.")
-        _require_comparable(study, given.any(axis=1))
+        _require_comparable(study, np.asarray(given.any(axis=1)))
 
 
 def _require_size(study: "Study") -> None:
@@ -192,7 +192,7 @@ def _by_assessor(study: "Study") -> tuple[list[str], NDArray[np.intp]]:
 
 
 def _flat_attributes(study: "Study") -> list[Note]:
-    empty = np.isnan(study.values).all(axis=0)
+    empty = np.asarray(np.isnan(study.values).all(axis=0))
     cases = [(empty, "No answers at all"), (~empty & ~_varies(study), "The same answer throughout")]
     return [
         Note(f"{what}, so nothing to compare: {_attributes(study, which)}.")
@@ -249,9 +249,8 @@ def _identical_replicates(study: "Study") -> list[Note]:
     same[copied] = False
     if same.any():
         who = [labels[i] for i in np.flatnonzero(same.any(axis=1))]
-        ending = f" on one or more of {_attributes(study, same.any(axis=0))}."
-        if same.any(axis=0).sum() == 1:
-            ending = ending.replace("one or more of ", "", 1)
+        which = np.asarray(same.any(axis=0))
+        ending = f" on {'one or more of ' if which.sum() > 1 else ''}{_attributes(study, which)}."
         notes.append(Note(f"Replicates are identical for {_assessors(who)}", *people(who), ending))
     return notes
 

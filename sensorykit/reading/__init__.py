@@ -9,7 +9,7 @@ import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, TypeAlias
 
 import pandas as pd
 
@@ -22,7 +22,7 @@ from .table import Table, from_frame
 
 __all__ = ["Preview", "preview", "read"]
 
-Source = str | os.PathLike[str] | BinaryIO | pd.DataFrame
+Source: TypeAlias = str | os.PathLike[str] | BinaryIO | pd.DataFrame
 
 
 def read(

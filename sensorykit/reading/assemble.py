@@ -138,8 +138,8 @@ def _one_row_per_trial(layout: _Layout, chosen: Array, trials: Array) -> tuple[p
 
 def _with_answers(table: Table, servings: Servings) -> Mask:
     """Which servings stay: all but those of an assessor or a product with no answer at all."""
-    answered = ~np.isnan(servings.values).all(axis=1)
-    kept = np.ones(len(answered), dtype=bool)
+    answered = np.asarray(~np.isnan(servings.values).all(axis=1))
+    kept: Mask = np.ones(len(answered), dtype=bool)
     for role in ("assessor", "product") if answered.any() else ():
         codes, labels = pd.factorize(servings.labels[role])
         empty = np.bincount(codes, answered) == 0

@@ -20,7 +20,7 @@ Mask = NDArray[np.bool_]
 
 NO_ANSWER = frozenset({"", "na", "n/a", "nan", "<na>", ".", "-", "–", "—"})
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\u200b\ufeff]")
-_NUMBER = re.compile(r"[-+−]?(?:\d+[.,]?\d*|[.,]\d+)(?:[eE][-+]?\d+)?")
+_NUMBER = re.compile(r"[-+−]?(?:\d+[.,．]?\d*|[.,]\d+)(?:[eE][-+]?\d+)?")
 _DATE = re.compile(
     r"(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{2,4}|\d\d?:\d\d"
     r"|\d\d?[-. ]+(jan|f[eé][bv]|m[aä]r|mrz|a[pvb]r|ma[iyj]|ju[nli]|a[uo][gû]|sep|o[ck]t|nov"
@@ -51,7 +51,7 @@ def as_number(text: str) -> float:
     """The number that `text` spells, with a decimal point or comma; NaN for any other text."""
     if len(text) > 60 or not _NUMBER.fullmatch(text):
         return np.nan
-    return float(text.replace(",", ".").replace("−", "-"))
+    return float(text.replace(",", ".").replace("−", "-").replace("．", "."))
 
 
 def is_number(text: str) -> bool:

@@ -28,7 +28,7 @@ def holds_words(column: Column) -> bool:
     """Whether most answers are words such as yes, no, test and control."""
     if column.levels > 30 or column.share(_among(column, _WORDS)) <= 0.5:
         return False
-    return bool(_among(column, names.YES | names.NO).any())
+    return bool(_among(column, names.YES | names.NO | {"nodifference", "nopreference"}).any())
 
 
 def holds_two_answers(column: Column) -> bool:
@@ -131,7 +131,9 @@ def _from_words(
         zero, one = zero | (column.numbers == 0), one | (column.numbers == 1)
         expected = "yes (or test, or 1) nor no (or control, or 0)"
     other = column.answered & ~zero & ~one
-    _refuse_no_difference(table, column, other & _among(column, names.NO_DIFFERENCE))
+    _refuse_no_difference(
+        table, column, other & (_among(column, names.NO_DIFFERENCE) | (column.numbers == 0.5))
+    )
     table.refuse(column, other, f"is neither {expected}. Correct the cell, or empty it.")
     return np.where(one, 1.0, np.where(zero, 0.0, np.nan))
 
@@ -181,8 +183,24 @@ def trials_column(table: Table, options: Options) -> Column | None:
         return None
     free = {names.squash(c.header): c for c in table.free() if c.name not in options.attributes}
     has_chosen = any(names.squash(column.header) in names.CHOSEN for column in table.columns)
-    words = names.TRIALS | (names.MAYBE_TRIALS if has_chosen or options.paired else frozenset())
-    return next((column for word, column in free.items() if word in words), None)
+    for word, column in free.items():
+        if word in names.TRIALS:
+            return column
+        if word in names.MAYBE_TRIALS and (has_chosen or options.paired or _caps(table, column)):
+            return column
+    return None
+
+
+def _caps(table: Table, total: Column) -> bool:
+    """Whether the other columns are counts out of `total`. A varying Total may be a sum."""
+    others = [c for c in table.free(None) if c.numeric and c is not total]
+    if (
+        not others
+        or not total.whole
+        or (total.levels > 1 and names.squash(total.header) == "total")
+    ):
+        return False
+    return all(column.whole and not (column.numbers > total.numbers).any() for column in others)
 
 
 def find_trials(table: Table, options: Options) -> list[Column]:
@@ -231,11 +249,12 @@ def read_counts(
         )
     totals = [found[0] if shared else by_stem[name] for name in attributes]
     chosen, trials = (scores.numbers(table, part, options) for part in (columns, totals))
+    otherwise = f"If these are scores on a scale, give {option('kind', 'profile')}."
     for column, total, x, n in zip(columns, totals, chosen.T, trials.T, strict=True):
         given = ~np.isnan(x)
-        whole = "is not a count. Write a whole number from 0 up."
+        whole = f"is not a count. Write a whole number from 0 up. {otherwise}"
         table.refuse(column, given & ((x < 0) | (x % 1 != 0)), whole)
         table.refuse(total, given & ((n < 0) | (n % 1 != 0)), whole)
-        table.refuse(column, x > n, f"is more than the row's {quote(total.name)}. Correct either.")
+        table.refuse(column, x > n, f"is more than {quote(total.name)}. Correct it. {otherwise}")
     table.note("The answers are counts, so the order of each assessor's trials is not known.")
     return attributes, chosen, np.where(np.isnan(chosen), np.nan, trials)

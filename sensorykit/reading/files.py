@@ -20,6 +20,7 @@ from python_calamine import CalamineError, CalamineWorkbook, CellError, Password
 from .. import limits
 from ..errors import DataError
 from ..notes import Note
+from . import names
 from .cells import Codes, as_text
 from .options import option
 
@@ -120,7 +121,7 @@ def _delimited(data: bytes, encoding: str | None) -> Grid:
             notes.append(
                 Note(
                     "The file is not Unicode, and was read as Western European (Windows-1252). "
-                    f"If letters look wrong, give its encoding, as in {option('encoding', 'cp1250')}."
+                    f"If letters look wrong, give its own, as in {option('encoding', 'cp1250')}."
                 )
             )
     try:
@@ -158,7 +159,19 @@ def _start(text: io.TextIOWrapper) -> str:
     if stated := re.fullmatch(r'"?sep=([^"\r\n])"?[,;\s]*', lines[0], re.IGNORECASE):
         text.readline()
         return stated[1]
-    return _separator([re.sub(r'"[^"]*"', "x", line) for line in lines])
+    return _header_separator(lines) or _separator([re.sub('"[^"]*"', "x", line) for line in lines])
+
+
+def _header_separator(lines: Sequence[str]) -> str | None:
+    """The mark between an assessor's and a product's header. Spaces count in line 1 only."""
+    for k, line in enumerate(lines[:20]):
+        for mark in _SEPARATORS if k else _SEPARATORS + " ":
+            found = {names.meaning(cell) for cell in line.split(mark)[:100]}
+            if "assessor" in found and found & set(names.PRODUCT):
+                usual = np.median([other.count(mark) for other in lines if other.strip()])
+                if usual >= line.count(mark):
+                    return mark
+    return None
 
 
 def _separator(lines: Sequence[str]) -> str:

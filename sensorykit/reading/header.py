@@ -50,7 +50,7 @@ def from_grid(grid: Grid, options: Options) -> Table:
     top = header_row(grid, options)
     if top is None:
         raise DataError("There is nothing in the table. Export or save it again.")
-    headers, filled = grid.row(top), grid.codes.any(axis=1)
+    headers, filled = grid.row(top), np.asarray(grid.codes.any(axis=1))
     if (
         not keys_named(headers, options)
         and sum(map(is_number, headers)) > sum(map(bool, headers)) / 3

@@ -1,5 +1,7 @@
 """Which columns say who assessed what."""
 
+import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Sequence
 from itertools import combinations
@@ -127,6 +129,8 @@ def _occasions(table: Table) -> list[Column]:
 
 
 def _not_found(table: Table, role: str) -> DataError:
+    if empty := [column for column in table.free(role) if column.blank.all()]:
+        return DataError(f"The column {quote(empty[0].name)} is empty. Give each row its {role}.")
     columns = listing((quote(column.name) for column in table.columns), most=8)
     both = role == "assessor" and not table.having("product")
     also = f", and the product's with {option('product', 'NAME')}" if both else ""
@@ -157,7 +161,7 @@ def point_out_lookalikes(table: Table, column: Column, role: str) -> None:
     """Labels such as Brie and brie, or 7 and 007, stay apart; they may be one slip of the pen."""
     alike: dict[object, list[str]] = defaultdict(list)
     for text in column.texts:
-        alike[as_number(text) if is_number(text) else text.casefold().replace(" ", "")].append(text)
+        alike[as_number(text) if is_number(text) else _gist(text)].append(text)
     sets = [texts for texts in alike.values() if len(texts) > 1]
     for texts in sets[:3]:
         first, second = (Who(text) if role == "assessor" else quote(text) for text in texts[:2])
@@ -165,13 +169,18 @@ def point_out_lookalikes(table: Table, column: Column, role: str) -> None:
         table.notes.append(
             Note(
                 f"The {role}s ", first, " and ", second,
-                f" differ only in case, spaces or zeros.{more} They were kept apart: if they are "
+                f" differ only in case or in small marks.{more} They were kept apart: if they are "
                 "the same, spell them alike.",
             )
         )  # fmt: skip
     for text in [text for text in column.texts if text.casefold() in NO_ANSWER][:3]:
         label = Who(text) if role == "assessor" else quote(text)
         table.notes.append(Note(f"The {role} ", label, " was taken as a label, not as a gap."))
+
+
+def _gist(label: str) -> str:
+    """A label without case, accents, spaces or a full stop. A+ and A- stay different."""
+    return re.sub(r"[\u0300-\u036f _]|\.$", "", unicodedata.normalize("NFKD", label.casefold()))
 
 
 def point_out_blinding_codes(table: Table, product: Column, replicate: Column) -> None:

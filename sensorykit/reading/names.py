@@ -94,6 +94,10 @@ SUMMARY = _words(
 )
 # These are also people's names and initials, or brands.
 MAYBE_SUMMARY = _words("total totals sum summe gesamt min max sd std se n count all media overall")
+# Headers that are also descriptors, so that only the column's structure can tell.
+ALSO_DESCRIPTORS = _words(
+    "rank rang rango round run date dates time brand set block lab test line index carryover tag"
+)
 _PLAIN = str.maketrans({"ø": "o", "æ": "ae", "ł": "l"})
 
 
@@ -117,6 +121,8 @@ def meaning(header: str) -> str | None:
     if re.fullmatch(r"#|Unnamed: \d+|\.\.\.\d+|level_\d", header):
         return "row number"
     word = squash(header)
+    if re.search("comments?$|timestamp|time(spent|taken)|responsetime", word):
+        return "comments" if "comment" in word else "date or time"
     if word in _EXACT:
         return _EXACT[word]
     return next((name for name, pattern in _PATTERNS.items() if pattern.fullmatch(word)), None)

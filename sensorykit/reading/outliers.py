@@ -66,7 +66,7 @@ def remarks(
     zero, one = values == 0, values == 1
     binary = (zero | one | np.isnan(values)).all(axis=0) & zero.any(axis=0) & one.any(axis=0)
     if binary.any() and not binary.all():
-        shown = [quote(attributes[k]) for k in np.flatnonzero(binary)]
+        shown = [quote(attributes[k]) for k in np.flatnonzero(binary).tolist()]
         sentences.append(
             f"Only 0 and 1 occur for {listing(shown, most=6)}. They were analysed as scores."
         )

@@ -36,16 +36,13 @@ class Keys:
 def resolve(table: Table, options: Options, attribute: Column | None) -> Keys:
     """Labels under which no two rows are the same."""
     stated = _stated(table, options)
-    sessions = [
-        c for c in table.free("session") if c.levels > 1 and c.name not in options.attributes
-    ]
-    sessions += [column for column in table.free(None) if column.name == SHEET]
-    sessions = [column for column in sessions if not column.blank.all()]
-    within = [c.codes for c in (attribute, stated or next(iter(sessions), None)) if c]
     assessor, product = keys.labels(table, "assessor"), keys.labels(table, "product")
+    by_attribute = [attribute.codes] if attribute else []
+    sessions = _sessions(table, options, [assessor.codes, product.codes, *by_attribute])
+    within = by_attribute + [column.codes for column in ([stated] if stated else sessions[:1])]
     assessor = _told_apart(table, options, "assessor", assessor, [product.codes, *within])
     product = _told_apart(table, options, "product", product, [assessor.codes, *within])
-    cell = groups(assessor.codes, product.codes, *([attribute.codes] if attribute else []))
+    cell = groups(assessor.codes, product.codes, *by_attribute)
     if stated:
         replicate = _from_replicates(table, options, cell, stated, sessions)
     elif repeats(cell):
@@ -53,6 +50,21 @@ def resolve(table: Table, options: Options, attribute: Column | None) -> Keys:
     else:
         replicate = _numbered(np.zeros(len(table), dtype=np.intp))
     return Keys(assessor, product, replicate, attribute)
+
+
+def _sessions(table: Table, options: Options, cell: list[Codes]) -> list[Column]:
+    """Columns of sessions, or of sheets. Round is also a descriptor, unless it counts the rows."""
+
+    def is_session(column: Column) -> bool:
+        if column.levels == 1 or column.name in options.attributes:
+            return False
+        if column.numeric and names.squash(column.header) in names.ALSO_DESCRIPTORS:
+            depth = np.bincount(groups(*cell)).max()
+            return column.levels == depth and not repeats(*cell, column.codes)
+        return True
+
+    found = table.free("session") + [c for c in table.free(None) if c.name == SHEET]
+    return list(filter(is_session, found))
 
 
 def _stated(table: Table, options: Options) -> Column | None:
@@ -201,7 +213,7 @@ def _is_factor(column: Column, group: Codes, leading: bool, options: Options) ->
 
 def _first_repeat(table: Table, group: Codes) -> str:
     row = int(occurrence(group).astype(bool).argmax())
-    return table.places(np.flatnonzero(group == group[row]))
+    return table.places(np.flatnonzero(group == group[row]), private=True)
 
 
 def _repeated(table: Table, group: Codes, within: str) -> DataError:

@@ -3,39 +3,14 @@
 import re
 from collections.abc import Sequence
 
-import numpy as np
-
 from ..errors import DataError
 from ..words import listing
-from . import choices, names, patterns
-from .cells import Codes, Column, is_date
+from . import choices, names
+from .cells import Column
+from .judge import BY_HEADER, Judge
 from .options import Options, option, quote
 from .replicates import Keys
-from .sheets import SHEET
 from .table import SET_ASIDE, Table
-
-_NEVER_SCORES = {
-    "assessor": "another label for the assessor",
-    "product": "another label for the product",
-    "sample": "another label for the product",
-    "replicate": "another label for the replicate",
-    "replicate or row number": "row number",
-    "session": "session",
-    "comments": "comments",
-    "date or time": "date or time",
-    "time": "date or time",
-    "previous product": "previous product",
-    "summary": "summary of other columns",
-    "assessor details": "describes the assessor",
-}
-# Under these headers, scores with decimals are still an attribute.
-_UNLESS_FRACTIONAL = {
-    "maybe assessor": "another label for the assessor",
-    "maybe product": "describes the product",
-    "serving order": "serving order",
-    "blinding code": "blinding code",
-    "row number": "row number",
-}
 
 
 def find_long(table: Table, options: Options) -> Column | None:
@@ -47,7 +22,7 @@ def find_long(table: Table, options: Options) -> Column | None:
         labels, key=lambda c: (c.levels == 1, c.numeric, names.squash(c.header) == "question")
     )
     named = table.free("scores")
-    unknown = [c for c in table.free(None) if c.numeric or choices.holds_words(c)]
+    unknown = [c for c in table.free(None) if c.header and (c.numeric or choices.holds_words(c))]
     if (label.levels == 1 or label.numeric) and len(named + unknown) > 1:
         return None
     if label.numeric and not named:
@@ -75,7 +50,7 @@ def find_answers(table: Table, options: Options, keys: Keys) -> list[Column]:
                     "be an attribute too. Leave it out of the attributes."
                 )
     settled = bool(table.having("attribute") or table.having("scores"))
-    judge = _Judge(table, options, keys)
+    judge = Judge(table, options, keys)
     reasons = {column: judge.by_header(column) for column in table.free()}
     unknown = [column for column, reason in reasons.items() if not reason]
     by_pattern = {column: judge.by_pattern(column) for column in unknown}
@@ -97,123 +72,6 @@ def find_answers(table: Table, options: Options, keys: Keys) -> list[Column]:
     answers = table.having("attribute") + table.having("scores")
     _require_usable(table, answers)
     return answers
-
-
-class _Judge:
-    """Each method gives the reason why a column is not an attribute, or None."""
-
-    def __init__(self, table: Table, options: Options, keys: Keys) -> None:
-        self.table, self.options, self.keys = table, options, keys
-        who = keys.assessor.codes
-        occasions = [keys.replicate, *table.free("session", "date or time")[:3]]
-        self.sittings: list[Codes] = [who, *(patterns.groups(who, c.codes) for c in occasions)]
-        self.products = [keys.product, *table.having("product"), *table.free(*names.PRODUCT)]
-        self.tops = {
-            c: np.nanquantile(c.numbers, 0.9, method="lower")
-            for c in table.free(None, "scores")
-            if c.numeric
-        }
-
-    def by_header(self, column: Column) -> str | None:
-        meaning = names.meaning(column.header)
-        fractional = column.numeric and not column.whole
-        if not column.header:
-            return "row number" if column.levels == len(self.table) else "no header"
-        if column.name == SHEET and not column.numeric:
-            return "sheet"
-        if meaning in _NEVER_SCORES:
-            return _NEVER_SCORES[meaning]
-        if meaning in _UNLESS_FRACTIONAL and not fractional:
-            return _UNLESS_FRACTIONAL[meaning]
-        if meaning == "rank" and (not column.numeric or self._mostly_once(column)):
-            return "serving order"
-        if meaning == "test details" and not fractional and self._is_planned(column):
-            return "test details"
-        if meaning == "control" and column.levels == 1:
-            return "name of the control"
-        if meaning in {"scores", "attribute names"} and not column.answered.any():
-            return "empty"
-        return None
-
-    def by_pattern(self, column: Column) -> str | None:
-        if column.levels == 1 or choices.holds_two_answers(column):
-            return None
-        if choices.names_products(column, self.keys.product, self.options.control):
-            return None
-        if column.numeric and not column.whole:
-            return self._by_key(column, "product")
-        scale = self._scale(column)
-        if patterns.is_row_number(column, scale):
-            return "row number"
-        if any(patterns.is_previous_product(column, p, self.sittings) for p in self.products):
-            return "previous product"
-        ranked = re.search(r"\b(rank|rang|prefer)", column.header.replace("_", " "), re.IGNORECASE)
-        if not ranked and patterns.is_serving_order(column, self.sittings):
-            return "serving order"
-        for role in ("assessor", "product", "replicate"):
-            if reason := self._by_key(column, role):
-                return reason
-        if not column.whole or scale > 100:
-            return None
-        if patterns.has_three_digits(column) and np.nanmax(column.numbers) > 300:
-            return "blinding code"
-        return "a code or a time, far off the scale" if np.nanmin(column.numbers) > 1e4 else None
-
-    def by_content(self, column: Column) -> str | None:
-        """Text is set aside, unless it may be scores with slips, which must be an error."""
-        if column.numeric or not column.answered.any() or choices.holds_words(column):
-            return None
-        control = self.options.control
-        if choices.names_products(column, self.keys.product, control):
-            return None
-        codes = {code.casefold() for code in self.options.missing}
-        if column.share(column.where(lambda text: text.casefold() in codes)) > 0.5:
-            return None
-        numbers = column.share(~np.isnan(column.numbers))
-        if not numbers and column.share(column.where(is_date)) > 0.9:
-            return "date or time"
-        near = column.where(lambda text: re.fullmatch(r"#.*[!?]|[-<>~]? ?\d.{0,24}", text))
-        if column.levels > 1 and column.share(near) >= (0.2 if numbers else 0.8):
-            return None
-        return "text"
-
-    def _by_key(self, column: Column, role: str) -> str | None:
-        """A column that one key settles describes that key, given rows enough to tell."""
-        key: Column = getattr(self.keys, role)
-        spare = len(self.table) - key.levels
-        if spare < 6 or not patterns.follows(column, key.codes):
-            return None
-        among_keys = column.position < max(
-            c.position for r in ("assessor", "product", "replicate") for c in self.table.having(r)
-        )
-        if column.levels == key.levels and (key.levels > 2 or among_keys or spare >= 20):
-            return f"another label for the {role}"
-        # A whole panel can agree that a note is absent from all products but one.
-        varied = np.bincount(column.codes).max() < 0.7 * len(self.table)
-        if among_keys or not column.numeric or (role != "product" and varied and spare >= 12):
-            return f"describes the {role}"
-        return None
-
-    def _scale(self, column: Column) -> float:
-        """Where the other columns of numbers usually end."""
-        tops = [top for other, top in self.tops.items() if other is not column]
-        return float(np.quantile(tops, 0.5, method="lower")) if tops else np.inf
-
-    def _mostly_once(self, column: Column) -> bool:
-        return column.whole and any(
-            patterns.repeats(sitting, column.codes) <= 0.05 * len(sitting)
-            or patterns.balanced(column, sitting)
-            for sitting in self.sittings
-        )
-
-    def _is_planned(self, column: Column) -> bool:
-        """Set, Block and Test could be descriptors, unless the design accounts for them."""
-        if not column.numeric:
-            return not choices.holds_words(column) or column.levels == 1
-        keys = [*self.sittings, self.keys.product.codes]
-        return any(
-            patterns.follows(column, key) or patterns.balanced(column, key) for key in keys
-        ) or names.squash(column.header) not in {"set", "test", "block", "lab"}
 
 
 def _set_aside_lone_words(table: Table, options: Options) -> None:
@@ -279,7 +137,7 @@ def so_far(table: Table) -> dict[str, str]:
         meaning = str(names.meaning(column.header))
         if meaning in {"assessor", "product", "replicate"} and not table.having(meaning):
             return meaning
-        if reason := (_NEVER_SCORES | _UNLESS_FRACTIONAL).get(meaning):
+        if reason := BY_HEADER.get(meaning):
             return SET_ASIDE + reason
         return "attribute" if column.numeric or choices.holds_words(column) else "unknown"
 

@@ -8,6 +8,7 @@ from ..errors import DataError
 from . import names
 from .cells import Column, Mask
 from .options import quote
+from .sheets import SHEET
 from .table import Table
 
 
@@ -33,6 +34,10 @@ def complete(table: Table, column: Column, role: str) -> Column:
         )
     problem = f"leaves the row without its {role}. Fill it in, or delete the row."
     table.refuse(column, column.blank | column.where(is_formula_error), problem)
+    # A product can be called NA, but then it is served about as often as the others.
+    served = np.bincount(column.codes)
+    rare = (served < np.median(served) / 2)[column.codes]
+    table.refuse(column, rare & ~column.answered, f"{problem} If it is a label, spell it out.")
     return column
 
 
@@ -57,7 +62,7 @@ def _keys(table: Table) -> list[Column]:
 def _repeated_headers(table: Table) -> Mask:
     rows = np.ones(len(table), dtype=bool)
     for column in table.columns:
-        if rows.any() and column.position < table.columns[-1].position + (column.name != "Sheet"):
+        if column.name != SHEET and rows.any():
             rows &= (column.texts == column.header)[column.codes]
     return rows
 
@@ -81,12 +86,10 @@ def _summaries(table: Table) -> Mask:
 def _remarks(table: Table) -> Mask:
     """Rows that lack a key and hold nothing else, such as a footer."""
     keys = _keys(table)
-    rows = np.any([key.blank for key in keys], axis=0)
-    if len(keys) == 1 or not rows.any():
-        rows = np.zeros(len(table), dtype=bool)
-    others = [c for c in table.columns if c not in keys]
-    for column in others if rows.any() else []:
-        rows &= column.blank | (column is table.columns[0] and ~np.isfinite(column.numbers))
+    rows: Mask = np.any([key.blank for key in keys], axis=0)
+    for column in table.columns if rows.any() else []:
+        if column not in keys and column.name != SHEET:
+            rows &= column.blank | (column is table.columns[0] and np.isnan(column.numbers))
     return rows
 
 

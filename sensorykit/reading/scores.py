@@ -48,12 +48,15 @@ def numbers(table: Table, columns: Sequence[Column], options: Options) -> Array:
             values[thousands, k] = np.round(1000 * values[thousands, k])
         wrong = column.answered & ~(np.abs(values[:, k]) < 1e100)
         if wrong.any():
-            table.refuse(column, wrong, _why_not(column[wrong.argmax()]))
+            problem = _why_not(column[wrong.argmax()])
+            if column.share(wrong) > 0.3:
+                problem += f" Or list the other columns with {option('attributes', 'NAME')}."
+            table.refuse(column, wrong, problem)
     return values
 
 
 def _why_not(text: str) -> str:
-    gap = f"If it means that there is no score, empty the cell or give {option('missing', text[:60])}."
+    gap = f"If it means no score, empty the cell or give {option('missing', text[:60])}."
     if is_formula_error(text):
         return f"is a formula's error, and not a score. Repair the formula. {gap}"
     if is_date(text):

@@ -20,7 +20,7 @@ _ROWS = 10_000_000
 
 
 def choose(grids: Sequence[Grid], options: Options) -> list[Grid]:
-    """The sheets to read. Several with scores are a choice for the user, unless named as replicates."""
+    """The sheets to read. The user must choose among several, unless they are replicates."""
     sheets = [str(grid.sheet) for grid in grids]
     if options.sheet not in {None, ALL}:
         if grids and grids[0].sheet is None:
@@ -93,6 +93,7 @@ def stack(grids: Sequence[Grid], options: Options) -> Table:
         np.full(len(rows), _ROWS),
         # A sheet goes by its place, as its name may be a person's and notes cite rows.
         label=lambda row: f"{row % _ROWS} of data sheet {row // _ROWS + 1}",
+        private_label=lambda row: f"{row % _ROWS} of sheet {quote(str(grids[row // _ROWS].sheet))}",
     )
     for text in list(dict.fromkeys(str(note) for table in tables for note in table.notes))[:5]:
         stacked.note(f"In one or more sheets: {text[0].lower()}{text[1:]}")

@@ -27,6 +27,8 @@ class Table:
     ----------
     rows
         Each row's number in the source, which `label` turns into what the user sees.
+    private_label
+        The same for an error message, which unlike a note may hold a person's name.
     lengths
         How many cells each row has in the source.
     roles
@@ -37,6 +39,7 @@ class Table:
     rows: Codes
     lengths: Codes
     label: Callable[[int], str] = str
+    private_label: Callable[[int], str] | None = None
     from_text: bool = False
     sheet: str | None = None
     notes: list[Note] = field(default_factory=list)
@@ -86,9 +89,10 @@ class Table:
     def note(self, text: str) -> None:
         self.notes.append(Note(text))
 
-    def places(self, rows: Sequence[int] | Codes) -> str:
+    def places(self, rows: Sequence[int] | Codes, *, private: bool = False) -> str:
         """Rows as the user finds them: "row 7", or "rows 7, 9 and 12"."""
-        shown = [self.label(int(self.rows[row])) for row in rows[:5]]
+        label = (private and self.private_label) or self.label
+        shown = [label(int(self.rows[row])) for row in rows[:5]]
         more = [f"{len(rows) - 5:,} more"] if len(rows) > 5 else []
         return ("row " if len(rows) == 1 else "rows ") + listing(shown + more)
 
@@ -99,9 +103,8 @@ class Table:
         row, others = int(rows.argmax()), int(rows.sum()) - 1
         value = quote(column[row]) if column[row] else "the empty cell"
         more = f" The column has {others:,} more like it." if others else ""
-        raise DataError(
-            f"In {self.places([row])}, column {quote(column.name)}, {value} {problem}{more}"
-        )
+        place = self.places([row], private=True)
+        raise DataError(f"In {place}, column {quote(column.name)}, {value} {problem}{more}")
 
     def mentions_someone(self, text: str) -> bool:
         """Whether a header or a sheet's name holds the name of an assessor."""
@@ -127,7 +130,7 @@ class Table:
 def named_columns(
     headers: Sequence[str], columns: Iterable[Column], positions: Sequence[int]
 ) -> list[Column]:
-    """Columns under their headers. Those with a blank or repeated header get a name of their own."""
+    """Columns under their headers. A blank or repeated header gets a name of its own."""
     limits.require_within(
         len(headers), 2 * limits.ATTRIBUTES, "columns", "Keep only the attributes that you need."
     )

@@ -1,0 +1,141 @@
+"""Attributes, the columns that only look like them, and the long layout."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import sensorykit as sk
+
+
+@pytest.fixture
+def extras(keys):
+    rng = np.random.default_rng(3)
+    who, what = (pd.factorize(keys[key])[0] for key in ("Assessor", "Product"))
+    replicate = keys["Replicate"].astype(int)
+    order = pd.Series(rng.random(len(keys))).groupby([who, replicate]).rank().astype(int)
+    served = pd.Series(what + 1).iloc[np.argsort(order, kind="stable")]
+    previous = served.groupby([pd.Series(who), replicate]).shift(fill_value=0).sort_index()
+    return {
+        "order": order,
+        "row number": rng.permutation(len(keys)) + 1,
+        "record key": rng.choice(np.arange(1000, 9000), len(keys), replace=False),
+        "assessor code": who * 3 + 1,
+        "product code": what + 1,
+        "blinding code": rng.integers(100, 1000, 8)[2 * what + replicate - 1],
+        "age": np.array([31, 45, 31, 52, 28, 45])[who],
+        "booth": rng.integers(1, 7, 12)[2 * who + replicate - 1],
+        "day": 7 * replicate,
+        "previous": previous,
+        "dates": [f"2024-03-{day:02} 10:15" for day in rng.integers(1, 29, len(keys))],
+        "remarks": rng.choice(["", "", "too cold", "2nd try, sorry", "ok"], len(keys)),
+    }
+
+
+@pytest.mark.parametrize(
+    "extra",
+    [
+        *("order", "row number", "record key", "assessor code", "product code", "blinding code"),
+        *("age", "booth", "day", "dates", "remarks"),
+    ],
+)
+def test_design_columns_are_told_by_their_structure(profile, paired, extras, same, extra):
+    for frame in (profile, paired):
+        study = sk.read(frame.assign(Zq=extras[extra]))
+        same(study, frame)
+        assert 'Set aside, and not analysed: "Zq"' in study.notes[0]
+
+
+def test_the_previous_product(profile, extras):
+    study = sk.read(profile.assign(Product=extras["product code"], Zq=extras["previous"]))
+    assert dict(study.columns)["Zq"] == "set aside: previous product"
+
+
+@pytest.mark.parametrize("name", ["Rank", "Serving order", "Position", "Sample_Position"])
+def test_an_order_with_gaps_is_told_by_its_name(profile, extras, same, name):
+    same(sk.read(profile.assign(**{name: extras["order"]})[::3]), profile[::3])
+
+
+@pytest.mark.parametrize("decimals", [0, 1])
+@pytest.mark.parametrize(
+    "name",
+    [
+        *("Rank odour", "Session length", "Rank", "Round", "Date", "Set", "Product intensity"),
+        *("Melting time", "Intensity", "Note", "Age", "Total", "Nose", "Duration"),
+    ],
+)
+def test_real_attributes_are_kept(profile, same, name, decimals):
+    profile = profile.round(decimals).rename(columns={"Sour": name})
+    same(sk.read(profile), profile)
+    same(sk.read(profile.drop(columns="Replicate")), profile)
+
+
+def test_attributes_on_which_the_panel_agrees_are_kept(profile, same):
+    profile["Mould"] = 8 * (profile["Product"] == "Brie")
+    profile["Smoke"] = 3 * (profile["Assessor"] == "Dev")
+    profile["Flat"], profile["Empty"] = 0, np.nan
+    same(sk.read(profile), profile)
+
+
+def test_a_ranking_test_is_not_a_serving_order(keys, extras, same):
+    frame = keys.assign(Sweet=extras["order"], Sour=5 - extras["order"])
+    same(sk.read(frame), frame)
+
+
+def test_the_user_has_the_last_word(profile, extras, refusal):
+    frame = profile.assign(Order=extras["order"])
+    assert sk.read(frame, attributes=["Order", "Sour"]).attributes == ("Order", "Sour")
+    assert sk.read(frame, attributes="Sour").attributes == ("Sour",)
+    assert "Did you mean 'Sour'?" in refusal(frame, attributes=["Suor"])
+    assert "cannot be an attribute" in refusal(frame, product="Product", attributes=["Product"])
+
+
+def test_an_export_with_many_columns_of_bookkeeping(profile, extras, same):
+    export = pd.DataFrame(
+        {
+            "Test_Name": "Cheese",
+            "Section_Number": 1,
+            "Sample_Set_Number": extras["booth"],
+            "Panelist_Name": profile["Assessor"],
+            "Unique_Panelist_ID": extras["assessor code"],
+            "Session_Name": "Session " + profile["Replicate"],
+            "Rep_Number": profile["Replicate"],
+            "Sample_Number": extras["product code"],
+            "Blinding_Code": extras["blinding code"],
+            "Sample_Name": profile["Product"],
+            "Design_Position_Name": extras["order"],
+            "Completed": "yes",
+            **profile.iloc[:, 3:],
+            "Q1__Time_Spent": np.linspace(3, 9, len(profile)),
+            "Q4__Comments": "",
+        }
+    )
+    same(sk.read(export), profile)
+
+
+def test_nothing_to_analyse(keys, refusal):
+    assert '"Sweet" (text)' in refusal(keys.assign(Sweet=["weak", "strong", "mild"] * 16))
+
+
+@pytest.fixture
+def long(profile):
+    return profile.melt(list(profile.columns[:3]), var_name="Descriptor", value_name="Value")
+
+
+def test_long_layout(profile, long, same):
+    same(sk.read(long), profile)
+    same(sk.read(long.drop(columns="Replicate").assign(Order=1)), profile)
+    same(sk.read(long.rename(columns={"Value": "cm"})), profile)
+    same(sk.read(long, attributes=["Sweet", "Bitter"]), profile.drop(columns="Sour"))
+    profile.loc[0, "Sour"] = np.nan
+    same(sk.read(long.drop(index=48)), profile)
+
+
+def test_long_layout_with_comments_among_the_answers(profile, long, same):
+    comments = long[:5].assign(Descriptor="Comments", Value="nice")
+    same(sk.read(pd.concat([long, comments])), profile)
+
+
+def test_faulty_long_layouts(long, save, refusal):
+    assert "rows 2 and 146" in refusal(save(pd.concat([long, long[:1]])))
+    assert "head it Attribute" in refusal(long.rename(columns={"Descriptor": "What"}))
+    assert "one column must hold" in refusal(long.rename(columns={"Value": "a"}).assign(b=1.5))
