@@ -90,7 +90,8 @@ def table(
         {
             "text/html": html,
             "text/plain": f"{caption}\n{printed.to_string(index=bool(_label_columns(printed)))}",
-            TABLE_DATA: data | {"caption": str(caption), "sheet": sheet, "note": note},
+            TABLE_DATA: data
+            | {"caption": str(caption), "sheet": sheet and str(sheet), "note": note and str(note)},
         }
     )
 
@@ -101,20 +102,26 @@ def figure(figure: "Figure | Axes", caption: str) -> None:
 
     # An array of axes, a subfigure and a seaborn grid all lead to the one figure they are on.
     whole = (figure.flat[0] if isinstance(figure, np.ndarray) else figure).figure.figure
-    svg = io.StringIO()
-    with plt.rc_context({"svg.fonttype": "none", "svg.hashsalt": "sensorykit"}):
-        whole.savefig(
-            svg,
-            format="svg",
-            dpi=200,
-            bbox_inches="tight",
-            pad_inches=0.03,
-            metadata={"Date": None},
-        )
+    svg = as_svg(whole)
     plt.close(whole)
-    _display({"image/svg+xml": svg.getvalue(), "text/plain": str(caption)}, caption=str(caption))
+    _display({"image/svg+xml": svg, "text/plain": str(caption)}, caption=str(caption))
     html = f"<p {_AS_TYPED}><em>{escape(str(caption))}</em></p>"
     _display({"text/html": html, "text/plain": ""}, screen_only=True)
+
+
+def as_svg(figure: "Figure") -> str:
+    """A figure as SVG. Its text stays text, unless it is in fonts that a reader may not have."""
+    import matplotlib
+
+    def saved(text_as: str) -> str:
+        file = io.StringIO()
+        with matplotlib.rc_context({"svg.fonttype": text_as, "svg.hashsalt": "sensorykit"}):
+            figure.savefig(file, format="svg", dpi=200, bbox_inches="tight", pad_inches=0.03)
+        return file.getvalue()
+
+    svg = saved("none")
+    fonts = set(re.findall(r"font-family: '?([^',;\"]+)", svg))
+    return svg if fonts <= {"DejaVu Sans"} else saved("path")
 
 
 def is_number(cell: str) -> bool:
@@ -128,11 +135,10 @@ def is_number(cell: str) -> bool:
 
 
 def alignment(column: Iterable[str]) -> str:
-    """Where a column of printed cells sits: numbers right, marks in the centre, words left."""
-    cells = [cell for cell in column if cell not in ("", words.MISSING, "NaN", "nan", "...")]
-    if 2 * sum(map(is_number, cells)) > len(cells) or not cells:
-        return "right"
-    return "center" if all(len(cell) <= 3 and not cell.isalnum() for cell in cells) else "left"
+    """Where a column of printed cells sits: numbers on the right, words on the left."""
+    cells = [cell for cell in column if cell]
+    known = [cell for cell in cells if cell not in (words.MISSING, "NaN", "nan", "<NA>", "...")]
+    return "right" if cells and 2 * sum(map(is_number, known)) >= len(known) else "left"
 
 
 def _display(bundle: dict[str, Any], **about: Any) -> None:

@@ -28,10 +28,10 @@ def pdf(source: str, files: Mapping[str, bytes]) -> bytes:
         signs = sorted(sign for sign in set(source).union(*drawn) if _needs_a_font(sign))
         missing = [f"{sign} (U+{ord(sign):04X})" for sign in islice(_missing(compiler, signs), 6)]
     if missing:
+        named = listing([*missing[:5], "others"] if len(missing) > 5 else missing)
         warnings.warn(
-            f"No font on this computer has {listing(missing[:5] + ['others'] * (len(missing) > 5))}, "
-            "so the PDF shows a box there. Install a font that does, such as one of the Noto "
-            "family, or make the HTML report.",
+            f"No font on this computer has {named}, so the PDF shows a box there. Install a font "
+            "that does, such as one of the Noto family, or make the HTML report.",
             stacklevel=2,
         )
     return cast(bytes, result)
@@ -63,7 +63,7 @@ def _needs_a_font(sign: str) -> bool:
 
 
 def _missing(compiler: typst.Compiler, signs: list[str]) -> Iterator[str]:
-    """Those that have no font. An archival PDF refuses them, so halve the list until it does not."""
+    """Those with no font. An archival PDF refuses them, so halve the list until it does not."""
     if not signs:
         return
     try:

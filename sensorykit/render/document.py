@@ -1,4 +1,4 @@
-"""A notebook as the pages will show it: tags obeyed, captions numbered, title and contents found."""
+"""A notebook as it is printed: tags obeyed, captions numbered, title and contents found."""
 
 import datetime
 from collections import Counter

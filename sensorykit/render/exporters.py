@@ -7,7 +7,7 @@ from typing import Any
 
 from jinja2 import ChoiceLoader, Environment, FileSystemLoader, TemplateError
 from nbconvert.exporters import TemplateExporter
-from nbformat import NotebookNode
+from nbformat import NotebookNode, ValidationError
 from traitlets import Bool, Unicode, default
 
 from ..errors import DataError
@@ -31,6 +31,7 @@ class PanelExporter(TemplateExporter):
     logo = _option("An SVG, PNG or JPEG file for the title block.")
     paper = Unicode("a4", help="a4, letter or legal.").tag(config=True)
     show_code = Bool(False, help="Print the code cells too.").tag(config=True)
+    optimistic_validation = Bool(True).tag(config=True)  # once, not after each preprocessor
     # nbconvert has taken the name `template`.
     user_template = _option("A template that extends ours, or the folder that holds it.")
 
@@ -45,9 +46,10 @@ class PanelExporter(TemplateExporter):
 
     def default_filters(self) -> Iterator[tuple[str, Callable[..., Any]]]:
         yield from super().default_filters()
-        yield from {"write": self.write, "picture": self._picture}.items()
+        yield "write", self.write
+        yield "picture", self._picture
 
-    def from_notebook_node(  # type: ignore[override]
+    def from_notebook_node(
         self, nb: NotebookNode, resources: dict[str, Any] | None = None, **kw: Any
     ) -> tuple[Any, dict[str, Any]]:
         self._layout = Layout(
@@ -64,6 +66,9 @@ class PanelExporter(TemplateExporter):
             self.template_file = str(self._template_in(self._layout.template))
         try:
             return super().from_notebook_node(nb, resources, **kw)
+        except ValidationError as error:
+            problem = error.message[:200]
+            raise DataError(f"The notebook is damaged: {problem}. Save it from Jupyter.") from None
         except TemplateError as error:
             line = f", line {error.lineno}" if hasattr(error, "lineno") else ""
             problem = f"{type(error).__name__}: {error.message}"
@@ -87,6 +92,14 @@ class PanelExporter(TemplateExporter):
 
     def _preprocess(self, nb: NotebookNode, resources: Any) -> tuple[NotebookNode, Any]:
         nb, resources = super()._preprocess(nb, resources)
+        excluded = {
+            "code": self.exclude_code_cell,
+            "markdown": self.exclude_markdown,
+            "raw": self.exclude_raw,
+        }
+        nb.cells = [cell for cell in nb.cells if not excluded.get(cell.cell_type)]
+        for cell in nb.cells if self.exclude_output else []:
+            cell.outputs = []
         about = resources["metadata"]
         folder, name = Path(about.get("path") or "."), about.get("name") or "Notebook"
         self.environment.globals["document"] = document.build(nb, self._layout, folder, name)

@@ -32,9 +32,9 @@ def embedded(svg: bytes) -> bytes:
     if "DejaVu Sans" not in text:
         return svg
     # Sharing the usual characters lets most figures share one subset.
-    letters = frozenset(text) | frozenset(map(chr, range(32, 127))) | frozenset("−–×′±")
+    letters = frozenset(text) | frozenset(map(chr, range(32, 127))) | frozenset("−–×′±\n")
     rules = "".join(
-        f"@font-face{{font-family:'DejaVu Sans';{css}src:url({_subset(name, letters - {chr(10)})})}}"
+        f"@font-face{{font-family:'DejaVu Sans';{css}src:url({_subset(name, letters)})}}"
         for name, (css, sign) in _FACES.items()
         if re.search(sign, text)
     )

@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 
 from .nodes import Formula
 
-_SIZE = 100  # ziamath rounds its coordinates, so draw large and scale down
+_SIZE = 11
 
 # What MathJax accepts and ziamath does not, rewritten to what both do.
 _REWRITES = [
@@ -59,7 +59,7 @@ def _draw(formula: Formula) -> Drawing:
 
     ziamath.config.svg2 = False  # with SVG 2 symbols, Typst clips the glyphs
     math = ziamath.Latex(
-        _rewritten(formula.tex), size=_SIZE, inline=not formula.display, color="#222222", margin=3
+        _rewritten(formula.tex), size=_SIZE, inline=not formula.display, color="#222222", margin=0.4
     )
     signs = "".join(math.mathml.itertext())
     if re.search(r"\\[a-zA-Z]", signs):

@@ -23,13 +23,19 @@ from .nodes import plain
 MAX_ROWS, MAX_COLUMNS = 2000, 200
 
 _SETUP = f"""
-get_ipython().run_line_magic("matplotlib", "inline")
-get_ipython().run_line_magic("config", "InlineBackend.figure_formats = ['svg']")
-__import__("matplotlib").rcParams["svg.fonttype"] = "none"
-__import__("pandas").set_option("display.max_rows", {MAX_ROWS})
-__import__("pandas").set_option("display.max_columns", {MAX_COLUMNS})
-__import__("pandas").set_option("display.max_colwidth", None)
-__import__("pandas").set_option("display.width", 96)
+def _():
+    import matplotlib.figure, pandas
+    from sensorykit.show import as_svg
+    shell = get_ipython()
+    shell.run_line_magic("matplotlib", "inline")
+    shell.run_line_magic("config", "InlineBackend.figure_formats = ['svg']")
+    svg = shell.display_formatter.formatters["image/svg+xml"]
+    svg.for_type(matplotlib.figure.Figure, lambda it: as_svg(it) if it.axes else None)
+    options = pandas.options.display
+    options.max_rows, options.max_columns = {MAX_ROWS}, {MAX_COLUMNS}
+    options.max_colwidth, options.width = None, 96
+_()
+del _
 """
 
 

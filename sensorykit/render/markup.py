@@ -14,7 +14,19 @@ from mdit_py_plugins.amsmath import amsmath_plugin
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 from . import pictures, styles, tables, terminal
-from .nodes import HEADINGS, Element, Figure, Formula, Node, Picture, Style, Table, is_blank, plain
+from .nodes import (
+    HEADINGS,
+    Element,
+    Figure,
+    Formula,
+    Node,
+    Picture,
+    Style,
+    Table,
+    is_blank,
+    plain,
+    walk,
+)
 
 BLOCKS = {*HEADINGS, "p", "div", "ul", "ol", "li", "blockquote", "pre", "hr", "details", "summary"}
 BLOCKS |= {"dt", "dd", "source"}
@@ -43,20 +55,26 @@ def _formula_html(_: object, tokens: Sequence[Token], index: int, *__: object) -
 
 def _parser() -> MarkdownIt:
     parser = MarkdownIt("commonmark").enable(["table", "strikethrough"]).use(amsmath_plugin)
-    # Without the first two, "$5 and $6" is a formula.
-    parser.use(dollarmath_plugin, allow_space=False, allow_digits=False, double_inline=True)
-    for kind in ("math_inline", "math_inline_double", "math_block", "math_block_label", "amsmath"):
+    parser.use(
+        dollarmath_plugin,
+        allow_space=False,  # with these two, "$5 and $6" is no formula
+        allow_digits=False,
+        allow_labels=False,
+        allow_blank_lines=False,
+        double_inline=True,
+    )
+    for kind in ("math_inline", "math_inline_double", "math_block", "amsmath"):
         parser.add_render_rule(kind, _formula_html)
     # Display mathematics may follow a line of text with no blank line between them.
     rules = parser.block.ruler
     math_block = dict(zip(rules.get_active_rules(), rules.getRules(""), strict=True))["math_block"]
 
     def interrupting(state: Any, start: int, end: int, silent: bool) -> bool:
+        line = state.src[state.bMarks[start] : state.eMarks[start]].strip()
         if silent:
-            return state.src[state.bMarks[start] : state.eMarks[start]].strip() == "$$" and (
-                state.getLines(state.line, start, 0, False).count("$$") % 2 == 0
-            )
-        return math_block(state, start, end, silent)
+            return line == "$$" and state.getLines(state.line, start, 0, False).count("$$") % 2 == 0
+        # A line that closes its own formula is left to the inline rule, whatever follows on it.
+        return line.count("$$") == 1 and math_block(state, start, end, silent)
 
     rules.at("math_block", interrupting, {"alt": ["paragraph"]})
     parser.validateLink = lambda url: True  # type: ignore[method-assign]  # `Reader` sifts them
@@ -123,6 +141,10 @@ class Reader:
         name = _SYNONYMS.get(tag.name, tag.name)
         name = name if name in (BLOCKS | _INLINE) - {"source"} else "span"
         element = Element(name, self._children(tag, as_typed), styles.style_of(tag))
+        if element.style.colour and name in BLOCKS:  # it was chosen to suit a background
+            for part in walk(element.children):
+                if isinstance(part, Element) and part.tag in HEADINGS and not part.style.colour:
+                    part.style = replace(part.style, colour=element.style.colour)
         classes = tag.get_attribute_list("class")
         if "table-note" in classes:
             element.tag = "table-note"

@@ -14,7 +14,7 @@ DPI = 200
 
 
 def figures(notebook: NotebookNode, *, folder: Path | None = None) -> dict[str, bytes]:
-    """Each printed figure by file name: a vector one as SVG and as a 200 dpi PNG, others as they are.
+    """Each printed figure by file name. A vector figure comes as SVG and as a 200 dpi PNG.
 
     Names such as ``figure-03-product-map.svg`` carry the number that the report prints. Pictures
     that Markdown cells take from files are included if `folder` says where they are.

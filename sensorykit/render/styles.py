@@ -49,6 +49,8 @@ def style_of(tag: Tag, inherited: Style | None = None) -> Style:
     css, base = declarations(tag), inherited or Style()
     align = css.get("text-align") or str(tag.get("align", "center" if tag.name == "center" else ""))
     fill = css.get("background-color") or css.get("background") or str(tag.get("bgcolor", ""))
+    if "gradient" in fill and "transparent" not in fill:  # light text may rely on it
+        fill = next(iter(re.findall(r"#\w+|rgba?\(.*?\)", fill)), "")
     return Style(
         colour=colour(css.get("color") or str(tag.get("color", ""))) or base.colour,
         fill=colour(fill) or base.fill,

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Callable
 from dataclasses import replace
-from itertools import takewhile
+from itertools import accumulate, groupby, takewhile
 
 from bs4 import Tag
 
-from ..show import alignment
+from ..show import alignment, is_number
 from .nodes import Cell, Node, Style, Table, is_blank, plain
 from .styles import is_hidden, style_of
 
@@ -20,7 +20,7 @@ def read(table: Tag, contents: Callable[[Tag], list[Node]]) -> Table:
         for row in section.find_all("tr", recursive=False)
         if not is_hidden(row)
     ]
-    grid = _grid(rows, contents, from_pandas="dataframe" in table.get_attribute_list("class"))
+    grid = _grid(rows, contents)
     n_head = len(list(takewhile(_is_header, rows)))
     head, body = _folded(grid[:n_head]), grid[n_head:]
     width = len(grid[0]) if grid else 0
@@ -40,7 +40,7 @@ def tails(table: Table) -> dict[tuple[int, int], tuple[str, str]]:
 
     The keys are (row, column) in the body, and cover every number in a column that has letters.
     """
-    found = {}
+    found: dict[tuple[int, int], tuple[str, str]] = {}
     for x, column in enumerate(zip(*table.body, strict=True)):
         parts = {
             (y, x): (match[1], match[2])
@@ -51,6 +51,58 @@ def tails(table: Table) -> dict[tuple[int, int], tuple[str, str]]:
         if len({tail for _, tail in parts.values()}) > 1:
             found |= parts
     return found
+
+
+def parts(table: Table, room: float) -> list[Table]:
+    """The table in even runs of columns about `room` characters wide, each with the row labels."""
+    widths = [_least_width(table, x) for x in range(len((table.head + table.body)[0]))]
+    labels = max(table.labels, 1)
+    room = max(room - sum(widths[:labels]), room / 3)
+
+    def pack(limit: float) -> list[list[int]]:
+        runs: list[list[int]] = [[]]
+        for x in range(labels, len(widths)):
+            if runs[-1] and sum(widths[column] for column in (*runs[-1], x)) > limit:
+                runs.append([])
+            runs[-1].append(x)
+        return runs
+
+    fewest = len(pack(room))
+    runs = next(runs for n in range(25, 51) if len(runs := pack(room * n / 50)) == fewest)
+    return [
+        replace(
+            table,
+            head=[_cut(row, [*range(labels), *run]) for row in table.head],
+            body=[_cut(row, [*range(labels), *run]) for row in table.body],
+        )
+        for run in runs
+    ]
+
+
+def stays_whole(cell: Cell) -> bool:
+    """Whether a body cell is never wrapped: a number, or a word or two."""
+    text = plain(cell.children)
+    return is_number(text) or len(text) <= 12
+
+
+def _least_width(table: Table, x: int) -> float:
+    def width(cell: Cell, whole: bool) -> float:
+        text = plain(cell.children)
+        return len(text) if whole else max([min(len(text) / 2.5, 18), *map(len, text.split())])
+
+    head = [1.1 * width(row[x], False) for row in table.head if row[x].span == 1]
+    body = [width(row[x], stays_whole(row[x])) for row in table.body if row[x].span == 1]
+    return max([0, *head, *body]) + 1.5
+
+
+def _cut(row: list[Cell], columns: list[int]) -> list[Cell]:
+    """A row's cells in these columns, with their spans cut to them."""
+    owners = list(accumulate((x if cell.span else 0 for x, cell in enumerate(row)), max))
+    cells = []
+    for owner, covered in groupby(owners[x] for x in columns):
+        span = len(list(covered))
+        cells += [replace(row[owner], span=span), *[Cell(span=0)] * (span - 1)]
+    return cells
 
 
 def _cells(row: Tag) -> list[Tag]:
@@ -67,14 +119,15 @@ def _span(cell: Tag, name: str) -> int:
     return min(max(int(value), 1), 1000) if value.isdecimal() else 1
 
 
-def _grid(
-    rows: list[Tag], contents: Callable[[Tag], list[Node]], *, from_pandas: bool
-) -> list[list[Cell]]:
+def _grid(rows: list[Tag], contents: Callable[[Tag], list[Node]]) -> list[list[Cell]]:
     """A cell that spans rows becomes one cell with blanks under it, which any page can break."""
     places: list[dict[int, Cell]] = [{} for _ in rows]
     for y, row in enumerate(rows):
         x = 0
-        row_style = Style() if from_pandas else style_of(row)
+        row_style = Style()
+        for outer in (*reversed(row.find_parents(limit=2)), row):
+            row_style = style_of(outer, row_style)
+        row_style = replace(row_style, align="")  # pandas aligns whole rows; we go by column
         for tag in _cells(row):
             while x in places[y]:
                 x += 1

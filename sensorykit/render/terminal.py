@@ -63,7 +63,7 @@ def without_paths(text: str, folder: Path | None) -> str:
     # A notebook may have been run elsewhere, so the usual homes count too.
     usual = r"/(?:home|Users|tmp|var/folders)(?=/)|[A-Za-z]:(?=[\\/]{1,2}\w)"
     name = r"[^\s\\/'\"<>|]+"
-    path = rf"(?<![\w.])(?:{known}|{usual})(?![\w-])(?:[\\/]+{name}(?: {name}(?=\\))*)*"
+    path = rf"(?<![\w.])(?:{known}|{usual})(?![\w-])(?:[\\/]+{name}(?: [\w.-]+(?=\\))*)*"
     return re.sub(path, lambda found: re.split(r"[\\/]", found[0])[-1], text)
 
 

@@ -31,7 +31,7 @@ _CALLS = {
 }
 _MARKS = {"br": "#linebreak()", "hr": "#rule()", "page-break": "#pagebreak(weak: true)"}
 # A run that offers no place to break a line. Scripts from Thai on bring their own.
-_LONG_WORD = re.compile(r"([!-,.0-\u0dff]{22,})")
+_LONG_WORD = re.compile(r"([!-\u0dff]{60,400}|[!-,.0-\u0dff]{22,400})")
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
@@ -82,8 +82,9 @@ class Writer:
         return string(name)
 
     def _image(self, picture: Picture, alt: str = "") -> str:
+        file = self._file(picture.data, picture.suffix)
         return (
-            f"(file: {self._file(picture.data, picture.suffix)}, alt: {string(picture.alt or alt)}, "
+            f"(file: {file}, alt: {string(picture.alt or alt)}, "
             f"width: {picture.width:.3f}pt, height: {picture.height:.3f}pt)"
         )
 
@@ -112,11 +113,13 @@ class Writer:
             items = (item for item in element.children if not isinstance(item, str) or item.strip())
             call = "list(" if tag == "ul" else f"enum(start: {element.start}, "
             return f"#{call}{', '.join(f'[{self.write(item)}]' for item in items)})"
-        body = _styled(self.write(element.children), element.style)
         if tag in ("pre", "source"):
-            lines = plain(element.children).split("\n")
-            call = "printout" if tag == "pre" else "source-code"
-            return f"#{call}({len(lines)}, {max(map(len, lines))})[{body}]"
+            return self._monospaced(element)
+        body = _styled(self.write(element.children), element.style)
+        if tag in ("p", "div"):
+            return self._paragraph(element, body)
+        if element.style.fill:
+            body = f'#highlight(fill: rgb("{element.style.fill}"))[{body}]'
         if tag in HEADINGS:
             label = f"<{element.anchor}>" if element.anchor else ""
             return f"#heading(level: {tag[1]}, outlined: {str(bool(label)).lower()})[{body}]{label}"
@@ -125,11 +128,15 @@ class Writer:
             return (
                 f"#link({f'<{element.target[1:]}>' if inside else string(element.target)})[{body}]"
             )
-        if tag in ("p", "div"):
-            return self._paragraph(element, body)
-        if element.style.fill:
-            body = f'#highlight(fill: rgb("{element.style.fill}"))[{body}]'
         return f"#{_CALLS[tag]}[{body}]" if tag in _CALLS else body
+
+    def _monospaced(self, element: Element) -> str:
+        lines = plain(element.children).split("\n")
+        # An empty box lets a line of code with no spaces break between two tokens.
+        joint = "#box()" if any(len(word) > 60 for line in lines for word in line.split()) else ""
+        body = joint.join(map(self.write, element.children))
+        call = "printout" if element.tag == "pre" else "source-code"
+        return f"#{call}({len(lines)}, {max(map(len, lines))})[{body}]"
 
     def _paragraph(self, element: Element, body: str) -> str:
         style = element.style
@@ -153,10 +160,9 @@ class Writer:
             for y, row in enumerate(table.body)
         )
         note = f"[{self.write(table.note)}]" if table.note else "none"
-        longest = max((len(plain(cell.children)) for row in table.body for cell in row), default=0)
         return (
             f"#panel-table({_array(head)}, {_array(body)}, labels: {table.labels}, note: {note}, "
-            f"caption: {self._caption('Table', table)}, prose: {str(longest > 200).lower()})"
+            f"caption: {self._caption('Table', table)})"
         )
 
     def _cell(self, cell: Cell, parts: tuple[str, str] | None, *, fixed: bool) -> str:
@@ -170,6 +176,8 @@ class Writer:
             options.append(f"span: {cell.span}")
         if cell.style.fill:
             options.append(f'fill: rgb("{cell.style.fill}")')
+        if len(plain(cell.children)) > 200:
+            options.append("prose: true")
         if fixed:
             options.append("fixed: true")
         return f"entry({', '.join(options)})"

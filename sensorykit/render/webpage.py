@@ -2,10 +2,10 @@
 
 from html import escape
 
-from ..show import is_number
 from . import fonts, formulas, pictures, tables
-from .nodes import HEADINGS, Cell, Element, Figure, Formula, Node, Picture, Style, Table, plain
+from .nodes import HEADINGS, Cell, Element, Figure, Formula, Node, Picture, Style, Table
 
+_TABLE_WIDTH = 110  # characters across the page
 _CLASSES = {"source": "pre", "notice": "span", "page-break": "div", "table-note": "p"}
 
 
@@ -18,9 +18,8 @@ def write(node: Node | list[Node]) -> str:
         case Picture():
             return _image(node, node.alt)
         case Figure():
-            caption = _caption("Figure", node)
-            caption = caption and f"<figcaption>{caption}</figcaption>"
-            return f"<figure>{_image(node.picture, node.picture.alt or node.caption)}{caption}</figure>"
+            image = _image(node.picture, node.picture.alt or node.caption)
+            return f"<figure>{image}{_caption('Figure', node)}</figure>"
         case Formula():
             return _formula(node)
         case Table():
@@ -36,7 +35,8 @@ def _image(picture: Picture, alt: str) -> str:
 
 
 def _caption(kind: str, node: Figure | Table) -> str:
-    return (f"<b>{kind} {node.number}.</b> " if node.number else "") + write(node.caption)
+    label = f"<b>{kind} {node.number}.</b> " if node.number else ""
+    return node.caption and f"<figcaption>{label}{write(node.caption)}</figcaption>"
 
 
 def _formula(formula: Formula) -> str:
@@ -79,6 +79,12 @@ def _element(element: Element) -> str:
 
 
 def _table(table: Table) -> str:
+    grids = "".join(map(_grid, tables.parts(table, _TABLE_WIDTH)))
+    note = table.note and f'<p class="table-note">{write(table.note)}</p>'
+    return f'<figure class="table">{_caption("Table", table)}{grids}{note}</figure>'
+
+
+def _grid(table: Table) -> str:
     tails = tables.tails(table)
     room: dict[int, int] = {}
     for (_, x), (_, tail) in tails.items():
@@ -99,19 +105,12 @@ def _table(table: Table) -> str:
         f"<tr>{''.join(body_cell(cell, y, x) for x, cell in enumerate(row))}</tr>"
         for y, row in enumerate(table.body)
     )
-    caption = _caption("Table", table)
-    return (
-        '<figure class="table">'
-        + (caption and f"<figcaption>{caption}</figcaption>")
-        + f'<div class="scroll"><table><thead>{head}</thead><tbody>{body}</tbody></table></div>'
-        + (table.note and f'<p class="table-note">{write(table.note)}</p>')
-        + "</figure>"
-    )
+    return f'<div class="scroll"><table><thead>{head}</thead><tbody>{body}</tbody></table></div>'
 
 
 def _cell(cell: Cell, tag: str, content: str) -> str:
     if not cell.span:
         return ""
     attributes = f' colspan="{cell.span}"' * (cell.span > 1)
-    attributes += ' class="number"' * is_number(plain(cell.children))
+    attributes += ' class="whole"' * tables.stays_whole(cell)
     return f"<{tag}{attributes}{_style(cell.style)}>{content}</{tag}>"

@@ -115,8 +115,8 @@ def _fill(page: Worksheet, sheet: Sheet, head_format: Any) -> None:
         for x, value in enumerate(row):
             if _write(page, y, x, value, head_format if y < len(sheet.head) else None):
                 raise DataError(
-                    f"The table {sheet.caption!r} does not fit in Excel, which holds 1,048,576 rows, "
-                    "16,384 columns and 32,767 characters in a cell. Save it with to_csv instead."
+                    f"The table {sheet.caption!r} does not fit in Excel, which holds 1,048,576 "
+                    "rows, 16,384 columns and 32,767 characters in a cell. Save it with to_csv."
                 )
     for x, column in enumerate(zip(*rows, strict=True)):
         longest = max(len(value) if isinstance(value, str) else 10 for value in column)
@@ -125,7 +125,7 @@ def _fill(page: Worksheet, sheet: Sheet, head_format: Any) -> None:
 
 
 def _write(page: Worksheet, y: int, x: int, value: Value, style: Any) -> int:
-    """Write a value as its own type, never as a formula or link. Returns XlsxWriter's error code."""
+    """Write a value as its own type, never as a formula or link, and return the error code."""
     if value is None or value == "":
         return page.write_blank(y, x, None, style)
     if isinstance(value, str):

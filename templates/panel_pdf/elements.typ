@@ -31,7 +31,7 @@
 
 // A word stays whole unless it is wider than its line, and is then broken anywhere.
 #let long-word(word) = box(layout(room => {
-  if measure(word).width <= room.width + 0.01pt { word } else { word.clusters().join(h(0pt)) }
+  if measure(word).width <= room.width + 0.01pt { word } else { word.clusters().map(box).join() }
 }))
 
 #let small-print(body) = scaled(0.85, body)
@@ -114,8 +114,8 @@
     column-gutter: if logo == none { 0pt } else { 18pt },
     align: (left + bottom, right + top),
     {
-      set par(leading: 0.4em, spacing: 8pt)
-      par(text(font: heading-font, size: 22pt, weight: "bold", fill: accent, title))
+      set par(leading: 0.45em, spacing: 9pt)
+      par(text(font: heading-font, size: 20pt, weight: "bold", fill: accent, title))
       if subtitle != [] { par(text(size: 12.5pt, subtitle)) }
       if byline != [] { par(text(size: 9.5pt, fill: muted, byline)) }
     },
@@ -135,7 +135,7 @@
     let leader = box(width: 1fr, inset: (x: 3pt), text(fill: hairline, repeat(gap: 2pt)[.]))
     let page = str(counter(page).at(it.location()).first())
     block(spacing: 5.5pt, inset: (left: (it.level - 1) * 10pt), link(it.location(), {
-      text(fill: ink, it.body + leader + sym.wj + page)
+      text(fill: ink, it.body + leader + page)
     }))
   }
   // Change column before a section, if one starts near the middle.

@@ -1,41 +1,47 @@
 // Tables. One that is too wide wraps its text, then takes smaller type, then turns its headers,
 // and at last is split into runs of columns that each repeat the row labels.
 
-// A `fixed` entry is a number and never wraps. A `tail` is the letters that follow a number.
-#let entry(body, align, span: 1, fill: none, fixed: false, tail: none) = (
+// A `fixed` entry is a number and never wraps; `prose` is so long that a page may break inside it.
+// A `tail` is the letters that follow a number.
+#let entry(body, align, span: 1, fill: none, fixed: false, prose: false, tail: none) = (
   body: body,
   align: align,
   span: span,
   fill: fill,
   fixed: fixed,
+  prose: prose,
   tail: tail,
 )
 
-#let widest(bodies) = measure(stack(..bodies)).width + 0.05pt
-#let widest-word(bodies) = widest(bodies.map(body => {
+// Widths of entries in ems, as they stand and with a line break after every word.
+#let widest(bodies) = measure(stack(..bodies)).width / text.size + 0.01
+#let widest-line(entries, face: it => it) = widest(entries.map(it => face(it.body)))
+#let widest-word(entries, face: it => it) = calc.min(16, widest(entries.map(it => {
+  if it.prose { return box(width: 11em) }
   show " ": linebreak()
-  show regex("[-/]"): it => it + linebreak()
-  body
-}))
+  show regex("[-/]"): sign => sign + linebreak()
+  face(it.body)
+})))
 
 // What each column needs, in ems: `most` with no wrapping, `least` with all possible wrapping,
 // `turned` if its header stands upright, and `tail` for the letters after its numbers.
 #let column-needs(head, body) = range((head + body).first().len()).map(x => {
   let own(rows) = rows.map(row => row.at(x)).filter(it => it.span == 1)
-  let (cells, titles) = (own(body), own(head).map(it => strong(it.body)))
-  let ems(width) = width / text.size
-  let tail = ems(widest(cells.map(it => it.tail).filter(it => it != none)))
-  let fixed = ems(widest(cells.filter(it => it.fixed).map(it => it.body))) + tail
-  let words = cells.filter(it => not it.fixed).map(it => it.body)
-  let whole = calc.max(fixed, ems(widest(words)))
-  // A narrow column of words is hard to read, and a very long word may be broken.
-  let wrapped = calc.max(fixed, calc.min(ems(widest-word(words)), 16), calc.min(whole / 2.6, 11))
-  let title = ems(widest(titles))
+  let (cells, titles) = (own(body), own(head))
+  let tail = widest(cells.map(it => it.tail).filter(it => it != none))
+  let fixed = widest-line(cells.filter(it => it.fixed)) + tail
+  let words = cells.filter(it => not it.fixed)
+  let whole = calc.max(fixed, widest-line(words))
+  // A narrow column of words is hard to read.
+  let wrapped = if whole < 6 { whole } else {
+    calc.max(fixed, widest-word(words), calc.min(whole / 2.6, 11))
+  }
+  let title = widest-line(titles, face: strong)
   // The name of a group of columns takes an equal share from each.
   let group = calc.max(0, ..(head + body).map(row => row.at(x).at("share", default: 0)))
   (
     most: calc.max(whole, title, group),
-    least: calc.max(wrapped, calc.min(ems(widest-word(titles)), 16), title / 3.5, group),
+    least: calc.max(wrapped, widest-word(titles, face: strong), calc.min(title / 3.5, 16), group),
     turned: calc.max(wrapped, if title > 12 { 2 } else { 1 }, group),
     title: title,
     tail: tail,
@@ -49,7 +55,7 @@
   for (x, it) in row.enumerate() {
     if it.span == 1 { (it,) } else {
       if it.span > 1 {
-        let share = calc.min(widest-word((strong(it.body),)) / text.size, 16) / it.span
+        let share = widest-word((it,), face: strong) / it.span
         owner = it + (start: x, share: share)
       }
       (if owner == none { it + (span: 1) } else { owner },)
@@ -122,7 +128,8 @@
   kept
 }
 
-#let table-part(head, body, columns, needs, labels, chosen, room, prose) = {
+#let table-part(head, body, columns, needs, labels, chosen, room) = {
+  let prose = body.any(row => row.any(it => it.prose))
   let (key, size, pad, ..) = chosen
   let widths(key) = columns.map(x => needs.at(x).at(key) * size + 2 * pad)
   let most = if key == "turned" {
@@ -143,9 +150,9 @@
   let title(it, last) = {
     let need = needs.at(it.x)
     if last and key == "turned" and it.x >= calc.max(labels, 1) and it.span == 1 {
-      let length = if need.title > 12 { calc.max(need.least, 0.62 * need.title, 12) } else { need.title }
+      let length = calc.min(need.title, calc.max(need.least, 0.62 * need.title, 12))
       let upright = box(width: length * size, align(left, par(leading: 0.3em, strong(it.body))))
-      cell(it, rotate(-90deg, reflow: true, upright), align: center + bottom)
+      cell(it, rotate(-90deg, reflow: true, upright), align: bottom + if it.align == left { left } else { center })
     } else {
       let group = if "start" in it and not last { (stroke: (bottom: 0.4pt + hairline)) } else { (:) }
       cell(it, strong(it.body), align: it.align + bottom, ..group)
@@ -179,7 +186,7 @@
   )
 }
 
-#let panel-table(head, body, labels: 0, caption: none, note: none, prose: false) = block(
+#let panel-table(head, body, labels: 0, caption: none, note: none) = block(
   width: 100%,
   above: 14pt,
   below: 16pt,
@@ -197,7 +204,7 @@
           if caption != none {
             block(sticky: true, below: 7pt, caption-text(caption, continued: n > 0))
           }
-          let grid = table-part(head, body, columns, needs, labels, chosen, width, prose)
+          let grid = table-part(head, body, columns, needs, labels, chosen, width)
           block(spacing: 0pt, sticky: last and note != none, grid)
           if last and note != none {
             block(above: 6pt, text(size: 8.5pt, fill: muted, par(leading: 0.45em, note)))

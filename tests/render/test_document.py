@@ -1,0 +1,68 @@
+import pandas as pd
+import pytest
+from nbformat.v4 import new_markdown_cell, new_raw_cell
+
+from sensorykit import show
+
+
+def tagged(source, *tags):
+    return new_markdown_cell(source, metadata={"tags": list(tags)})
+
+
+def test_the_title_comes_from_option_then_metadata_then_heading_then_name(make):
+    metadata = {"title": "Meta", "authors": [{"name": "Lab A"}, {"name": "Lab B"}]}
+    assert make.html("# Heading", metadata=metadata, title="Option").h1.text == "Option"
+    assert make.html("# Heading", metadata=metadata).h1.text == "Meta"
+    assert "Lab A and Lab B" in make.text(metadata=metadata)
+    assert make.text("# Heading", "Body", date="") == "Heading Body"
+    assert make.html("Body").h1.text == "Notebook"
+
+
+@pytest.mark.parametrize("joint", "-_")
+@pytest.mark.parametrize(
+    ("part", "left"), [("cell", []), ("input", ["result"]), ("output", ["compute"])]
+)
+def test_tags_remove_what_they_name(make, joint, part, left):
+    cell = make.output({"text/plain": "result"}, "compute", tags=[f"remove{joint}{part}"])
+    assert make.text(cell, show_code=True, date="").split()[1:] == left
+
+
+def test_code_is_hidden_unless_asked_for_and_then_highlighted(make):
+    cell = make.output({"text/plain": "result"}, "import pandas")
+    assert "pandas" not in make.pdf(cell).text
+    assert "import pandas" in make.pdf(cell, show_code=True).text
+    assert make.html(cell, show_code=True).select_one("pre.source span").text == "import"
+
+
+def test_contents_give_true_pages_and_stand_where_they_are_tagged(make):
+    cells = ["## Summary\nVerdict", tagged("", "contents"), tagged("## Findings", "page-break")]
+    pdf = make.pdf(*cells, make.shown(show.heading, "Appendix", tags=["page_break"]))
+    first = pdf.pages[0].replace(".", "").replace(" ", "")
+    assert "VerdictContentsSummary1Findings2Appendix3" in first
+    assert "Findings" in pdf.pages[1] and "Page 3 of 3" in pdf.pages[2]
+
+
+def test_contents_follow_the_title_and_links_reach_headings(make):
+    page = make.html("[go](#Second-part)", "## First", "## Second part", "### Third")
+    assert page.header.find_next_sibling().name == "nav"
+    assert page.select_one(page.find("a", string="go")["href"]).text == "Second part"
+    assert [link.text for link in page.nav("a")] == ["First", "Second part", "Third"]
+
+
+def test_only_printed_captions_are_numbered_and_each_kind_apart(make):
+    frame = pd.DataFrame({"a": [1]})
+    page = make.html(
+        make.shown(show.table, frame, "Hidden", tags=["remove-output"]),
+        make.output({"text/html": frame.to_html()}),
+        make.output({"text/html": frame.to_html()}, caption="Plain"),
+        make.output({"image/png": make.encoded()}, caption=["Drawn"]),
+        make.shown(show.table, frame, "Shown"),
+    )
+    captions = [caption.text for caption in page("figcaption")]
+    assert captions == ["Table 1. Plain", "Figure 1. Drawn", "Table 2. Shown"]
+
+
+def test_raw_cells_are_text_or_left_to_their_own_format(make):
+    latex = new_raw_cell(r"\newpage", metadata={"raw_mimetype": "text/latex"})
+    text = make.pdf(new_raw_cell("#lorem(9)"), latex).text
+    assert "#lorem(9)" in text and "newpage" not in text

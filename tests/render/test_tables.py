@@ -1,0 +1,100 @@
+import numpy as np
+import pandas as pd
+
+from sensorykit import show
+from sensorykit.render.markup import Reader
+from sensorykit.render.nodes import plain
+
+
+def read(html):
+    (table,) = Reader().html(html)
+    return table
+
+
+def words(rows):
+    return [[plain(cell.children) for cell in row] for row in rows]
+
+
+def numbered(rows, columns):
+    """Every cell holds a number of its own."""
+    values = 1000 + np.arange(len(rows) * len(columns)).reshape(len(rows), -1) + 0.25
+    return pd.DataFrame(values, index=rows, columns=columns)
+
+
+def test_a_multiindex_keeps_its_shape():
+    rows = pd.MultiIndex.from_product([["a"], ["p", "q"]], names=["x", "y"])
+    columns = pd.MultiIndex.from_product([["top"], ["m", "n"]])
+    table = read(pd.DataFrame([[1, "s"], [3, "t"]], rows, columns)._repr_html_())
+    assert words(table.head) == [["", "", "top", ""], ["x", "y", "m", "n"]]
+    assert words(table.body) == [["a", "p", "1", "s"], ["", "q", "3", "t"]]
+    assert table.labels == 2 and [cell.span for cell in table.head[0]] == [1, 1, 2, 0]
+    assert [cell.style.align for cell in table.body[0]] == ["left", "left", "right", "left"]
+
+
+def test_a_styler_keeps_its_colours_and_caption():
+    styler = pd.DataFrame({"a": [1, 2]}).style.highlight_max(color="gold").set_caption("Peak")
+    styler = styler.set_table_styles([{"selector": "td", "props": "color: red; background: blue"}])
+    table = read(styler.to_html())
+    assert [row[1].style.fill for row in table.body] == ["#0000ff", "#ffd700"]
+    assert table.body[0][1].style.colour == "#ff0000" and table.caption == "Peak"
+
+
+def test_a_wide_table_is_split_with_every_number_whole_and_on_the_page(make):
+    frame = numbered(["Brie", "Feta"], [f"Overall flavour persistence {n}" for n in range(32)])
+    cell = make.shown(show.table, frame, "Means")
+    pdf, page = make.pdf(cell), make.html(cell)
+    for value in frame.to_numpy().flat:
+        assert pdf.text.count(f"{value:.2f}") == page.main.text.count(f"{value:.2f}") == 1
+    assert pdf.text.count("Feta") == pdf.text.count("Table 1.") > 1
+    assert page.main.text.count("Feta") == len(page("table")) > 1
+    assert min(run["size"] for run in pdf.runs) >= 7
+    assert max(run["x"] for run in pdf.runs) < 595 - 56
+
+
+def test_a_group_header_is_repeated_in_each_part_that_it_spans(make):
+    frame = numbered(["Brie"], pd.MultiIndex.from_product([["Texture"], range(30)]))
+    cell = make.shown(show.table, frame, "Means")
+    pdf, page = make.pdf(cell), make.html(cell)
+    assert pdf.text.count("Texture") == pdf.text.count("Brie") > 1
+    assert sum(int(head["colspan"]) for head in page("th", string="Texture")) == 30
+
+
+def test_a_long_table_repeats_its_header(make):
+    frame = numbered([f"row{n}" for n in range(120)], ["Saltiness"])
+    pdf = make.pdf(make.output({"text/html": frame.to_html()}))
+    assert len(pdf.pages) == 3 and all("Saltiness" in page for page in pdf.pages)
+    assert all(f"{label} " in pdf.text for label in frame.index)
+
+
+def test_headings_captions_and_short_tables_stay_together_wherever_the_page_ends(make):
+    cells = []
+    for n in range(8):
+        filler = make.output({"text/plain": "x\n" * (46 + 3 * n)}, tags=["page-break"])
+        table = make.shown(show.table, numbered(["a", "b", "c", f"end{n}"], ["v"]), f"caption{n}")
+        long = make.shown(
+            show.table, numbered([f"r{n}x{y}y" for y in range(31)], ["v"]), f"long{n}"
+        )
+        cells += [filler, f"#### heading{n}", table, filler.copy(), f"#### above{n}", long]
+    for number, cell in enumerate(cells):
+        if not isinstance(cell, str):
+            cell["id"] = f"cell{number}"
+    pdf = make.pdf(*cells)
+    pdf.pages[0] = ""  # the contents
+    for n in range(8):
+        assert pdf.page_of(f"heading{n}") == pdf.page_of(f"caption{n}") == pdf.page_of(f"end{n}")
+        assert pdf.page_of(f"above{n}") == pdf.page_of(f"long{n}") == pdf.page_of(f"r{n}x2y")
+
+
+def test_odd_tables_are_printed(make):
+    ragged = (
+        "<table><tr><td rowspan=3>tall<td colspan=2>wide<tr><td><table><td>inner</table></table>"
+    )
+    pdf = make.pdf(
+        ragged,
+        "<table></table>",
+        make.shown(show.table, pd.DataFrame(columns=["Nothing"]), "Empty"),
+        make.output({"text/html": pd.DataFrame(index=["bare"]).to_html()}),
+        make.shown(show.table, pd.DataFrame({"a": ["word " * 3000 + "last"]}), "Essay"),
+    )
+    assert all(word in pdf.text for word in ("tall", "wide", "inner", "Nothing", "bare"))
+    assert pdf.page_of("last") > pdf.page_of("Essay")
