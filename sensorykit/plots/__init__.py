@@ -9,14 +9,31 @@ from .nulls import (
     pareto_tail,
     scheme_comparison,
 )
+from .paired import (
+    assessor_dprimes,
+    dprime_intervals,
+    dprime_map,
+    likelihood_ratios,
+    pooled_and_mixed,
+    pooled_and_mixed_tests,
+    psychometric_curve,
+    thurstone,
+    who_tasted_what,
+    wish_table,
+)
 from .placing import panels
+from .planning import power
 from .products import loadings, means, means_map, product_map
 from .webs import spider, spiders
 
 __all__ = [
+    "assessor_dprimes",
     "corrected_p_values",
+    "dprime_intervals",
+    "dprime_map",
     "f_values",
     "interaction",
+    "likelihood_ratios",
     "loadings",
     "means",
     "means_map",
@@ -26,9 +43,16 @@ __all__ = [
     "panels",
     "pareto_tail",
     "performance",
+    "pooled_and_mixed",
+    "pooled_and_mixed_tests",
+    "power",
     "product_map",
+    "psychometric_curve",
     "scheme_comparison",
     "spider",
     "spiders",
+    "thurstone",
     "tucker1",
+    "who_tasted_what",
+    "wish_table",
 ]

@@ -1,0 +1,277 @@
+"""How many assessors and replicates a study needs: the simulated power of the default verdicts."""
+
+from collections.abc import Iterable, Sequence
+from itertools import product
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike, NDArray
+from scipy.special import bdtr, bdtrc
+
+from . import limits, parallel
+from .errors import DataError, require_count, require_probability
+from .multiplicity import holm
+from .paired.design import Counts
+from .paired.fitting import _choose
+from .paired.models import Models
+from .paired.thurstone import psychometric
+from .parallel import Seed
+from .profile.cells import Cells, Design
+from .profile.methods import f_values
+from .profile.permutation import CELLS_PER_CHUNK, TIE
+from .profile.products import VERDICT_METHOD
+from .study import Array
+
+__all__ = ["paired", "profile"]
+
+Flags = NDArray[np.bool_]
+Plan = tuple[int, int]  # assessors and replicates
+
+SMALLEST_ALPHA = 0.001
+MOST_ANSWERS = 200_000_000
+FITS_PER_CHUNK = 50
+# A study is relabelled in up to this many rounds, until a binomial test at this level says on
+# which side of alpha its p-value lies.
+ROUNDS, SETTLED = 16, 0.05
+
+
+def profile(
+    assessors: int | Iterable[int] = (8, 12, 16, 20),
+    replicates: int | Iterable[int] = (1, 2, 3),
+    *,
+    difference: float = 1.0,
+    products: int = 4,
+    means: Sequence[float] | None = None,
+    disagreement: float = 0.5,
+    error: float = 1.0,
+    scaling: float = 0.0,
+    alpha: float = 0.05,
+    n_studies: int = 500,
+    rng: Seed = 0,
+    n_jobs: int = -1,
+) -> pd.DataFrame:
+    """The chance that `profile.verdicts` finds that an attribute separates the products.
+
+    Every simulated study gets its own permutation test, which stops once its verdict is clear.
+
+    Parameters
+    ----------
+    difference, products
+        The gap in scale points between the highest and the lowest of this many products. The
+        others lie midway, which is the hardest case to detect.
+    means
+        Each product's true mean, in place of `difference` and `products`.
+    disagreement, error
+        The SD in scale points of an assessor's own view of a product, and of their repeat scores.
+        From an earlier `profile.anova`, error² is the error mean square, and disagreement² is the
+        interaction mean square minus that, divided by the number of replicates.
+    scaling
+        The SD of the assessors' slopes around 1.
+    rng, n_jobs
+        One seed gives one answer, on any number of cores and on a Dask cluster.
+
+    Returns
+    -------
+    Index (assessors, replicates). `power`, from 0 to 1, and `se`, its Monte Carlo standard error.
+
+    Examples
+    --------
+    >>> profile(12, 2, difference=4, n_studies=50)["power"].tolist()
+    [1.0]
+    """
+    if means is None:
+        require_count(products, "products", 2)
+        _require_products(products)
+        half = _numbers(difference, "difference", single=True) / 2
+        effects = np.r_[-half, np.zeros(products - 2), half]
+    else:
+        effects = _numbers(means, "means")
+        require_count(len(effects), "The number of means", 2)
+    plans = _plans(assessors, replicates, len(effects), alpha, n_studies)
+    sds = _sds(scaling=scaling, disagreement=disagreement, error=error)
+    if not disagreement and not error:
+        raise DataError("No panel is perfect: give an error or a disagreement above 0.")
+
+    seed, tasks = parallel.root_seed(rng), []
+    for plan in plans:
+        size = max(CELLS_PER_CHUNK // (plan[0] * len(effects) * _round_size(alpha)), 1)
+        for start in range(0, n_studies, size):
+            wanted, generator = min(size, n_studies - start), parallel.stream(seed, *plan, start)
+            tasks.append((plan, wanted, effects - effects.mean(), sds, alpha, generator))
+    work = n_studies * len(effects) * _round_size(alpha) * sum(plan[0] for plan in plans)
+    found = parallel.run(_separated, tasks, n_jobs=n_jobs, label="Simulating", brief=work < 5e7)
+    return _table(plans, np.concatenate(list(found)))
+
+
+def paired(
+    assessors: int | Iterable[int] = (10, 20, 30, 40),
+    replicates: int | Iterable[int] = (1, 2, 3),
+    *,
+    dprime: float | Sequence[float] = 0.75,
+    sd_assessor: float = 0.5,
+    sd_interaction: float = 0.0,
+    alpha: float = 0.05,
+    n_studies: int = 500,
+    rng: Seed = 0,
+    n_jobs: int = -1,
+) -> pd.DataFrame:
+    """The chance that `paired.verdicts` rightly calls a product stronger or weaker than control.
+
+    Parameters
+    ----------
+    dprime
+        The test product's true d-prime. With several test products give one each: the power is
+        that of the first, under the Holm adjustment. Several take about ten times as long.
+        At a d-prime of 0 the result is the chance of a false verdict.
+    sd_assessor, sd_interaction
+        On the d-prime scale, as an earlier `paired.fit` reports them.
+    rng, n_jobs
+        One seed gives one answer, on any number of cores and on a Dask cluster.
+
+    Returns
+    -------
+    Index (assessors, replicates). `power`, from 0 to 1, and `se`, its Monte Carlo standard error.
+
+    Examples
+    --------
+    >>> paired(60, 1, dprime=2, n_studies=50)["power"].tolist()
+    [1.0]
+    """
+    dprimes = _numbers(dprime, "dprime")
+    plans = _plans(assessors, replicates, len(dprimes), alpha, n_studies)
+    sds = _sds(sd_assessor=sd_assessor, sd_interaction=sd_interaction)
+
+    seed, tasks, places, fits = parallel.root_seed(rng), [], [], 0
+    for plan in plans:
+        chosen = _choices(plan, n_studies, dprimes, sds, parallel.stream(seed, *plan))
+        # Small studies often come out the same, and each outcome needs fitting only once.
+        distinct, place = np.unique(chosen, axis=0, return_inverse=True)
+        for start in range(0, len(distinct), FITS_PER_CHUNK):
+            tasks.append((distinct[start : start + FITS_PER_CHUNK], plan[1], dprimes[0], alpha))
+        places.append(fits + place.ravel())
+        fits += len(distinct)
+    # Fitting holds the interpreter, so threads would gain nothing on brief work.
+    found = parallel.run(_called, tasks, n_jobs=n_jobs if fits > 500 else 1, label="Simulating")
+    return _table(plans, np.concatenate(list(found))[np.concatenate(places)])
+
+
+def _separated(
+    plan: Plan, size: int, effects: Array, sds: Array, alpha: float, rng: np.random.Generator
+) -> Flags:
+    """Simulate `size` profile studies, and say in which the products are found to differ."""
+    (n_assessors, n_replicates), (scaling, disagreement, error) = plan, sds
+    # The verdict needs only the cell means, and ignores the assessors' levels and the scale's unit.
+    noise = np.hypot(disagreement, error / np.sqrt(n_replicates))
+    means = rng.normal(1, scaling, (size, n_assessors, 1)) * effects / noise
+    means += rng.standard_normal(means.shape)
+    design = Design(np.ones(means.shape[1:], dtype=np.intp))
+    centred = design.centre(means)
+    observed = _verdict_f(design, centred)
+
+    step, pending = _round_size(alpha), np.arange(size)
+    exceedances, significant = np.zeros(size, dtype=int), np.zeros(size, dtype=bool)
+    for draws in step * np.arange(1, ROUNDS + 1):
+        shuffled = rng.permuted(np.repeat(centred[pending], step, axis=0), axis=2)
+        null = _verdict_f(design, shuffled).reshape(-1, step)
+        exceedances[pending] += (null >= observed[pending, None] * (1 - TIE)).sum(axis=1)
+        count = exceedances[pending]
+        significant[pending] = (count + 1) / (draws + 1) <= alpha
+        doubt = np.minimum(bdtr(count, draws, alpha), bdtrc(count - 1, draws, alpha))
+        if not len(pending := pending[doubt > SETTLED]):
+            break
+    return significant
+
+
+def _round_size(alpha: float) -> int:
+    """The fewest relabellings that can settle a verdict of significant."""
+    return int(np.ceil(max(np.log(SETTLED) / np.log1p(-alpha), 20)))
+
+
+def _verdict_f(design: Design, centred: Array) -> Array:
+    centred = np.asfortranarray(centred)
+    between = np.einsum("bij,bij->bi", centred, centred)
+    cells = Cells(design, centred, between, np.zeros_like(between), between)
+    return f_values(cells, [VERDICT_METHOD])[0][0]
+
+
+def _choices(
+    plan: Plan, size: int, dprimes: Array, sds: Array, rng: np.random.Generator
+) -> NDArray[np.int64]:
+    """Studies × assessors × products: times chosen, with each study's assessors sorted."""
+    shape = size, plan[0], len(dprimes)
+    own = dprimes + rng.normal(0, sds[0], (*shape[:2], 1)) + rng.normal(0, sds[1], shape)
+    chosen = rng.binomial(plan[1], psychometric(own))
+    order = np.lexsort(np.moveaxis(chosen, 2, 0))
+    return np.take_along_axis(chosen, order[..., None], axis=1)
+
+
+def _called(studies: NDArray[np.int64], n_replicates: int, dprime: float, alpha: float) -> Flags:
+    """In which studies the first product gets a verdict, and not the opposite of the truth."""
+    called = []
+    for chosen in studies:
+        counts = Counts(chosen.astype(float), np.full(chosen.shape, float(n_replicates)))
+        estimated, tested = _choose(Models(counts, "exact"), "auto")
+        p_value = holm(tested.p_values(np.eye(chosen.shape[1])))[0]
+        called.append(p_value <= alpha and np.sign(estimated.effects[0]) * dprime >= 0)
+    return np.array(called)
+
+
+def _table(plans: Sequence[Plan], significant: Flags) -> pd.DataFrame:
+    studies = significant.reshape(len(plans), -1)
+    power = studies.mean(axis=1)
+    return pd.DataFrame(
+        {"power": power, "se": np.sqrt(power * (1 - power) / studies.shape[1])},
+        index=pd.MultiIndex.from_tuples(plans, names=["assessors", "replicates"]),
+    )
+
+
+def _plans(
+    assessors: int | Iterable[int],
+    replicates: int | Iterable[int],
+    n_products: int,
+    alpha: float,
+    n_studies: int,
+) -> list[Plan]:
+    """Every pairing of the two, once the whole job is known to be within bounds."""
+    require_probability(alpha)
+    if alpha < SMALLEST_ALPHA:
+        raise DataError(f"Power is simulated for an alpha of {SMALLEST_ALPHA} or more.")
+    require_count(n_studies, "n_studies")
+    _require_products(n_products)
+    panels, repeats = _sizes(assessors, "assessors", 2), _sizes(replicates, "replicates", 1)
+    limits.require_within(
+        int(n_studies) * n_products * sum(panels) * sum(repeats),
+        MOST_ANSWERS,
+        "answers to simulate",
+        "Ask for fewer studies, or for a smaller grid.",
+    )
+    return list(product(panels, repeats))
+
+
+def _require_products(n_products: int) -> None:
+    limits.require_within(n_products, limits.PRODUCTS, "products", "Plan for fewer.")
+
+
+def _sizes(given: int | Iterable[int], what: str, least: int) -> list[int]:
+    sizes = list(given) if isinstance(given, Iterable) else [given]
+    if not sizes:
+        raise DataError(f"Give at least one number of {what}.")
+    for size in sizes:
+        require_count(size, f"Each number of {what}", least)
+    return sorted({int(size) for size in sizes})
+
+
+def _numbers(given: ArrayLike, what: str, *, single: bool = False) -> Array:
+    values = np.atleast_1d(given)
+    shaped = values.shape == (1,) if single else values.ndim == 1 and values.size
+    if not shaped or values.dtype.kind not in "iuf" or not np.isfinite(values).all():
+        wanted = "one finite number" if single else "finite numbers"
+        raise DataError(f"{what} takes {wanted}; got {given!r}.")
+    return values.astype(float)
+
+
+def _sds(**given: float) -> Array:
+    for name, sd in given.items():
+        if _numbers(sd, name, single=True)[0] < 0:
+            raise DataError(f"{name} is a standard deviation, and cannot be negative.")
+    return np.hstack(list(given.values())).astype(float)

@@ -1,0 +1,115 @@
+"""What every widget shares: controls, a picture on a bare figure, and a form that prints."""
+
+import io
+import textwrap
+from collections.abc import Callable
+from html import escape
+from typing import Any
+
+import ipywidgets as ui
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure, SubplotParams
+
+from ..plots.style import FONT, WIDTH, axes, literal, styled
+from ..show import as_svg
+
+DPI = 150
+SCREEN_DPI = 115  # a little larger than on paper
+
+
+def blank_figure(height: float) -> Figure:
+    """A figure that pyplot does not know about, so that no notebook shows it a second time.
+
+    Fixed margins keep the axes still under a moving slider, and halve the time to draw.
+    """
+    margins = SubplotParams(0.08, 0.42 / height, 0.98, 1 - 0.25 / height, wspace=0.25)
+    return Figure(figsize=(WIDTH, height), dpi=DPI, subplotpars=margins)
+
+
+def side_by_side(figure: Figure, *widths: float, **options: Any) -> list[Axes]:
+    """A row of axes in the kit's style."""
+    row = figure.subplots(1, len(widths), width_ratios=widths, squeeze=False, **options)[0]
+    return [axes(ax) for ax in row]
+
+
+def picture() -> ui.Image:
+    layout = {"width": f"{WIDTH * SCREEN_DPI:.0f}px", "max_width": "100%"}
+    return ui.Image(format="png", layout=layout)
+
+
+@styled
+def as_png(figure: Figure) -> bytes:
+    file = io.BytesIO()
+    figure.savefig(file, format="png", dpi=DPI, pil_kwargs={"compress_level": 1})
+    return file.getvalue()
+
+
+@styled
+def printed(figure: Figure, *captions: str) -> dict[str, str]:
+    """The part of a widget's output that is shown on paper, or wherever no kernel runs."""
+    lines = [line for caption in captions for line in textwrap.wrap(caption, 105)]
+    figure.text(0.01, -0.02, literal("\n".join(lines)), va="top", fontsize=FONT)
+    return {"image/svg+xml": as_svg(figure), "text/plain": "\n".join(captions)}
+
+
+def as_typed(text: str, style: str = "") -> str:
+    """HTML in which nothing is read as markup or mathematics."""
+    return (
+        '<div class="tex2jax_ignore mathjax_ignore" '
+        f'style="white-space: pre-wrap; line-height: 1.45; {style}">{escape(text)}</div>'
+    )
+
+
+def labelled(label: str) -> dict[str, Any]:
+    """The keywords that line a control up with the others."""
+    layout = {"width": "520px", "max_width": "98%"}
+    return {"description": label, "style": {"description_width": "210px"}, "layout": layout}
+
+
+def slider(label: str, value: float, low: float, high: float, step: float) -> ui.ValueWidget:
+    """A slider over whole numbers if `step` is one, and otherwise over tenths."""
+    settings = {"value": value, "min": low, "max": high, "step": step, **labelled(label)}
+    if isinstance(step, int):
+        return ui.IntSlider(**settings)
+    return ui.FloatSlider(readout_format=".1f", **settings)
+
+
+class Demo(ui.VBox):
+    """Controls above a one-line reading and a picture, which follow every move.
+
+    ``draw(figure, **values)`` fills a blank figure from the controls' values, and returns the
+    reading.
+
+    Attributes
+    ----------
+    controls
+        By name. ``demo.controls["trials"].value = 200`` moves one from code.
+    figure, reading
+        What is on show now.
+    """
+
+    def __init__(self, draw: Callable[..., str], **controls: ui.ValueWidget) -> None:
+        self.controls, self._draw = controls, styled(draw)
+        self._words, self._picture = ui.HTML(), picture()
+        super().__init__([*controls.values(), self._words, self._picture])
+        for control in controls.values():
+            control.observe(self._redraw, "value")
+        self._redraw()
+
+    def _drawn(self) -> tuple[Figure, str]:
+        figure = blank_figure(2.6)
+        values = {name: control.value for name, control in self.controls.items()}
+        return figure, self._draw(figure, **values)
+
+    def _redraw(self, _: object = None) -> None:
+        self.figure, self.reading = self._drawn()
+        self._picture.value = as_png(self.figure)
+        self._words.value = as_typed(self.reading, "font-weight: bold; margin: 6px 0")
+
+    def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
+        settings = "; ".join(map(_setting, self.controls.values()))
+        return super()._repr_mimebundle_(**options) | printed(*self._drawn(), f"{settings}.")
+
+
+def _setting(control: ui.ValueWidget) -> str:
+    return f"{control.description}: {getattr(control, 'label', None) or format(control.value, 'g')}"

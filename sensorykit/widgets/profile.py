@@ -1,0 +1,202 @@
+"""Widgets for the lessons on descriptive profiles, and on planning one."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+import ipywidgets as ui
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
+from scipy import stats
+
+from .. import plots, profile, simulate
+from ..plots.style import BLUE, GREY, INK, PALE, PALETTE, RED
+from ..profile import CORRECTIONS, METHOD_NAMES
+from ..study import Array, Profile
+from ..words import count, listing, number, p_phrase
+from .base import Demo, labelled, side_by_side, slider
+
+SCORE = "Score"
+PRODUCTS = "ABCDEF"
+# Eight assessors' leanings from −1 to 1, in two orders that have nothing to do with each other.
+SLOPES = np.linspace(-1, 1, 8)
+LEVELS = SLOPES[[3, 6, 0, 5, 2, 7, 1, 4]]
+SHUFFLES = (1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 2000, 5000)
+
+
+def assessor_effects() -> Demo:
+    """Level, scaling, disagreement and noise: what each does to the lines, and to the F."""
+    return Demo(
+        _assessor_effects,
+        difference=_difference(2.0),
+        level=slider("Level", 1.0, 0, 3, 0.1),
+        scaling=slider("Scaling", 0.0, 0, 1, 0.1),
+        disagreement=slider("Disagreement", 0.0, 0, 2, 0.1),
+        noise=slider("Noise", 0.5, 0.1, 2, 0.1),
+    )
+
+
+def _assessor_effects(figure: Figure, **settings: float) -> str:
+    lines, bars = side_by_side(figure, 3, 2)
+    figure.subplots_adjust(wspace=0.35)
+    study = _panel(1, **settings)
+    _lines(lines, study, "Eight simulated assessors")
+    low, high = lines.get_ylim()
+    lines.set_ylim(min(low, 2), max(high, 13))
+    table = profile.anova(study).loc[SCORE]
+    drawn = bars.barh(table.index.str.capitalize(), table["ms"], color=[PALE, BLUE, RED, PALE])
+    bars.bar_label(drawn, [number(ms) for ms in table["ms"]], padding=2)
+    bars.set(title="Mean squares", xlim=(0, max(40, 1.3 * table["ms"].max())), ylim=(3.6, -0.6))
+    product, interaction = table.loc["product"], table.loc["interaction"]
+    return (
+        f"F = product over interaction = {product['ms']:.3g} / {interaction['ms']:.3g} "
+        f"≈ {number(product['F'], 0 if product['F'] >= 100 else 1)}, and {p_phrase(product['p_value'])}."
+    )
+
+
+def corrections() -> Demo:
+    """What each correction does to the assessors' lines. At a difference of 0 they are noise."""
+    return Demo(
+        _corrections,
+        method=_methods("Correction", CORRECTIONS),
+        difference=_difference(3.0),
+        scaling=slider("Scaling", 0.7, 0, 1, 0.1),
+        number_of_study=slider("Simulated study", 1, 1, 20, 1),
+    )
+
+
+def _corrections(
+    figure: Figure, method: str, difference: float, scaling: float, number_of_study: int
+) -> str:
+    raw = _panel(number_of_study, difference, level=1.5, scaling=scaling, noise=0.5)
+    studies = {"As scored": raw, METHOD_NAMES[method]: profile.correct(raw, method)}
+    for ax, (title, study) in zip(side_by_side(figure, 1, 1), studies.items(), strict=True):
+        _lines(ax, study, title)
+    before, after = (profile.anova(study).loc[(SCORE, "product")] for study in studies.values())
+    change = f"F goes from {number(before['F'], 1)} to {number(after['F'], 1)}"
+    if difference:
+        return f"The products really differ. With the correction, {change}."
+    return (
+        f"This is pure noise. {change}, for which the F table gives {p_phrase(after['p_value'])}."
+    )
+
+
+def null_distribution() -> Demo:
+    """A null distribution filling up, one relabelling of the products at a time."""
+    return Demo(
+        _null_distribution,
+        shuffles=ui.SelectionSlider(options=SHUFFLES, value=100, **labelled("Shuffles")),
+        method=_methods("Method", ("raw", *CORRECTIONS, "mam_ca")),
+        difference=_difference(0.6, most=2),
+    )
+
+
+def _null_distribution(figure: Figure, shuffles: int, method: str, difference: float) -> str:
+    (ax,) = side_by_side(figure, 1)
+    figure.subplots_adjust(right=0.76)
+    observed, every, df = _null(method, difference)
+    draws = every[:shuffles]
+    beyond = draws >= observed
+    # The observed F falls on an edge, so that no bar is partly beyond it.
+    right = max(6, np.quantile(every, 0.999), 1.1 * observed)
+    width = observed / np.ceil(50 * observed / right)
+    edges = width * np.arange(np.ceil(right / width) + 1)
+    for part, colour, label in ((~beyond, BLUE, "Smaller"), (beyond, RED, "At least as large")):
+        heights = np.histogram(np.minimum(draws[part], edges[-1]), edges)[0]
+        ax.stairs(heights, edges, fill=True, color=colour, label=label)
+    x = np.linspace(0, right, 300)
+    ax.plot(x, shuffles * width * stats.f.pdf(x, *df), ":", color=GREY, label="F table")
+    ax.axvline(observed, color=INK, label=f"Observed F = {number(observed)}")
+    ax.set(xlabel="F after shuffling a simulated study", ylabel="Shuffles", xlim=(0, edges[-1]))
+    ax.set_ylim(0, max(5, ax.get_ylim()[1]))
+    ax.yaxis.set_major_locator(MaxNLocator(5, integer=True))
+    ax.legend(loc="upper left", bbox_to_anchor=(1, 1))
+    reached = int(beyond.sum())
+    return (
+        f"{reached:,} of {count(shuffles, 'shuffle')} reached the observed F, so "
+        f"p = ({reached:,} + 1) / ({shuffles:,} + 1) = {(reached + 1) / (shuffles + 1):.2g}."
+    )
+
+
+@lru_cache(maxsize=32)
+def _null(method: str, difference: float) -> tuple[float, Array, tuple[float, float]]:
+    study = _panel(1, difference, level=1, disagreement=0.3, noise=0.7)
+    test = profile.permutation_test(study, methods=method, n_resamples=SHUFFLES[-1], n_jobs=1)
+    row = test.table.iloc[0]
+    return row["F"], test.null_distribution(SCORE, method), (row["df"], row["df_denominator"])
+
+
+def power() -> Demo:
+    """Whether more assessors or more replicates buy power.
+
+    The curves come from the noncentral F distribution, which `power.profile` follows closely.
+    """
+    return Demo(
+        _power,
+        difference=slider("Highest minus lowest product", 1.0, 0.2, 3, 0.1),
+        disagreement=slider("Disagreement SD", 0.5, 0, 2, 0.1),
+        error=slider("Error SD", 1.0, 0.1, 2, 0.1),
+        products=slider("Products", 4, 2, 12, 1),
+    )
+
+
+def _power(
+    figure: Figure, difference: float, disagreement: float, error: float, products: int
+) -> str:
+    names = ["assessors", "replicates"]
+    plans = pd.MultiIndex.from_product([range(4, 41), (1, 2, 3)], names=names)
+    assessors, replicates = (plans.get_level_values(name).to_numpy() for name in names)
+    df = products - 1, (products - 1) * (assessors - 1)
+    shift = assessors * difference**2 / 2 / (disagreement**2 + error**2 / replicates)
+    chances = stats.ncf.sf(stats.f.isf(0.05, *df), *df, shift)
+    table = pd.DataFrame({"power": chances, "se": 0.0}, index=plans)
+    figure.subplots_adjust(right=0.8)
+    plots.power(table[assessors % 2 == 0], ax=figure.add_subplot())
+    enough = table["power"].unstack() >= 0.8
+    needed = [str(own.idxmax()) if own.any() else "over 40" for _, own in enough.items()]
+    needed = [{"4": "4 or fewer"}.get(panel, panel) for panel in needed]
+    return f"Assessors needed for 80% power with one, two and three replicates: {listing(needed)}."
+
+
+def _difference(value: float, most: float = 5) -> ui.ValueWidget:
+    return slider("True product difference", value, 0, most, 0.1)
+
+
+def _methods(label: str, methods: Sequence[str]) -> ui.Dropdown:
+    return ui.Dropdown(options=[(METHOD_NAMES[m], m) for m in methods], **labelled(label))
+
+
+def _panel(
+    seed: int,
+    difference: float,
+    level: float,
+    noise: float,
+    scaling: float = 0,
+    disagreement: float = 0,
+) -> Profile:
+    """One seed gives the same luck at every setting, so that only what was moved changes."""
+    return simulate.profile(
+        len(SLOPES),
+        list(PRODUCTS),
+        attributes=[SCORE],
+        effects=difference * np.linspace(-0.5, 0.5, len(PRODUCTS)),
+        level=level * LEVELS,
+        scaling=1 + scaling * SLOPES,
+        disagreement=disagreement,
+        error=noise,
+        mean=7.5,
+        rng=seed,
+    )
+
+
+def _lines(ax: Axes, study: Profile, title: str) -> None:
+    """A line through each assessor's means, a dot for each score, and the panel in black."""
+    scores = study.scores(SCORE)
+    for own, colour in zip(scores, PALETTE, strict=False):
+        ax.plot(own.mean(axis=1), color=colour, lw=0.9)
+        ax.plot(own, ".", color=colour, ms=2.5, mew=0)
+    ax.plot(scores.mean(axis=(0, 2)), color=INK, lw=2.2)
+    ax.set_xticks(range(len(study.products)), study.products)
+    ax.set(title=title, xlabel="Product; black: the panel's mean", ylabel=SCORE)
