@@ -8,7 +8,7 @@ from typing import Any
 
 import ipywidgets as ui
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure, SubplotParams
+from matplotlib.figure import Figure
 
 from ..plots.style import FONT, WIDTH, axes, literal, styled
 from ..show import as_svg
@@ -22,8 +22,9 @@ def blank_figure(height: float) -> Figure:
 
     Fixed margins keep the axes still under a moving slider, and halve the time to draw.
     """
-    margins = SubplotParams(0.08, 0.42 / height, 0.98, 1 - 0.25 / height, wspace=0.25)
-    return Figure(figsize=(WIDTH, height), dpi=DPI, subplotpars=margins)
+    figure = Figure(figsize=(WIDTH, height), dpi=DPI, layout="none")
+    figure.subplots_adjust(0.085, 0.44 / height, 0.98, 1 - 0.25 / height, wspace=0.25)
+    return figure
 
 
 def side_by_side(figure: Figure, *widths: float, **options: Any) -> list[Axes]:

@@ -52,7 +52,7 @@ def _assessor_effects(figure: Figure, **settings: float) -> str:
     product, interaction = table.loc["product"], table.loc["interaction"]
     return (
         f"F = product over interaction = {product['ms']:.3g} / {interaction['ms']:.3g} "
-        f"≈ {number(product['F'], 0 if product['F'] >= 100 else 1)}, and {p_phrase(product['p_value'])}."
+        f"≈ {number(product['F'], 1)}, and {p_phrase(product['p_value'])}."
     )
 
 
@@ -95,7 +95,7 @@ def null_distribution() -> Demo:
 
 def _null_distribution(figure: Figure, shuffles: int, method: str, difference: float) -> str:
     (ax,) = side_by_side(figure, 1)
-    figure.subplots_adjust(right=0.76)
+    figure.subplots_adjust(right=0.75)
     observed, every, df = _null(method, difference)
     draws = every[:shuffles]
     beyond = draws >= observed
