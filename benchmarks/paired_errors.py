@@ -54,7 +54,6 @@ def findings(study: sk.Paired, attribute: str, truth: np.ndarray, seed: int) -> 
     )
     interaction, assessor, product, pooled = significance.attribute_rows(fit._models, relabel)
     verdicts = comparisons.against_control(fit, ALPHA)
-    pairs = comparisons.between_products(fit, ALPHA)
     # The paper's interval: Wald, under the model that the interaction test picks.
     contrasts = np.eye(len(truth))
     dprime, se = fit._chosen.estimates(contrasts), fit._chosen.errors(contrasts)
@@ -70,7 +69,8 @@ def findings(study: sk.Paired, attribute: str, truth: np.ndarray, seed: int) -> 
         "product_pooled": pooled.p_chi2 <= ALPHA,
         "verdict": found(verdicts["p_value"].to_numpy() <= ALPHA),
         "verdict_paper": found((wald[0] > 0) | (wald[1] < 0)),
-        "pairwise": (pairs["p_value"].to_numpy() <= ALPHA).any(),
+        "pairwise": not real.any()
+        and comparisons.between_products(fit, ALPHA)["p_value"].min() <= ALPHA,
         "interaction": interaction.p_value <= ALPHA,
         "interaction_paper": interaction.p_chi2 <= ALPHA,
         "assessor": assessor.p_value <= ALPHA,
@@ -102,7 +102,7 @@ def _summary(scenario: Scenario, results: pd.DataFrame) -> dict[str, float]:
     row = {}
     for test in ("product", "product_paper", "product_pooled", "verdict", "verdict_paper"):
         row |= {f"{test}_false": null[test], f"{test}_power": real[test]}
-    row |= {"pairwise_false": null["pairwise"], "pairwise_power": real["pairwise"]}
+    row["pairwise_false"] = null["pairwise"]
     # The assessor test's null hypothesis is that assessors differ in no way at all.
     present = {
         "interaction": scenario.sd_interaction > 0,

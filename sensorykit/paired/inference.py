@@ -7,6 +7,7 @@ import numpy as np
 from scipy.linalg import null_space
 from scipy.special import ndtri, stdtr, stdtrit
 
+from ..parallel import progress
 from ..study import Array
 from .models import MODELS, START_SD, Models
 from .optimiser import Optimum, maximise
@@ -83,9 +84,8 @@ class Inference:
         else:
             reach = z * self.errors(contrasts)[:, None] * [-1, 1]
         limits = estimates[:, None] + reach
-        for row in np.flatnonzero(
-            ~np.isnan(estimates) if kind == "profile" else np.isinf(estimates)
-        ):
+        profiled = ~np.isnan(estimates) if kind == "profile" else np.isinf(estimates)
+        for row in progress(np.flatnonzero(profiled), "Profile intervals"):
             limits[row] = [_Profile(self, contrasts[row]).limit(side, z) for side in (-1, 1)]
         return limits
 

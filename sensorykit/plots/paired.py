@@ -302,7 +302,7 @@ def _test_axes(ax: Axes | None, table: pd.DataFrame, title: str) -> Axes:
         critical = np.repeat(chi2.isf(level, table["df"]), 2)
         ax.plot(critical, edges, line, color=GREY, lw=0.8, label=f"χ² at {level}")
     for row in np.flatnonzero(table["statistic"].isna()):
-        _beside(ax, row, "no result")
+        _beside(ax, int(row), "no result")
     ax.set_xlabel("Likelihood ratio statistic")
     return ax
 

@@ -1,0 +1,122 @@
+from dataclasses import replace
+
+import matplotlib.pyplot as plt
+import numpy as np
+import pytest
+from matplotlib.text import Annotation, Text
+from numpy.testing import assert_allclose
+
+import sensorykit as sk
+from sensorykit.plots import paired as plots
+
+SILKY = "Silky 0 min"
+STUDY_PLOTS = {
+    "who_tasted_what": lambda attribute: (),
+    "pooled_and_mixed": lambda attribute: (attribute,),
+    "likelihood_ratios": lambda attribute: (),
+    "pooled_and_mixed_tests": lambda attribute: (),
+    "dprime_intervals": lambda attribute: (attribute,),
+    "assessor_dprimes": lambda attribute: (attribute,),
+    "dprime_map": lambda attribute: (),
+    "wish_table": lambda attribute: ({attribute: "more"},),
+}
+
+
+@pytest.fixture(scope="module")
+def study():
+    return sk.datasets.skin_cream().select([SILKY, "Thickness"])
+
+
+def rows(ax):
+    return [label.get_text() for label in ax.get_yticklabels()]
+
+
+def arrows(ax):
+    return [text.xy for text in ax.texts if isinstance(text, Annotation)]
+
+
+def cell_texts(ax):
+    return {text.get_position()[::-1]: text.get_text() for text in ax.texts}
+
+
+def test_thurstone_peaks_lie_dprime_apart():
+    ax = plots.thurstone(-1.5)
+    peaks = [line.get_xdata()[line.get_ydata().argmax()] for line in ax.lines[:2]]
+    assert_allclose(peaks, [0, -1.5], atol=0.02)
+    assert "14%" in ax.get_title("left")
+    with pytest.raises(sk.DataError, match="finite"):
+        plots.thurstone(np.inf)
+
+
+def test_the_psychometric_curve_marks_finite_values():
+    _, mark = plots.psychometric_curve([1, -np.inf]).lines
+    assert_allclose(mark.get_xydata()[1], [1, 76.0], atol=0.05)
+
+
+def test_who_tasted_what_shows_the_trials(study):
+    shown = cell_texts(plots.who_tasted_what(study))
+    assert shown == {k: "2" * bool(n) for k, n in np.ndenumerate(study.counts(SILKY)[1].T)}
+
+
+def test_intervals_are_the_fits_with_an_arrow_for_infinity(study):
+    ax = plots.dprime_intervals(study, SILKY)
+    table = sk.paired.fit(study, SILKY).products.sort_values("dprime", ascending=False)
+    assert rows(ax) == list(table.index) and arrows(ax) == [(0, 7)]
+    drawn = [lines.get_segments()[0][:, 0] for lines in ax.collections[:-1]]
+    assert_allclose(drawn, table[["lower", "upper"]].clip(lower=ax.get_xlim()[0]))
+    assert_allclose(ax.collections[-1].get_offsets()[:, 0], table["dprime"][:7])
+    assert ax.texts[0].get_text() == "stronger"
+
+
+def test_pooled_and_mixed(study):
+    ax = plots.pooled_and_mixed(study, SILKY)
+    assert_allclose([c.get_offsets()[0, 0] for c in ax.collections], [2.106, 2.322], atol=1e-3)
+    assert len(arrows(ax)) == 2
+
+
+def test_likelihood_ratios_against_their_critical_values(study):
+    lines = {line.get_label(): line for line in plots.likelihood_ratios(study, "assessor").lines}
+    assert_allclose(lines["χ² at 0.05"].get_xdata(), 3.841, atol=1e-3)
+    assert_allclose(lines["p < 0.001"].get_xydata(), [[14.512, 0]], atol=1e-3)
+    assert_allclose(lines["p ≥ 0.05"].get_xydata(), [[0, 1]])
+    lines = {line.get_label(): line for line in plots.pooled_and_mixed_tests(study).lines}
+    firsts = [lines[name].get_xdata()[0] for name in ("χ² at 0.01", "Pooled", "Mixed model")]
+    assert_allclose(firsts, [18.475, 126.327, 136.217], atol=1e-3)
+
+
+def test_assessors_are_sorted_around_the_consensus(study):
+    ax = plots.assessor_dprimes(study, SILKY)
+    x = ax.collections[-1].get_offsets()[:, 0]
+    assert_allclose(x, sk.paired.fit(study, SILKY).assessors["dprime"][rows(ax)])
+    assert (np.diff(x) <= 0).all() and (x > 0).sum() == 5
+    assert ax.lines[-1].get_xdata()[0] == pytest.approx(-0.526, abs=1e-3)
+
+
+def test_the_map_and_the_wishes_read_without_colour(study):
+    shown = cell_texts(plots.dprime_map(study))
+    assert [shown[0, column] for column in (2, 3, 7)] == ["0.0", "2.3▲", "−∞▼"]
+    ax = plots.wish_table(study, {SILKY: "more"})
+    assert ax.get_xticklabels()[0].get_text() == "D"
+    assert "".join(cell_texts(ax).values()) == "✓??✗✗✗✗✗"
+
+
+@pytest.mark.parametrize("name", STUDY_PLOTS)
+def test_many_awkward_labels_are_drawn_inside_the_figure(name):
+    products = [f"_Næs δ $x_{n}^$ <b>" for n in range(20)]
+    study = sk.simulate.paired(6, products, 1, attributes=["$a_1^$ & more"])
+    ax = getattr(plots, name)(study, *STUDY_PLOTS[name](study.attributes[0]))
+    ax.figure.draw_without_rendering()
+    texts = [text for text in ax.figure.findobj(Text) if text.get_text()]
+    assert any(text.get_text().count(r"\$") == 2 for text in texts)
+    assert min(text.get_fontsize() for text in texts) >= 7
+    assert ax.figure.bbox.padded(1).count_contains(ax.get_tightbbox().corners()) == 4
+
+
+@pytest.mark.parametrize("filler", [1, np.nan])
+@pytest.mark.parametrize("name", STUDY_PLOTS)
+def test_one_product_with_nothing_to_estimate_draws_on_the_callers_axes(name, filler):
+    study = sk.simulate.paired(6, 1)
+    study = replace(study, values=np.full_like(study.values, filler))
+    ax = plt.figure().add_subplot()
+    assert getattr(plots, name)(study, *STUDY_PLOTS[name]("Attribute 1"), ax=ax) is ax
+    assert len(plt.get_fignums()) == 1 and rows(ax)
