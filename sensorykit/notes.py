@@ -16,15 +16,15 @@ class Who:
 
 
 class Note:
-    """One or more sentences, made of text and `Who` parts.
+    """One or more sentences, made of text and `Who` parts. A `warning` puts results in doubt.
 
     >>> note = Note("Assessor ", Who("Tea"), " skipped Tea.")
     >>> str(note.renamed({"Tea": "A1"}))
     'Assessor A1 skipped Tea.'
     """
 
-    def __init__(self, *parts: str | Who) -> None:
-        self.parts = parts
+    def __init__(self, *parts: str | Who, warning: bool = False) -> None:
+        self.parts, self.warning = parts, warning
 
     def __str__(self) -> str:
         return "".join(part.label if isinstance(part, Who) else part for part in self.parts)
@@ -35,7 +35,8 @@ class Note:
             *(
                 Who(codes.get(part.label, "(name withheld)")) if isinstance(part, Who) else part
                 for part in self.parts
-            )
+            ),
+            warning=self.warning,
         )
 
 

@@ -170,5 +170,5 @@ def _study(
     levels = [_labels(n_assessors, ""), products, _labels(n_replicates, "")]
     keys = pd.MultiIndex.from_product(levels, names=KEYS).to_frame(index=False)
     values = np.column_stack([cube.ravel() for cube in cubes])
-    notes = [Note("These data are simulated.")]
+    notes = [Note("These data are simulated.", warning=True)]
     return kind.from_rows(keys[kept], values[kept], attributes, notes=notes)

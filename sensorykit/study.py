@@ -88,7 +88,16 @@ class Study:
     @cached_property
     def notes(self) -> tuple[str, ...]:
         """Sentences on what was assumed, left out or repaired, and on what the design lacks."""
-        return tuple(str(note) for note in (*self.reading_notes, *design.remarks(self)))
+        return tuple(map(str, self._notes))
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        """Those of the `notes` that put the results in doubt, such as a score far off the scale."""
+        return tuple(str(note) for note in self._notes if note.warning)
+
+    @cached_property
+    def _notes(self) -> tuple[Note, ...]:
+        return (*self.reading_notes, *design.remarks(self))
 
     @cached_property
     def depth(self) -> NDArray[np.intp]:

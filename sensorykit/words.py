@@ -18,6 +18,16 @@ def number(value: float, decimals: int = 2) -> str:
     return f"{value:z.{decimals}f}".replace("inf", "∞").replace("-", "−")
 
 
+def decimals_for(means: Iterable[float]) -> int:
+    """Decimals for a table of means: two on a scale up to 15, and one on a scale up to 100.
+
+    >>> decimals_for([3.2, 8.9]), decimals_for([12, 64])
+    (2, 1)
+    """
+    largest = max((abs(mean) for mean in means if math.isfinite(mean)), default=0) or 5
+    return min(max(2 - math.floor(math.log10(largest / 2)), 1), 8)
+
+
 def p_value(p: float) -> str:
     """Three decimals up to 0.1, two above, and a bound below 0.001.
 

@@ -35,18 +35,20 @@ def performance(
     alpha: float = 0.05,
     test: PermutationTest | None = None,
     assessors: Sequence[str] | None = None,
+    flags: pd.DataFrame | None = None,
     ax: Axes | None = None,
 ) -> Axes:
     """Attributes × assessors: agreement as a shade, discrimination as a dot, flags as letters.
 
     Agreement is the correlation with the panel, on attributes that separate the products. The
-    letters stand for the flags of `profile.feedback`. A page holds about 32 `assessors`.
+    letters stand for the flags of `profile.feedback`. A page holds about 32 `assessors`. When
+    plotting some of a study's attributes, pass the whole study's `flags`.
     """
     test = test or profile.permutation_test(study, methods="mam_ca")
     shown, names = list(assessors or study.assessors), list(study.attributes)
     rows = pd.MultiIndex.from_product([names, shown])
     table = profile.performance(study).loc[rows]
-    flags = profile.feedback(study, alpha=alpha, test=test).loc[rows]
+    flags = (profile.feedback(study, alpha=alpha, test=test) if flags is None else flags).loc[rows]
     separates = profile.verdicts(study, alpha=alpha, test=test)["significant"].to_numpy()
     shape = len(names), len(shown)
 
@@ -115,7 +117,7 @@ def interaction(
 
 @styled
 def p_mse(
-    study: Profile,
+    study: Profile | pd.DataFrame,
     attribute: str | None = None,
     assessor: str | None = None,
     *,
@@ -125,10 +127,15 @@ def p_mse(
     """Discrimination against repeatability. The best assessors lie at the bottom left.
 
     With an `attribute`, each point is an assessor. Without, each is an assessor on one attribute.
+    In place of the study, its `profile.performance` table saves time over many plots.
     """
-    if not study.depth.any():
+    table = study if isinstance(study, pd.DataFrame) else profile.performance(study)
+    if table["repeatability"].isna().all():
         raise DataError("A p-MSE plot needs replicates, and this study has none.")
-    table = profile.performance(study if attribute is None else study.select(attribute))
+    assessors = list(table.index.unique("assessor"))
+    if attribute is not None:
+        require_choice(attribute, list(table.index.unique("attribute")), "attribute")
+        table = table.loc[[attribute]]
     table = table.dropna(subset=["repeatability", "p_discrimination"])
     points = np.column_stack([table["repeatability"] ** 2, table["p_discrimination"]])
     who = table.index.get_level_values("assessor")
@@ -136,11 +143,11 @@ def p_mse(
     ax.plot(*points.T, "o", ms=3.3, mew=0, color=BLUE if assessor is None else PALE)
     title = attribute or "All attributes"
     if assessor is not None:
-        require_choice(assessor, study.assessors, "assessor")
+        require_choice(assessor, assessors, "assessor")
         ax.plot(*points[who == assessor].T, "D", ms=3.6, mew=0, color=RED)
         title = attribute or f"Assessor {assessor}"
     ax.axhline(alpha, color=GREY, ls="--", lw=0.8)
-    ax.set(xlabel="Error mean square", ylabel="p-value", ylim=(-0.06, 1.04))
+    ax.set(xlabel="MSE", ylabel="p-value", ylim=(-0.06, 1.04))
     ax.set_title(placing.wrapped(title, 26))
     if attribute is not None and 0 < len(points) <= 40:
         placing.label_points(ax, points, list(who))

@@ -14,11 +14,18 @@ from .style import FONT, INK, PALE, SMALL_FONT, WIDTH, literal, new_figure, styl
 
 
 @styled
-def panels(n: int, columns: int = 3, height: float = 2.0) -> tuple[Figure, list[Axes]]:
+def panels(
+    n: int, columns: int = 3, height: float = 2.0, *, share: bool = False
+) -> tuple[Figure, list[Axes]]:
     """A page-wide figure with `n` axes in rows of `columns`, each row `height` inches tall."""
     rows = -(-n // columns)
     figure = new_figure(WIDTH, rows * height)
-    return figure, [figure.add_subplot(rows, columns, k + 1) for k in range(n)]
+    first = figure.add_subplot(rows, columns, 1)
+    shared = first if share else None
+    rest = [
+        figure.add_subplot(rows, columns, k + 1, sharex=shared, sharey=shared) for k in range(1, n)
+    ]
+    return figure, [first, *rest]
 
 
 def wrapped(label: str, width: int = 32) -> str:

@@ -10,7 +10,7 @@ from matplotlib.patches import Ellipse
 from .. import profile
 from ..profile import PermutationTest, ProductMap
 from ..study import Profile
-from ..words import MISSING, number
+from ..words import MISSING, decimals_for, number
 from . import placing
 from .style import (
     BLUE,
@@ -87,7 +87,7 @@ def means_map(
         edgecolors="white",
         linewidth=0.6,
     )
-    decimals = decimals_for(table) - 1
+    decimals = decimals_for(table.to_numpy().flat) - 1
     longest = max((number(value, decimals) for value in table.to_numpy().flat), key=len) + "▲"
     room = 72 * (width - margin - 0.2) / len(shown)
     numbered = placing.text_width(longest, SMALL_FONT) < room - 0.5
@@ -123,12 +123,6 @@ def loadings(found: ProductMap, *, ax: Axes | None = None) -> Axes:
         ax.plot([0, x], [0, y], color=BLUE, lw=0.7, alpha=0.4)
     ax.scatter(found.loadings["PC1"], found.loadings["PC2"], s=12, color=BLUE, zorder=3)
     return _components(ax, found, found.loadings, size=SMALL_FONT)
-
-
-def decimals_for(table: pd.DataFrame) -> int:
-    """Decimals that give the largest of these means three digits: two on a scale up to 15."""
-    largest = np.nanmax(np.abs(table.to_numpy()), initial=0)
-    return int(np.clip(2 - np.floor(np.log10(largest / 2)), 1, 8)) if largest else 2
 
 
 def as_grid(ax: Axes) -> None:

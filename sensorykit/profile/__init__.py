@@ -1,6 +1,6 @@
 """Descriptive profiles, after Großmann et al. (2023), doi:10.1016/j.foodqual.2022.104792."""
 
-from .assessors import FLAGS, feedback, performance
+from .assessors import FLAGS, assessor_summary, feedback, performance
 from .corrections import correct, factors
 from .maps import ProductMap, pca, tucker1
 from .methods import CORRECTIONS, METHOD_NAMES, METHODS
@@ -20,6 +20,7 @@ __all__ = [
     "ProductMap",
     "Tail",
     "anova",
+    "assessor_summary",
     "compare_methods",
     "correct",
     "factors",

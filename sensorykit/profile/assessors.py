@@ -90,6 +90,28 @@ def feedback(
     return p <= alpha
 
 
+def assessor_summary(
+    study: Profile, *, alpha: float = 0.05, test: PermutationTest | None = None
+) -> pd.DataFrame:
+    """Each assessor over all attributes. It describes, and tests nothing.
+
+    Returns
+    -------
+    Index assessor. Over the attributes that separate the products: `discriminates`, on how many
+    their own F has p ≤ alpha, and their median `correlation` and `scaling`. Over all attributes:
+    their median `repeatability` SD and mean `level`.
+    """
+    table = performance(study)
+    separates = verdicts(study, alpha=alpha, test=test)["significant"]
+    judged = separates[table.index.get_level_values("attribute")].to_numpy()
+    table.loc[~judged, ["p_discrimination", "correlation", "scaling"]] = np.nan
+    p = table["p_discrimination"]
+    table["discriminates"] = (p <= alpha).astype("Int64").where(p.notna())
+    own = table.groupby(level="assessor", sort=False)
+    medians = own[["correlation", "scaling", "repeatability"]].median()
+    return pd.concat([own["discriminates"].sum(min_count=1), medians, own["level"].mean()], axis=1)
+
+
 class _Assessors:
     """The sums of squares of one attribute's assessors, in units of single scores."""
 

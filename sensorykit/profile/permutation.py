@@ -26,6 +26,7 @@ TIE = 1e-8
 _UNTESTED = {
     **dict.fromkeys(["F", "df", "df_denominator", "p_nominal", "p_value"], np.nan),
     "p_source": "not tested",
+    "p_smallest": np.nan,
     "exceedances": np.nan,
 }
 
@@ -39,8 +40,9 @@ class PermutationTest:
     table
         Index (attribute, method). `F` on `df` and `df_denominator`; `p_nominal` from the F table;
         `p_value` from the null distribution; `p_source`, one of "counted", "extrapolated" (from a
-        Pareto tail), "design limit" (the smallest p that so small a panel can give) and "not
-        tested"; `exceedances`, the draws at least as large as F; `note`, why it was not tested.
+        Pareto tail), "design limit" and "not tested"; `p_smallest`, that limit, below which no
+        scores of this panel could take p; `exceedances`, the draws at least as large as F; `note`,
+        why it was not tested.
     draws
         The null F-values of each (attribute, method) that was tested.
     """
@@ -224,7 +226,7 @@ class _Run:
         if p < self.smallest_p:
             p, source = self.smallest_p, source if self.smallest_p < 1e-300 else "design limit"
         df = self.null.design.df_product, self.df_denominator[k, 0]
-        values = (f, *df, fdtrc(*df, f), p, source, exceedances)
+        values = (f, *df, fdtrc(*df, f), p, source, self.smallest_p, exceedances)
         return dict(zip(_UNTESTED, values, strict=True))
 
 

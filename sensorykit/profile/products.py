@@ -35,9 +35,9 @@ def verdicts(
 
     Returns
     -------
-    Index attribute. `F`, `p_value` and `p_source` as in `permutation_test`; `significant`;
-    `p_adjusted` for false discoveries over the attributes, and whether the verdict `survives`
-    that; `note`.
+    Index attribute. `F`, `p_value`, `p_source` and `p_smallest` as in `permutation_test`;
+    `significant`; `p_adjusted` for false discoveries over the attributes, and whether the verdict
+    `survives` that; `note`.
     """
     require_probability(alpha)
     if test is None:
@@ -46,7 +46,7 @@ def verdicts(
         raise DataError(f"test must cover this study's attributes with method {VERDICT_METHOD!r}.")
     rows = test.table.xs(VERDICT_METHOD, level="method").loc[list(study.attributes)]
     adjusted = false_discovery(rows["p_value"])
-    return rows[["F", "p_value", "p_source"]].assign(
+    return rows[["F", "p_value", "p_source", "p_smallest"]].assign(
         significant=rows["p_value"] <= alpha,
         p_adjusted=adjusted,
         survives=adjusted <= alpha,
