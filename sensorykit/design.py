@@ -40,14 +40,8 @@ def validate(study: "Study") -> None:
 def _require_size(study: "Study") -> None:
     if not study.attributes or not len(study.keys):
         raise DataError("There are no answers: a study needs at least one row and one attribute.")
-    limits.require_within(
-        len(study.products),
-        limits.PRODUCTS,
-        "products",
-        "Check that the product column holds products, and not blinding codes or row numbers.",
-    )
-    remedy = "Keep only the attributes that you need."
-    limits.require_within(len(study.attributes), limits.ATTRIBUTES, "attributes", remedy)
+    limits.require_products(len(study.products))
+    limits.require_attributes(len(study.attributes))
     limits.require_scores(study.values.size)
     limits.require_within(
         len(study.assessors) * len(study.products) * (int(study.depth.max()) + 1),

@@ -11,12 +11,27 @@ PRODUCTS = 200
 ATTRIBUTES = 1_000
 # Analyses hold one attribute as a dense array of assessors × products × replicates.
 DENSE_CELLS = 20_000_000
+# Before a table is read, up to this many columns are assumed to hold something other than scores.
+OTHER_COLUMNS = 20
+
+TRIM = "Delete stray cells far from the table, or split the study into several files."
 
 
 def require_within(size: float, limit: int, what: str, remedy: str) -> None:
     """Raise if `size` is past `limit`."""
     if size > limit:
         raise DataError(f"There are {size:,.0f} {what}, and the limit is {limit:,}. {remedy}")
+
+
+def require_products(size: int) -> None:
+    """Raise if there are too many products to compare in pairs."""
+    remedy = "Check that the product column holds products, and not blinding codes or row numbers."
+    require_within(size, PRODUCTS, "products", remedy)
+
+
+def require_attributes(size: int) -> None:
+    """Raise if there are too many attributes."""
+    require_within(size, ATTRIBUTES, "attributes", "Keep only the attributes that you need.")
 
 
 def require_scores(size: float) -> None:

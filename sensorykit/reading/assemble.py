@@ -34,6 +34,9 @@ def interpret(table: Table, options: Options) -> Servings:
     if not len(table):
         raise DataError("There are column names, and no rows under them. Export the data again.")
     keys.find(table, options)
+    # Up to twice the limit, some labels may yet prove to be summaries or remarks.
+    if (products := keys.labels(table, "product").levels) > 2 * limits.PRODUCTS:
+        limits.require_products(products)
     rows.tidy(table)
     attribute = _attribute_names(table, options)
     counts = choices.find_trials(table, options)
@@ -85,11 +88,9 @@ def _attribute_names(table: Table, options: Options) -> Column | None:
             require_choice(name, list(column.texts), "attribute")
         table.leave_out(column.where(lambda t: t not in options.attributes), "other attributes")
     else:
-        remarks = {"comments", "date or time"}
-        table.leave_out(column.where(lambda t: names.meaning(t) in remarks), "comments or times")
+        table.leave_out(column.where(names.is_bookkeeping), "comments, times or serving orders")
     column = table[column.name]
-    remedy = "Keep only the attributes that you need."
-    limits.require_within(column.levels, limits.ATTRIBUTES, "attributes", remedy)
+    limits.require_attributes(column.levels)
     return column
 
 

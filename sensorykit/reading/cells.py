@@ -5,6 +5,7 @@ cleaning and parsing is done once for each distinct value instead of once for ea
 """
 
 import datetime
+import math
 import re
 import unicodedata
 from collections.abc import Callable, Iterable
@@ -20,7 +21,6 @@ Mask = NDArray[np.bool_]
 
 NO_ANSWER = frozenset({"", "na", "n/a", "nan", "<na>", ".", "-", "–", "—"})
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\u200b\ufeff]")
-_NUMBER = re.compile(r"[-+−]?(?:\d+[.,．]?\d*|[.,]\d+)(?:[eE][-+]?\d+)?")
 _DATE = re.compile(
     r"(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{2,4}|\d\d?:\d\d"
     r"|\d\d?[-. ]+(jan|f[eé][bv]|m[aä]r|mrz|a[pvb]r|ma[iyj]|ju[nli]|a[uo][gû]|sep|o[ck]t|nov"
@@ -35,27 +35,35 @@ def as_text(cell: object) -> str:
     >>> as_text(" Brie  de Meaux "), as_text(7.0), as_text("007"), as_text(True)
     ('Brie de Meaux', '7', '007', 'TRUE')
     """
-    if isinstance(cell, float | np.floating):
+    if not isinstance(cell, str):
+        return _shown(cell)
+    if cell.isascii() and cell.isprintable() and " " not in cell:
+        return str(cell)
+    return " ".join(unicodedata.normalize("NFC", _INVISIBLE.sub("", cell)).split())
+
+
+def _shown(cell: object) -> str:
+    if isinstance(cell, (float, np.floating)):
         return str(cell).removesuffix(".0")
-    if isinstance(cell, bool | np.bool_):
+    if isinstance(cell, (bool, np.bool_)):
         return str(cell).upper()
     if isinstance(cell, datetime.datetime):
         return str(cell).removesuffix(" 00:00:00")
-    text = str(cell)
-    if not (text.isascii() and text.isprintable()):
-        text = unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
-    return " ".join(text.split()) if " " in text or not text.isprintable() else text
+    return as_text(str(cell))
 
 
 def as_number(text: str) -> float:
     """The number that `text` spells, with a decimal point or comma; NaN for any other text."""
-    if len(text) > 60 or not _NUMBER.fullmatch(text):
-        return np.nan
-    return float(text.replace(",", ".").replace("−", "-").replace("．", "."))
+    try:
+        number = float(text.replace(",", ".").replace("−", "-").replace("．", "."))
+    except ValueError:
+        return math.nan
+    # Python also reads 1_0, inf and nan, which are no scores.
+    return number if math.isfinite(number) and "_" not in text else math.nan
 
 
 def is_number(text: str) -> bool:
-    return not np.isnan(as_number(text))
+    return not math.isnan(as_number(text))
 
 
 def is_date(text: str) -> bool:
@@ -140,4 +148,4 @@ class Column:
     def whole(self) -> bool:
         """Whether there are answers, and all are whole numbers."""
         numbers = self.numbers[self.answered]
-        return bool(len(numbers) and np.isfinite(numbers).all() and (numbers % 1 == 0).all())
+        return bool(len(numbers) and (numbers % 1 == 0).all())

@@ -155,17 +155,17 @@ def _is_paired(
         return True
     binary = ~odd.any(axis=0) & (values == 0).any(axis=0) & (values == 1).any(axis=0)
     stated = options.paired or named
-    coded = np.isin(values[~np.isnan(values)], (1, 2)).all()
+    coded = any(np.isin(values[~np.isnan(values)], pair).all() for pair in [(1, 2), (-1, 1)])
     if not (stated or coded or binary.mean() > 0.5 or nearly_binary(values)):
         return False
     k = int(odd.any(axis=0).argmax())
     column = columns[k]
     if (values[odd[:, k], k] == 0.5).all():
         _refuse_no_difference(table, column, odd[:, k])
-    remedies = (
-        "Write 1 where the test product was chosen and 0 where the control was. For a code that "
-        f'means "no difference" or no answer, give {option("missing", column[odd[:, k].argmax()])}.'
-    )
+    remedies = "Write 1 where the test product was chosen and 0 where the control was."
+    if not coded and column.share(odd[:, k]) < 0.5:
+        code = option("missing", column[odd[:, k].argmax()])
+        remedies += f' For a code that means "no difference" or no answer, give {code}.'
     if len(columns) > 1:
         remedies += (
             f" To leave the column out, list the others with {option('attributes', 'NAME')}."

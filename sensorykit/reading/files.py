@@ -20,13 +20,12 @@ from python_calamine import CalamineError, CalamineWorkbook, CellError, Password
 from .. import limits
 from ..errors import DataError
 from ..notes import Note
-from . import names
+from . import names, unpacked
 from .cells import Codes, as_text
 from .options import option
 
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _SEPARATORS = "\t;|,"
-_TRIM = "Delete stray cells far from the table, or split the study into several files."
 _FORMATS = "Save the table as CSV, TSV, XLSX, XLS or ODS."
 
 
@@ -107,7 +106,7 @@ def _cells(rows: Iterable[Iterable[str]], limit: int) -> tuple[NDArray[np.object
         ends.append(len(flat))
     lengths = np.diff(np.asarray(ends))
     width = int(lengths.max(initial=0))
-    limits.require_within(len(lengths) * width, limit, "cells", _TRIM)
+    limits.require_within(len(lengths) * width, limit, "cells", limits.TRIM)
     codes = np.zeros((len(lengths), width), dtype=np.int32)
     codes[np.arange(width) < lengths[:, None]] = np.asarray(flat)
     return np.array(vocabulary.texts, dtype=object), codes, lengths
@@ -139,13 +138,14 @@ def _delimited(data: bytes, encoding: str | None) -> Grid:
 
 def _encoding(data: bytes) -> str:
     allowed = ["utf_8", "utf_16", "cp1252"]
-    match = charset_normalizer.from_bytes(data, cp_isolation=allowed, threshold=10).best()
-    if match is None:
+    matches = charset_normalizer.from_bytes(data, cp_isolation=allowed, threshold=10)
+    if not matches:
         raise DataError(
             f"This is not a workbook, nor text in Unicode or Windows-1252. {_FORMATS} "
             f"For other text give its encoding, as in {option('encoding', 'cp1250')}."
         )
-    return match.encoding
+    # Its own ranking can prefer "â‚¬" to "€".
+    return min((match.encoding for match in matches), key=allowed.index)
 
 
 def _start(text: io.TextIOWrapper) -> str:
@@ -186,25 +186,23 @@ def _separator(lines: Sequence[str]) -> str:
 def _require_cells(data: bytes, separator: str) -> None:
     """Refuse from a count of separators what would take long to parse."""
     rows = max(data.count(b"\n"), data.count(b"\r"))
-    limits.require_within(rows, limits.SCORES + 1_000, "rows", _TRIM)
-    if separator != " ":
-        cells = rows + data.count(separator.encode())
-        limits.require_within(cells, limits.TEXT_CELLS, "cells", _TRIM)
-        if cells - 20 * rows > limits.SCORES:
-            raise DataError(
-                f"There are {cells:,} cells, and the limit is {limits.SCORES:,} scores. {_TRIM}"
-            )
+    limits.require_within(rows, limits.SCORES + 1_000, "rows", limits.TRIM)
+    cells = rows + data.count(separator.encode())
+    limits.require_within(cells, limits.TEXT_CELLS, "cells", limits.TRIM)
+    if separator != " " and cells - limits.OTHER_COLUMNS * rows > limits.SCORES:
+        raise DataError(
+            f"There are {cells:,} cells, and the limit is {limits.SCORES:,} scores. {limits.TRIM}"
+        )
 
 
 def _records(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
     """The rows. An unclosed quote must not swallow the rows after it into one cell."""
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
-    row = line = 0
+    row = extra_lines = 0
     try:
         for row, record in enumerate(reader, start=1):
-            line += 1
-            if reader.line_num > line:
-                line = reader.line_num
+            if reader.line_num > row + extra_lines:
+                extra_lines = reader.line_num - row
                 if any(_holds_rows(cell, separator, len(record)) for cell in record):
                     row -= 1
                     raise csv.Error
@@ -224,7 +222,7 @@ def _holds_rows(cell: str, separator: str, width: int) -> bool:
 def _workbook(data: bytes) -> list[Grid]:
     try:
         if data.startswith(_ZIP):
-            _require_unpacked_size(data)
+            unpacked.require_small_enough(data)
         with CalamineWorkbook.from_filelike(io.BytesIO(data)) as book:
             return list(_sheets(book))
     except PasswordError:
@@ -232,25 +230,9 @@ def _workbook(data: bytes) -> list[Grid]:
     except (CalamineError, zipfile.BadZipFile, zlib.error, RuntimeError) as error:
         if "limit" in str(error):
             raise DataError(
-                f"A sheet is past the limit of {limits.WORKBOOK_CELLS:,} cells. {_TRIM}"
+                f"A sheet is past the limit of {limits.WORKBOOK_CELLS:,} cells. {limits.TRIM}"
             ) from None
         raise DataError(f"The file is damaged, or is not a workbook. {_FORMATS}") from None
-
-
-def _require_unpacked_size(data: bytes) -> None:
-    """A sheet is loaded as a full rectangle, so check the corner that it declares too."""
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        size = np.ceil(sum(member.file_size for member in archive.infolist()) / 2**20)
-        remedy = "Save the sheet with the scores as CSV."
-        limits.require_within(size, limits.UNPACKED_MB, "MB in the unpacked workbook", remedy)
-        for name in archive.namelist():
-            if name.startswith("xl/worksheets/"):
-                with archive.open(name) as sheet:
-                    corner = re.search(rb'dimension ref="\w+:([A-Z]+)(\d{1,9})"', sheet.read(4096))
-                if corner:
-                    width = sum((c - 64) * 26**k for k, c in enumerate(corner[1][:-4:-1]))
-                    cells = width * int(corner[2])
-                    limits.require_within(cells, limits.WORKBOOK_CELLS, "cells in a sheet", _TRIM)
 
 
 def _sheets(book: CalamineWorkbook) -> Iterator[Grid]:
@@ -261,7 +243,7 @@ def _sheets(book: CalamineWorkbook) -> Iterator[Grid]:
         sheet = book.get_sheet_by_name(about.name, load_merged_cells=False)
         last_row, last_column = sheet.end or (0, 0)
         total += (last_row + 1) * (last_column + 1)
-        limits.require_within(total, limits.WORKBOOK_CELLS, "cells in the workbook", _TRIM)
+        limits.require_within(total, limits.WORKBOOK_CELLS, "cells in the workbook", limits.TRIM)
         rows = sheet.to_python(skip_empty_area=False, preserve_errors=True)
         cells = _cells((map(_shown, row) for row in rows), limits.WORKBOOK_CELLS)
         yield Grid(*cells, as_text(about.name), about.visible != type(about.visible).Visible)

@@ -82,16 +82,18 @@ class Judge:
         if column.numeric and not column.whole:
             return self._by_key(column, "product")
         scale = self._scale(column)
-        if patterns.is_row_number(column, scale):
+        if (len(self.table) >= 12 or column.position == 0) and patterns.is_row_number(
+            column, scale
+        ):
             return "row number"
         if any(patterns.is_previous_product(column, p, self.sittings) for p in self.products):
             return "previous product"
-        ranked = re.search(r"\b(rank|rang|prefer)", column.header.replace("_", " "), re.IGNORECASE)
-        if not ranked and patterns.is_serving_order(column, self.sittings):
-            return "serving order"
         for role in ("assessor", "product", "replicate"):
             if reason := self._by_key(column, role):
                 return reason
+        ranked = re.search(r"\b(rank|rang|prefer)", column.header.replace("_", " "), re.IGNORECASE)
+        if not ranked and patterns.is_serving_order(column, self.sittings):
+            return "serving order"
         if not patterns.follows(column, self.keys.product.codes) and (
             reason := self._by_occasion(column)
         ):
@@ -132,8 +134,7 @@ class Judge:
         among_keys = column.position < max(
             c.position for r in ("assessor", "product", "replicate") for c in self.table.having(r)
         )
-        coded = column.whole or not column.numeric
-        if coded and column.levels == key.levels and (key.levels > 2 or among_keys or spare >= 20):
+        if column.levels == key.levels and (among_keys or _could_be_codes(column, spare)):
             return f"another label for the {role}"
         varied = role != "product" and spare >= 12 and self._is_varied(column)
         if among_keys or varied or not column.numeric:
@@ -168,3 +169,12 @@ class Judge:
     def _is_varied(self, column: Column) -> bool:
         """A whole panel can agree that a note is absent from all products but one."""
         return bool(np.bincount(column.codes).max() < 0.7 * len(self.table))
+
+
+def _could_be_codes(column: Column, spare: int) -> bool:
+    """With two or three values, unanimous scores are as likely as codes, unless they count up."""
+    if not column.whole:
+        return not column.numeric
+    low, high = np.nanmin(column.distinct_numbers), np.nanmax(column.distinct_numbers)
+    counts_up = low == 1 and high == column.levels and spare >= 12
+    return bool(column.levels > 3 or low > 100 or counts_up)

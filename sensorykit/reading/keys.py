@@ -52,6 +52,7 @@ def candidates(table: Table, role: str, options: Options) -> list[Column]:
     def rank(column: Column) -> tuple[int, ...]:
         meaning = str(names.meaning(column.header))
         return (
+            column.name in options.attributes,
             column.levels == 1,
             meaning.startswith("maybe"),
             bool(column.blank.mean() > 0.1),
@@ -60,7 +61,7 @@ def candidates(table: Table, role: str, options: Options) -> list[Column]:
             column.levels,
         )
 
-    found = [c for c in table.free(*meanings) if c.name not in options.attributes]
+    found = table.free(*meanings)
     return sorted((column for column in found if not column.blank.all()), key=rank)
 
 
@@ -134,6 +135,8 @@ def _not_found(table: Table, role: str) -> DataError:
     columns = listing((quote(column.name) for column in table.columns), most=8)
     both = role == "assessor" and not table.having("product")
     also = f", and the product's with {option('product', 'NAME')}" if both else ""
+    if role == "product":
+        also = f", or several with {option('product', 'A', 'B')}"
     return DataError(
         f"No column is recognised as the {role}; the columns are {columns}. Name the {role}'s "
         f"column with {option(role, 'NAME')}{also}. If each {role} has columns of its own, put "

@@ -126,3 +126,9 @@ def meaning(header: str) -> str | None:
     if word in _EXACT:
         return _EXACT[word]
     return next((name for name, pattern in _PATTERNS.items() if pattern.fullmatch(word)), None)
+
+
+def is_bookkeeping(attribute: str) -> bool:
+    """Whether a name in the long layout's column of attributes is surely no descriptor."""
+    kinds = {"comments", "date or time", "serving order", "previous product", "blinding code"}
+    return meaning(attribute) in kinds and squash(attribute) not in ALSO_DESCRIPTORS

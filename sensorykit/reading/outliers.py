@@ -40,7 +40,9 @@ def _ends(scores: Array) -> tuple[float, float]:
     levels, counts = np.unique(scores, return_counts=True)
     below = np.cumsum(counts) / len(scores)
     low = levels[np.searchsorted(below, 0.02)]
-    gap = np.diff(levels) >= 0.9 * (levels[:-1] - low)
+    steps = np.diff(levels)
+    # On a short scale of whole numbers, a step or two is no gap.
+    gap = (steps >= 0.9 * (levels[:-1] - low)) & (steps >= 4 * steps.min(initial=1))
     gap &= below[:-1] >= 1 - _MINORITY
     return low, levels[gap.argmax()] if gap.any() else levels[-1]
 

@@ -39,7 +39,7 @@ def resolve(table: Table, options: Options, attribute: Column | None) -> Keys:
     assessor, product = keys.labels(table, "assessor"), keys.labels(table, "product")
     by_attribute = [attribute.codes] if attribute else []
     sessions = _sessions(table, options, [assessor.codes, product.codes, *by_attribute])
-    within = by_attribute + [column.codes for column in ([stated] if stated else sessions[:1])]
+    within = by_attribute + ([stated.codes] if stated else [])
     assessor = _told_apart(table, options, "assessor", assessor, [product.codes, *within])
     product = _told_apart(table, options, "product", product, [assessor.codes, *within])
     cell = groups(assessor.codes, product.codes, *by_attribute)
@@ -59,8 +59,7 @@ def _sessions(table: Table, options: Options, cell: list[Codes]) -> list[Column]
         if column.levels == 1 or column.name in options.attributes:
             return False
         if column.numeric and names.squash(column.header) in names.ALSO_DESCRIPTORS:
-            depth = np.bincount(groups(*cell)).max()
-            return column.levels == depth and not repeats(*cell, column.codes)
+            return column.levels == _depth(*cell) and not repeats(*cell, column.codes)
         return True
 
     found = table.free("session") + [c for c in table.free(None) if c.name == SHEET]
@@ -84,14 +83,17 @@ def _stated(table: Table, options: Options) -> Column | None:
 def _told_apart(
     table: Table, options: Options, role: str, label: Column, others: list[Codes]
 ) -> Column:
-    """Split a name that stands for two codes, where both occur in the same sitting."""
+    """Split a name that stands for two codes, if that is why it has more rows than the rest."""
     if getattr(options, role) or not table.having(role):
         return label
-    for code in keys.candidates(table, role, options):
+    unknown = [c for c in table.free(None) if c.name not in options.attributes]
+    for code in keys.candidates(table, role, options) + unknown:
         few_split = 0 < code.levels - label.levels <= label.levels / 2
         if not few_split or code.blank.any() or not follows(label, code.codes):
             continue
-        if repeats(code.codes, *others) == repeats(label.codes, *others):
+        if code in unknown and (label.levels < 4 or not code.whole):
+            continue
+        if _depth(code.codes, *others) == _depth(label.codes, *others):
             continue
         if role == "assessor":
             del table.roles[label.name]
@@ -99,22 +101,27 @@ def _told_apart(
             table.note(f"Assessors go by {table.public(code)}, as some share another label.")
             return code
         table.assign(code, role)
-        name = label.codes[first_rows(code.codes)]
-        shared = np.bincount(name)[name] > 1
-        texts = [
-            f"{label.texts[n]} ({text})" if split else label.texts[n]
-            for n, text, split in zip(name, code.texts, shared, strict=True)
-        ]
-        split = natural_order(
-            text for text, is_split in zip(texts, shared, strict=True) if is_split
-        )
-        table.note(
-            f"One product name was served under more than one {table.public(code)}. These were "
-            f"kept as separate products: {listing(split, most=6)}. To go by codes alone, give "
-            f"{option('product', code.name)}."
-        )
-        return Column.of(label.name, texts, code.codes)
+        return _named_by_code(table, label, code)
     return label
+
+
+def _depth(*key: Codes) -> int:
+    """The most rows that share one combination of keys."""
+    return int(np.bincount(groups(*key)).max())
+
+
+def _named_by_code(table: Table, label: Column, code: Column) -> Column:
+    """Products under their names, with the code added where a name is shared."""
+    name = label.codes[first_rows(code.codes)]
+    texts = label.texts[name]
+    shared = np.bincount(name)[name] > 1
+    texts[shared] += " (" + code.texts[shared] + ")"
+    table.note(
+        f"One product name was served under more than one {table.public(code)}. These were kept "
+        f"as separate products: {listing(natural_order(texts[shared]), most=6)}. To go by codes "
+        f"alone, give {option('product', code.name)}."
+    )
+    return Column.of(label.name, texts, code.codes)
 
 
 def _from_replicates(
@@ -156,6 +163,9 @@ def _from_repeats(table: Table, options: Options, cell: Codes, sessions: list[Co
     else:
         _require_no_factor(table, options, cell, could_be_replicate=True)
         how = "from top to bottom"
+        for day in [c for c in table.free("date or time") if c.whole and balanced(c, cell)][:1]:
+            product = option("product", *(c.name for c in table.having("product")), day.name)
+            how += f". If {table.public(day)} is part of the product, as in storage, give {product}"
     position = occurrence(cell, order)
     again = np.flatnonzero(position)
     which = f" ({table.places(again)})" if len(again) < len(table) / 4 else ""

@@ -145,7 +145,10 @@ def named_columns(
 
 def from_frame(frame: pd.DataFrame) -> Table:
     """A DataFrame's columns, and any named levels of its index. Rows go by their index label."""
-    if frame.size > limits.TEXT_CELLS or frame.size - 20 * len(frame) > limits.SCORES:
+    if (
+        frame.size > limits.TEXT_CELLS
+        or frame.size - limits.OTHER_COLUMNS * len(frame) > limits.SCORES
+    ):
         limits.require_scores(frame.size)
     index = frame.index
     levels = [k for k, name in enumerate(index.names) if name is not None and name not in frame]
@@ -155,7 +158,7 @@ def from_frame(frame: pd.DataFrame) -> Table:
     rows = np.arange(len(frame))
     # A row's label may be a person's name, and notes cite rows.
     plain = index.is_unique and pd.api.types.is_integer_dtype(index)
-    label = (lambda row: str(index[row])) if plain else (lambda row: f"{row} (counting from 0)")
+    label = (lambda row: str(index[row])) if plain else (lambda row: f"iloc[{row}]")
     return Table(columns, rows, np.full(len(rows), len(columns)), label)
 
 

@@ -64,6 +64,7 @@ def test_a_slip_does_not_turn_a_paired_study_into_a_profile(paired, refusal):
 
 def test_other_faults(paired, profile, refusal):
     assert "--kind profile" in refusal(recoded(paired, 2, 1))
+    assert "--kind profile" in refusal(recoded(paired, 1, -1))
     assert "not 0 or 1" in refusal(profile, kind="paired")
     assert "Did you mean 'paired'?" in refusal(paired, kind="pair")
     words = recoded(paired, "yes", "no")

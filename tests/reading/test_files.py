@@ -48,6 +48,12 @@ def test_only_a_file_that_is_not_unicode_gets_a_note(profile, save, same):
     assert sk.read(save(profile, encoding="utf-8-sig")).notes == ()
 
 
+@pytest.mark.parametrize("label", ["Brie™", "5 €", "№ 1", "日本"])
+def test_one_symbol_in_a_unicode_file(save, label):
+    text = f"Assessor,Product,Sweet\n1,{label},2\n1,B,3\n2,{label},4\n2,B,5\n"
+    assert label in sk.read(save(text)).products
+
+
 def test_another_code_page(profile, save, same, refusal):
     profile["Assessor"] = profile["Assessor"].replace({"Bjørn": "Łucja", "Élise": "Jiří"})
     path = save(profile, encoding="cp1250")
@@ -110,6 +116,27 @@ def test_a_stray_cell_far_away_is_refused_before_the_sheet_is_built(tmp_path, re
         sheet.write(0, 0, "Assessor")
         sheet.write(999_999, 89, "x")
     assert "90,000,000 cells in a sheet" in refusal(tmp_path / "far.xlsx")
+
+
+def test_formatting_far_away_is_harmless(profile, rows_of, same, tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "far.xlsx") as book:
+        sheet = book.add_worksheet()
+        for k, row in enumerate(rows_of(profile)):
+            sheet.write_row(k, 0, row)
+        sheet.write_blank(999_999, 89, None, book.add_format({"bold": True}))
+    same(sk.read(tmp_path / "far.xlsx"), profile)
+
+
+def test_repeated_cells_in_ods_are_counted(profile, save, refusal, tmp_path):
+    with zipfile.ZipFile(save(profile, "a.ods")) as old:
+        members = {name: old.read(name) for name in old.namelist()}
+    members["content.xml"] = members["content.xml"].replace(
+        b"<table:table-row>", b'<table:table-row table:number-rows-repeated="100000">'
+    )
+    with zipfile.ZipFile(tmp_path / "b.ods", "w") as new:
+        for name, content in members.items():
+            new.writestr(name, content)
+    assert "29,400,000 cells in a sheet" in refusal(tmp_path / "b.ods")
 
 
 def test_one_very_long_row_is_refused_before_the_grid_is_built(save, refusal):

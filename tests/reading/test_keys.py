@@ -69,7 +69,9 @@ def test_two_unknown_columns_are_suggested_as_the_product(profile, refusal):
     assert 'product=["Milk", "Age"]' in refusal(profile)
 
 
-def test_a_name_served_under_two_numbers(profile):
+@pytest.mark.parametrize("replicate", ["Replicate", "Session"])
+def test_a_name_served_under_two_numbers(profile, replicate):
+    profile = profile.rename(columns={"Replicate": replicate})
     profile["Product number"] = pd.factorize(profile["Product"])[0] + 1
     profile["Product"] = profile["Product"].replace({"Feta": "Edam"})
     study = sk.read(profile)
@@ -95,6 +97,10 @@ def test_repeated_rows_are_replicates_with_a_note(profile, same):
     study = sk.read(profile.drop(columns="Replicate"))
     same(study, profile)
     assert "taken as replicates" in study.notes[0]
+
+
+def test_days_may_be_part_of_the_product(profile):
+    assert '["Product", "Day"]' in sk.read(profile.rename(columns={"Replicate": "Day"})).notes[0]
 
 
 def test_one_repeated_row_is_named(profile, save, refusal):

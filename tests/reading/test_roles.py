@@ -132,7 +132,9 @@ def test_long_layout(profile, long, same):
 
 def test_long_layout_with_comments_among_the_answers(profile, long, same):
     comments = long[:5].assign(Descriptor="Comments", Value="nice")
-    same(sk.read(pd.concat([long, comments])), profile)
+    order = long[:48].assign(Descriptor="Serving order", Value=1)
+    table = pd.concat([long, comments, order]).replace({"Sour": "Dates"})
+    same(sk.read(table), profile.rename(columns={"Sour": "Dates"}))
 
 
 def test_faulty_long_layouts(long, save, refusal):

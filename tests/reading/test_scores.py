@@ -75,6 +75,12 @@ def test_ordinary_scales_have_no_far_scores(profile):
         assert not any("Far outside" in note for note in sk.read(frame).notes)
 
 
+@pytest.mark.parametrize("seed", range(10))
+def test_a_short_scale_has_no_far_scores(seed):
+    frame = sk.simulate.profile(6, 4, attributes=3, level=0.2, error=0.5, rng=seed).to_frame()
+    assert not any("Far outside" in note for note in sk.read(frame.round()).notes)
+
+
 def test_a_binary_column_in_a_profile(profile, paired):
     study = sk.read(profile.assign(Mould=paired["Sticky"]))
     assert study.kind == "profile"
