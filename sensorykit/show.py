@@ -32,7 +32,7 @@ def text(*paragraphs: Paragraph) -> None:
     """Show paragraphs. A ``(lead_in, rest)`` pair starts in bold."""
     if paragraphs:
         html = "".join(f"<p {_AS_TYPED}>{_marked(paragraph)}</p>" for paragraph in paragraphs)
-        _display({"text/html": html, "text/plain": "\n\n".join(map(_plain, paragraphs))})
+        _display({"text/html": html, "text/plain": "\n\n".join(map(plain, paragraphs))})
 
 
 def bullets(items: Iterable[Paragraph]) -> None:
@@ -40,8 +40,8 @@ def bullets(items: Iterable[Paragraph]) -> None:
     items = [items] if isinstance(items, str) else list(items)
     if items:
         html = "".join(f"<li {_AS_TYPED}>{_marked(item)}</li>" for item in items)
-        plain = "\n".join(f"- {_plain(item)}" for item in items)
-        _display({"text/html": f"<ul>{html}</ul>", "text/plain": plain})
+        lines = "\n".join(f"- {plain(item)}" for item in items)
+        _display({"text/html": f"<ul>{html}</ul>", "text/plain": lines})
 
 
 def heading(text: str, level: int = 2) -> None:
@@ -147,7 +147,7 @@ def _display(bundle: dict[str, Any], **about: Any) -> None:
     display(bundle, raw=True, metadata={"sensorykit": about})
 
 
-def _plain(paragraph: Paragraph) -> str:
+def plain(paragraph: Paragraph) -> str:
     return " ".join(map(str, paragraph)) if isinstance(paragraph, tuple) else str(paragraph)
 
 

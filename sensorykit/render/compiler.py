@@ -2,11 +2,11 @@
 
 import tempfile
 import warnings
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
-from typing import cast
+from typing import Any
 
 import typst
 
@@ -16,12 +16,14 @@ from . import fonts
 from .nodes import Picture
 from .typeset import string
 
+Compiler = Callable[..., bytes]
+
 
 def pdf(source: str, files: Mapping[str, bytes]) -> bytes:
     """Compile a document, and warn of any character that no font on this computer has."""
     with _compiler(files) as compiler:
         try:
-            result = compiler.compile(source.encode(), format="pdf")
+            result = compiler(source, format="pdf")
         except typst.TypstError as error:
             raise DataError(f"The PDF could not be typeset: {error.message}.") from None
         drawn = (data.decode() for name, data in files.items() if name.endswith(".svg"))
@@ -34,7 +36,7 @@ def pdf(source: str, files: Mapping[str, bytes]) -> bytes:
             "that does, such as one of the Noto family, or make the HTML report.",
             stacklevel=2,
         )
-    return cast(bytes, result)
+    return result
 
 
 def png(picture: Picture, dpi: int) -> bytes:
@@ -45,30 +47,36 @@ def png(picture: Picture, dpi: int) -> bytes:
         f"#place(image({string(name)}, width: 100%, height: 100%))"
     )
     with _compiler({name: picture.data}) as compiler:
-        return cast(bytes, compiler.compile(source.encode(), format="png", ppi=dpi))
+        return compiler(source, format="png", ppi=dpi)
 
 
 @contextmanager
-def _compiler(files: Mapping[str, bytes]) -> Iterator[typst.Compiler]:
+def _compiler(files: Mapping[str, bytes]) -> Iterator[Compiler]:
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as name:
         root = Path(name).resolve()
         for file, data in files.items():
             (root / file).write_bytes(data)
         fonts.copy_to(root / "fonts")
-        yield typst.Compiler(root=root, font_paths=[root / "fonts"])
+        found = typst.Fonts(font_paths=[root / "fonts"])
+
+        def compiler(source: str, **options: Any) -> bytes:
+            (root / "main.typ").write_text(source, encoding="utf-8")
+            return typst.compile(root / "main.typ", root=root, font_paths=found, **options)
+
+        yield compiler
 
 
 def _needs_a_font(sign: str) -> bool:
     return not sign.isascii() and (sign.isprintable() or "\ue000" <= sign <= "\uf8ff")
 
 
-def _missing(compiler: typst.Compiler, signs: list[str]) -> Iterator[str]:
+def _missing(compiler: Compiler, signs: list[str]) -> Iterator[str]:
     """Those with no font. An archival PDF refuses them, so halve the list until it does not."""
     if not signs:
         return
     try:
         source = f"#set document(date: datetime.today())\n#{string(' '.join(signs))}"
-        compiler.compile(source.encode(), format="pdf", pdf_standards="a-2b")
+        compiler(source, format="pdf", pdf_standards="a-2b")
     except typst.TypstError as error:
         if len(signs) > 1:
             yield from _missing(compiler, signs[: len(signs) // 2])

@@ -1,14 +1,18 @@
 """Running a notebook for print."""
 
+import asyncio
 import copy
 import logging
 import os
 import subprocess
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from jupyter_client.kernelspec import KernelSpec, KernelSpecManager
 from jupyter_client.manager import AsyncKernelManager
+from jupyter_core.utils import run_sync
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, DeadKernelError
 from nbformat import NotebookNode
@@ -53,14 +57,7 @@ def execute(notebook: NotebookNode, *, folder: Path) -> NotebookNode:
         )
     notebook = copy.deepcopy(notebook)
     notebook.metadata.pop("widgets", None)
-    client = _client(notebook)
-    with client.setup_kernel(
-        cleanup_kc=True,
-        cwd=str(folder),
-        env=os.environ | {"MPLBACKEND": "module://matplotlib_inline.backend_inline"},
-        stdout=subprocess.DEVNULL,
-        stderr=subprocess.DEVNULL,
-    ):
+    with _running(notebook, folder) as client:
         notebook.cells.append(new_code_cell(_SETUP))
         client.execute_cell(notebook.cells[-1], len(notebook.cells) - 1, store_history=False)
         notebook.cells.pop()
@@ -79,7 +76,8 @@ class _ThisInterpreter(KernelSpecManager):
         return KernelSpec(argv=command, language="python")
 
 
-def _client(notebook: NotebookNode) -> NotebookClient:
+@contextmanager
+def _running(notebook: NotebookNode, folder: Path) -> Iterator[NotebookClient]:
     quiet = logging.Logger("kernel", logging.CRITICAL)
     manager = AsyncKernelManager(kernel_spec_manager=_ThisInterpreter(), log=quiet)
     client = NotebookClient(
@@ -90,8 +88,24 @@ def _client(notebook: NotebookNode) -> NotebookClient:
         startup_timeout=180,
         extra_arguments=["--HistoryManager.hist_file=:memory:"],
     )
-    client.reset_execution_trackers()
-    return client
+    try:
+        with client.setup_kernel(
+            cleanup_kc=True,
+            cwd=str(folder),
+            env=os.environ | {"MPLBACKEND": "module://matplotlib_inline.backend_inline"},
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+        ):
+            yield client
+    finally:
+        if manager.has_kernel:  # Ctrl-C came while it was starting
+            run_sync(_abandon)(manager)
+
+
+async def _abandon(manager: AsyncKernelManager) -> None:
+    for waiting in asyncio.all_tasks() - {asyncio.current_task()}:
+        waiting.cancel()
+    await manager.shutdown_kernel(now=True)
 
 
 def _run(client: NotebookClient, index: int, count: int) -> None:

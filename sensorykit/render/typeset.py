@@ -8,10 +8,12 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from ..errors import DataError
 from ..show import is_number
 from . import formulas, tables
 from .nodes import HEADINGS, Cell, Element, Figure, Formula, Node, Picture, Style, Table, plain
 
+MAX_CELLS = 50_000  # about 80 pages of numbers, for which Typst needs 2 GB
 _CALLS = {
     "strong": "strong",
     "em": "emph",
@@ -54,6 +56,7 @@ class Writer:
     """Writes Typst markup, and collects the image files that the markup names."""
 
     files: dict[str, bytes] = field(default_factory=dict)
+    cells: int = 0
 
     def write(self, node: Node | list[Node]) -> str:
         match node:
@@ -150,6 +153,12 @@ class Writer:
         return f"#parbreak(){body}#parbreak()"
 
     def _table(self, table: Table) -> str:
+        self.cells += sum(map(len, table.body))
+        if self.cells > MAX_CELLS:
+            raise DataError(
+                f"The tables have over {MAX_CELLS:,} cells, too many for a PDF. Show part of the "
+                "largest with .head(), tag its cell remove-output, or make the HTML report."
+            )
         tails = tables.tails(table)
         head = (_array(self._cell(cell, None, fixed=False) for cell in row) for row in table.head)
         body = (

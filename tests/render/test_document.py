@@ -44,7 +44,7 @@ def test_contents_give_true_pages_and_stand_where_they_are_tagged(make):
 
 def test_contents_follow_the_title_and_links_reach_headings(make):
     page = make.html("[go](#Second-part)", "## First", "## Second part", "### Third")
-    assert page.header.find_next_sibling().name == "nav"
+    assert page.header.find_next_sibling(True).name == "nav"
     assert page.select_one(page.find("a", string="go")["href"]).text == "Second part"
     assert [link.text for link in page.nav("a")] == ["First", "Second part", "Third"]
 

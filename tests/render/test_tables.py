@@ -1,7 +1,9 @@
 import numpy as np
 import pandas as pd
+import pytest
 
-from sensorykit import show
+from sensorykit import DataError, show
+from sensorykit.render import typeset
 from sensorykit.render.markup import Reader
 from sensorykit.render.nodes import plain
 
@@ -83,6 +85,12 @@ def test_headings_captions_and_short_tables_stay_together_wherever_the_page_ends
     for n in range(8):
         assert pdf.page_of(f"heading{n}") == pdf.page_of(f"caption{n}") == pdf.page_of(f"end{n}")
         assert pdf.page_of(f"above{n}") == pdf.page_of(f"long{n}") == pdf.page_of(f"r{n}x2y")
+
+
+def test_too_many_cells_for_a_pdf_are_refused(make, monkeypatch):
+    monkeypatch.setattr(typeset, "MAX_CELLS", 3)
+    with pytest.raises(DataError, match="over 3 cells"):
+        make.pdf(make.shown(show.table, numbered(["a", "b"], ["v"]), "Four cells"))
 
 
 def test_odd_tables_are_printed(make):
