@@ -29,7 +29,7 @@ Plan = tuple[int, int]  # assessors and replicates
 
 SMALLEST_ALPHA = 0.001
 MOST_ANSWERS = 200_000_000
-FITS_PER_CHUNK = 50
+FITS_PER_CHUNK, FEW_FITS = 50, 500
 # A study is relabelled in up to this many rounds, until a binomial test at this level says on
 # which side of alpha its p-value lies.
 ROUNDS, SETTLED = 16, 0.05
@@ -150,8 +150,9 @@ def paired(
             tasks.append((distinct[start : start + FITS_PER_CHUNK], plan[1], dprimes[0], alpha))
         places.append(fits + place.ravel())
         fits += len(distinct)
-    # Fitting holds the interpreter, so threads would gain nothing on brief work.
-    found = parallel.run(_called, tasks, n_jobs=n_jobs if fits > 500 else 1, label="Simulating")
+    # A few fits are done before processes have started, and threads would gain nothing.
+    n_jobs = n_jobs if fits > FEW_FITS else 1
+    found = parallel.run(_called, tasks, n_jobs=n_jobs, label="Simulating")
     return _table(plans, np.concatenate(list(found))[np.concatenate(places)])
 
 

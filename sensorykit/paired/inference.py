@@ -10,7 +10,7 @@ from scipy.special import ndtri, stdtr, stdtrit
 from ..parallel import progress
 from ..study import Array
 from .models import MODELS, START_SD, Models
-from .optimiser import Optimum, maximise
+from .optimiser import ROUGH, Optimum, maximise
 from .thurstone import SCALE
 
 INTERVALS = ("adjusted", "wald", "profile")
@@ -147,7 +147,7 @@ class _Profile:
             (value - self.contrast @ self.theta) / (self.contrast @ self.contrast)
         )
         start[-2:] = np.clip(np.abs(start[-2:]), START_SD / 5, 4) * self.free_sds
-        found = maximise(self.objective, start, self.directions)
+        found = maximise(self.objective, start, self.directions, ROUGH)
         self.theta = found.theta
         return found
 

@@ -10,7 +10,7 @@ from ..errors import require_choice
 from ..study import Array, Paired, require_kind
 from . import design, exact, laplace
 from .design import Counts
-from .optimiser import LARGEST_SD, NOISE, Objective, Optimum, maximise
+from .optimiser import FINE, LARGEST_SD, NOISE, ROUGH, Objective, Optimum, maximise
 from .probit import answer_terms
 from .thurstone import SCALE
 
@@ -83,22 +83,29 @@ class Models:
         sds = np.clip(np.abs(smaller.theta[-2:]), START_SD, 2) * (np.arange(2) < n_sds)
         # Random effects pull pooled proportions towards a half, by this factor.
         start = np.append(counts.probits * np.sqrt(1 + sds @ sds), sds)
-        found = _search(objective, start)
-        if n_sds == 2 and abs(found.theta[-2]) < 0.01:
-            without = _search(objective, np.append(found.theta[:-2], [0, found.theta[-1]]))
-            found = without if without.loglik > found.loglik - NOISE else found
-        gain = found.loglik - smaller.loglik
-        if abs(gain) < NOISE or (gain < 0 and found.status != "failed"):
+        found = _search(objective, start, ROUGH)
+        if found.status == "converged" and not _no_better(found, smaller):
+            found = _search(objective, found.theta, FINE)
+        if _no_better(found, smaller):
             return smaller
+        if n_sds == 2 and abs(found.theta[-2]) < 0.01:
+            without = _search(objective, np.append(found.theta[:-2], [0, found.theta[-1]]), FINE)
+            found = without if _no_better(found, without) else found
         if counts.unanimous_cells and _no_worse_far_out(objective, found):
             return replace(found, status="unbounded")
         return found
 
 
-def _search(objective: Objective, start: Array) -> Optimum:
+def _search(objective: Objective, start: Array, tolerance: float) -> Optimum:
     """Maximise over the products and the SDs that do not start at 0."""
     free = np.append(np.ones(len(start) - 2, dtype=bool), start[-2:] != 0)
-    return maximise(objective, start, np.eye(len(start))[:, free])
+    return maximise(objective, start, np.eye(len(start))[:, free], tolerance)
+
+
+def _no_better(found: Optimum, simpler: Optimum) -> bool:
+    """A search that failed on its way up tells nothing, unless it had all but arrived."""
+    gain = found.loglik - simpler.loglik
+    return abs(gain) < NOISE or (gain < 0 and found.status != "failed")
 
 
 def _no_worse_far_out(objective: Objective, found: Optimum) -> bool:

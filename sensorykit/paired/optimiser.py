@@ -14,6 +14,8 @@ from .thurstone import SCALE
 LARGEST_SD = 12
 MAX_STEPS = 100
 NOISE = 1e-6  # log-likelihoods closer than this are equal
+# The last step is extrapolated, so a rough search has an accurate height but not a final Hessian.
+ROUGH, FINE = 1e-5, 1e-8
 
 Objective = Callable[[Array], Evaluation]
 Status = Literal["converged", "unbounded", "failed"]
@@ -30,8 +32,8 @@ class Optimum:
     status: Status
 
 
-def maximise(objective: Objective, theta: Array, directions: Array) -> Optimum:
-    """Climb from `theta`, moving only along the columns of `directions`."""
+def maximise(objective: Objective, theta: Array, directions: Array, tolerance: float) -> Optimum:
+    """Climb from `theta` along the columns of `directions`, until less than `tolerance` is left."""
     here = objective(theta)
     for _ in range(MAX_STEPS):
         if not np.isfinite(here.hessian).all():
@@ -43,15 +45,23 @@ def maximise(objective: Objective, theta: Array, directions: Array) -> Optimum:
         axes = directions @ axes
         step = axes @ (here.gradient @ axes / np.maximum(np.abs(bends), 1e-10))
         gain = float(here.gradient @ step) / 2
-        if gain < 1e-8 and (bends > 0).all():
+        if gain < tolerance and (bends > 0).all():
             # This close to the top the surface is a parabola, so the last step needs no check.
             gradient = here.gradient + here.hessian @ step
             return Optimum(theta + step, here.loglik + gain, gradient, here.hessian, "converged")
-        step /= max(1, np.abs(step).max() / (0.5 + np.abs(theta).max() / 2))
-        if (found := _uphill(objective, theta, step, here.loglik)) is None:
+        if (found := _uphill(objective, theta, _restrained(theta, step), here.loglik)) is None:
             break
         theta, here = found
     return Optimum(theta, *here, "failed")
+
+
+def _restrained(theta: Array, step: Array) -> Array:
+    """Shorten a step that goes very far, or throws an SD through 0 into the mirror image."""
+    excess = np.abs(step).max() / (0.5 + np.abs(theta).max() / 2)
+    for sd, change in zip(theta[-2:], step[-2:], strict=True):
+        if abs(sd) > 0.1 and change / sd < -1.2:
+            excess = max(excess, change / sd / -0.7)
+    return step / max(excess, 1)
 
 
 def _uphill(

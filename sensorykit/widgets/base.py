@@ -10,11 +10,12 @@ import ipywidgets as ui
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from ..plots.style import FONT, WIDTH, axes, literal, styled
+from ..plots.style import FONT, RED, WIDTH, axes, literal, styled
 from ..show import as_svg
 
 DPI = 150
 SCREEN_DPI = 115  # a little larger than on paper
+PROBLEM = f"border-left: 4px solid {RED}; padding: 6px 10px; margin: 6px 0"
 
 
 def blank_figure(height: float) -> Figure:
@@ -22,7 +23,8 @@ def blank_figure(height: float) -> Figure:
 
     Fixed margins keep the axes still under a moving slider, and halve the time to draw.
     """
-    figure = Figure(figsize=(WIDTH, height), dpi=DPI, layout="none")
+    figure = Figure(figsize=(WIDTH, height), dpi=DPI)
+    figure.set_layout_engine("none")
     figure.subplots_adjust(0.085, 0.44 / height, 0.98, 1 - 0.25 / height, wspace=0.25)
     return figure
 
