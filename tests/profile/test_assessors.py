@@ -1,0 +1,71 @@
+import numpy as np
+import pandas as pd
+import pytest
+from numpy.testing import assert_allclose
+from scipy import stats
+
+import sensorykit as sk
+
+
+def test_performance_matches_sensmixed(cheese, reference):
+    wanted = reference("cheese_performance").set_index(["attribute", "assessor"])
+    table = sk.profile.performance(cheese).loc[wanted.index]
+    figures = {
+        "discrimination_sqrt_F": np.sqrt(table["discrimination"]),
+        "scaling": table["scaling"],
+        "disagreement_rms": np.sqrt(table["disagreement"]),
+        "repeatability_sd": table["repeatability"],
+        "level": table["level"],
+        "correlation": table["correlation"],
+    }
+    for column, found in figures.items():
+        assert_allclose(found, wanted[column], atol=5.1e-4, err_msg=column)
+    for measure in ("discrimination", "scaling", "disagreement", "repeatability"):
+        limits, stars = [-1, 0.001, 0.01, 0.05, 0.1, 1], ["***", "**", "*", ".", ""]
+        found = pd.cut(table[f"p_{measure}"], limits, labels=stars)
+        assert found.tolist() == wanted[f"{measure}_stars"].fillna("").tolist(), measure
+
+
+def test_one_assessors_figures_follow_from_their_own_scores(simulated):
+    scores = simulated.scores("Acidic")
+    row = sk.profile.performance(simulated).loc[("Acidic", "7")]
+    line = stats.linregress(scores.mean(axis=(0, 2)), scores[6].mean(axis=1))
+    assert (row["scaling"], row["correlation"]) == pytest.approx((line.slope, line.rvalue))
+    assert row["p_scaling"] == pytest.approx(2 * stats.t.sf(abs(line.slope - 1) / line.stderr, 12))
+    assert row["p_discrimination"] == pytest.approx(stats.f_oneway(*scores[6]).pvalue)
+    assert row["repeatability"] == pytest.approx(np.sqrt(scores[6].var(axis=1, ddof=1).mean()))
+    assert row["level"] == pytest.approx(scores[6].mean() - scores.mean())
+
+
+def test_feedback_finds_each_planted_fault_and_no_other(from_cube):
+    ones = np.ones(6)
+    cube = sk.simulate.profile(
+        12,
+        14,
+        3,
+        effects=np.linspace(-2, 2, 14),
+        scaling=[-1, 1, 1, 0, 0.1, 3.5, *ones],
+        disagreement=[0.2, 3, 0.2, 0, 0.2, 0.2, *0.2 * ones],
+        error=[0.4, 0.4, 1.5, 0, 0.4, 0.4, *0.4 * ones],
+    ).scores("Attribute 1")
+    flags = sk.profile.feedback(from_cube(cube)).loc["y"]
+    assert_allclose(flags, np.eye(12, 6))
+
+
+def test_a_sound_panel_is_seldom_flagged():
+    flagged = 0
+    for seed in range(60):
+        study = sk.simulate.profile(10, 8, attributes=5, effects=1, disagreement=0.5, rng=seed)
+        test = sk.profile.permutation_test(study, methods="mam_ca", n_resamples=39, n_jobs=1)
+        flagged += sk.profile.feedback(study, test=test).any(axis=None)
+    assert flagged <= stats.binom.isf(0.01, 60, 0.05)
+
+
+def test_without_replicates_agreement_is_still_judged():
+    study = sk.simulate.profile(8, 10, 1, effects=3, scaling=[-1, *[1] * 7], error=0.5)
+    table = sk.profile.performance(study)
+    assert table["repeatability"].isna().all() and table["correlation"].notna().all()
+    assert sk.profile.feedback(study)["reversed"].tolist() == [True, *[False] * 7]
+    summary = sk.profile.assessor_summary(study)
+    assert summary["discriminates"].isna().all()
+    assert_allclose(summary["scaling"], table["scaling"])

@@ -1,0 +1,39 @@
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+
+import sensorykit as sk
+
+
+def test_the_map_is_the_eigendecomposition_of_the_means(simulated):
+    means = simulated.to_frame().groupby("product")[list(simulated.attributes)].mean()
+    for scale, matrix in ((False, means.cov()), (True, means.corr())):
+        values, vectors = np.linalg.eigh(matrix)
+        found = sk.profile.pca(simulated, scale=scale)
+        assert_allclose(found.explained, values[:-3:-1] / values.sum())
+        assert_allclose(abs(found.loadings), abs(vectors[:, :-3:-1]), atol=1e-10)
+        assert_allclose(found.scores.var(), values[:-3:-1])
+
+
+def test_ellipses_approach_hotellings_region(simulated):
+    found = sk.profile.pca(simulated, n_resamples=40_000)
+    cells = np.stack([simulated.scores(a).mean(axis=2) for a in simulated.attributes], axis=-1)
+    own = (cells - cells.mean(axis=1, keepdims=True))[:, 0] @ found.loadings.to_numpy()
+    variances, directions = np.linalg.eigh(np.cov(own.T) / 12)
+    radius = 2 * 11 / 10 * 4.1028  # the 95% point of F(2, 10)
+    ellipse = found.ellipses.iloc[0]
+    assert_allclose(ellipse[["height", "width"]], 2 * np.sqrt(variances * radius), rtol=0.02)
+    angle = np.radians(ellipse["angle"])
+    assert abs(directions[:, 1] @ [np.cos(angle), np.sin(angle)]) > 0.995
+
+
+def test_tucker1_sets_a_reversed_assessor_opposite_the_rest(simulated):
+    loadings = sk.profile.tucker1(simulated)
+    assert (np.linalg.norm(loadings, axis=1) <= 1 + 1e-12).all()
+    acidic = loadings.loc["Acidic"]
+    assert list(acidic.index[acidic @ acidic.median() < 0]) == ["7"]
+
+
+def test_two_products_make_no_map():
+    with pytest.raises(sk.DataError, match="three products"):
+        sk.profile.pca(sk.simulate.profile(6, 2, attributes=4))

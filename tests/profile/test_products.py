@@ -1,0 +1,99 @@
+import itertools
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from numpy.testing import assert_allclose
+from scipy import stats
+
+import sensorykit as sk
+from sensorykit.profile import tukey
+from sensorykit.profile.letters import letters
+
+
+def quick(study):
+    return sk.profile.permutation_test(study, methods="mam_ca", n_resamples=199, n_jobs=1)
+
+
+def test_means_and_pairs_with_gaps_match_emmeans(gappy, expected):
+    study = gappy.select("Salty")
+    means = sk.profile.means(study)
+    assert_allclose(means[["mean", "se"]], expected("gaps_means")[["emmean", "SE"]])
+    assert_allclose(sk.profile.mean_table(study)["Salty"], means["mean"])
+    pairs, wanted = sk.profile.pairwise(study), expected("gaps_pairs")
+    assert_allclose(pairs[["difference", "se", "df"]], wanted[["estimate", "SE", "df"]])
+    assert_allclose(pairs[["lower", "upper"]], wanted[["lower.CL", "upper.CL"]], atol=1e-6)
+    assert_allclose(pairs["p_value"], wanted["p.value"], atol=1e-6)
+
+
+def test_pairs_match_emmeans_on_real_panels(real, reference):
+    for (file, attribute), wanted in reference("profile_tukey").groupby(["file", "attribute"]):
+        pairs = sk.profile.pairwise(real(file).select(attribute)).loc[attribute]
+        for contrast, estimate, se, p in wanted[["contrast", "estimate", "SE", "p.value"]].values:
+            pair = tuple(label.removeprefix("product") for label in contrast.split(" - "))
+            sign, row = (1, pairs.loc[pair]) if pair in pairs.index else (-1, pairs.loc[pair[::-1]])
+            found = sign * row["difference"], row["se"], row["p_value"]
+            assert found == pytest.approx((estimate, se, p), abs=1e-4)
+
+
+@pytest.mark.parametrize(("groups", "df"), [(2, 1), (3, 4), (14, 143), (60, 7), (200, 5000)])
+def test_the_studentised_range_matches_scipy(groups, df):
+    q = np.array([0.5, 2.5, 4.5, 7])
+    assert_allclose(
+        tukey.p_value(q, groups, df), stats.studentized_range.sf(q, groups, df), atol=1e-7
+    )
+    assert stats.studentized_range.sf(
+        tukey.critical(0.05, groups, df), groups, df
+    ) == pytest.approx(0.05, abs=1e-7)
+
+
+@given(st.integers(2, 25), st.floats(0, 1), st.integers(0, 10_000))
+def test_letters_are_right_for_any_pattern_of_differences(n, density, seed):
+    rng = np.random.default_rng(seed)
+    differ = np.triu(rng.random((n, n)) < density, 1)
+    means = rng.random(n)
+    found = letters(means, differ | differ.T)
+    assert all(found) and "a" in found[means.argmax()]
+    for a, b in itertools.combinations(range(n), 2):
+        assert set(found[a]).isdisjoint(found[b]) == differ[a, b]
+
+
+@given(st.integers(0, 10_000), st.floats(0, 2), st.sampled_from([0, 0.2]))
+def test_products_share_a_letter_exactly_when_they_do_not_differ(seed, effects, missing):
+    study = sk.simulate.profile(7, 6, effects=effects, missing=missing, rng=seed)
+    test = quick(study)
+    found = sk.profile.means(study, test=test).loc["Attribute 1", "letters"]
+    significant = sk.profile.verdicts(study, test=test)["significant"].iloc[0]
+    for (_, a, b), row in sk.profile.pairwise(study, test=test).iterrows():
+        assert row["differ"] == (significant and row["p_value"] < 0.05)
+        assert row["differ"] == set(found[a]).isdisjoint(found[b])
+        assert (row["p_value"] < 0.05) == (row["lower"] > 0 or row["upper"] < 0)
+
+
+def test_the_shipped_study_shows_what_its_recipe_put_in(simulated):
+    test = sk.profile.permutation_test(simulated, methods=["raw", "mam_ca"], n_resamples=1999)
+    verdicts = sk.profile.verdicts(simulated, test=test)
+    assert list(verdicts.index[~verdicts["significant"]]) == ["Metallic"]
+    assert test.wide().loc["Fattiness", "raw"] > 0.05
+    assert_allclose(verdicts["p_adjusted"], stats.false_discovery_control(verdicts["p_value"]))
+    assert set(sk.profile.means(simulated, test=test).loc["Metallic", "letters"]) == {"a"}
+
+
+def test_standouts_are_the_products_that_were_moved():
+    study = sk.simulate.profile(12, 6, effects=[-2, 0, 0, 0, 0, 2])
+    table = sk.profile.standouts(study)
+    assert table["direction"].tolist() == ["low", "", "", "", "", "high"]
+    ms = sk.profile.anova(study).loc[("Attribute 1", "interaction"), "ms"]
+    assert_allclose(table["t"], table["deviation"] / np.sqrt(ms / 24 * 5 / 6))
+
+
+def test_a_product_nobody_scored_has_no_mean_and_spoils_no_other():
+    frame = sk.simulate.profile(6, 4, attributes=2, effects=2).to_frame()
+    frame.loc[frame["product"] == "P2", "Attribute 1"] = np.nan
+    whole, without = sk.read(frame), sk.read(frame[frame["product"] != "P2"])
+    means = sk.profile.means(whole).loc["Attribute 1"]
+    assert np.isnan(means.loc["P2", "mean"]) and means.loc["P2", "note"]
+    assert means.drop("P2").equals(sk.profile.means(without).loc["Attribute 1"])
+    p = sk.profile.pairwise(whole).loc["Attribute 1", "p_value"].dropna()
+    assert_allclose(p, sk.profile.pairwise(without).loc["Attribute 1", "p_value"])
