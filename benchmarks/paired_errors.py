@@ -1,6 +1,4 @@
-"""Simulate the error rates of the paired defaults, beside those of the paper's own tests.
-
-python benchmarks/paired_errors.py [STUDIES]
+"""Error rates of the paired defaults, beside those of the paper's own tests.
 
 Each study has two attributes. On one every product equals the control, which gives the false
 positives. On the other the d-primes are EFFECTS, which gives power and coverage. All figures are
@@ -8,13 +6,11 @@ shares of studies (or of intervals), at a nominal 5%. A missing result counts as
 missing interval as one that misses.
 """
 
-import sys
 from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from joblib import parallel_config
 from scipy.special import ndtri
 
 import sensorykit as sk
@@ -36,13 +32,13 @@ class Scenario(NamedTuple):
 
 
 SCENARIOS = {
-    "6 assessors x 2": Scenario(6, 2, 1.0, 0.0),
-    "6 assessors x 6, interaction": Scenario(6, 6, 1.0, 1.0),
-    "12 assessors x 1": Scenario(12, 1, 1.0, 0.0),
-    "12 assessors x 4, all alike": Scenario(12, 4, 0.0, 0.0),
-    "12 assessors x 4, interaction, gaps": Scenario(12, 4, 0.7, 1.0, 0.15),
-    "30 assessors x 2, gaps": Scenario(30, 2, 1.0, 0.0, 0.15),
-    "30 assessors x 2, interaction": Scenario(30, 2, 0.7, 1.0),
+    "6 assessors × 2": Scenario(6, 2, 1.0, 0.0),
+    "6 assessors × 6, interaction": Scenario(6, 6, 1.0, 1.0),
+    "12 assessors × 1": Scenario(12, 1, 1.0, 0.0),
+    "12 assessors × 4, all alike": Scenario(12, 4, 0.0, 0.0),
+    "12 assessors × 4, interaction, gaps": Scenario(12, 4, 0.7, 1.0, 0.15),
+    "30 assessors × 2, gaps": Scenario(30, 2, 1.0, 0.0, 0.15),
+    "30 assessors × 2, interaction": Scenario(30, 2, 0.7, 1.0),
 }
 
 
@@ -115,7 +111,7 @@ def _summary(scenario: Scenario, results: pd.DataFrame) -> dict[str, float]:
     return row | rates[["coverage", "coverage_paper", "not_converged"]].mean().to_dict()
 
 
-def simulate(studies: int = 2000, n_jobs: int = -1) -> pd.DataFrame:
+def simulate(studies: int = 2000) -> pd.DataFrame:
     """A row per scenario. Columns end in _false or _power, and _paper marks the paper's way.
 
     product, interaction and assessor are the rows of `sk.paired.tests`. verdict_false and
@@ -124,18 +120,8 @@ def simulate(studies: int = 2000, n_jobs: int = -1) -> pd.DataFrame:
     """
     chunks = [range(start, min(start + CHUNK, studies)) for start in range(0, studies, CHUNK)]
     rows = {}
-    with parallel_config(backend="loky"):  # small fits hold the interpreter lock
-        for name, scenario in SCENARIOS.items():
-            tasks = [(scenario, chunk) for chunk in chunks]
-            results = pd.concat(parallel.run(_chunk, tasks, n_jobs=n_jobs, label=name))
-            rows[name] = _summary(scenario, results)
+    for name, scenario in SCENARIOS.items():
+        tasks = [(scenario, chunk) for chunk in chunks]
+        results = pd.concat(parallel.run(_chunk, tasks, n_jobs=-1, label=name))
+        rows[name] = _summary(scenario, results)
     return pd.DataFrame.from_dict(rows, orient="index").rename_axis("scenario")
-
-
-def main() -> None:
-    table = simulate(*map(int, sys.argv[1:2]))
-    print((100 * table).T.to_string(float_format="{:.1f}".format, na_rep=""))
-
-
-if __name__ == "__main__":
-    main()

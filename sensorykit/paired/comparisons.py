@@ -9,6 +9,7 @@ from scipy.special import ndtr, ndtri
 from scipy.stats import studentized_range
 
 from ..errors import require_choice, require_probability
+from ..multiplicity import holm
 from ..parallel import progress
 from ..study import Array, Paired, require_kind
 from .display import about_product, trouble
@@ -106,17 +107,6 @@ def between_products(fitted: Fit, alpha: float, adjust: str = "tukey") -> pd.Dat
     }
     index = pd.MultiIndex.from_arrays([labels[first], labels[second]], names=["product", "other"])
     return pd.DataFrame(columns, index=index)
-
-
-def holm(p_values: Array) -> Array:
-    """Holm's step-down adjustment. Missing p-values stay missing, and do not count.
-
-    >>> holm(np.array([0.04, 0.01, np.nan, 0.03]))
-    array([0.06, 0.03,  nan, 0.06])
-    """
-    order = np.argsort(p_values)
-    remaining = np.isfinite(p_values).sum() - np.arange(len(order))
-    return np.minimum(np.maximum.accumulate(p_values[order] * remaining), 1)[np.argsort(order)]
 
 
 @cache

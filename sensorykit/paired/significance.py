@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import partial
-from numbers import Integral
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +9,7 @@ import pandas as pd
 from scipy.special import chdtrc
 
 from .. import parallel
-from ..errors import DataError
+from ..errors import require_count
 from ..study import Paired, require_kind
 from . import design, relabelling
 from .design import Counts
@@ -60,8 +59,7 @@ def tests(
             Why a result is missing or needs care.
     """
     require_kind(study, Paired)
-    if not isinstance(n_resamples, Integral) or n_resamples < 0:
-        raise DataError(f"n_resamples is a whole number, such as 9999; got {n_resamples!r}.")
+    require_count(n_resamples, "n_resamples", least=0)
     seed, rows = parallel.root_seed(rng), []
     for attribute in parallel.progress(study.attributes, "Tests"):
         relabel = partial(

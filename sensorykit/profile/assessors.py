@@ -161,8 +161,12 @@ class _Assessors:
         df = np.where(self.constant, 0, np.maximum(self.df_disagreement, 0))
         typical = divide(self.disagreement.sum(), df.sum(), np.nan)
         noise = np.maximum(divide(self.disagreement, df, np.nan), np.maximum(typical, TINY))
-        se = np.sqrt(noise / (np.maximum(self.spread, TINY) * self.data.design.own_replicates))
-        below = stdtr(np.minimum(2 * df, df.sum()), (self.slope - 1) / se)
+        design = self.data.design
+        information = np.maximum(self.spread, TINY) * design.own_replicates
+        se = np.sqrt(noise / information)
+        # An assessor is part of the panel, so unusual noise of their own raises their slope.
+        expected = 1 + self.df_products * (noise - typical) / (design.n_assessors * information)
+        below = stdtr(np.minimum(2 * df, df.sum()), (self.slope - expected) / se)
         backwards = self.slope < -2 * se
         # Every panel disagrees a little. A flag needs more than their own noise and the others'.
         beyond_noise = np.nan_to_num(_p(self.disagreement, df, self.error, self.df_error))

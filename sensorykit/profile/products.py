@@ -4,16 +4,18 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.special import stdtr
+from scipy.special import stdtr, stdtrit
 
 from ..errors import DataError, require_probability
 from ..multiplicity import false_discovery, holm
 from ..parallel import Seed
 from ..study import Array, Profile
 from . import tukey
-from .cells import TINY, Attribute, attributes, spread_over
+from .cells import TINY, Attribute, attributes, divide, spread_over
 from .letters import letters
+from .methods import unavailable
 from .permutation import PermutationTest, permutation_test
+from .scaling import Scaling
 from .tables import per_attribute
 
 VERDICT_METHOD = "mam_ca"
@@ -110,9 +112,19 @@ def mean_table(study: Profile) -> pd.DataFrame:
 
 
 def pairwise(
-    study: Profile, *, alpha: float = 0.05, test: PermutationTest | None = None
+    study: Profile,
+    *,
+    alpha: float = 0.05,
+    test: PermutationTest | None = None,
+    allow_for_scaling: bool = True,
 ) -> pd.DataFrame:
     """Every pair of products, by Tukey's test on the interaction mean square.
+
+    Parameters
+    ----------
+    allow_for_scaling
+        Where assessors use very different ranges of the scale, the size of a large difference is
+        less certain than Tukey's interval says. This widens such intervals, and changes no test.
 
     Returns
     -------
@@ -131,11 +143,14 @@ def pairwise(
         difference, se = (matrix[pairs] for matrix in _differences(data))
         margin, df = _tukey_factor(data, alpha) * se, data.design.df_interaction
         q = np.sqrt(2) * np.abs(difference) / se
+        wider = np.maximum(margin, _scaling_margin(data, alpha)[pairs] * allow_for_scaling)
+        # Scaling casts doubt on the size of a difference, and none on a sign that the test found.
+        sign = np.sign(difference) * (np.abs(difference) > margin)
         columns = {
             "difference": difference,
             "se": se,
-            "lower": difference - margin,
-            "upper": difference + margin,
+            "lower": np.maximum(difference - wider, np.where(sign > 0, TINY * se, -np.inf)),
+            "upper": np.minimum(difference + wider, np.where(sign < 0, -TINY * se, np.inf)),
             "p_value": tukey.p_value(q, data.design.n_products, df),
         }
         block = {column: spread_over(scored, values) for column, values in columns.items()}
@@ -193,6 +208,27 @@ def _differences(data: Attribute) -> tuple[Array, Array]:
     own = np.diag(covariance)
     variance = np.maximum(own[:, None] + own - 2 * covariance, 0) * _variance(data)
     return data.effects[:, None] - data.effects, np.sqrt(variance)
+
+
+def _scaling_margin(data: Attribute, alpha: float) -> Array:
+    """J × J margins when slopes vary between assessors, as in Brockhoff et al. (2015).
+
+    One chance event, the panel's average slope, stretches all differences together. So that part
+    of a margin is one test at alpha / 2, however many pairs there are.
+    """
+    design, (difference, se) = data.design, _differences(data)
+    split = Scaling(data.cells).split(adjusted=False)
+    if unavailable(design, "mam") or data.cells.ss_interaction[0] <= TINY:
+        return 0 * se
+    disagreement = (split.ss_disagreement / split.df_disagreement)[0] * data.unit**2
+    scaling = (split.ss_scaling / split.df_scaling)[0] * data.unit**2
+    if scaling <= disagreement:
+        return 0 * se
+    average_slope = divide(scaling - disagreement, data.cells.ss_product[0]) / data.unit**2
+    return np.hypot(
+        _tukey_factor(data, alpha) * se * np.sqrt(disagreement / data.variance),
+        stdtrit(split.df_scaling[0], 1 - alpha / 4) * np.sqrt(average_slope) * difference,
+    )
 
 
 def _tukey_factor(data: Attribute, alpha: float) -> float:

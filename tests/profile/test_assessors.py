@@ -45,9 +45,10 @@ def test_feedback_finds_each_planted_fault_and_no_other(from_cube):
         3,
         effects=np.linspace(-2, 2, 14),
         scaling=[-1, 1, 1, 0, 0.1, 3.5, *ones],
-        disagreement=[0.2, 3, 0.2, 0, 0.2, 0.2, *0.2 * ones],
+        disagreement=[0.2, 0.2, 0.2, 0, 0.2, 0.2, *0.2 * ones],
         error=[0.4, 0.4, 1.5, 0, 0.4, 0.4, *0.4 * ones],
     ).scores("Attribute 1")
+    cube[1] += 3 * np.cos(np.linspace(-5, 5, 14))[:, None]  # unrelated to the panel's profile
     flags = sk.profile.feedback(from_cube(cube)).loc["y"]
     assert_allclose(flags, np.eye(12, 6))
 

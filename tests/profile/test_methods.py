@@ -114,7 +114,7 @@ def test_largest_eigenvalue_matches_lapack_with_ties_and_zeros(size, levels):
 
 @pytest.mark.parametrize("method", sk.profile.CORRECTIONS)
 def test_a_constant_assessor_stays_constant(method, from_cube):
-    cube = sk.simulate.profile(6, 4, effects=2).scores("Attribute 1")
+    cube = sk.simulate.profile(6, 4, effects=[-3, -1, 1, 3]).scores("Attribute 1")
     cube[0] = 0.1
     study = from_cube(cube)
     assert np.ptp(sk.profile.correct(study, method).scores("y")[0]) < 1e-12

@@ -97,3 +97,20 @@ def test_a_product_nobody_scored_has_no_mean_and_spoils_no_other():
     assert means.drop("P2").equals(sk.profile.means(without).loc["Attribute 1"])
     p = sk.profile.pairwise(whole).loc["Attribute 1", "p_value"].dropna()
     assert_allclose(p, sk.profile.pairwise(without).loc["Attribute 1", "p_value"])
+
+
+def test_intervals_allow_for_scaling_and_agree_with_the_test():
+    effects = np.array([0, 0, 0, 0, 0, 5])
+    study = sk.simulate.profile(10, 6, attributes=300, effects=effects, scaling=0.8, error=0.6)
+    test = sk.profile.permutation_test(study, methods="mam_ca", n_resamples=1, n_jobs=1)
+    first, second = np.triu_indices(6, 1)
+    truth = np.tile(effects[first] - effects[second], 300)
+    ours, plain = (sk.profile.pairwise(study, test=test, allow_for_scaling=a) for a in (1, 0))
+
+    def coverage(pairs):
+        return pairs["lower"].le(truth).mul(pairs["upper"].ge(truth)).groupby("attribute").all()
+
+    assert coverage(plain).mean() < 0.92 < coverage(ours).mean()
+    assert ((ours["lower"] > 0) | (ours["upper"] < 0)).equals(plain["p_value"] < 0.05)
+    factor = stats.studentized_range.isf(0.05, 6, 45) / np.sqrt(2)
+    assert_allclose(plain["upper"] - plain["difference"], factor * plain["se"], rtol=1e-6)

@@ -1,0 +1,138 @@
+"""Error rates of the profile defaults, beside those of the paper's tests.
+
+Each scenario is simulated three times: with no product effect, with small ones for the power, and
+with large ones for the intervals and letters. Products come in equal twos, so that the letters
+have true ties to get wrong among real differences.
+"""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+from scipy.special import ndtr
+
+import sensorykit as sk
+from sensorykit import parallel
+
+ALPHA = 0.05
+PERMUTATIONS = 199  # makes a permutation test's level exactly 5%, ties aside
+TOGETHER = 50  # studies are simulated as attributes of one file, and share its pattern of gaps
+LEVEL = 0.7
+
+
+@dataclass(frozen=True)
+class Scenario:
+    assessors: int = 12
+    products: int = 8
+    replicates: int = 2
+    unequal: bool = True  # error SDs uniform on 0.1 to 1, as in the paper; otherwise 0.6
+    outlier: float = 0.3  # the first assessor's disagreement SD; the others have 0.3
+    scaling: float = 0.0
+    missing: float = 0.0
+    zeros: bool = False  # whole numbers, cut off at 0
+
+
+SCENARIOS = {
+    "Equal errors": Scenario(unequal=False),
+    "Unequal errors": Scenario(),
+    "One assessor disagrees": Scenario(outlier=2),
+    "Strong scaling differences": Scenario(scaling=0.7),
+    "15% gaps, one disagrees": Scenario(outlier=2, missing=0.15),
+    "Whole numbers, many zeros": Scenario(unequal=False, zeros=True),
+    "6 assessors, 4 products": Scenario(6, 4, scaling=0.3),
+    "6 assessors, 2 products": Scenario(6, 2, scaling=0.3),
+    "30 assessors, 1 replicate": Scenario(30, 6, 1, scaling=0.3),
+}
+
+
+def _simulate(
+    scenario: Scenario, reach: float, rng: np.random.Generator, attributes: int = TOGETHER
+) -> tuple[sk.Profile, np.ndarray]:
+    """A file of studies whose effects run from −reach to reach, and its true product means."""
+    size, names = scenario.assessors, [str(n) for n in range(attributes)]
+    half = scenario.products // 2
+    effects = np.repeat(np.linspace(-reach, reach, half), 2) if half > 1 else [-reach, reach]
+    study = sk.simulate.profile(
+        size,
+        scenario.products,
+        scenario.replicates,
+        attributes=names,
+        effects=effects,
+        mean=0,
+        level=LEVEL,
+        scaling=scenario.scaling,
+        disagreement=[scenario.outlier, *[0.3] * (size - 1)],
+        error={name: rng.uniform(0.1, 1, size) if scenario.unequal else 0.6 for name in names},
+        missing=scenario.missing,
+        rng=rng,
+    )
+    if not scenario.zeros:
+        return study, np.array(effects)
+    # The mean of a count is the sum of its chances of reaching 1, 2, 3 and so on.
+    sd = np.sqrt(LEVEL**2 + 0.3**2 + 0.6**2)
+    truth = ndtr((effects[:, None] - np.arange(0.5, 20)) / sd).sum(axis=1)
+    return replace(study, values=np.maximum(study.values.round(), 0)), truth
+
+
+def _test(study: sk.Profile, rng: np.random.Generator, **options) -> sk.profile.PermutationTest:
+    return sk.profile.permutation_test(
+        study, n_resamples=PERMUTATIONS, rng=rng, n_jobs=1, **options
+    )
+
+
+def _rates(scenario: Scenario, rng: np.random.Generator) -> dict[tuple[str, str], float]:
+    rates = {}
+    small = 2.4 / np.sqrt(scenario.assessors * scenario.products) * (1 + scenario.outlier / 2)
+    for outcome, reach in (("false", 0), ("power", small)):
+        study, _ = _simulate(scenario, reach, rng)
+        test = _test(study, rng, methods="mam_ca" if reach else sk.profile.METHODS)
+        found = {
+            "default": sk.profile.verdicts(study, test=test)["p_value"],
+            "F table": test.wide("p_nominal")["mam_ca"],
+        }
+        for scheme in ("unrestricted", "restricted"):
+            found[scheme] = _test(study, rng, methods="mam_ca", scheme=scheme).wide()["mam_ca"]
+        rates |= {(outcome, name): (p <= ALPHA).mean() for name, p in found.items()}
+        if not reach:
+            p = test.wide().dropna(axis=1, how="all")
+            rates |= {("method", method): share for method, share in (p <= ALPHA).mean().items()}
+            differ = sk.profile.pairwise(study, test=test)["differ"]
+            rates["letters", "all equal"] = differ.groupby("attribute").any().mean()
+
+    study, truth = _simulate(scenario, 1.5, rng)
+    test = _test(study, rng, methods="mam_ca")
+    pairs = sk.profile.pairwise(study, test=test)
+    plain = sk.profile.pairwise(study, test=test, allow_for_scaling=False)
+    first, second = np.triu_indices(scenario.products, 1)
+    truth = np.tile(truth[first] - truth[second], TOGETHER)
+    for name, table in (("default", pairs), ("Tukey", plain)):
+        covered = (table["lower"] <= truth) & (truth <= table["upper"])
+        rates["coverage", name] = covered.groupby("attribute").all().mean()
+    wrong = pairs["differ"] & (truth * pairs["difference"] <= 0)
+    return rates | {("letters", "some equal"): wrong.groupby("attribute").any().mean()}
+
+
+def _flagged(scenario: Scenario, rng: np.random.Generator) -> bool:
+    study, _ = _simulate(scenario, 1.5, rng, attributes=10)
+    flags = sk.profile.feedback(study, test=_test(study, rng, methods="mam_ca"))
+    return bool(flags.drop(columns="flat").any(axis=None))  # "flat" is a fact, and no test
+
+
+def false_flags(studies: int = 2000) -> pd.Series:
+    """The share of sound panels, scoring ten attributes, in which anybody is flagged."""
+    shares = {}
+    for number, (name, scenario) in enumerate(SCENARIOS.items()):
+        if not scenario.unequal:
+            tasks = [(scenario, parallel.stream(number, k, 0)) for k in range(studies)]
+            shares[name] = np.mean(list(parallel.run(_flagged, tasks, n_jobs=-1, label=name)))
+    return pd.Series(shares)
+
+
+def simulate(studies: int = 2000) -> pd.DataFrame:
+    """A row of shares for each scenario."""
+    rows = {}
+    for number, (name, scenario) in enumerate(SCENARIOS.items()):
+        tasks = [(scenario, parallel.stream(number, k)) for k in range(-(-studies // TOGETHER))]
+        rows[name] = pd.DataFrame(parallel.run(_rates, tasks, n_jobs=-1, label=name)).mean()
+    table = pd.DataFrame(rows).T.rename_axis("scenario")
+    return table.set_axis(pd.MultiIndex.from_tuples(table.columns), axis=1)
