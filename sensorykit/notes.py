@@ -40,6 +40,9 @@ class Note:
         )
 
 
+SIMULATED = Note("These data are simulated.", warning=True)
+
+
 def people(labels: Sequence[str], *, most: int = 8) -> list[str | Who]:
     """Parts that list assessors as in a sentence: ``Note("Absent: ", *people(labels), ".")``."""
     shown: list[str | Who] = [Who(label) for label in labels]

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from scipy.special import ndtr
 
 from .errors import DataError
-from .notes import Note
+from .notes import SIMULATED
 from .parallel import Seed
 from .study import KEYS, Array, Paired, Profile, Study
 
@@ -170,5 +170,4 @@ def _study(
     levels = [_labels(n_assessors, ""), products, _labels(n_replicates, "")]
     keys = pd.MultiIndex.from_product(levels, names=KEYS).to_frame(index=False)
     values = np.column_stack([cube.ravel() for cube in cubes])
-    notes = [Note("These data are simulated.", warning=True)]
-    return kind.from_rows(keys[kept], values[kept], attributes, notes=notes)
+    return kind.from_rows(keys[kept], values[kept], attributes, notes=[SIMULATED])

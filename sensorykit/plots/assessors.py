@@ -14,7 +14,6 @@ from ..errors import DataError, require_choice
 from ..profile import PermutationTest
 from ..study import Profile
 from . import placing
-from .products import as_grid
 from .style import BLUE, GREY, INK, PALE, RED, SMALL_FONT, WIDTH, axes, styled
 
 FLAG_LETTERS = {
@@ -52,7 +51,7 @@ def performance(
     separates = profile.verdicts(study, alpha=alpha, test=test)["significant"].to_numpy()
     shape = len(names), len(shown)
 
-    margin = max(placing.text_width(placing.wrapped(name, 40)) for name in names) / 72
+    margin = placing.row_width(names)
     ax = axes(ax, WIDTH, 1.2 + placing.row_height(names, 0.18) * len(names))
     correlation = table["correlation"].fillna(0).to_numpy().reshape(shape) * separates[:, None]
     ax.pcolormesh(
@@ -75,7 +74,7 @@ def performance(
     ax.scatter(x + 0.33 * (marks[y, x] != ""), y, s=5, color=INK, lw=0)
     placing.row_labels(ax, names)
     placing.column_labels(ax, shown, WIDTH - margin - 0.2)
-    as_grid(ax)
+    placing.as_grid(ax)
 
     key: dict[str, Patch | Line2D] = {
         f"Agreement {text}": Patch(fc=shade, ec=PALE) for text, shade in AGREEMENT.items()

@@ -17,7 +17,6 @@ from ..paired.comparisons import STRONGER, WEAKER
 from ..study import Paired, require_kind
 from ..words import number, percent
 from . import placing
-from .products import as_grid
 from .style import (
     BLUE,
     GREY,
@@ -31,19 +30,6 @@ from .style import (
     colours,
     styled,
 )
-
-__all__ = [
-    "assessor_dprimes",
-    "dprime_intervals",
-    "dprime_map",
-    "likelihood_ratios",
-    "pooled_and_mixed",
-    "pooled_and_mixed_tests",
-    "psychometric_curve",
-    "thurstone",
-    "who_tasted_what",
-    "wish_table",
-]
 
 MOST_LABELS = 60  # assessors; a page has no room to name more
 TESTS = {
@@ -242,17 +228,12 @@ def _legend(ax: Axes) -> None:
         ax.legend(loc="upper left", bbox_to_anchor=(1, 1), handletextpad=0.4, borderpad=0.2)
 
 
-def _margin(labels: list[str]) -> float:
-    """Inches that row labels take."""
-    return max(placing.text_width(placing.wrapped(label, 40)) for label in labels) / 72
-
-
 def _rows(
     ax: Axes | None, labels: list[str], title: str, least: float = 0.19, extra: float = 0.0
 ) -> Axes:
     """Axes with a row for each label."""
     height = 0.9 + placing.row_height(labels, least) * min(max(len(labels), 3), MOST_LABELS)
-    ax = axes(ax, min(4.0 + extra + _margin(labels), WIDTH), height)
+    ax = axes(ax, min(4.0 + extra + placing.row_width(labels), WIDTH), height)
     placing.row_labels(ax, labels[:MOST_LABELS])
     if len(labels) > MOST_LABELS:
         ax.set(yticks=[], ylim=(len(labels) - 0.5, -0.5), ylabel=f"All {len(labels):,}, in order")
@@ -321,7 +302,7 @@ def _grid(
     Where `texts` do not fit, the cells show `short`, or nothing.
     """
     rows, columns = list(shades.index), list(shades.columns)
-    margin = _margin(rows) + 0.2
+    margin = placing.row_width(rows) + 0.2
     width = float(np.clip(margin + cell * len(columns), least, WIDTH))
     room = 72 * (width - margin) / len(columns)
     header = max(
@@ -342,5 +323,5 @@ def _grid(
         placing.column_labels(ax, columns, width - margin)
     else:
         ax.set_xticks([])
-    as_grid(ax)
+    placing.as_grid(ax)
     return ax

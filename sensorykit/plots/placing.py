@@ -44,12 +44,24 @@ def row_height(labels: Iterable[str], least: float = 0.19) -> float:
     return max(least, 0.125 * max(wrapped(label, 40).count("\n") + 1 for label in labels))
 
 
+def row_width(labels: Iterable[str]) -> float:
+    """Inches that `row_labels` take."""
+    return max(text_width(wrapped(label, 40)) for label in labels) / 72
+
+
 def column_labels(ax: Axes, labels: Sequence[str], width: float) -> None:
     """One label a column: upright where they fit side by side in `width` inches, else turned."""
     room = 72 * width / len(labels)
     upright = max(text_width(label, SMALL_FONT) for label in labels) < room - 2
     texts = [wrapped(label, 24) for label in labels]
     ax.set_xticks(range(len(labels)), texts, fontsize=SMALL_FONT, rotation=0 if upright else 90)
+
+
+def as_grid(ax: Axes) -> None:
+    """Dress axes as a table: headers on top, and no frame or ticks."""
+    ax.xaxis.tick_top()
+    ax.tick_params(length=0)
+    ax.spines[:].set_visible(False)
 
 
 def inches(ax: Axes) -> float:

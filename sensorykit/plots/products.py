@@ -72,7 +72,7 @@ def means_map(
     t, direction = (_wide(found[column], study)[shown] for column in ("t", "direction"))
     table = profile.mean_table(study).T[shown]
 
-    margin = max(placing.text_width(placing.wrapped(name, 40)) for name in study.attributes) / 72
+    margin = placing.row_width(study.attributes)
     width = min(WIDTH, margin + 0.3 + 0.85 * len(shown))
     header = 0.25 + min(max(placing.text_width(name, SMALL_FONT) for name in shown) / 72, 1.2) / 2
     ax = axes(ax, width, header + placing.row_height(study.attributes) * len(table))
@@ -98,7 +98,7 @@ def means_map(
         ax.text(column, row, text, ha="center", va="center", fontsize=SMALL_FONT, color=ink)
     placing.row_labels(ax, study.attributes)
     placing.column_labels(ax, shown, width - margin - 0.2)
-    as_grid(ax)
+    placing.as_grid(ax)
     return ax
 
 
@@ -123,13 +123,6 @@ def loadings(found: ProductMap, *, ax: Axes | None = None) -> Axes:
         ax.plot([0, x], [0, y], color=BLUE, lw=0.7, alpha=0.4)
     ax.scatter(found.loadings["PC1"], found.loadings["PC2"], s=12, color=BLUE, zorder=3)
     return _components(ax, found, found.loadings, size=SMALL_FONT)
-
-
-def as_grid(ax: Axes) -> None:
-    """Dress axes as a table: headers on top, and no frame or ticks."""
-    ax.xaxis.tick_top()
-    ax.tick_params(length=0)
-    ax.spines[:].set_visible(False)
 
 
 def _wide(column: pd.Series, study: Profile) -> pd.DataFrame:

@@ -14,6 +14,7 @@ from .products import verdicts
 from .scaling import Scaling
 from .tables import per_attribute
 
+MUCH = 1.5  # a slope is worth a flag from this factor above or below the usual one
 MEASURES = ("discrimination", "scaling", "disagreement", "repeatability")
 FLAGS = {
     "reversed": "ranks the products the other way round",
@@ -164,8 +165,10 @@ class _Assessors:
         design = self.data.design
         information = np.maximum(self.spread, TINY) * design.own_replicates
         se = np.sqrt(noise / information)
-        # An assessor is part of the panel, so unusual noise of their own raises their slope.
-        expected = 1 + self.df_products * (noise - typical) / (design.n_assessors * information)
+        # Slopes average 1, so one reversed assessor raises all the others: go by the median. An
+        # assessor is part of the panel, so unusual noise of their own raises their slope too.
+        usual = np.median(np.nan_to_num(self.slope[~self.constant], nan=1))
+        expected = usual + self.df_products * (noise - typical) / (design.n_assessors * information)
         below = stdtr(np.minimum(2 * df, df.sum()), (self.slope - expected) / se)
         backwards = self.slope < -2 * se
         # Every panel disagrees a little. A flag needs more than their own noise and the others'.
@@ -176,8 +179,8 @@ class _Assessors:
             "disagrees": np.max([beyond_noise, beyond_others, self._p_misses()], axis=0),
             "noisy": self.p_noisy(),
             "flat": np.where(self.constant, 0, np.nan),
-            "narrow": np.where(backwards, np.nan, below),
-            "wide": 1 - below,
+            "narrow": np.where(backwards, np.nan, np.maximum(below, self.slope > usual / MUCH)),
+            "wide": np.maximum(1 - below, self.slope < usual * MUCH),
         }
 
     def p_noisy(self) -> Array:

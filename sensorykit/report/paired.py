@@ -6,13 +6,13 @@ import numpy as np
 import pandas as pd
 
 from ..multiplicity import false_discovery
-from ..paired import Fit
+from ..paired import Fit, proportions
 from ..paired.candidates import MET, MISSED
-from ..paired.comparisons import NO_RESULT, STRONGER, WEAKER
+from ..paired.comparisons import NO_RESULT, STRONGER, UNCLEAR, WEAKER
 from ..show import Paragraph
 from ..study import Paired
 from ..words import MISSING, count, listing, number, p_value
-from .parts import Summary, lines, times
+from .parts import Summary, lines, product_name, times
 
 MOST_FINDING_LINES = 12
 
@@ -37,11 +37,13 @@ def summary(
     if wishes is not None:
         opening.append(candidates(wishes))
     said = findings(verdicts, most=8)
+    if len(study.attributes) == 1 and len(study.products) < MOST_FINDING_LINES:
+        said = _by_product(study, verdicts)
     if lines(said) > MOST_FINDING_LINES:
         said = findings(verdicts, most=3)
     while lines(said) > MOST_FINDING_LINES:
         said = [*said[:-2], "The other attributes follow under Findings."]
-    cautions = [*study.warnings, *_cautions(verdicts, fits)]
+    cautions = [*study.warnings, *_cautions(verdicts, fits, alpha)]
     return Summary(opening, "Against the control", said, cautions)
 
 
@@ -138,6 +140,24 @@ def grouped(notes: Iterable[tuple[str, str]]) -> list[Paragraph]:
     return [(f"{listing(names, most=6)}:", note) for note, names in about.items() if note]
 
 
+def _by_product(study: Paired, verdicts: pd.DataFrame) -> list[Paragraph]:
+    """With one attribute there is room for a line on each product, the strongest first."""
+    (attribute,) = study.attributes
+    shares = proportions(study)[attribute]
+    own = verdicts.loc[attribute].sort_values("dprime", ascending=False)["verdict"]
+    outcomes = {
+        STRONGER: f"is stronger on {attribute}",
+        WEAKER: f"is weaker on {attribute}",
+        UNCLEAR: "shows no clear difference",
+        NO_RESULT: "has no result",
+    }
+    chosen = shares.dropna().map(" It was chosen in {:.0%} of its comparisons.".format)
+    return [
+        (product_name(product), f"{outcomes[verdict]}.{chosen.get(product, '')}")
+        for product, verdict in own.items()
+    ]
+
+
 def _overall(verdicts: pd.DataFrame, alpha: float) -> Paragraph:
     # An attribute's smallest Holm-adjusted p-value tests whether any product differs.
     smallest = verdicts["p_value"].groupby(level="attribute").min()
@@ -158,12 +178,21 @@ def _overall(verdicts: pd.DataFrame, alpha: float) -> Paragraph:
     )
 
 
-def _cautions(verdicts: pd.DataFrame, fits: Mapping[str, Fit]) -> Iterator[str]:
+def _cases(index: pd.MultiIndex) -> str:
+    return listing([f"{product} on {attribute}" for attribute, product in index], most=2)
+
+
+def _cautions(verdicts: pd.DataFrame, fits: Mapping[str, Fit], alpha: float) -> Iterator[str]:
     if not verdicts["verdict"].isin([STRONGER, WEAKER]).all():
-        yield "A product that is not named was not shown to differ. That does not make it the same."
+        yield "Where no difference was shown, one may still exist. “Not shown” is not “the same”."
+    near = (verdicts["verdict"] == UNCLEAR) & (verdicts["p_unadjusted"] <= alpha)
+    if near.any():
+        yield (
+            f"There is a hint of a difference for {_cases(verdicts.index[near])}, but among this "
+            "many products it could be chance."
+        )
     if len(extreme := verdicts.index[np.isinf(verdicts["dprime"])]):
-        cases = listing([f"{product} on {attribute}" for attribute, product in extreme], most=2)
-        yield f"Every answer went one way for {cases}, so that difference cannot be measured."
+        yield f"Every answer went one way for {_cases(extreme)}, so its size cannot be measured."
     if divided := [name for name, fit in fits.items() if fit.model == "interaction"]:
         yield (
             f"On {listing(divided, most=3)} the assessors rank the products differently. "

@@ -4,6 +4,7 @@ import platform
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from importlib.metadata import version
+from math import ceil
 from typing import TypeVar
 
 import pandas as pd
@@ -48,14 +49,14 @@ def lines(paragraphs: Iterable[Paragraph]) -> int:
     return sum(-(-len(show.plain(paragraph)) // LINE) for paragraph in paragraphs)
 
 
-def pages(items: Sequence[T], most: int) -> list[list[T]]:
-    """Items in as few pages of at most `most` as will hold them, evenly filled.
+def pages(items: Sequence[T], most: int, row: int = 1) -> list[list[T]]:
+    """Items in as few pages of at most `most` as will hold them, evenly filled with whole rows.
 
-    >>> pages("ABCDE", 4)
-    [['A', 'B', 'C'], ['D', 'E']]
+    >>> pages("ABCDE", 4), pages("ABCDE", 4, row=2)
+    ([['A', 'B', 'C'], ['D', 'E']], [['A', 'B', 'C', 'D'], ['E']])
     """
     items = list(items)
-    size = -(-len(items) // -(-len(items) // most)) if items else 1
+    size = row * ceil(len(items) / ceil(len(items) / most) / row) if items else 1
     return [items[start : start + size] for start in range(0, len(items), size)]
 
 
@@ -76,12 +77,16 @@ def product_name(label: str) -> str:
 def design_table(study: Study) -> pd.DataFrame:
     """Who assessed what: a row each for assessors, products, attributes, replicates and answers."""
     given = int(pd.notna(study.values).sum())
+    blanks = study.values.size - given
     rows = {
         "Assessors": (len(study.assessors), listing(study.assessors, most=40)),
         "Products": (len(study.products), listing(study.products, most=60)),
         "Attributes": (len(study.attributes), listing(study.attributes, most=60)),
         "Servings": (len(study.keys), f"An assessor had a product {times(study)}"),
-        "Answers": (given, f"{count(study.values.size - given, 'blank')} among the servings"),
+        "Answers": (
+            given,
+            f"Besides {count(blanks, 'blank')}" if blanks else "None was left blank",
+        ),
     }
     return pd.DataFrame(rows.values(), pd.Index(rows, name="Item"), ["Number", "Details"])
 

@@ -21,7 +21,7 @@ def test_means_and_pairs_with_gaps_match_emmeans(gappy, expected):
     means = sk.profile.means(study)
     assert_allclose(means[["mean", "se"]], expected("gaps_means")[["emmean", "SE"]])
     assert_allclose(sk.profile.mean_table(study)["Salty"], means["mean"])
-    pairs, wanted = sk.profile.pairwise(study), expected("gaps_pairs")
+    pairs, wanted = sk.profile.pairwise(study, allow_for_scaling=False), expected("gaps_pairs")
     assert_allclose(pairs[["difference", "se", "df"]], wanted[["estimate", "SE", "df"]])
     assert_allclose(pairs[["lower", "upper"]], wanted[["lower.CL", "upper.CL"]], atol=1e-6)
     assert_allclose(pairs["p_value"], wanted["p.value"], atol=1e-6)
