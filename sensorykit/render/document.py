@@ -11,10 +11,10 @@ from urllib.parse import unquote
 from nbformat import NotebookNode
 
 from ..words import listing
-from . import terminal
+from . import formulas, terminal
 from .layout import PAPERS, Layout
 from .markup import Reader
-from .nodes import HEADINGS, Element, Figure, Node, Picture, Table, plain, walk
+from .nodes import HEADINGS, Element, Figure, Formula, Node, Picture, Table, plain, walk
 from .outputs import WIDGET_STATE, Outputs
 
 
@@ -35,11 +35,12 @@ class Document:
 def build(notebook: NotebookNode, layout: Layout, folder: Path | None, name: str) -> Document:
     """The document, with pictures looked for in `folder` and `name` as the title of last resort."""
     blocks = [block for cell in read_cells(notebook, layout.show_code, folder) for block in cell]
+    formulas.share_definitions(n for n in walk(blocks, into_tables=True) if isinstance(n, Formula))
     metadata = notebook.metadata
     title = layout.title or str(metadata.get("title") or "")
     first = next((block for block in _headings(blocks) if block.tag == "h1"), None)
     if first and title in ("", plain(first.children)):
-        title = plain(first.children)
+        title = plain(first.children, formulas.as_text)
         blocks = [block for block in blocks if block is not first]
     contents = _outline(blocks)
     if len(contents) >= 3 and Element("contents") not in blocks:
@@ -128,22 +129,9 @@ def _outline(blocks: list[Node]) -> list[Element]:
     for number, heading in enumerate(headings, start=1):
         heading.tag, heading.anchor = HEADINGS[ranks.index(heading.tag)], f"section-{number}"
         anchors.setdefault(_slug(plain(heading.children)), f"#{heading.anchor}")
-
-    def aim(nodes: list[Node]) -> None:
-        for node in walk(nodes):
-            if isinstance(node, Element) and node.target.startswith("#"):
-                node.target = anchors.get(_slug(unquote(node.target)), "")
-            elif isinstance(node, Table):
-                aim(
-                    [
-                        part
-                        for row in node.head + node.body
-                        for cell in row
-                        for part in cell.children
-                    ]
-                )
-
-    aim(blocks)
+    for node in walk(blocks, into_tables=True):
+        if isinstance(node, Element) and node.target.startswith("#"):
+            node.target = anchors.get(_slug(unquote(node.target)), "")
     return [heading for heading in headings if heading.tag in HEADINGS[:2]]
 
 

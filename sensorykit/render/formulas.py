@@ -2,16 +2,26 @@
 
 import re
 import warnings
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
+from math import ceil
 from xml.etree import ElementTree
 
 from .nodes import Formula
 
 _SIZE = 11
+# In ems. A page is 48 wide, so a formula wider than this would shrink to less than 8 pt.
+_WIDEST, _ROW = 60, 42
+_EMPTY = b'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 1 1"/>'
+_DEFINITION = re.compile(
+    r"\\(?:newcommand|DeclareMathOperator|def)\s*\{?(\\[a-zA-Z]+)\}?(?:\[\d\]|(?:#\d)*)\s*"
+    r"\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\}"
+)
 
 # What MathJax accepts and ziamath does not, rewritten to what both do.
 _REWRITES = [
+    (r"\\renewcommand", r"\\newcommand"),
     (r"\\label\{[^{}]*\}|\\nonumber\b|\\notag\b", ""),
     (r"\\tag\*?\{([^{}]*)\}", r"\\qquad\\text{(\1)}"),
     (r"\\(begin|end)\{(?:align|eqnarray|flalign)\*?\}", r"\\\1{align*}"),
@@ -23,9 +33,10 @@ _IN_TEXT = {r"\&": "&#38;", "<": "&#60;", ">": "&#62;", r"\%": "%", r"\_": "_", 
 
 @dataclass(frozen=True)
 class Drawing:
-    """An SVG and its size in ems. `depth` is how far it hangs below the baseline."""
+    """An SVG, its signs and its size in ems. `depth` is how far it hangs below the baseline."""
 
     svg: bytes
+    signs: str
     width: float
     height: float
     depth: float
@@ -34,11 +45,30 @@ class Drawing:
 def draw(formula: Formula) -> Drawing | None:
     """The formula's drawing, or ``None`` with a warning if it must be printed as typed."""
     try:
-        return _draw(formula)
+        return _draw(formula.tex, formula.display, formula.definitions)
     except Exception:  # ziamath and its parser signal bad input with errors of any kind
         message = f"The formula {formula.tex.strip()} could not be drawn and is printed as typed."
         warnings.warn(message, stacklevel=2)
         return None
+
+
+def share_definitions(formulas: Iterable[Formula]) -> None:
+    """Let a command that one formula defines hold in those after it, as it does in Jupyter."""
+    defined: dict[str, str] = {}
+    for formula in formulas:
+        tex = formula.tex.replace(r"\renewcommand", r"\newcommand")
+        formula.definitions = "".join(defined.values())
+        defined |= {found[1]: found[0] for found in _DEFINITION.finditer(tex)}
+
+
+def as_text(formula: Formula) -> str:
+    r"""A formula's signs in a row, for where no drawing can go.
+
+    >>> as_text(Formula(r"\alpha = 5", display=False))
+    'α=5'
+    """
+    drawing = draw(formula)
+    return formula.tex if drawing is None else drawing.signs
 
 
 def _rewritten(tex: str) -> str:
@@ -54,13 +84,12 @@ def _rewritten(tex: str) -> str:
 
 
 @lru_cache(maxsize=2048)
-def _draw(formula: Formula) -> Drawing:
+def _draw(tex: str, display: bool, definitions: str) -> Drawing:
     import ziamath
 
     ziamath.config.svg2 = False  # with SVG 2 symbols, Typst clips the glyphs
-    math = ziamath.Latex(
-        _rewritten(formula.tex), size=_SIZE, inline=not formula.display, color="#222222", margin=0.4
-    )
+    source = definitions + _rewritten(tex)
+    math = ziamath.Latex(source, size=_SIZE, inline=not display, color="#222222", margin=0.4)
     signs = "".join(math.mathml.itertext())
     if re.search(r"\\[a-zA-Z]", signs):
         raise ValueError("unknown command")
@@ -68,4 +97,22 @@ def _draw(formula: Formula) -> Drawing:
         raise ValueError("letter missing from the font")
     svg = math.svgxml()
     _, top, width, height = (float(part) / _SIZE for part in svg.attrib["viewBox"].split())
-    return Drawing(ElementTree.tostring(svg), width, height, depth=top + height)
+    if display and width > _WIDEST and len(rows := _rows(tex, width)) > 1:
+        broken = r"\begin{align}&" + r"\\&\quad ".join(rows) + r"\end{align}"
+        return _draw(broken, display, definitions)
+    if min(width, height) <= 0:  # nothing but a definition or a space
+        return Drawing(_EMPTY, "", 0.01, 0.01, 0)
+    return Drawing(ElementTree.tostring(svg), signs, width, height, depth=top + height)
+
+
+def _rows(tex: str, width: float) -> list[str]:
+    """A long formula in even rows, broken before a +, − or = that no bracket encloses."""
+    if re.search(r"\\\\|&|\\begin", tex):  # its author has laid it out
+        return [tex]
+    length, rows, depth = len(tex) / ceil(width / _ROW), [""], 0
+    for token in re.findall(r"\\[a-zA-Z]+|[_^][-+]|\\?.", tex, re.DOTALL):
+        depth += (token in ("{", r"\left")) - (token in ("}", r"\right"))
+        if token in ("+", "-", "=") and depth == 0 and len(rows[-1]) >= length:
+            rows.append("")
+        rows[-1] += token
+    return rows

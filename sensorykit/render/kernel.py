@@ -29,12 +29,14 @@ MAX_ROWS, MAX_COLUMNS = 2000, 200
 _SETUP = f"""
 def _():
     import matplotlib.figure, pandas
-    from sensorykit.show import as_svg
+    def drawn(figure):
+        from sensorykit.render.legibility import as_legible_svg  # slow, and seldom needed
+        return as_legible_svg(figure)
     shell = get_ipython()
     shell.run_line_magic("matplotlib", "inline")
     shell.run_line_magic("config", "InlineBackend.figure_formats = ['svg']")
     svg = shell.display_formatter.formatters["image/svg+xml"]
-    svg.for_type(matplotlib.figure.Figure, lambda it: as_svg(it) if it.axes else None)
+    svg.for_type(matplotlib.figure.Figure, drawn)
     options = pandas.options.display
     options.max_rows, options.max_columns = {MAX_ROWS}, {MAX_COLUMNS}
     options.max_colwidth, options.width = None, 96

@@ -12,6 +12,7 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from mdit_py_plugins.amsmath import amsmath_plugin
 from mdit_py_plugins.dollarmath import dollarmath_plugin
+from mdit_py_plugins.tasklists import tasklists_plugin
 
 from . import pictures, styles, tables, terminal
 from .nodes import (
@@ -44,6 +45,12 @@ _MATH = re.compile(
     rf"\$\$(.+?)\$\$|\\\[(.+?)\\\]|\$(?P<dollar>.+?)\$|\\\((?P<round>.+?)\\\)|{_ENVIRONMENT}",
     re.DOTALL,
 )
+# Jupyter's other ways to write a formula: \\(x\\), \\[x\\], and $ x^2 $ where it cannot be a price.
+_LOOSE = re.compile(
+    r"\\\\\((.+?)\\\\\)|\\\\\[(?P<square>.+?)\\\\\]"
+    r"|(?<![\d$])\$( [^\W\d] |(?=[^$]*[\\^_=])(?: [^$]+|[^$\d][^$]* ))(?<!\\)\$(?![\d$])",
+    re.DOTALL,
+)
 
 
 def _formula_html(_: object, tokens: Sequence[Token], index: int, *__: object) -> str:
@@ -53,8 +60,27 @@ def _formula_html(_: object, tokens: Sequence[Token], index: int, *__: object) -
     return f"<p>{html}</p>" if token.block else html
 
 
+def _loose_formula(state: Any, silent: bool) -> bool:
+    found = _LOOSE.match(state.src, state.pos, state.posMax)
+    if found is None:
+        return False
+    if not silent:
+        token = state.push("math_inline_double" if found["square"] else "math_inline", "math", 0)
+        token.content = found[found.lastindex or 0]
+    state.pos = found.end()
+    return True
+
+
+def _bars_kept(row: re.Match[str]) -> str:
+    """A table's row in which the bar of ``$P(A|B)$`` does not end a cell."""
+    formula = r"(?<![\d\\])\$(?![\s\d])[^$]+(?<!\s)\$(?!\d)"
+    return re.sub(formula, lambda found: found[0].replace("|", r"\|"), row[0])
+
+
 def _parser() -> MarkdownIt:
-    parser = MarkdownIt("commonmark").enable(["table", "strikethrough"]).use(amsmath_plugin)
+    parser = MarkdownIt("commonmark").enable(["table", "strikethrough"])
+    parser.use(amsmath_plugin).use(tasklists_plugin)
+    parser.inline.ruler.before("escape", "loose_formula", _loose_formula)
     parser.use(
         dollarmath_plugin,
         allow_space=False,  # with these two, "$5 and $6" is no formula
@@ -92,7 +118,7 @@ class Reader:
     attachments: Mapping[str, Any] = field(default_factory=dict)
 
     def markdown(self, source: str) -> list[Node]:
-        return self.html(_MARKDOWN.render(source))
+        return self.html(_MARKDOWN.render(re.sub(r"(?m)^\|.*", _bars_kept, source)))
 
     def html(self, source: str) -> list[Node]:
         soup = BeautifulSoup(f"<!doctype html><body>{source}", "html5lib")
@@ -121,6 +147,8 @@ class Reader:
     def _read(self, tag: PageElement, as_typed: bool) -> list[Node]:
         if type(tag) is NavigableString:
             return _lines(str(tag)) if as_typed else [re.sub(r"[ \t\r\n\f]+", " ", tag)]
+        if isinstance(tag, Tag) and "task-list-item-checkbox" in tag.get_attribute_list("class"):
+            return ["☑" if tag.has_attr("checked") else "☐"]
         if not isinstance(tag, Tag) or tag.name in _UNPRINTED or styles.is_hidden(tag):
             return []
         if tag.has_attr("data-formula"):

@@ -1,7 +1,8 @@
 """The tree that every cell and output is read into. A `str` in it is always plain text."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
+from operator import attrgetter
 from typing import TypeAlias
 
 HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
@@ -45,10 +46,11 @@ class Picture:
     alt: str = ""
 
 
-@dataclass(frozen=True)
+@dataclass
 class Formula:
     tex: str
     display: bool
+    definitions: str = ""  # the commands that earlier formulas define
 
 
 @dataclass
@@ -83,22 +85,25 @@ class Table:
 Node: TypeAlias = str | Element | Picture | Formula | Figure | Table
 
 
-def walk(nodes: Iterable[Node]) -> Iterator[Node]:
-    """Every node in reading order, without entering tables."""
+def walk(nodes: Iterable[Node], *, into_tables: bool = False) -> Iterator[Node]:
+    """Every node in reading order."""
     for node in nodes:
         yield node
         if isinstance(node, Element):
-            yield from walk(node.children)
+            yield from walk(node.children, into_tables=into_tables)
+        elif isinstance(node, Table) and into_tables:
+            for row in node.head + node.body:
+                yield from walk((part for cell in row for part in cell.children), into_tables=True)
 
 
-def plain(nodes: Iterable[Node]) -> str:
-    """The words of some nodes, with a formula as its source."""
+def plain(nodes: Iterable[Node], spell: Callable[[Formula], str] = attrgetter("tex")) -> str:
+    """The words of some nodes, with a formula as its source or as `spell` has it."""
     parts = []
     for node in walk(nodes):
         if isinstance(node, str):
             parts.append(node)
         elif isinstance(node, Formula):
-            parts.append(node.tex)
+            parts.append(spell(node))
         elif isinstance(node, Element) and node.tag == "br":
             parts.append("\n")
     return "".join(parts)

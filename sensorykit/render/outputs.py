@@ -1,5 +1,6 @@
 """A code cell's outputs, widgets among them, read into nodes."""
 
+import json
 import re
 import warnings
 from collections.abc import Iterable, Mapping
@@ -17,6 +18,7 @@ WIDGET_STATE = "application/vnd.jupyter.widget-state+json"
 # What Python prints of an object that has nothing to show, such as the axes that a plot returns.
 _BARE_OBJECT = re.compile(
     r"(array\(|[\[(\s])*(<(Axes|\w+Axes|Figure size|matplotlib\.|seaborn\.|IPython\.)|Text\(.*'\))"
+    r"|(?s:\(array\(.*<(BarContainer|a list of|matplotlib\.)[^<]*>\)$)"
 )
 Output = Mapping[str, Any]
 
@@ -38,8 +40,10 @@ class Outputs:
                 terminal.without_chatter(text) if output["name"] == "stderr" else text
             )
         if output["output_type"] == "error":
-            # The traceback is a list of local files, so only its last line is printed.
-            lines = plain(self._text(f"{output['ename']}: {output['evalue']}"))
+            # The traceback is a list of local files, so only its last line is printed, and
+            # of a path that it quotes, only the name.
+            message = re.sub(r"(?<=['\"])/(?:[^/'\"]+/)+", "", output["evalue"])
+            lines = plain(self._text(f"{output['ename']}: {message}"))
             return [Element("pre", [Element("span", [lines], Style("#b3261e"))])]
         metadata = output.get("metadata", {})
         if metadata.get("sensorykit", {}).get("screen_only"):
@@ -66,6 +70,8 @@ class Outputs:
             return self.reader.latex("".join(data["text/latex"]))
         if has_image:
             return _figure(data, metadata)
+        if "application/json" in data:
+            return self._text(json.dumps(data["application/json"], indent=2, ensure_ascii=False))
         text = "".join(data.get("text/plain", ""))
         if scripted or not (text or html or "text/plain" in data or not data):
             return [Element("p", [notice("Interactive output is not printed; see the notebook.")])]

@@ -11,6 +11,8 @@ from ..show import alignment, is_number
 from .nodes import Cell, Node, Style, Table, is_blank, plain
 from .styles import is_hidden, style_of
 
+_TAILED = re.compile(r"([<>≤≥ ]*[-+−]?(?:[\d.,]*\d|∞)%?)( .*|\D*)")
+
 
 def read(table: Tag, contents: Callable[[Tag], list[Node]]) -> Table:
     """The table, with each cell read by `contents`."""
@@ -36,21 +38,25 @@ def read(table: Tag, contents: Callable[[Tag], list[Node]]) -> Table:
 
 
 def tails(table: Table) -> dict[tuple[int, int], tuple[str, str]]:
-    """Cells such as ``5.32 ab`` split into number and letters, so that the numbers can line up.
+    """Cells such as ``5.32 ab`` or ``1.2 (0.4, 2.0)``, split after the number that is to line up.
 
-    The keys are (row, column) in the body, and cover every number in a column that has letters.
+    The keys are (row, column) in the body. Once one column has such tails they cover every
+    column of numbers, so that all can be centred alike under their headers.
     """
     found: dict[tuple[int, int], tuple[str, str]] = {}
+    tailed = False
     for x, column in enumerate(zip(*table.body, strict=True)):
-        parts = {
-            (y, x): (match[1], match[2])
-            for y, cell in enumerate(column)
-            if cell.style.align == "right" and [*map(type, cell.children)] == [str]
-            if (match := re.fullmatch(r"(.{0,20}\d)( ?[^\d()\[\]%]{0,9})", plain(cell.children)))
-        }
-        if len({tail for _, tail in parts.values()}) > 1:
-            found |= parts
-    return found
+        if any(cell.style.align != "right" or cell.span != 1 for cell in column):
+            continue
+        texts = [plain(cell.children) for cell in column]
+        if any(cell.children not in ([], [text]) for cell, text in zip(column, texts, strict=True)):
+            continue
+        matches = zip(map(_TAILED.fullmatch, texts), texts, strict=True)
+        split = [(match[1], match[2]) if match else (text, "") for match, text in matches]
+        if max(map(len, texts)) <= 30:
+            tailed |= len({tail for _, tail in split}) > 1
+            found |= {(y, x): parts for y, parts in enumerate(split)}
+    return found if tailed else {}
 
 
 def parts(table: Table, room: float) -> list[Table]:

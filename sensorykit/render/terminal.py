@@ -60,8 +60,8 @@ def without_paths(text: str, folder: Path | None) -> str:
         for spelling in (str(root), root.as_posix(), str(root).replace("\\", "\\\\"))
     }
     known = "|".join(map(re.escape, sorted(spellings, key=len, reverse=True)))
-    # A notebook may have been run elsewhere, so the usual homes count too.
-    usual = r"/(?:home|Users|tmp|var/folders)(?=/)|[A-Za-z]:(?=[\\/]{1,2}\w)"
+    # A notebook may have been run elsewhere, so the usual homes and drives count too.
+    usual = r"/(?:home|Users|Volumes|mnt|media|tmp|var/folders)(?=/)|[A-Za-z]:(?=[\\/]{1,2}\w)"
     name = r"[^\s\\/'\"<>|]+"
     path = rf"(?<![\w.])(?:{known}|{usual})(?![\w-])(?:[\\/]+{name}(?: [\w.-]+(?=\\))*)*"
     return re.sub(path, lambda found: re.split(r"[\\/]", found[0])[-1], text)

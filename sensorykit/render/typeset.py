@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 
 from ..errors import DataError
 from ..show import is_number
-from . import formulas, tables
+from . import formulas, legibility, tables
 from .nodes import HEADINGS, Cell, Element, Figure, Formula, Node, Picture, Style, Table, plain
 
 MAX_CELLS = 50_000  # about 80 pages of numbers, for which Typst needs 2 GB
@@ -71,6 +71,7 @@ class Writer:
             case Picture():
                 return f"#picture({self._image(node)})"
             case Figure():
+                legibility.warn_if_small(node)
                 caption = self._caption("Figure", node)
                 return f"#panel-figure({self._image(node.picture, node.caption)}, {caption})"
             case Formula():
@@ -187,7 +188,7 @@ class Writer:
             options.append(f'fill: rgb("{cell.style.fill}")')
         if len(plain(cell.children)) > 200:
             options.append("prose: true")
-        if fixed:
+        if fixed or parts:
             options.append("fixed: true")
         return f"entry({', '.join(options)})"
 

@@ -1,5 +1,6 @@
 """Nodes written as HTML. No markup is copied from the notebook, so none of it can run or load."""
 
+from dataclasses import replace
 from html import escape
 
 from . import fonts, formulas, pictures, tables
@@ -86,19 +87,28 @@ def _table(table: Table) -> str:
 
 def _grid(table: Table) -> str:
     tails = tables.tails(table)
-    room: dict[int, int] = {}
-    for (_, x), (_, tail) in tails.items():
-        room[x] = max(room.get(x, 0), len(tail))
+    room: dict[int, tuple[int, int]] = {}
+    for (_, x), (number, tail) in tails.items():
+        before, after = room.get(x, (0, 0))
+        room[x] = max(before, len(number)), max(after, len(tail))
+
+    def centred(cell: Cell, x: int) -> Cell:
+        return replace(cell, style=replace(cell.style, align="center")) if x in room else cell
 
     def body_cell(cell: Cell, y: int, x: int) -> str:
         content = write(cell.children)
-        if (y, x) in tails:
-            number, tail = map(write, tails[y, x])
-            content = f'{number}<span class="tail" style="min-width:{room[x]}ch">{tail}</span>'
-        return _cell(cell, "th" if x < table.labels else "td", content)
+        if x in room:
+            content = "".join(
+                f'<span class="{name}" style="width:{width}ch">{write(text)}</span>'
+                for name, width, text in zip(("number", "tail"), room[x], tails[y, x], strict=True)
+            )
+        return _cell(centred(cell, x), "th" if x < table.labels else "td", content)
+
+    def head_cell(cell: Cell, x: int) -> str:
+        return _cell(centred(cell, x), "th", write(cell.children))
 
     head = "".join(
-        f"<tr>{''.join(_cell(cell, 'th', write(cell.children)) for cell in row)}</tr>"
+        f"<tr>{''.join(head_cell(cell, x) for x, cell in enumerate(row))}</tr>"
         for row in table.head
     )
     body = "".join(

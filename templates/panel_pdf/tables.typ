@@ -2,7 +2,7 @@
 // and at last is split into runs of columns that each repeat the row labels.
 
 // A `fixed` entry is a number and never wraps; `prose` is so long that a page may break inside it.
-// A `tail` is the letters that follow a number.
+// A `tail` is what follows a number: letters, a mark or an interval.
 #let entry(body, align, span: 1, fill: none, fixed: false, prose: false, tail: none) = (
   body: body,
   align: align,
@@ -24,12 +24,13 @@
 })))
 
 // What each column needs, in ems: `most` with no wrapping, `least` with all possible wrapping,
-// `turned` if its header stands upright, and `tail` for the letters after its numbers.
+// `turned` if its header stands upright, and `number` and `tail` for the two parts of "5.32 ab".
 #let column-needs(head, body) = range((head + body).first().len()).map(x => {
   let own(rows) = rows.map(row => row.at(x)).filter(it => it.span == 1)
   let (cells, titles) = (own(body), own(head))
   let tail = widest(cells.map(it => it.tail).filter(it => it != none))
-  let fixed = widest-line(cells.filter(it => it.fixed)) + tail
+  let number = widest-line(cells.filter(it => it.fixed))
+  let fixed = number + tail
   let words = cells.filter(it => not it.fixed)
   let whole = calc.max(fixed, widest-line(words))
   // A narrow column of words is hard to read.
@@ -44,7 +45,9 @@
     least: calc.max(wrapped, widest-word(titles, face: strong), calc.min(title / 3.5, 16), group),
     turned: calc.max(wrapped, if title > 12 { 2 } else { 1 }, group),
     title: title,
+    number: number,
     tail: tail,
+    centred: cells.any(it => it.tail != none),
   )
 })
 
@@ -99,18 +102,20 @@
 #let plan(needs, labels, room, can-turn) = {
   let all = range(needs.len())
   let total(key, size, pad) = needs.map(it => it.at(key) * size + 2 * pad).sum()
-  let tries = (("least", 9pt, 5pt), ("least", 8.5pt, 3pt), ("least", 8pt, 2pt))
-  if can-turn { tries += (("turned", 8.5pt, 3pt), ("turned", 8pt, 1.8pt)) }
+  let tries = (("least", 9pt, 5pt), ("least", 8.5pt, 4pt), ("least", 8pt, 2pt))
+  // Letters must stand nearer to their own number than to the next.
+  if needs.any(it => it.tail > 1.5) { tries.last() = ("least", 8pt, 3.5pt) }
+  if can-turn { tries += (("turned", 8.5pt, 4pt), ("turned", 8pt, tries.last().last() - 0.2pt)) }
   for (key, size, pad) in tries {
     if total(key, size, pad) <= room { return (key: key, size: size, pad: pad, runs: (all,)) }
   }
   let split(key) = {
-    let widths = needs.map(it => it.at(key) * 8.5pt + 6pt)
+    let widths = needs.map(it => it.at(key) * 8.5pt + 8pt)
     let repeated = all.slice(0, calc.min(calc.max(labels, 1), all.len() - 1))
     let taken(columns) = columns.map(x => widths.at(x)).sum(default: 0pt)
     while taken(repeated) > 0.6 * room { _ = repeated.pop() }
     let found = runs(all.slice(repeated.len()), widths, room - taken(repeated))
-    (key: key, size: 8.5pt, pad: 3pt, runs: found.map(run => repeated + run))
+    (key: key, size: 8.5pt, pad: 4pt, runs: found.map(run => repeated + run))
   }
   let level = split("least")
   if can-turn and split("turned").runs.len() + 1 < level.runs.len() { split("turned") } else { level }
@@ -135,6 +140,12 @@
   let most = if key == "turned" {
     columns.map(x => needs.at(x).at(if x < labels { "most" } else { key }) * size + 2 * pad)
   } else { widths("most") }
+  // Where not every header fits on one line, numbers with letters need the width more, to stand apart.
+  if most.sum() > room {
+    for (n, x) in columns.enumerate() {
+      if needs.at(x).centred { most.at(n) = widths(key).at(n) }
+    }
+  }
   let shared = share-out(widths(key), most, room)
   // Spare width goes between the columns: all of it, unless the table is narrow.
   let spare = (room - shared.sum()) / columns.len()
@@ -155,13 +166,16 @@
       cell(it, rotate(-90deg, reflow: true, upright), align: bottom + if it.align == left { left } else { center })
     } else {
       let group = if "start" in it and not last { (stroke: (bottom: 0.4pt + hairline)) } else { (:) }
-      cell(it, strong(it.body), align: it.align + bottom, ..group)
+      cell(it, strong(it.body), align: bottom + if need.centred { center } else { it.align }, ..group)
     }
   }
-  let value(it) = cell(it, align: it.align + top, {
-    it.body
-    if it.tail != none { box(width: needs.at(it.x).tail * size, align(left, it.tail)) }
-  })
+  let value(it) = if it.tail == none { cell(it, it.body, align: it.align + top) } else {
+    let (number, tail, ..) = needs.at(it.x)
+    cell(it, align: center + top, box({
+      box(width: number * size, align(right, it.body))
+      box(width: tail * size, align(left, it.tail))
+    }))
+  }
   // A column of no width ties the first rows, and the last, so that none is alone on a page.
   let tied = not prose and body.len() >= 6
   let tie(y) = if tied and y in (0, body.len() - 3) {
@@ -169,16 +183,17 @@
   } else if not tied or (2 < y and y < body.len() - 3) { table.cell(inset: 0pt)[] }
   set text(size: size, number-width: "tabular")
   set par(leading: 0.42em, linebreaks: "simple")
+  let header = table.header(
+    table.hline(stroke: 0.8pt + accent),
+    ..for (y, row) in head.enumerate() {
+      (table.cell(inset: 0pt)[], ..cut(row, columns).map(it => title(it, y == head.len() - 1)))
+    },
+    table.hline(stroke: 0.5pt + accent),
+  )
   table(
     columns: (0pt, ..shared.map(width => width + air)),
     stroke: (x, y) => if y > head.len() { (top: 0.25pt + hairline) },
-    table.header(
-      table.hline(stroke: 0.8pt + accent),
-      ..for (y, row) in head.enumerate() {
-        (table.cell(inset: 0pt)[], ..cut(row, columns).map(it => title(it, y == head.len() - 1)))
-      },
-      table.hline(stroke: 0.5pt + accent),
-    ),
+    if head == () { table.hline(stroke: 0.8pt + accent) } else { header },
     ..for (y, row) in body.enumerate() {
       (tie(y), ..cut(row, columns).map(value)).filter(it => it != none)
     },

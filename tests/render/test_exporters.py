@@ -50,7 +50,8 @@ def test_the_largest_figure_keeps_its_size_its_text_its_heading_and_caption(make
 
 
 def test_a_figure_larger_than_the_page_is_scaled_to_fit(make):
-    pdf = make.pdf(figure(make, 20))
+    with pytest.warns(UserWarning, match="Figure 1 is larger than the page"):
+        pdf = make.pdf(figure(make, 20))
     assert pdf.page_of("Saltiness") == pdf.page_of("Figure 1.") == len(pdf.pages)
 
 

@@ -61,6 +61,9 @@ def test_every_construct_reaches_both_formats(make):
     [
         ("From $5 to $6", []),
         (r"\$x\$ and `$y$`", []),
+        ("From 5 $ to 6 $, or $5 = 4 € and $6 = 5 €", []),
+        ("So $ a^2 $, $ b $ and $c_1 $.", [("a^2", False), ("b", False), ("c_1", False)]),
+        (r"So \\(a\\) and \\[b\\]", [("a", False), ("b", True)]),
         ("So $a_1 * b_2 * c$.", [("a_1 * b_2 * c", False)]),
         ("Then\n$$\na\n- b\n$$\nholds", [("a\n- b", True)]),
         ("$$a$$ and $$b$$", [("a", True), ("b", True)]),
@@ -90,6 +93,29 @@ def test_two_row_formulas_are_drawn_in_two_rows(tex):
 def test_a_bad_formula_is_printed_as_typed_with_a_warning(make, tex):
     with pytest.warns(UserWarning, match="printed as typed"):
         assert tex in make.pdf(f"Before ${tex}$ after").text
+
+
+def test_a_bar_in_a_formula_does_not_end_a_cell():
+    (table,) = Reader().markdown("|a|b|c|\n|-|-|-|\n|$P(A|B)$|$5|$6|")
+    assert [plain(cell.children) for cell in table.body[0]] == ["P(A|B)", "$5", "$6"]
+
+
+@pytest.mark.filterwarnings("error::UserWarning")
+def test_a_command_holds_in_later_cells_and_a_title_is_spelt_out(make):
+    cells = r"# The $\alpha$ level", r"$\newcommand{\E}[1]{\mathbb{E}[#1]}$ $\,$", r"$\E{X}$"
+    assert "The α level" in make.pdf(*cells).text
+    defined, _, used, spelt = make.html(*cells, r"$\mathbb{E}[X]$")("img")
+    assert used["style"] == spelt["style"] != defined["style"]
+
+
+def test_a_long_formula_is_broken_into_rows():
+    terms = "+".join(rf"\frac{{a+b}}{{x_{{{n}}}}}" for n in range(30))
+    drawing = formulas.draw(Formula(f"y={terms}", display=True))
+    assert drawing.width < 48 and drawing.signs.count("a+b") == 30
+
+
+def test_a_task_list_shows_its_boxes(make):
+    assert "☐ weigh ☑ taste" in make.text("- [ ] weigh\n- [x] taste")
 
 
 def test_pictures_come_from_attachments_files_and_data(make):

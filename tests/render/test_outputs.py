@@ -32,7 +32,9 @@ def test_local_paths_are_cut_to_their_last_name(make):
 
 
 def test_an_error_prints_its_message_and_no_traceback(make):
-    error = new_output("error", ename="KeyError", evalue="'Salt'", traceback=["File /opt/x.py"])
+    error = new_output(
+        "error", ename="KeyError", evalue="'/lab/my data/Salt'", traceback=["/opt/x.py"]
+    )
     text = make.pdf(new_code_cell(outputs=[error])).text
     assert "KeyError: 'Salt'" in text and "x.py" not in text
 
@@ -44,11 +46,14 @@ def test_the_richest_printable_form_is_chosen(make):
         make.output({"text/html": "<script>draw()</script>", "image/jpeg": make.encoded("JPEG")}),
         make.output({"text/html": "<div></div><script>draw()</script>", "text/plain": "repr"}),
         make.output({"text/plain": "<Axes: xlabel='x'>"}),
+        make.output({"text/plain": "(array([2.]),\n <BarContainer object of 1 artists>)"}),
+        make.output({"application/json": {"salt": 1}, "text/plain": "repr"}),
     )
     assert page.main.strong.text == "strong" and "Interactive output" in page.main.text
     assert [image["alt"] for image in page.select(".formula")] == ["x", "y"]
     assert page.select_one("figure img")["src"].startswith("data:image/jpeg")
-    assert "repr" not in page.main.text and "Axes" not in page.main.text
+    assert '"salt": 1' in page.main.text
+    assert not any(word in page.main.text for word in ("repr", "Axes", "array"))
 
 
 def test_a_damaged_figure_is_reported_and_the_rest_is_printed(make):

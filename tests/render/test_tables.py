@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from sensorykit import DataError, show
-from sensorykit.render import typeset
+from sensorykit.render import tables, typeset
 from sensorykit.render.markup import Reader
 from sensorykit.render.nodes import plain
 
@@ -59,6 +59,21 @@ def test_a_group_header_is_repeated_in_each_part_that_it_spans(make):
     pdf, page = make.pdf(cell), make.html(cell)
     assert pdf.text.count("Texture") == pdf.text.count("Brie") > 1
     assert sum(int(head["colspan"]) for head in page("th", string="Texture")) == 30
+
+
+def test_numbers_line_up_whatever_follows_them(make):
+    frame = pd.DataFrame({"Salt": ["5.21 abcdefghijk", "4.10 a", "0.15"], "Sour": [1, 2, 3]})
+    cell = make.shown(show.table, frame, "Means")
+    starts = {
+        round(run["x"]) for run in make.pdf(cell).runs if run["text"][:2] in ("5.", "4.", "0.")
+    }
+    assert len(starts) == 1
+    assert [tail.text for tail in make.html(cell)(class_="tail")[::2]] == [" abcdefghijk", " a", ""]
+    intervals = read(pd.DataFrame({"d": ["−1.2 (−2, 0) ▼", "∞ (3, ∞)"]}).to_html())
+    assert [number for number, _ in tables.tails(intervals).values()] == ["−1.2", "∞"]
+    assert not tables.tails(
+        read(pd.DataFrame({"day": ["2024-01-01 9:00", "2024-01-02"]}).to_html())
+    )
 
 
 def test_a_long_table_repeats_its_header(make):

@@ -12,7 +12,8 @@ ONE = pd.DataFrame({"a": [1]})
 
 
 def sheets(make, *cells):
-    book = CalamineWorkbook.from_filelike(io.BytesIO(render.to_workbook(make.notebook(*cells))))
+    file = io.BytesIO(render.to_workbook(make.notebook(*cells)))
+    book = CalamineWorkbook.from_filelike(file, load_merged_cells=False)
     return {name: book.get_sheet_by_name(name).to_python() for name in book.sheet_names}
 
 
