@@ -23,10 +23,10 @@ def seconds(control, name, value):
     return time.perf_counter() - wall, time.process_time() - cpu
 
 
-def moves(control, most=9):
+def moves(control):
     """Take a slider to both ends, or a list through its choices, and then back."""
     if hasattr(control, "options"):
-        name, stops = "index", range(min(len(control.options), most))
+        name, stops = "index", range(len(control.options))
     else:
         name, stops = "value", (control.min, control.max)
     start = getattr(control, name)
@@ -43,8 +43,10 @@ def explorer(label, study):
     for view in sk.explore(study).controls["view"].options:
         app = sk.explore(study)
         times = [seconds(app.controls["view"], "value", view[1])]
-        for name in ("attribute", "method", "assessor"):
-            times += moves(app.controls[name])
+        times += moves(app.controls["assessor"])
+        for _, attribute in app.controls["attribute"].options:
+            times.append(seconds(app.controls["attribute"], "value", attribute))
+            times += moves(app.controls["method"])
         show(f"explore({label}), {view[0]}", times)
 
 

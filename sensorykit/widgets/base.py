@@ -2,12 +2,16 @@
 
 import io
 import textwrap
-from collections.abc import Callable
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from html import escape
 from typing import Any
 
 import ipywidgets as ui
+from IPython import get_ipython
 from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 
 from ..plots.style import FONT, RED, WIDTH, axes, literal, styled
@@ -43,7 +47,8 @@ def picture() -> ui.Image:
 @styled
 def as_png(figure: Figure) -> bytes:
     file = io.BytesIO()
-    figure.savefig(file, format="png", dpi=DPI, pil_kwargs={"compress_level": 1})
+    # Unlike savefig, this draws only once.
+    FigureCanvasAgg(figure).print_png(file, pil_kwargs={"compress_level": 1})
     return file.getvalue()
 
 
@@ -61,6 +66,20 @@ def as_typed(text: str, style: str = "") -> str:
         '<div class="tex2jax_ignore mathjax_ignore" '
         f'style="white-space: pre-wrap; line-height: 1.45; {style}">{escape(text)}</div>'
     )
+
+
+@contextmanager
+def logged(log: ui.Output) -> Iterator[None]:
+    """Show progress bars in `log` while they run. Only warnings, or a failure, stay behind."""
+    if get_ipython() is None:  # in a script they belong in the terminal
+        yield
+        return
+    log.clear_output()
+    with log, warnings.catch_warnings(record=True) as raised:
+        yield
+        log.clear_output()
+        for message in dict.fromkeys(str(w.message) for w in raised if w.category is UserWarning):
+            print(message)
 
 
 def labelled(label: str) -> dict[str, Any]:

@@ -1,6 +1,7 @@
 """The explorer's form for confirming or correcting how a file is read."""
 
 import io
+import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -17,8 +18,17 @@ ROLES = {
     "replicate": "Replicate",
     "attributes": "Attributes",
 }
+FIELDS = {
+    "sheet": "Sheet",
+    "kind": "Kind of study",
+    "control": "Name of the control",
+    "missing": "Codes for no answer",
+    "decimal": "Decimal mark",
+    "encoding": "Text encoding",
+}
 KINDS = {"Automatic": None, "Profile": "profile", "Paired comparisons": "paired"}
 DECIMALS = {"Automatic": None, "Point: 1.5": ".", "Comma: 1,5": ","}
+ALL_SHEETS = "All sheets of scores together"
 HINT = (
     "Check the highlighted columns, and click to correct them. Hold Ctrl (⌘ on a Mac) to choose "
     "several. Columns that are highlighted nowhere are not analysed."
@@ -48,12 +58,12 @@ class ColumnForm(ui.VBox):
         self._long_attributes: tuple[str, ...] = ()
         lists = {role: ui.SelectMultiple(rows=7, layout={"width": "175px"}) for role in ROLES}
         others = {
-            "sheet": ui.Dropdown(**labelled("Sheet")),
-            "kind": ui.Dropdown(options=KINDS, **labelled("Kind of study")),
-            "control": _text("Name of the control", "for paired comparisons"),
-            "missing": _text("Codes for no answer", "such as 99; -1"),
-            "decimal": ui.Dropdown(options=DECIMALS, **labelled("Decimal mark")),
-            "encoding": _text("Text encoding", "such as cp1250, if letters look wrong"),
+            "sheet": ui.Dropdown(**labelled(FIELDS["sheet"])),
+            "kind": ui.Dropdown(options=KINDS, **labelled(FIELDS["kind"])),
+            "control": _text(FIELDS["control"], "for paired comparisons"),
+            "missing": _text(FIELDS["missing"], "such as 99; -1"),
+            "decimal": ui.Dropdown(options=DECIMALS, **labelled(FIELDS["decimal"])),
+            "encoding": _text(FIELDS["encoding"], "such as cp1250, if letters look wrong"),
         }
         self.controls = lists | others
         for name, control in self.controls.items():
@@ -95,7 +105,7 @@ class ColumnForm(ui.VBox):
         sheet.options = [
             (f"Automatic: {found.sheet}" if automatic else "Automatic", None),
             *((name, name) for name in found.sheets),
-            ("All sheets of scores together", "*"),
+            (ALL_SHEETS, "*"),
         ]
         sheet.layout.display = None if len(found.sheets) > 1 else "none"
         for name in ("sheet", "kind", "decimal"):
@@ -126,6 +136,24 @@ class ColumnForm(ui.VBox):
             ]
         self.options = {k: v for k, v in (self.options | {name: value}).items() if v}
         self._changed()
+
+
+def in_form_terms(message: str) -> str:
+    """A message of the reader's, with each option named as the form has it.
+
+    >>> in_form_terms('If so, give product=["A", "B"] (--product A --product B).')
+    'If so, give "A", "B" under Product.'
+    """
+    labels = ROLES | FIELDS
+
+    def reworded(found: re.Match[str]) -> str:
+        name, values = found[1], found[2].replace('"NAME"', "a click")
+        if name == "sheet":
+            values = values.replace("*", ALL_SHEETS)
+        return f"{values} under {labels[name]}"
+
+    option = rf"""\b({"|".join(labels)})=\[?(".*?")\]? \((?: ?--\1 (?:\w+|".*?"))+\)"""
+    return re.sub(option, reworded, message)
 
 
 def _text(label: str, example: str) -> ui.Text:

@@ -11,7 +11,8 @@ import ipywidgets as ui
 from .. import report
 from ..errors import DataError
 from ..study import Study
-from .base import PROBLEM, as_typed, labelled
+from ..words import natural_order
+from .base import PROBLEM, as_typed, labelled, logged
 
 FORMATS = {"PDF": ".pdf", "Web page": ".html"}
 MIMETYPES = {
@@ -55,9 +56,8 @@ class ReportForm(ui.VBox):
             return
         self.button.disabled = True
         self.result.value = as_typed("Making the report. This takes about half a minute…")
-        self._log.clear_output()
         outcome = ""
-        with self._log:
+        with logged(self._log):
             try:
                 outcome = self._links(self._study)
             except DataError as error:
@@ -81,7 +81,7 @@ class ReportForm(ui.VBox):
             links = "".join(_link(file, stem + file.suffix) for file in written.files)
         if not written.key:
             return links
-        key = "; ".join(f"{code} = {label}" for code, label in written.key.items())
+        key = "; ".join(f"{code} = {written.key[code]}" for code in natural_order(written.key))
         return links + as_typed(
             f"The key to the assessors' codes, which is not in the report: {key}"
         )

@@ -1,8 +1,6 @@
 """The explorer: from a panel's file to its plots and its report, with no code."""
 
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path, PureWindowsPath
 from typing import Any, TypeAlias
 
@@ -13,8 +11,8 @@ from matplotlib.figure import Figure
 from .. import describe
 from ..errors import DataError
 from ..study import Paired, Profile
-from .base import PROBLEM, as_png, as_typed, blank_figure, labelled, picture, printed
-from .columns import ColumnForm, Source, Upload
+from .base import PROBLEM, as_png, as_typed, blank_figure, labelled, logged, picture, printed
+from .columns import ColumnForm, Source, Upload, in_form_terms
 from .download import ReportForm
 from .views import PairedViews, ProfileViews
 
@@ -22,6 +20,7 @@ Given: TypeAlias = Profile | Paired | str | os.PathLike[str] | pd.DataFrame | No
 
 # Jupyter's server refuses a larger message, before the kernel hears of it.
 INVITATION = 'A table or workbook of up to 10 MB. For a larger one, use sk.explore("scores.csv").'
+ROOMY = "<style>.sk-about :is(th, td, li) { line-height: 1.45; padding: 3px 12px 3px 0 }</style>"
 
 
 def explore(study: Given = None) -> "Explorer":
@@ -66,8 +65,10 @@ class Explorer(ui.VBox):
             "view": ui.ToggleButtons(style={"button_width": "125px"}),
         }
         self._status, self._log, self._about = ui.HTML(), ui.Output(), ui.HTML()
+        self._about.add_class("sk-about")
         self._plot, self._overview = _Plot(), _Plot()
-        self._roles = ui.Accordion([self.columns], titles=["Columns"])
+        self.confirm = ui.Button(description="These are right", button_style="primary")
+        self._roles = ui.Accordion([ui.VBox([self.columns, self.confirm])], titles=["Columns"])
         pages = {
             "One attribute": ui.VBox([*self.controls.values(), self._plot]),
             "All attributes": self._overview,
@@ -82,6 +83,7 @@ class Explorer(ui.VBox):
         super().__init__(parts, layout={"max_width": "820px"})
 
         self.upload.observe(self._uploaded, "value")
+        self.confirm.on_click(lambda _: setattr(self._roles, "selected_index", None))
         for control in self.controls.values():
             control.observe(self._redraw, "value")
         _reveal(self._roles, False)
@@ -116,18 +118,11 @@ class Explorer(ui.VBox):
         if self._source is None:
             return
         self._show(None)
-        with self._working():
-            found = self.columns.read(self._source)
-            self._show(found.study, found.problem or "")
-
-    @contextmanager
-    def _working(self) -> Iterator[None]:
-        """Say that work is going on. Its progress bars and failures appear in the app."""
         self._status.value = as_typed("Reading and testing…")
-        self._log.clear_output()
-        with self._log:
+        with logged(self._log):
             try:
-                yield
+                found = self.columns.read(self._source)
+                self._show(found.study, found.problem or "")
             except DataError as error:
                 self._show(None, str(error))
 
@@ -137,7 +132,7 @@ class Explorer(ui.VBox):
         self.figure, self.reading = None, ""
         self.report.offer(study, self._name)
         if study is None:
-            self._status.value = as_typed(problem, PROBLEM) if problem else ""
+            self._status.value = as_typed(in_form_terms(problem), PROBLEM) if problem else ""
         else:
             views = ProfileViews(study) if isinstance(study, Profile) else PairedViews(study)
             self._offer(views)
@@ -147,9 +142,10 @@ class Explorer(ui.VBox):
                 self._overview.show("", views.overview())
             except DataError as error:
                 self._overview.show(str(error), None)
-            self._about.value = describe.as_html(study)
+            self._about.value = ROOMY + describe.as_html(study)
             self._status.value = _heading(study, self._name)
-        _reveal(self._tabs, study is not None)
+        for part in (self.confirm, self._tabs):
+            _reveal(part, study is not None)
 
     def _offer(self, views: ProfileViews | PairedViews) -> None:
         """Fill the controls, keeping each choice that the new study still has."""
@@ -170,7 +166,7 @@ class Explorer(ui.VBox):
         attribute, method, assessor, view = (control.value for control in self.controls.values())
         lines: list[str] = []
         self.figure = None
-        with self._log:
+        with logged(self._log):
             try:
                 lines += self._views.sentences(attribute, method, assessor)
                 self.figure = self._views.figure(view, attribute, method, assessor)
@@ -202,7 +198,10 @@ class _Plot(ui.VBox):
 
 
 def _heading(study: Profile | Paired, name: str) -> str:
-    lines = [f"{name}. " * bool(name) + describe.headline(study), *study.warnings]
+    lines = [
+        f"{name}. " * bool(name) + describe.headline(study),
+        *map(in_form_terms, study.warnings),
+    ]
     return as_typed(lines[0], "font-weight: bold; margin: 6px 0") + "".join(
         map(as_typed, lines[1:])
     )

@@ -96,8 +96,12 @@ class ProfileViews:
             raise DataError("There is nothing to plot.")
         if view == "Products":
             plots.means(self.study, attribute, alpha=ALPHA, test=self._verdict, ax=ax)
+            if self._verdicts.loc[attribute, "significant"]:
+                ax.set_xlabel(f"{ax.get_xlabel()}. A shared letter means no clear difference.")
         elif view == "Repeatability":
             plots.p_mse(self._performance, attribute, assessor, alpha=ALPHA, ax=ax)
+            ax.set_xlabel("Error mean square: further left repeats better")
+            ax.set_ylabel("p-value: lower tells the products apart")
         elif view == "Test":
             plots.null_distribution(self._test(attribute, method), method, attribute, ax=ax)
             ax.set_xlabel("F when the products are relabelled at random; grey: the F table")

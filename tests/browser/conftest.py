@@ -109,9 +109,7 @@ class Lab:
         notebook = nbformat.v4.new_notebook(cells=cells, metadata={"kernelspec": kernel})
         nbformat.write(notebook, self.notebooks / name)
         self.page.goto(f"{self.address}/lab/tree/{name}?token={self.token}")
-        expect(
-            self.page.locator(".jp-Notebook-ExecutionIndicator[data-status=idle]")
-        ).to_be_visible()
+        expect(self.page.get_by_text("(ipykernel) | Idle")).to_be_visible()
         self.menu("Run", "Run All Cells")
         last = sum(cell.cell_type == "code" for cell in cells)
         expect(self.page.locator(".jp-InputPrompt", has_text=f"[{last}]")).to_be_visible()

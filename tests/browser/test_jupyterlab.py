@@ -84,6 +84,8 @@ def test_the_explorer_from_upload_to_download(lab, page, notebook):
 
     picture = app.locator("img:visible")
     changes(picture, lambda: app.locator(".sk-product select").select_option(label="Batch"))
+    app.get_by_role("button", name="These are right").click()
+    expect(app.locator(".sk-product select")).to_be_hidden()
     changes(picture, lambda: app.get_by_label("Attribute", exact=True).select_option(index=1))
     expect(app).to_contain_text(f"{MARKUP} is not shown to separate the products")
 
@@ -95,13 +97,14 @@ def test_the_explorer_from_upload_to_download(lab, page, notebook):
     assert "Ripe" in words and MARKUP in words
     assert not any(person in words for person in PEOPLE)
     expect(app).to_contain_text("= Xanthe")
+    expect(app.locator("[data-mime-type$=stderr]")).to_have_count(0)  # no spent progress bar
     assert [path.name for path in lab.notebooks.glob("[!.]*")] == ["tasting.ipynb"]
     assert list(lab.temporary.rglob("report*")) + list(lab.temporary.rglob("study")) == []
 
 
 @pytest.mark.parametrize("kind", ["PDF", "HTML"])
 def test_the_export_menu(lab, page, kind):
-    entries = "File", "Save and Export Notebook As", f"Panel report ({kind})"
+    entries = "File", "Save and Export Notebook As", f"Panel_{kind.lower()}"
     name, content = lab.download(lambda: lab.menu(*entries))
     assert name == f"tasting.{kind.lower()}"
     if kind == "PDF":

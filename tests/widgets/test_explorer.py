@@ -104,6 +104,7 @@ def test_roles_are_shown_and_can_be_corrected():
     app = upload(sk.explore(), frame)
     roles = app.columns.controls
     assert app.study is None and "Brand" in app.problem
+    assert "Fat&quot; under Product" in on_screen(app) and "--product" not in on_screen(app)
     assert roles["assessor"].value == ("assessor",)
     roles["product"].value = ["Brand", "Fat"]
     assert app.study.products == ("x / high", "x / low", "y / low") and not app.problem
