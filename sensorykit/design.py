@@ -1,9 +1,10 @@
 """What a study's design must satisfy, and what a reader should be told about it."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from . import limits
 from .errors import DataError
@@ -43,12 +44,8 @@ def _require_size(study: "Study") -> None:
     limits.require_products(len(study.products))
     limits.require_attributes(len(study.attributes))
     limits.require_scores(study.values.size)
-    limits.require_within(
-        len(study.assessors) * len(study.products) * (int(study.depth.max()) + 1),
-        limits.DENSE_CELLS,
-        "combinations of assessor, product and replicate",
-        "Check the assessor and product columns, or split the study.",
-    )
+    cells = len(study.assessors) * len(study.products)
+    limits.require_combinations(cells * (int(study.depth.max()) + 1))
 
 
 def _refuse(study: "Study", wrong: NDArray[np.bool_], rule: str) -> None:
@@ -114,7 +111,7 @@ def _blanks(study: "Study") -> NDArray[np.intp]:
 
 def remarks(study: "Study") -> list[Note]:
     """Gaps, missing replicates, constant assessors and constant attributes."""
-    notes = [*_gaps(study), *_replication(study), *_flat_attributes(study)]
+    notes = [*_rare_labels(study), *_gaps(study), *_replication(study), *_flat_attributes(study)]
     if study.kind == "profile":
         notes += [*_unlinked(study), *_constant_assessors(study), *_identical_replicates(study)]
     else:
@@ -122,18 +119,27 @@ def remarks(study: "Study") -> list[Note]:
     return notes
 
 
+def _rare_labels(study: "Study") -> list[Note]:
+    """A mistyped label makes an assessor or a product of its own, with a row or two."""
+    notes = []
+    for k, (role, labels) in enumerate(
+        [("assessor", study.assessors), ("product", study.products)]
+    ):
+        rows = np.bincount(study.keys[:, k], minlength=len(labels))
+        usual = int(np.median(rows))
+        if rare := [labels[i] for i in np.flatnonzero(rows <= min(2, usual / 5))]:
+            shown = people(rare) if role == "assessor" else [listing(rare, most=8)]
+            opening = f"Most {role}s have {usual:,} servings or more, yet there are at most 2 for "
+            notes.append(Note(opening, *shown, ". Check for a mistyped label.", warning=True))
+    return notes
+
+
 def _gaps(study: "Study") -> list[Note]:
     notes, served, missing = [], servings(study), _blanks(study)
     if absent := int((served == 0).sum()):
-        who = [study.assessors[i] for i in np.flatnonzero((served == 0).any(axis=1))]
-        notes.append(
-            Note(
-                f"Of {served.size:,} combinations of assessor and product, {absent:,} "
-                f"{'has' if absent == 1 else 'have'} no answers ({_assessors(who)}",
-                *people(who),
-                ").",
-            )
-        )
+        opening = f"Of {served.size:,} combinations of assessor and product, {absent:,} "
+        opening += f"{'has' if absent == 1 else 'have'} no answers ("
+        notes.append(Note(opening, *_assessors(study.assessors, (served == 0).any(axis=1)), ")."))
     if total := int(np.isnan(study.values).sum()):
         empty_rows = len(study.keys) - int(served.sum())
         places = [f"{count(empty_rows, 'serving')} left empty"] * (empty_rows > 0)
@@ -148,8 +154,9 @@ def _gaps(study: "Study") -> list[Note]:
     return notes
 
 
-def _assessors(who: list[str]) -> str:
-    return "assessor " if len(who) == 1 else "assessors "
+def _assessors(labels: Sequence[str], which: ArrayLike) -> list[str | Who]:
+    who = [labels[i] for i in np.flatnonzero(which).tolist()]
+    return ["assessor " if len(who) == 1 else "assessors ", *people(who)]
 
 
 def _replication(study: "Study") -> list[Note]:
@@ -206,7 +213,8 @@ def _unlinked(study: "Study") -> list[Note]:
         broken[k] = not _linked(_tasted(study, given[:, k])).all()
     if not broken.any():
         return []
-    return [Note(f"Gaps keep some products from being compared on {_attributes(study, broken)}.")]
+    text = f"Gaps keep some products from being compared on {_attributes(study, broken)}."
+    return [Note(text, warning=True)]
 
 
 def _constant_assessors(study: "Study") -> list[Note]:
@@ -220,8 +228,9 @@ def _constant_assessors(study: "Study") -> list[Note]:
     parts: list[str | Who] = ["One score for every product came from "]
     for i in found[:_MOST_NAMED]:
         parts += ["assessor ", Who(labels[i]), f" on {_attributes(study, constant[i])}", "; "]
-    if rest := [labels[i] for i in sorted(found[_MOST_NAMED:])]:
-        parts += [f"and {_assessors(rest)}", *people(rest), " on one or more attributes", "; "]
+    if len(found) > _MOST_NAMED:
+        rest = np.isin(np.arange(len(labels)), found[_MOST_NAMED:])
+        parts += ["and ", *_assessors(labels, rest), " on one or more attributes", "; "]
     return [Note(*parts[:-1], ".")]
 
 
@@ -234,18 +243,21 @@ def _identical_replicates(study: "Study") -> list[Note]:
     repeated, differs = (np.logical_or.reduceat(cell, own) for cell in (n > 1, low < high))
     varies = np.fmin.reduceat(low, own) < np.fmax.reduceat(high, own)
     same = repeated & varies & ~differs
-    copied = same.any(axis=1) & ~differs.any(axis=1)
+    # A few scores can be repeated exactly by chance.
+    enough = np.add.reduceat((n > 1).sum(axis=1), own) >= 6
+    copied = same.any(axis=1) & ~differs.any(axis=1) & enough
     notes = []
     if copied.any():
-        who = [labels[i] for i in np.flatnonzero(copied)]
-        opening = f"Replicates are identical throughout for {_assessors(who)}"
-        notes.append(Note(opening, *people(who), ". Check that rows were not copied."))
+        opening, ending = (
+            "Replicates are identical throughout for ",
+            ". Check that rows were not copied.",
+        )
+        notes.append(Note(opening, *_assessors(labels, copied), ending, warning=True))
     same[copied] = False
     if same.any():
-        who = [labels[i] for i in np.flatnonzero(same.any(axis=1))]
-        which = np.asarray(same.any(axis=0))
+        which, who = np.asarray(same.any(axis=0)), _assessors(labels, same.any(axis=1))
         ending = f" on {'one or more of ' if which.sum() > 1 else ''}{_attributes(study, which)}."
-        notes.append(Note(f"Replicates are identical for {_assessors(who)}", *people(who), ending))
+        notes.append(Note("Replicates are identical for ", *who, ending))
     return notes
 
 
@@ -256,7 +268,5 @@ def _one_answer(study: "Study") -> list[Note]:
     same = (np.fmin.reduce(low, axis=1) == np.fmax.reduce(high, axis=1)) & (n.sum(axis=1) >= 8)
     if not same.any() or not _varies(study).any():
         return []
-    who = [labels[i] for i in np.flatnonzero(same)]
-    return [
-        Note(f"The same answer to every question came from {_assessors(who)}", *people(who), ".")
-    ]
+    opening = "The same answer to every question came from "
+    return [Note(opening, *_assessors(labels, same), ".", warning=True)]

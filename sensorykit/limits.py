@@ -23,6 +23,24 @@ def require_within(size: float, limit: int, what: str, remedy: str) -> None:
         raise DataError(f"There are {size:,.0f} {what}, and the limit is {limit:,}. {remedy}")
 
 
+def require_cells(rows: int, cells: int) -> None:
+    """Raise, before a table is read, if its size alone shows that it holds too many scores."""
+    require_within(rows, SCORES + 1_000, "rows", TRIM)
+    if cells > TEXT_CELLS or cells - OTHER_COLUMNS * rows > SCORES:
+        raise DataError(f"There are {cells:,} cells, and the limit is {SCORES:,} scores. {TRIM}")
+
+
+def require_columns(size: int) -> None:
+    """Raise if there are far more columns than there may be attributes."""
+    require_within(size, 2 * ATTRIBUTES, "columns", "Keep only the attributes that you need.")
+
+
+def require_combinations(size: int) -> None:
+    """Raise if an attribute would not fit in a dense array."""
+    remedy = "Check the assessor and product columns, or split the study."
+    require_within(size, DENSE_CELLS, "combinations of assessor, product and replicate", remedy)
+
+
 def require_products(size: int) -> None:
     """Raise if there are too many products to compare in pairs."""
     remedy = "Check that the product column holds products, and not blinding codes or row numbers."

@@ -1,20 +1,20 @@
 """From a table to a study, step by step."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
 from .. import limits
 from ..errors import DataError, require_choice
-from ..notes import Note, people
+from ..notes import people
 from ..study import KEYS, Array, Paired, Profile
 from ..words import listing
 from . import choices, keys, names, outliers, replicates, roles, rows, scores
 from .cells import Codes, Column, Mask
 from .options import Options, quote
-from .patterns import first_rows, follows, groups, occurrence
+from .patterns import distinct, first_rows, follows, groups, occurrence
 from .replicates import Keys
 from .table import Table
 
@@ -34,13 +34,14 @@ def interpret(table: Table, options: Options) -> Servings:
     if not len(table):
         raise DataError("There are column names, and no rows under them. Export the data again.")
     keys.find(table, options)
-    # Up to twice the limit, some labels may yet prove to be summaries or remarks.
-    if (products := keys.labels(table, "product").levels) > 2 * limits.PRODUCTS:
-        limits.require_products(products)
+    _require_few_enough(table)
     rows.tidy(table)
     attribute = _attribute_names(table, options)
     counts = choices.find_trials(table, options)
     key = replicates.resolve(table, options, attribute)
+    options = replace(
+        options, control=options.control or choices.stated_control(table, key.product)
+    )
     columns = roles.find_answers(table, options, key)
     limits.require_scores(len(table) * len(columns))
     rows.require_full_length(table, columns)
@@ -70,10 +71,17 @@ def build(table: Table, servings: Servings, options: Options) -> Profile | Paire
     return Paired.from_rows(*arguments, notes=table.notes, columns=columns, control=control)
 
 
+def _require_few_enough(table: Table) -> None:
+    """Refuse early what is far past a limit. Near it, a label may yet prove to be a summary."""
+    assessors, products = (keys.labels(table, role).levels for role in ("assessor", "product"))
+    if products > 2 * limits.PRODUCTS:
+        limits.require_products(products)
+    if assessors * products > 2 * limits.DENSE_CELLS:
+        limits.require_combinations(assessors * products)
+
+
 def _shown(table: Table, column: Column) -> str:
-    private = table.roles[column.name].startswith("set aside") and table.mentions_someone(
-        column.name
-    )
+    private = table.roles[column.name] != "attribute" and table.mentions_someone(column.name)
     return table.public(column) if private else column.name
 
 
@@ -88,10 +96,26 @@ def _attribute_names(table: Table, options: Options) -> Column | None:
             require_choice(name, list(column.texts), "attribute")
         table.leave_out(column.where(lambda t: t not in options.attributes), "other attributes")
     else:
-        table.leave_out(column.where(names.is_bookkeeping), "comments, times or serving orders")
+        others = column.where(names.is_bookkeeping) | _open_questions(table, column)
+        found = column.texts[np.unique(column.codes[others])]
+        shown = ("another" if table.mentions_someone(text) else quote(text) for text in found)
+        table.leave_out(others, f"no scores, but answers to {listing(shown, most=5)}")
     column = table[column.name]
     limits.require_attributes(column.levels)
+    limits.require_scores(distinct(*table.codes("assessor", "product")) * column.levels)
     return column
+
+
+def _open_questions(table: Table, attribute: Column) -> Mask:
+    """Among scores on a scale, the rows of questions that are only ever answered in words."""
+    rows = np.zeros(len(table), dtype=bool)
+    for answers in table.having("scores"):
+        if answers.numeric and np.isfinite(answers.distinct_numbers).sum() > 3:
+            digits = answers.where(lambda text: any(map(str.isdigit, text[:3])))
+            scored = np.bincount(attribute.codes, digits)
+            answered = np.bincount(attribute.codes, answers.answered)
+            rows |= (scored < 0.1 * answered)[attribute.codes]
+    return rows
 
 
 class _Layout:
@@ -149,9 +173,7 @@ def _with_answers(table: Table, servings: Servings) -> Mask:
             absent: Sequence[str] = list(labels[empty])
             shown = people(absent) if role == "assessor" else [listing(absent, most=8)]
             plural = "s" if len(absent) > 1 else ""
-            table.notes.append(
-                Note(f"Left out, with no answers at all: {role}{plural} ", *shown, ".")
-            )
+            table.note(f"Left out, with no answers at all: {role}{plural} ", *shown, ".")
     return kept
 
 
@@ -162,21 +184,25 @@ def _remark(table: Table, key: Keys, servings: Servings, layout: _Layout) -> Non
     attributes = Column.of("", servings.attributes, np.arange(len(servings.attributes)))
     keys.point_out_lookalikes(table, attributes, "attribute")
     keys.point_out_blinding_codes(table, key.product, key.replicate)
-    if servings.paired:
-        return
 
     def place(serving: int, attribute: int) -> str:
         return table.places([layout.source_row(serving, attribute)])
 
-    for sentence in outliers.remarks(servings.values, servings.attributes, place):
-        table.note(sentence)
-    unanimous = [
-        quote(column.name)
-        for column in table.having("attribute")
-        if column.levels > 1 and key.assessor.levels > 3 and follows(column, key.product.codes)
-    ]
-    if unanimous:
+    def settled_by(label: Column) -> str:
+        varied = (column for column in table.having("attribute") if column.levels > 1)
+        return listing((quote(c.name) for c in varied if follows(c, label.codes)), most=6)
+
+    if not servings.paired:
+        table.notes += outliers.remarks(servings.values, servings.attributes, place)
+        if key.assessor.levels > 3 and (unanimous := settled_by(key.product)):
+            table.note(
+                f"Every assessor has the same scores for {unanimous}. A column that describes "
+                "the products, such as a recipe, should be left out of the attributes.",
+                warning=True,
+            )
+    elif len(table) >= 4 * key.assessor.levels and (personal := settled_by(key.assessor)):
         table.note(
-            f"Every assessor has the same scores for {listing(unanimous, most=6)}. A column that "
-            "describes the products, such as a recipe, should be left out of the attributes."
+            f"Each assessor always has the same answer for {personal}. A column that describes "
+            "the assessors, such as a skin type, should be left out of the attributes.",
+            warning=True,
         )

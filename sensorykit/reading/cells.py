@@ -99,6 +99,10 @@ class Column:
         merged, distinct = pd.factorize(np.fromiter(texts, dtype=object))
         return cls(name, name, position, distinct, codes).with_codes(merged[codes])
 
+    def with_texts(self, texts: Iterable[str], codes: Codes) -> "Column":
+        """The column with other contents."""
+        return replace(Column.of(self.name, texts, codes, self.position), header=self.header)
+
     def with_codes(self, codes: Codes) -> "Column":
         """The column with other rows."""
         new, used = pd.factorize(codes)

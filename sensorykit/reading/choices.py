@@ -9,8 +9,9 @@ from ..errors import DataError
 from ..study import Array
 from ..words import listing
 from . import names, scores
-from .cells import Column, Mask
+from .cells import Column, Mask, as_text
 from .options import Options, option, quote
+from .patterns import is_row_number
 from .table import Table
 
 _WORDS = names.YES | names.NO | names.NO_DIFFERENCE
@@ -28,7 +29,10 @@ def holds_words(column: Column) -> bool:
     """Whether most answers are words such as yes, no, test and control."""
     if column.levels > 30 or column.share(_among(column, _WORDS)) <= 0.5:
         return False
-    return bool(_among(column, names.YES | names.NO | {"nodifference", "nopreference"}).any())
+    # Alone, a T, an F or a C is more likely a label, such as a sex.
+    sure = (names.YES | names.NO | {"nodifference", "nopreference"}) - {"t", "f", "c"}
+    both = _among(column, names.YES).any() and _among(column, names.NO).any()
+    return bool(both or _among(column, sure).any())
 
 
 def holds_two_answers(column: Column) -> bool:
@@ -62,9 +66,11 @@ def names_products(column: Column, product: Column, control: str | None) -> bool
     if column.levels > product.levels + 10 or (column.numeric and not column.whole):
         return False
     own = _own_product(column, product)
-    if control:
+    if control and _is(column, control).any():
         share = column.share(own | _is(column, control))
         return share == 1 if column.numeric and holds_two_answers(column) else share > 0.5
+    if control and column.share(own) == 1:
+        return True
     other = _commonest(column, ~own)
     if other is None or other in product.texts or not own.any():
         return False
@@ -76,6 +82,16 @@ def names_products(column: Column, product: Column, control: str | None) -> bool
 def _commonest(column: Column, rows: Mask) -> str | None:
     codes = column.codes[rows & column.answered]
     return str(column.texts[np.bincount(codes).argmax()]) if len(codes) else None
+
+
+def stated_control(table: Table, product: Column) -> str | None:
+    """The one name in a column headed Control, if answers use it."""
+    for stated in table.free("control"):
+        if stated.levels == 1 and stated[0] and not stated.numeric:
+            answers = [c for c in table.free(None, "scores") if _is(c, stated[0]).any()]
+            if any(c.levels > 1 and names_products(c, product, stated[0]) for c in answers):
+                return stated[0]
+    return None
 
 
 def read(
@@ -186,7 +202,9 @@ def trials_column(table: Table, options: Options) -> Column | None:
     for word, column in free.items():
         if word in names.TRIALS:
             return column
-        if word in names.MAYBE_TRIALS and (has_chosen or options.paired or _caps(table, column)):
+        if word not in names.MAYBE_TRIALS or is_row_number(column, np.inf):
+            continue
+        if has_chosen or options.paired or _caps(table, column):
             return column
     return None
 
@@ -194,18 +212,15 @@ def trials_column(table: Table, options: Options) -> Column | None:
 def _caps(table: Table, total: Column) -> bool:
     """Whether the other columns are counts out of `total`. A varying Total may be a sum."""
     others = [c for c in table.free(None) if c.numeric and c is not total]
-    if (
-        not others
-        or not total.whole
-        or (total.levels > 1 and names.squash(total.header) == "total")
-    ):
+    most = 1 if names.squash(total.header) == "total" else max(len(table) / 4, 1)
+    if not others or not total.whole or total.levels > most:
         return False
     return all(column.whole and not (column.numbers > total.numbers).any() for column in others)
 
 
 def find_trials(table: Table, options: Options) -> list[Column]:
     """Give their role to columns of trials: one for all attributes, or such as "Sweet trials"."""
-    shared = trials_column(table, options)
+    shared = trials_column(table, options) or _two_tallies(table, options)
     found = [shared] if shared else []
     if not shared and options.kind != "profile":
         found = [c for c in table.free() if c.whole and _stem(c.header, names.TRIALS)]
@@ -225,6 +240,24 @@ def find_trials(table: Table, options: Options) -> list[Column]:
     ):
         table.assign(chosen[0], "scores")
     return found
+
+
+def _two_tallies(table: Table, options: Options) -> Column | None:
+    """Counts headed Test and Control, or Yes and No. The second becomes their sum, the trials."""
+    free = [(names.squash(c.header), c) for c in table.free() if len(c.header) > 1]
+    yes = [c for word, c in free if word in names.YES | names.CHOSEN]
+    no = [c for word, c in free if word in names.NO | {"notchosen"}]
+    if options.kind == "profile" or len(yes) != 1 or len(no) != 1:
+        return None
+    others = [c for word, c in free if word not in names.NO_DIFFERENCE and c not in yes + no]
+    others = [c for c in others if c.numeric and not names.meaning(c.header)]
+    if others or not (yes[0].whole and no[0].whole) or is_row_number(no[0], np.inf):
+        return None
+    codes, sums = pd.factorize(yes[0].numbers + no[0].numbers)
+    table.put(no[0].with_texts([*map(as_text, sums), ""], codes))
+    table.assign(yes[0], "scores")
+    table.note(f"The trials are the sum of {table.public(yes[0])} and {table.public(no[0])}.")
+    return table[no[0].name]
 
 
 def _stem(header: str, words: frozenset[str]) -> str | None:
@@ -256,5 +289,10 @@ def read_counts(
         table.refuse(column, given & ((x < 0) | (x % 1 != 0)), whole)
         table.refuse(total, given & ((n < 0) | (n % 1 != 0)), whole)
         table.refuse(column, x > n, f"is more than {quote(total.name)}. Correct it. {otherwise}")
+    surely = options.paired or table.having("scores")
+    if shared and not surely and names.squash(found[0].header) in names.MAYBE_TRIALS:
+        table.note(
+            f"Read as paired counts out of {table.public(found[0])}. {otherwise}", warning=True
+        )
     table.note("The answers are counts, so the order of each assessor's trials is not known.")
     return attributes, chosen, np.where(np.isnan(chosen), np.nan, trials)

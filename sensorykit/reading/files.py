@@ -186,13 +186,10 @@ def _separator(lines: Sequence[str]) -> str:
 def _require_cells(data: bytes, separator: str) -> None:
     """Refuse from a count of separators what would take long to parse."""
     rows = max(data.count(b"\n"), data.count(b"\r"))
-    limits.require_within(rows, limits.SCORES + 1_000, "rows", limits.TRIM)
     cells = rows + data.count(separator.encode())
     limits.require_within(cells, limits.TEXT_CELLS, "cells", limits.TRIM)
-    if separator != " " and cells - limits.OTHER_COLUMNS * rows > limits.SCORES:
-        raise DataError(
-            f"There are {cells:,} cells, and the limit is {limits.SCORES:,} scores. {limits.TRIM}"
-        )
+    # Spaces also pad columns, so their number says little about the scores.
+    limits.require_cells(rows, rows if separator == " " else cells)
 
 
 def _records(lines: Iterable[str], separator: str) -> Iterator[list[str]]:

@@ -6,10 +6,11 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from .. import limits
 from ..errors import DataError
 from ..words import count
 from . import names
-from .cells import Codes, Column, is_number
+from .cells import NO_ANSWER, Codes, Column, is_number
 from .files import Grid
 from .options import Options
 from .table import Table, named_columns
@@ -50,6 +51,7 @@ def from_grid(grid: Grid, options: Options) -> Table:
     top = header_row(grid, options)
     if top is None:
         raise DataError("There is nothing in the table. Export or save it again.")
+    limits.require_columns(int(grid.codes.any(axis=0).sum()))
     headers, filled = grid.row(top), np.asarray(grid.codes.any(axis=1))
     if (
         not keys_named(headers, options)
@@ -64,11 +66,15 @@ def from_grid(grid: Grid, options: Options) -> Table:
     table.notes += grid.notes
     if not len(body):
         return _with_columns(table, grid, headers, body)
+    if top and _begins_above(grid.row(top - 1), headers, grid.codes[body[:_SEARCHED]]):
+        headers = _joined(grid.row(top - 1), headers)
+        table.note(f"Rows {top} and {top + 1} together name the columns.")
+        filled[top - 1] = False
     if titles := int(filled[:top].sum()):
         table.note(f"Left out {count(titles, 'row')} above the column names in row {top + 1}.")
-        if _repeats(headers):
-            headers = _joined(grid.row(top - 1), headers)
-    if _is_second_header(grid, headers, body):
+    for _ in range(2):
+        if not _is_second_header(grid, headers, body):
+            break
         below = grid.row(body[0])
         if _repeats(headers) or any(b and not h for h, b in zip(headers, below, strict=True)):
             headers = _joined(headers, below)
@@ -96,6 +102,14 @@ def _repeats(headers: Sequence[str]) -> bool:
     return bool(pd.Index([h for h in headers if h and not names.meaning(h)]).has_duplicates)
 
 
+def _begins_above(upper: Sequence[str], headers: Sequence[str], cells: Codes) -> bool:
+    """Whether the row above names groups of columns, or all but the keys, as in a pivot table."""
+    only_keys = all(names.meaning(header) for header in headers if header)
+    unnamed = [k for k, header in enumerate(headers) if k and not header and cells[:, k].any()]
+    pivoted = only_keys and any(upper[k] for k in unnamed)
+    return pivoted or (any(upper[1:]) and _repeats(headers))
+
+
 def _joined(upper: Sequence[str], lower: Sequence[str]) -> list[str]:
     """Names from two rows, where a group's name stands once above its columns."""
     joined, group = [], ""
@@ -107,18 +121,20 @@ def _joined(upper: Sequence[str], lower: Sequence[str]) -> list[str]:
 
 
 def _is_second_header(grid: Grid, headers: Sequence[str], body: Codes) -> bool:
-    """Whether the first row has no assessor or product, and no number where the next has some."""
-    if len(body) < 2:
+    """Whether the first row holds units, or the questions in full, and no answers."""
+    keys = [k for k, h in enumerate(headers) if names.meaning(h) in names.ASSESSOR + names.PRODUCT]
+    if len(body) < 2 or not keys:
         return False
     first, second = grid.row(body[0]), grid.row(body[1])
-    keys = [k for k, h in enumerate(headers) if names.meaning(h) in names.ASSESSOR + names.PRODUCT]
-    unlabelled = all(first[k] in {"", "-"} or first[k][0] in "([" for k in keys)
-    return (
-        bool(keys)
-        and unlabelled
-        and not any(map(is_number, first))
-        and any(second[k] for k in keys)
-    )
+    if any(map(is_number, first)) or not any(second[k] for k in keys):
+        return False
+    if all(first[k] in {"", "-"} or first[k][0] in "([" for k in keys):
+        return True
+    # No cell of such a row, not even its assessor or product, comes again in its column.
+    cells = grid.codes[body[:_SEARCHED]]
+    again = (cells[1:] == cells[0]).any(axis=0)
+    named = [k for k, header in enumerate(headers) if header]
+    return len(body) > 10 and not any(again[k] or first[k].casefold() in NO_ANSWER for k in named)
 
 
 def _has_row_names(grid: Grid, width: int, body: Codes) -> bool:

@@ -4,6 +4,7 @@ import re
 
 import numpy as np
 
+from ..study import KEYS
 from . import choices, names, patterns
 from .cells import Codes, Column, is_date
 from .options import Options
@@ -44,7 +45,14 @@ class Judge:
     def __init__(self, table: Table, options: Options, keys: Keys) -> None:
         self.table, self.options, self.keys = table, options, keys
         who = keys.assessor.codes
-        occasions = [keys.replicate, *table.free("session", "date or time")[:3]]
+        # Scores for Date or Round must not pass for the sessions that would explain them.
+        days = [
+            column
+            for column in table.free("session", "date or time")
+            if not (column.numeric and names.squash(column.header) in names.ALSO_DESCRIPTORS)
+            or patterns.balanced(column, who)
+        ]
+        occasions = [keys.replicate, *days[:3]]
         self.sittings: list[Codes] = [who, *(patterns.groups(who, c.codes) for c in occasions)]
         rounds = patterns.groups(keys.product.codes, keys.replicate.codes)
         self.occasions = [key for key in (*self.sittings, rounds) if len(key) - key.max() > 20]
@@ -79,9 +87,11 @@ class Judge:
             return None
         if choices.names_products(column, self.keys.product, self.options.control):
             return None
+        scale = self._scale(column)
+        if column.numeric and scale <= 100 and np.nanmin(column.distinct_numbers) > 1e4:
+            return "a code or a time, far off the scale"
         if column.numeric and not column.whole:
             return self._by_key(column, "product")
-        scale = self._scale(column)
         if (len(self.table) >= 12 or column.position == 0) and patterns.is_row_number(
             column, scale
         ):
@@ -98,11 +108,8 @@ class Judge:
             reason := self._by_occasion(column)
         ):
             return reason
-        if not column.whole or scale > 100:
-            return None
-        if patterns.has_three_digits(column) and np.nanmax(column.numbers) > 300:
-            return "blinding code"
-        return "a code or a time, far off the scale" if np.nanmin(column.numbers) > 1e4 else None
+        coded = patterns.has_three_digits(column) and np.nanmax(column.numbers) > 300
+        return "blinding code" if coded and scale <= 100 else None
 
     def by_content(self, column: Column) -> str | None:
         """Text is set aside, unless it may be scores with slips, which must be an error."""
@@ -117,6 +124,8 @@ class Judge:
         numbers = column.share(~np.isnan(column.numbers))
         if not numbers and column.share(column.where(is_date)) > 0.9:
             return "date or time"
+        if not numbers and column.answered.mean() < 0.2:
+            return "text"
         words = np.isnan(column.distinct_numbers).sum()
         if words <= 3 and column.levels - words >= 2:
             return None
@@ -131,9 +140,7 @@ class Judge:
         spare = len(self.table) - key.levels
         if spare < 6 or not patterns.follows(column, key.codes):
             return None
-        among_keys = column.position < max(
-            c.position for r in ("assessor", "product", "replicate") for c in self.table.having(r)
-        )
+        among_keys = column.position < max(c.position for c in self.table.having(*KEYS))
         if column.levels == key.levels and (among_keys or _could_be_codes(column, spare)):
             return f"another label for the {role}"
         varied = role != "product" and spare >= 12 and self._is_varied(column)

@@ -9,7 +9,7 @@ from itertools import combinations
 import numpy as np
 
 from ..errors import DataError
-from ..notes import Note, Who
+from ..notes import Who
 from ..words import listing
 from . import choices, names
 from .cells import NO_ANSWER, Column, as_number, is_date, is_number
@@ -35,9 +35,20 @@ def find(table: Table, options: Options) -> None:
     for role in _MEANINGS:
         if not table.having(role) and (found := candidates(table, role, options)):
             table.assign(found[0], role)
-    for role, other in [("assessor", "product"), ("product", "assessor")]:
-        if not table.having(role) and table.having(other):
-            _guess(table, role, table.having(other), options)
+    for guess in (_by_a_word, _by_structure):
+        for role in _MEANINGS:
+            if not table.having(role) and (guessed := guess(table, role, options)):
+                table.assign(guessed, role)
+                # Bare numbers under an unknown header could also be a serving order.
+                unsure = (
+                    role == "product" and guessed.numeric and names.hints(guessed.header) == {None}
+                )
+                table.note(
+                    f"No column is headed {role.capitalize()}, so {table.public(guessed)} was "
+                    f"taken as the {role}.",
+                    f" If that is right, give {option(role, guessed.name)}." * unsure,
+                    warning=unsure,
+                )
     if not table.having("assessor"):
         raise _not_found(table, "assessor")
     if not table.having("product") and not _one_test_product(table, options):
@@ -55,43 +66,77 @@ def candidates(table: Table, role: str, options: Options) -> list[Column]:
             column.name in options.attributes,
             column.levels == 1,
             meaning.startswith("maybe"),
+            "mail" in column.header.casefold(),
             bool(column.blank.mean() > 0.1),
             role == "product" and column.numeric,
             meanings.index(meaning),
             column.levels,
         )
 
-    found = table.free(*meanings)
-    return sorted((column for column in found if not column.blank.all()), key=rank)
+    found = [column for column in table.free(*meanings) if not column.blank.all()]
+    # A form may fill its column of e-mail addresses with "anonymous".
+    found = [c for c in found if c.levels > 1 or names.meaning(c.header) != "maybe assessor"]
+    return sorted(found, key=rank)
 
 
-def _guess(table: Table, role: str, other: list[Column], options: Options) -> None:
-    """Take the only column of labels that crosses the other key and tells all rows apart."""
-    unknown = [c for c in table.free(None) if c.name not in options.attributes]
-    if options.sheet == "*" and any(column.name == SHEET for column in unknown):
-        found = [table[SHEET]]
-    else:
-        known = [column.codes for column in other + _occasions(table)]
+def _by_a_word(table: Table, role: str, options: Options) -> Column | None:
+    """The column of labels whose header names the role among other words, such as "Your name"."""
+    others = {m for other, known in _MEANINGS.items() if other != role for m in known}
+    others -= {"maybe assessor", "maybe product"}
+    labels = [c for c in table.free(None, "row number") if _holds_labels(c, options)]
+    for meaning in _MEANINGS[role]:
         found = [
             column
-            for column in unknown
-            if _holds_labels(column, options) and not repeats(*known, column.codes)
+            for column in labels
+            if meaning in (hints := names.hints(column.header))
+            and not hints & {*others, "attribute names"}
+            # "Wine name" is no person, and "Judge group" only sorts the judges in another column.
+            and (meaning != "maybe assessor" or names.YOUR & {*names.words_in(column.header)})
+            and not any(c.levels > column.levels and follows(column, c.codes) for c in labels)
         ]
-    if len(found) == 1:
-        table.assign(found[0], role)
-        table.note(
-            f"No column is headed {role.capitalize()}, so {table.public(found[0])} was taken as "
-            f"the {role}."
-        )
+        if found:
+            return _one_of(found)
+    return None
+
+
+def _by_structure(table: Table, role: str, options: Options) -> Column | None:
+    """The only column of labels that crosses the other key."""
+    other = table.having("product" if role == "assessor" else "assessor")
+    if not other:
+        return None
+    unknown = table.free(None, "blinding code" if role == "product" else "row number")
+    unknown += [c for c in table.free("test details") if names.squash(c.header) == "panel"]
+    if options.sheet == "*" and any(column.name == SHEET for column in unknown):
+        return table[SHEET]
+    known = groups(*(column.codes for column in other + _occasions(table)))
+    found = [column for column in unknown if _holds_labels(column, options)]
+    apart = [c for c in found if repeats(known, c.codes) <= 0.05 * len(table)]
+    if words := [column for column in apart if not column.numeric]:
+        return _one_of(words)
+    if apart:
+        # Numbers further right may be ranks or a serving order.
+        return _one_of(apart) if apart[0] in table.columns[:3] else None
+    crossed = [column for column in found if balanced(column, known)]
+    return crossed[0] if len(crossed) == 1 and not crossed[0].numeric else None
+
+
+def _one_of(columns: list[Column]) -> Column | None:
+    """The first, if the others only give it other labels."""
+    first = columns[0]
+    same = all(c.levels == first.levels and follows(c, first.codes) for c in columns)
+    return first if same else None
 
 
 def _holds_labels(column: Column, options: Options) -> bool:
-    return (
-        1 < column.levels <= len(column.codes) / 2
-        and not (column.numeric or column.blank.any() or column.where(is_date).any())
-        and not choices.holds_words(column)
-        and options.control not in column.texts
-    )
+    """Text that repeats; or whole numbers that come about equally often, as scores would not."""
+    if not 1 < column.levels <= len(column.codes) / 2 or column.name in options.attributes:
+        return False
+    if column.blank.any() or choices.holds_two_answers(column) or options.control in column.texts:
+        return False
+    if not column.numeric:
+        return not column.where(is_date).any()
+    used = np.bincount(column.codes)
+    return column.whole and len(column.codes) >= 12 and (used == np.median(used)).mean() >= 0.7
 
 
 def _one_test_product(table: Table, options: Options) -> bool:
@@ -169,16 +214,15 @@ def point_out_lookalikes(table: Table, column: Column, role: str) -> None:
     for texts in sets[:3]:
         first, second = (Who(text) if role == "assessor" else quote(text) for text in texts[:2])
         more = f" So do {len(sets) - 3:,} more pairs." if texts is sets[0] and len(sets) > 3 else ""
-        table.notes.append(
-            Note(
-                f"The {role}s ", first, " and ", second,
-                f" differ only in case or in small marks.{more} They were kept apart: if they are "
-                "the same, spell them alike.",
-            )
+        table.note(
+            f"The {role}s ", first, " and ", second,
+            f" differ only in case or in small marks.{more} They were kept apart: if they are "
+            "the same, spell them alike.",
+            warning=role != "replicate",
         )  # fmt: skip
     for text in [text for text in column.texts if text.casefold() in NO_ANSWER][:3]:
         label = Who(text) if role == "assessor" else quote(text)
-        table.notes.append(Note(f"The {role} ", label, " was taken as a label, not as a gap."))
+        table.note(f"The {role} ", label, " was taken as a label, not as a gap.")
 
 
 def _gist(label: str) -> str:
@@ -191,5 +235,6 @@ def point_out_blinding_codes(table: Table, product: Column, replicate: Column) -
     if replicate.levels > 1 and has_three_digits(product) and follows(replicate, product.codes):
         table.note(
             "The products have three-digit codes, and none returns in another replicate. If "
-            "these are blinding codes, add a column with the products' names."
+            "these are blinding codes, add a column with the products' names.",
+            warning=True,
         )

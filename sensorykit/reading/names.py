@@ -19,21 +19,24 @@ _HEADERS = {
     "juez sujeto giudice assaggiatore valutatore soggetto prufer pruefer pruferin prufperson "
     "verkoster proband teilnehmer beoordelaar proever proefpersoon dommer deltager bedomare "
     "domare arvioija oceniajacy hodnotitel julgador consumer consommateur consumidor respondent "
-    "nj cj",
+    "biralo degustator ocenjevalec κριτησ δοκιμαστησ дегустатор эксперт nj cj",
     "maybe assessor": "person user expert initials name nom nombre nome naam navn firstname "
-    "lastname surname",
-    "product": "product produit producto produkt prodotto produto prod tuote",
+    "lastname surname email emailaddress username",
+    "product": "product produit producto produkt prodotto produto prod tuote "
+    "produs proizvod termek urun προιον продукт",
     "sample": "sample echantillon muestra amostra campione probe prove prov monster muster nayte "
-    "probka vzorek testproduct testsample",
+    "probka vzorek vzorka uzorak minta proba numune δειγμα образец "
+    "testproduct testsample",
     "maybe product": "treatment traitement tratamiento tratamento trattamento behandlung stimulus "
     "formulation formula prototype recipe variant variety cultivar brand item",
     "replicate": "replicate rep repl repeat repetition replica replication repeticion repeticao "
     "ripetizione wiederholung wdh replikat herhaling gentagelse gjentak upprepning toisto "
-    "powtorzenie opakovani",
+    "powtorzenie opakovani ismetles repetare tekrar messwiederholung επαναληψη повтор",
     "session": "session seance sesion sessao sessione sitzung sessie sesjon sesja durchgang round "
     "run trial visit",
     "attribute names": "attribute attribut atributo attributo attribuut descriptor descripteur "
-    "descrittore descritor deskriptor merkmal eigenschaft egenskab egenskap variable question",
+    "descrittore descritor deskriptor merkmal eigenschaft egenskab egenskap variable question "
+    "characteristic",
     "scores": "score value response rating answer intensity result note valeur reponse intensite "
     "valor puntuacion respuesta nota valore punteggio wert bewertung intensitat waarde verdi "
     "vaerdi varde",
@@ -41,7 +44,7 @@ _HEADERS = {
     "productorder sequence seq position pos sampleposition servingposition designposition "
     "presentationposition serving servingrank ordre ordredepresentation ordredeservice "
     "rangdepresentation orden ordendepresentacion ordem ordine reihenfolge volgorde raekkefolge "
-    "rekkefolge ordning kolejnosc",
+    "rekkefolge ordning kolejnosc orderofpresentation orderserved ordredepassage",
     "rank": "rank rang rango",
     "blinding code": "blinding blind blindingcode threedigit 3digit random code codigo codice kode",
     "previous product": "previous previousproduct previoussample prev prevproduct prevsample "
@@ -49,14 +52,15 @@ _HEADERS = {
     "row number": "row rownames index id obs observation record line ligne zeile no nr unnamed",
     "date or time": "date datum fecha dato datetime timestamp day jour dia giorno tag dag "
     "startdate enddate starttime endtime started finished submitted testdate sessiondate "
-    "completiondate completiontime responsetime elapsed elapsedtime timetaken heure hora uhrzeit "
-    "durationinseconds durationseconds durations year",
+    "completiondate completiontime responsetime elapsed elapsedtime heure hora uhrzeit "
+    "durationinseconds durationseconds duration duree dauer seconds lastmodifiedtime year",
     "time": "time timepoint temps tiempo tempo zeit zeitpunkt tijd tid week month",
     "comments": "comment commentaire comentario commento commenti kommentar kommentare remark "
     "remarque bemerkung bemerkungen opmerking opmerkingen observaciones observacoes freetext",
     "test details": "test study project panel booth cabin cabine station block bloc set sampleset "
-    "section site location lab batch lot sampletype email",
-    "assessor details": "gender sex sexe sexo geschlecht agegroup",
+    "section site location lab batch lot sampletype status progress",
+    "assessor details": "gender sex sexe sexo geschlecht agegroup locationlatitude "
+    "locationlongitude",
     "summary": "mean average avg moyenne mittelwert promedio sum",
     "control": "control reference ref temoin kontrolle referenz controlproduct controlsample",
 }
@@ -79,14 +83,16 @@ def _words(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
+YOUR = _words("your votre ton ihr dein su tu seu suo tuo uw je dit ditt")
 CHOSEN = _words("chosen nchosen timeschosen successes success correct ncorrect count yes choisi x")
 TRIALS = _words("trials ntrials numberoftrials comparisons essais versuche")
 MAYBE_TRIALS = _words("n total ntotal outof")
-YES = _words("yes y true test oui ja si sim vrai wahr verdadero")
-NO = _words("no n false control ctrl reference ref non nein nee nej nei nao faux falsch falso")
+YES = _words("yes y true t test oui ja si sim vrai wahr verdadero")
+NO = _words("no n false f control c ctrl reference ref non nein nee nej nei nao faux falsch falso")
 NO_DIFFERENCE = _words(
     "nodifference nodiff nd same equal tie tied both neither none nopreference dontknow identical "
-    "pasdedifference egal identique gleich keinunterschied igual sindiferencia uguale"
+    "pasdedifference pasdepreference egal identique gleich keinunterschied keinepraferenz igual "
+    "sindiferencia semdiferenca uguale nessunadifferenza geenverschil ingenforskel"
 )
 SUMMARY = _words(
     "mean means average avg panelmean panelaverage grandmean overallmean grandtotal median stdev "
@@ -96,8 +102,10 @@ SUMMARY = _words(
 MAYBE_SUMMARY = _words("total totals sum summe gesamt min max sd std se n count all media overall")
 # Headers that are also descriptors, so that only the column's structure can tell.
 ALSO_DESCRIPTORS = _words(
-    "rank rang rango round run date dates time brand set block lab test line index carryover tag"
+    "rank rang rango round run date dates time brand set block lab test line linen index carryover "
+    "tag duration duree dauer formula"
 )
+_HUMP = re.compile("(?<=[a-z])(?=[A-Z])")
 _PLAIN = str.maketrans({"ø": "o", "æ": "ae", "ł": "l"})
 
 
@@ -107,6 +115,8 @@ def squash(text: str) -> str:
     >>> squash("N° de Séance")
     'ndeseance'
     """
+    if text.isascii() and text.isalnum():
+        return text[:200].lower()
     plain = unicodedata.normalize("NFKD", text[:200].casefold()).translate(_PLAIN)
     return "".join(filter(str.isalnum, plain))
 
@@ -126,6 +136,20 @@ def meaning(header: str) -> str | None:
     if word in _EXACT:
         return _EXACT[word]
     return next((name for name, pattern in _PATTERNS.items() if pattern.fullmatch(word)), None)
+
+
+def words_in(text: str) -> list[str]:
+    """The words of a header or a name, each as `squash` gives it.
+
+    >>> words_in("AnnaBerg's copy_2")
+    ['anna', 'berg', 's', 'copy']
+    """
+    return [squash(word) for word in re.findall(r"[^\W\d_]+", _HUMP.sub(" ", text[:200]))]
+
+
+def hints(header: str) -> set[str | None]:
+    """What single words of a header suggest, as in "Which sample is this?". It proves nothing."""
+    return {meaning(word) for word in words_in(header)}
 
 
 def is_bookkeeping(attribute: str) -> bool:

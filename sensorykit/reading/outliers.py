@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
+from ..notes import Note
 from ..study import Array
 from ..words import count, listing
 from .cells import Mask
@@ -49,9 +50,9 @@ def _ends(scores: Array) -> tuple[float, float]:
 
 def remarks(
     values: Array, attributes: Sequence[str], place: Callable[[int, int], str]
-) -> list[str]:
-    """Sentences on far scores and on 0/1 attributes; `place` finds a score in the source."""
-    sentences = []
+) -> list[Note]:
+    """Notes on far scores and on attributes with a scale of their own; `place` finds a score."""
+    notes = []
     rows, columns = np.nonzero(far_out(values))
     if len(rows):
         first = np.unique(values[rows, columns], return_index=True)[1][:5]
@@ -60,16 +61,31 @@ def remarks(
             for r, c in zip(rows[first], columns[first], strict=True)
         ]
         commonest = max(values[rows[first], columns[first]], key=lambda v: (values == v).sum())
-        sentences.append(
+        text = (
             f"Far outside the rest, and analysed as written: {count(len(rows), 'score')}"
             f"{', such as' if len(rows) > len(shown) else ', namely'} {listing(shown)}. Correct "
             f"any slip; for a code that means no score, give {option('missing', f'{commonest:g}')}."
         )
+        notes.append(Note(text, warning=True))
+
+    def named(which: Mask) -> str:
+        return listing((quote(attributes[k]) for k in np.flatnonzero(which).tolist()), most=6)
+
+    if (beyond := _off_the_scale(values)).any():
+        text = (
+            f"Most scores for {named(beyond)} are far above those of the other attributes. Check "
+            "for a code that means no score, and leave out any column that is not an attribute."
+        )
+        notes.append(Note(text, warning=True))
     zero, one = values == 0, values == 1
     binary = (zero | one | np.isnan(values)).all(axis=0) & zero.any(axis=0) & one.any(axis=0)
     if binary.any() and not binary.all():
-        shown = [quote(attributes[k]) for k in np.flatnonzero(binary).tolist()]
-        sentences.append(
-            f"Only 0 and 1 occur for {listing(shown, most=6)}. They were analysed as scores."
-        )
-    return sentences
+        notes.append(Note(f"Only 0 and 1 occur for {named(binary)}. They were analysed as scores."))
+    return notes
+
+
+def _off_the_scale(values: Array) -> Mask:
+    """Attributes that are mostly above twice the top of the scale that the others use."""
+    tops = np.nan_to_num(np.fmax.reduce(values))
+    top = max(np.quantile(tops, 0.75, method="lower"), 5)
+    return np.asarray((values > 2 * top).sum(axis=0) > _MINORITY * np.isfinite(values).sum(axis=0))

@@ -111,8 +111,10 @@ def is_row_number(column: Column, scale: float) -> bool:
         return False
     numbers = column.numbers
     steps = np.diff(numbers)
-    counted = (steps == 1).all() or (n >= 12 and (np.ptp(numbers) == n - 1 or (steps > 0).all()))
-    return bool(counted or (n >= 12 and np.median(numbers) > max(100, 3 * scale)))
+    if (steps == 1).all() or n < 12:
+        return bool((steps == 1).all())
+    shuffled = np.ptp(numbers) < n or (n >= 24 and np.ptp(numbers) < 1.5 * n)
+    return bool(shuffled or (steps > 0).all() or np.median(numbers) > max(100, 3 * scale))
 
 
 def has_three_digits(column: Column) -> bool:

@@ -49,6 +49,11 @@ def resolve(table: Table, options: Options, attribute: Column | None) -> Keys:
         replicate = _from_repeats(table, options, cell, sessions)
     else:
         replicate = _numbered(np.zeros(len(table), dtype=np.intp))
+    if any(map(table.mentions_someone, replicate.texts[:1000])):
+        table.note("The replicates' labels name assessors, so they were replaced by numbers.")
+        serving = groups(assessor.codes, product.codes, replicate.codes)
+        first = first_rows(serving)
+        replicate = _numbered(occurrence(groups(assessor.codes, product.codes)[first])[serving])
     return Keys(assessor, product, replicate, attribute)
 
 
@@ -59,7 +64,7 @@ def _sessions(table: Table, options: Options, cell: list[Codes]) -> list[Column]
         if column.levels == 1 or column.name in options.attributes:
             return False
         if column.numeric and names.squash(column.header) in names.ALSO_DESCRIPTORS:
-            return column.levels == _depth(*cell) and not repeats(*cell, column.codes)
+            return _tells_apart(column, cell)
         return True
 
     found = table.free("session") + [c for c in table.free(None) if c.name == SHEET]
@@ -73,11 +78,23 @@ def _stated(table: Table, options: Options) -> Column | None:
             for column in table.free("replicate or row number")
             if column.levels < len(table) / 2
         ]
+        found += [c for c in table.free(None) if _counts_replicates(table, c)]
         found = [c for c in found if not c.blank.all() and c.name not in options.attributes]
         if not found:
             return None
         table.assign(found[0], "replicate")
     return keys.joined([rows.complete(table, c, "replicate") for c in table.having("replicate")])
+
+
+def _counts_replicates(table: Table, column: Column) -> bool:
+    """A header such as "Replicate (1-3)", above values that each assessor and product has once."""
+    if not names.hints(column.header) & {"replicate", "session"}:
+        return False
+    return _tells_apart(column, table.codes("assessor", "product", "attribute names"))
+
+
+def _tells_apart(column: Column, cell: list[Codes]) -> bool:
+    return 1 < column.levels == _depth(*cell) and not repeats(*cell, column.codes)
 
 
 def _told_apart(
@@ -145,7 +162,7 @@ def _from_replicates(
 
 def _from_repeats(table: Table, options: Options, cell: Codes, sessions: list[Column]) -> Column:
     """Without a replicate column: sessions if they fit, or else the order of the rows."""
-    order = None
+    order, doubtful = None, False
     if sessions:
         session = min(sessions, key=lambda column: repeats(cell, column.codes))
         session = rows.complete(table, session, "session")
@@ -166,12 +183,15 @@ def _from_repeats(table: Table, options: Options, cell: Codes, sessions: list[Co
         for day in [c for c in table.free("date or time") if c.whole and balanced(c, cell)][:1]:
             product = option("product", *(c.name for c in table.having("product")), day.name)
             how += f". If {table.public(day)} is part of the product, as in storage, give {product}"
+            doubtful = True
     position = occurrence(cell, order)
     again = np.flatnonzero(position)
-    which = f" ({table.places(again)})" if len(again) < len(table) / 4 else ""
+    few = len(again) < len(table) / 4
+    which = f" ({table.places(again)})" if few else ""
     table.note(
         f"There is no replicate column. Rows that repeat an assessor and a product{which} were "
-        f"taken as replicates, numbered {how}."
+        f"taken as replicates, numbered {how}.",
+        warning=doubtful or few,
     )
     return _numbered(position)
 
@@ -198,7 +218,7 @@ def _require_no_factor(
     )
     if could_be_replicate:
         message += f" If it counts replicates, give {option('replicate', factor.name)}."
-    if not factor.numeric:
+    if not factor.numeric and sum(c.numeric for c in table.free(None, "scores")) == 1:
         message += " If it names the attributes, head it Attribute and the scores Score."
     raise DataError(message)
 
@@ -229,7 +249,7 @@ def _first_repeat(table: Table, group: Codes) -> str:
 def _repeated(table: Table, group: Codes, within: str) -> DataError:
     row = int(occurrence(group).astype(bool).argmax())
     roles = ("assessor", "product", "replicate", "attribute names")
-    shown = [f"{c.name} {quote(c[row])}" for role in roles for c in table.having(role)]
+    shown = [f"{c.name} {quote(c[row])}" for c in table.having(*roles)]
     more = f" {repeats(group):,} rows repeat another in all." if repeats(group) > 1 else ""
     return DataError(
         f"The same serving is in {_first_repeat(table, group)}: {listing(shown)}.{more} Delete "

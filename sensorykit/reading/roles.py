@@ -9,6 +9,7 @@ from . import choices, names
 from .cells import Column
 from .judge import BY_HEADER, Judge
 from .options import Options, option, quote
+from .patterns import balanced, groups
 from .replicates import Keys
 from .table import SET_ASIDE, Table
 
@@ -16,6 +17,7 @@ from .table import SET_ASIDE, Table
 def find_long(table: Table, options: Options) -> Column | None:
     """In the long layout, give the column of attribute names and that of scores their roles."""
     labels = [c for c in table.free("attribute names") if not c.blank.all()]
+    labels = labels or [c for c in table.free() if _names_attributes(table, c)]
     if not labels:
         return None
     label = min(
@@ -40,6 +42,16 @@ def find_long(table: Table, options: Options) -> Column | None:
     return label
 
 
+def _names_attributes(table: Table, column: Column) -> bool:
+    """A header such as "Sensory attribute", or R's "name" beside "value"."""
+    hinted = "attribute names" in names.hints(column.header)
+    if not (hinted or (column.header in {"name", "key"} and table.free("scores"))):
+        return False
+    cell = groups(*table.codes("assessor", "product"))
+    numbers = [c for c in table.free(None, "scores") if c.numeric]
+    return not column.numeric and len(numbers) == 1 and balanced(column, cell)
+
+
 def find_answers(table: Table, options: Options, keys: Keys) -> list[Column]:
     """The columns to analyse. Every other column is set aside with its reason."""
     if options.attributes and not keys.attribute:
@@ -49,7 +61,7 @@ def find_answers(table: Table, options: Options, keys: Keys) -> list[Column]:
                     f"The column {quote(name)} is the {table.roles[table[name].name]}, and cannot "
                     "be an attribute too. Leave it out of the attributes."
                 )
-    settled = bool(table.having("attribute") or table.having("scores"))
+    settled = bool(table.having("attribute", "scores"))
     judge = Judge(table, options, keys)
     reasons = {column: judge.by_header(column) for column in table.free()}
     unknown = [column for column, reason in reasons.items() if not reason]
@@ -69,7 +81,7 @@ def find_answers(table: Table, options: Options, keys: Keys) -> list[Column]:
         else:
             table.assign(column, "attribute")
     _set_aside_lone_words(table, options)
-    answers = table.having("attribute") + table.having("scores")
+    answers = table.having("attribute", "scores")
     _require_usable(table, answers)
     return answers
 
@@ -109,24 +121,29 @@ def _require_usable(table: Table, answers: Sequence[Column]) -> None:
 
 def remark(table: Table) -> None:
     """Say what was set aside, and point out attributes that may not be what they seem."""
-    aside = [
-        (column, table.roles[column.name].removeprefix(SET_ASIDE))
-        for column in table.columns
-        if table.roles[column.name].startswith(SET_ASIDE)
+    by_reason: dict[str, list[Column]] = {}
+    for column in table.columns:
+        if table.roles[column.name].startswith(SET_ASIDE):
+            by_reason.setdefault(table.roles[column.name].removeprefix(SET_ASIDE), []).append(
+                column
+            )
+    shown = [
+        listing(map(table.public, columns), most=5)
+        + f" ({reason})" * ([c.name.casefold() for c in columns] != [reason])
+        for reason, columns in by_reason.items()
     ]
-    if aside:
-        shown = [
-            table.public(column) + ("" if column.name.casefold() == reason else f" ({reason})")
-            for column, reason in aside[:12]
-        ]
-        more = [f"{len(aside) - 12:,} more"] if len(aside) > 12 else []
-        table.note(f"Set aside, and not analysed: {listing(shown + more)}.")
+    if shown:
+        several = any(len(columns) > 1 for columns in by_reason.values())
+        table.note(
+            f"Set aside, and not analysed: {'; '.join(shown) if several else listing(shown)}."
+        )
     numbered = r"(?<![a-z])(rep|replicate|session)[ _.]?\d"
     found = [c.name for c in table.having("attribute") if re.search(numbered, c.name, re.I)]
     if len(found) > 1:
         table.note(
             f"Columns such as {quote(found[0])} were read as separate attributes. To analyse "
-            "them as replicates, give each replicate its own row."
+            "them as replicates, give each replicate its own row.",
+            warning=True,
         )
 
 

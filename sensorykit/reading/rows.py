@@ -5,6 +5,7 @@ import re
 import numpy as np
 
 from ..errors import DataError
+from ..study import KEYS
 from . import names
 from .cells import Column, Mask
 from .options import quote
@@ -15,7 +16,12 @@ from .table import Table
 def tidy(table: Table) -> None:
     """Leave out repeated headers, summaries and remarks; then every row must have its keys."""
     table.leave_out(_repeated_headers(table), "the column names again")
-    table.leave_out(_summaries(table), "a summary, such as a mean or a total")
+    summaries, why = _summaries(table), "a summary, such as a mean or a total"
+    # With every label filled in, Average or AVG could also be a product or a person.
+    labels = table.having(*KEYS) + table.free("replicate")
+    doubtful = bool((summaries & np.all([~c.blank for c in labels], axis=0)).any())
+    why += ". If that word is an assessor or a product, rename it" * doubtful
+    table.leave_out(summaries, why, warning=doubtful)
     table.leave_out(_remarks(table), "no scores, and no assessor or no product")
     for role in ("assessor", "product"):
         for column in table.having(role):
@@ -55,10 +61,6 @@ def _labels_blocks(column: Column) -> bool:
     return bool(blank[1:][labelled].mean() >= 0.75 and not twice.any())
 
 
-def _keys(table: Table) -> list[Column]:
-    return table.having("assessor") + table.having("product")
-
-
 def _repeated_headers(table: Table) -> Mask:
     rows = np.ones(len(table), dtype=bool)
     for column in table.columns:
@@ -69,7 +71,7 @@ def _repeated_headers(table: Table) -> Mask:
 
 def _summaries(table: Table) -> Mask:
     """A plain word such as Mean marks a summary anywhere; Total or Max only under the table."""
-    keys = _keys(table)
+    keys = table.having("assessor", "product")
     sure = np.any([key.where(lambda t: names.squash(t) in names.SUMMARY) for key in keys], axis=0)
     incomplete = np.any([key.blank for key in keys], axis=0)
     words = names.SUMMARY | names.MAYBE_SUMMARY
@@ -85,7 +87,7 @@ def _summaries(table: Table) -> Mask:
 
 def _remarks(table: Table) -> Mask:
     """Rows that lack a key and hold nothing else, such as a footer."""
-    keys = _keys(table)
+    keys = table.having("assessor", "product")
     rows: Mask = np.any([key.blank for key in keys], axis=0)
     for column in table.columns if rows.any() else []:
         if column not in keys and column.name != SHEET:

@@ -5,10 +5,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..errors import DataError
 from ..study import Array
 from ..words import count, listing
-from .cells import Column, Mask, as_number, is_date
+from .cells import Column, as_number, is_date
 from .options import Options, option, quote
 from .rows import is_formula_error
 from .table import Table
@@ -27,8 +26,7 @@ def without_codes(table: Table, columns: Sequence[Column], options: Options) -> 
         coded = np.isin(column.distinct_numbers, numbers)
         coded |= [text.casefold() in texts for text in column.texts]
         found += int((coded[column.codes] & column.answered).sum())
-        kept = Column.of(column.name, np.where(coded, "", column.texts), column.codes)
-        cleared.append(Column(column.name, column.header, column.position, kept.texts, kept.codes))
+        cleared.append(column.with_texts(np.where(coded, "", column.texts), column.codes))
     codes = listing(map(quote, options.missing), most=6)
     table.note(f"As asked, {count(found, 'cell')} with the code {codes} counted as missing.")
     return cleared
@@ -80,11 +78,11 @@ def _grouping_mark(table: Table, columns: Sequence[Column], options: Options) ->
         if marked[mark] and all(map(_THOUSANDS[mark].fullmatch, marked[mark])):
             text = marked[mark][0]
             column = next(column for column in columns if text in column.texts)
-            rows: Mask = (column.texts == text)[column.codes]
-            raise DataError(
-                f"In {table.places([int(rows.argmax())])}, column {quote(column.name)}, "
-                f"{quote(text)} could be {as_number(text):g} or {text.replace(mark, '')}. Give the "
-                f"decimal mark: {option('decimal', ',')} or {option('decimal', '.')}."
+            table.refuse(
+                column,
+                (column.texts == text)[column.codes],
+                f"could be {as_number(text):g} or {text.replace(mark, '')}. Give the decimal mark: "
+                f"{option('decimal', ',')} or {option('decimal', '.')}.",
             )
     if marked["."] and table.from_text:
         table.note("Some scores have a decimal comma and some a point. Both were read as decimals.")

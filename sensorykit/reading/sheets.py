@@ -103,9 +103,7 @@ def stack(grids: Sequence[Grid], options: Options) -> Table:
 def _stacked(parts: Sequence[Column]) -> Column:
     starts = np.cumsum([0] + [part.levels for part in parts])
     codes = np.concatenate([part.codes + start for part, start in zip(parts, starts, strict=False)])
-    texts = np.concatenate([part.texts for part in parts])
-    merged, first = Column.of("", texts, codes), parts[0]
-    return Column(first.name, first.header, first.position, merged.texts, merged.codes)
+    return parts[0].with_texts(np.concatenate([part.texts for part in parts]), codes)
 
 
 def remark(table: Table, chosen: Sequence[Grid], grids: Sequence[Grid]) -> None:

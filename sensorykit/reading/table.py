@@ -1,16 +1,15 @@
 """A table being read: its columns, where each row came from, and what is known so far."""
 
-import re
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
 from .. import limits
 from ..errors import DataError, require_choice
-from ..notes import Note
+from ..notes import Note, Who
 from ..words import listing
 from . import names
 from .cells import Codes, Column, Mask, as_text, letter
@@ -44,6 +43,7 @@ class Table:
     sheet: str | None = None
     notes: list[Note] = field(default_factory=list)
     roles: dict[str, str] = field(default_factory=dict)
+    _people: dict[str, set[str]] = field(default_factory=dict)
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -57,10 +57,13 @@ class Table:
         require_choice(name, [column.name for column in self.columns], "column")
         raise AssertionError(name)
 
-    def having(self, role: str) -> list[Column]:
-        """The columns with this role, in the order they were given it."""
+    def having(self, *roles: str) -> list[Column]:
+        """The columns with these roles, in the order they were given them."""
         by_name = {column.name: column for column in self.columns}
-        return [by_name[name] for name, given in self.roles.items() if given == role]
+        return [by_name[n] for role in roles for n, given in self.roles.items() if given == role]
+
+    def codes(self, *roles: str) -> list[Codes]:
+        return [column.codes for column in self.having(*roles)]
 
     def free(self, *meanings: str | None) -> list[Column]:
         """The columns with no role yet; with `meanings`, those whose header has one of them."""
@@ -77,17 +80,17 @@ class Table:
         """Replace the column of the same name."""
         self.columns = [column if c.name == column.name else c for c in self.columns]
 
-    def leave_out(self, rows: Mask, why: str) -> None:
+    def leave_out(self, rows: Mask, why: str, *, warning: bool = False) -> None:
         """Drop rows, and say so."""
         if rows.any():
-            self.note(f"Left out {self.places(np.flatnonzero(rows))}: {why}.")
+            self.note(f"Left out {self.places(np.flatnonzero(rows))}: {why}.", warning=warning)
             self.columns = [column.with_codes(column.codes[~rows]) for column in self.columns]
             self.rows, self.lengths = self.rows[~rows], self.lengths[~rows]
         if not len(self):
             raise DataError("There are no rows with an assessor, a product and scores.")
 
-    def note(self, text: str) -> None:
-        self.notes.append(Note(text))
+    def note(self, *parts: str | Who, warning: bool = False) -> None:
+        self.notes.append(Note(*parts, warning=warning))
 
     def places(self, rows: Sequence[int] | Codes, *, private: bool = False) -> str:
         """Rows as the user finds them: "row 7", or "rows 7, 9 and 12"."""
@@ -107,33 +110,34 @@ class Table:
         raise DataError(f"In {place}, column {quote(column.name)}, {value} {problem}{more}")
 
     def mentions_someone(self, text: str) -> bool:
-        """Whether a header or a sheet's name holds the name of an assessor."""
-        words = set(re.findall(r"[^\W\d_]{3,}", text.casefold())) | {text.casefold()}
-        return not words.isdisjoint(self._people) and not names.meaning(text)
+        """Whether a header or a sheet's name holds an assessor's name, or a part of it."""
+        words = {*names.words_in(text), names.squash(text)}
+        words |= {word.removesuffix("s") for word in words}
+        if names.meaning(text) not in {None, "comments", "date or time"} or text.isdecimal():
+            return False
+        for column in self.columns:
+            role = f"{self.roles.get(column.name)} {names.meaning(column.header)}"
+            if "assessor" in role and column.name not in self._people:
+                self._people[column.name] = _personal_words(column)
+        return any(words & people for people in self._people.values())
 
     def public(self, column: Column) -> str:
         """A column's name for a note, which may leave the building."""
-        hidden = self.mentions_someone(column.name)
+        hidden = self.mentions_someone(column.name) or not column.header
         return f"column {letter(column.position)}" if hidden else quote(column.name)
 
-    @cached_property
-    def _people(self) -> set[str]:
-        columns = [
-            column
-            for column in self.columns
-            if "assessor" in self.roles.get(column.name, "") + str(names.meaning(column.header))
-        ]
-        labels = " \n".join(text for column in columns for text in column.texts).casefold()
-        return {*labels.split(" \n"), *re.findall(r"[^\W\d_]{3,}", labels)}
+
+def _personal_words(column: Column) -> set[str]:
+    """Labels and their words, except those that most share, as Judge 1 and Judge 2 do."""
+    labels = column.texts[np.isnan(column.distinct_numbers)]
+    used = Counter(w for text in labels for w in {names.squash(text), *names.words_in(text)})
+    return {word for word, n in used.items() if len(word) > 1 and n <= max(2, len(labels) / 2)}
 
 
 def named_columns(
     headers: Sequence[str], columns: Iterable[Column], positions: Sequence[int]
 ) -> list[Column]:
     """Columns under their headers. A blank or repeated header gets a name of its own."""
-    limits.require_within(
-        len(headers), 2 * limits.ATTRIBUTES, "columns", "Keep only the attributes that you need."
-    )
     repeated = pd.Index(headers).duplicated(keep=False)
     named = []
     for header, twice, column, position in zip(headers, repeated, columns, positions, strict=True):
@@ -145,11 +149,8 @@ def named_columns(
 
 def from_frame(frame: pd.DataFrame) -> Table:
     """A DataFrame's columns, and any named levels of its index. Rows go by their index label."""
-    if (
-        frame.size > limits.TEXT_CELLS
-        or frame.size - limits.OTHER_COLUMNS * len(frame) > limits.SCORES
-    ):
-        limits.require_scores(frame.size)
+    limits.require_columns(frame.shape[1])
+    limits.require_cells(len(frame), frame.size)
     index = frame.index
     levels = [k for k, name in enumerate(index.names) if name is not None and name not in frame]
     series = [index.get_level_values(k) for k in levels] + [cells for _, cells in frame.items()]

@@ -111,3 +111,32 @@ def test_faulty_counts(counts, refusal):
     assert "is not a count" in refusal(counts.assign(Trials=2.5))
     assert "limit" in refusal(counts.assign(Trials=10**12))
     assert "forced choices" in refusal(counts.assign(Trials=3, **{"No difference": 1}))
+
+
+@pytest.mark.parametrize("zero", ["F", "C"])
+def test_single_letters(paired, same, zero):
+    letters = paired.assign(Sticky=paired["Sticky"].map({0: zero, 1: "T"}), Zq=zero)
+    same(sk.read(letters), paired)
+
+
+def test_the_control_is_in_a_column_or_is_mistyped(paired, same, refusal):
+    named = paired.assign(Sticky=paired["Product"].where(paired["Sticky"] == 1, "Classic"))
+    study = sk.read(named.assign(Control="Classic"))
+    same(study, paired)
+    assert study.control == "Classic"
+    assert 'nor the control, "Clasic"' in refusal(named, control="Clasic")
+
+
+@pytest.mark.parametrize("pair", [("Test", "Control"), ("Yes", "No"), ("Chosen", "Not chosen")])
+def test_counts_of_both_answers(keys, pair):
+    chosen = np.random.default_rng(4).integers(0, 5, 24)
+    frame = keys.iloc[::2, :2].assign(**{pair[0]: chosen, pair[1]: 4 - chosen})
+    found, trials = sk.read(frame).counts(pair[0])
+    assert sorted(found.ravel()) == sorted(chosen)
+    assert (trials == 4).all()
+
+
+@pytest.mark.parametrize("header", ["N", "No"])
+def test_row_numbers_are_not_counts(profile, paired, same, header):
+    for frame in (profile.round(), paired.iloc[:, :4].rename(columns={"Sticky": "Correct"})):
+        same(sk.read(frame.assign(**{header: frame.index + 11})), frame)

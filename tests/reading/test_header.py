@@ -112,3 +112,15 @@ def test_someone_with_no_answers_is_left_out_with_a_note(profile):
     assert "Dev" not in study.assessors
     assert study.notes == ("Left out, with no answers at all: assessor Dev.",)
     assert "Dev" not in study.anonymised().notes[0]
+
+
+def test_a_saved_pivot_table(profile, save, same):
+    keys = list(profile.columns[:3])
+    pivot = profile.melt(keys).pivot(index=keys, columns="variable")
+    same(sk.read(save(pivot.to_csv())), profile[[*keys, "Bitter", "Sour", "Sweet"]])
+
+
+def test_a_survey_that_repeats_its_questions_under_the_header(profile, rows_of, save, same):
+    header, *body = rows_of(profile)
+    more = [[f"Please give the {h}" for h in header], [f'{{"ImportId": "{h}"}}' for h in header]]
+    same(sk.read(save([header, *more, *body])), profile)

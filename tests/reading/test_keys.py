@@ -18,6 +18,9 @@ import sensorykit as sk
         (" Name ", "Treatment", "Round"),
         ("Judge", "Cheese", "Rep"),
         ("Who", "Code produit", "Replicates"),
+        ("Κριτής", "Δείγμα", "Επανάληψη"),
+        ("What is your name?", "Which sample is this?", "Replicate (1 or 2)"),
+        ("Email address", "Cheese sample", "Rep.1"),
     ],
 )
 def test_headers(profile, same, headers):
@@ -51,9 +54,8 @@ def test_stray_spaces_and_split_accents_do_not_make_new_labels(profile, same):
 
 @pytest.mark.parametrize("with_replicates", [True, False])
 @pytest.mark.parametrize("levels", [[1, 2], ["warm", "cold"]])
-@pytest.mark.parametrize("name", ["Serving", "Time", "Temperature"])
+@pytest.mark.parametrize("name", ["Treatment", "Time", "Temperature"])
 def test_a_product_of_two_columns(profile, refusal, with_replicates, levels, name):
-    name = name.replace("Serving", "Treatment")
     frame = pd.concat([profile.assign(**{name: level}) for level in levels])
     frame = frame if with_replicates else frame.drop(columns="Replicate")
     assert f'product=["Product", "{name}"] (--product Product --product {name})' in refusal(frame)
@@ -121,3 +123,16 @@ def test_sessions_that_are_not_replicates(profile, same):
 def test_replicates_within_sessions(profile):
     study = sk.read(pd.concat([profile.assign(Session=1), profile.assign(Session=2)]))
     assert study.replicates == ("1 / 1", "1 / 2", "2 / 1", "2 / 2")
+
+
+@pytest.mark.parametrize("headers", [("ID", "Product"), ("Judge", "Wine"), ("Judge", "Code")])
+def test_keys_are_told_by_their_structure(profile, same, headers):
+    profile["Assessor"] = (profile.index // 8).astype(str)
+    profile["Product"] = (101 + profile.index // 2 % 4).astype(str)
+    same(sk.read(profile.set_axis([*headers, *profile.columns[2:]], axis=1)), profile)
+
+
+def test_a_word_in_a_header_does_not_make_a_key(profile, same, refusal):
+    frame = profile.rename(columns={"Assessor": "ID"})
+    same(sk.read(frame.assign(**{"Judge group": ["x"] * 24 + ["y"] * 24})), profile)
+    assert "as the assessor" in refusal(frame.rename(columns={"Product": "Wine name"}))

@@ -27,6 +27,9 @@ def extras(keys):
         "day": 7 * replicate,
         "previous": previous,
         "dates": [f"2024-03-{day:02} 10:15" for day in rng.integers(1, 29, len(keys))],
+        "serial dates": 45355 + rng.random(len(keys)),
+        "sorted rows": rng.permutation(60)[: len(keys)],
+        "one remark": ["5 min late"] + [""] * (len(keys) - 1),
         "remarks": rng.choice(["", "", "too cold", "2nd try, sorry", "ok"], len(keys)),
     }
 
@@ -35,7 +38,7 @@ def extras(keys):
     "extra",
     [
         *("order", "row number", "record key", "assessor code", "product code", "blinding code"),
-        *("age", "booth", "day", "dates", "remarks"),
+        *("age", "booth", "day", "dates", "remarks", "serial dates", "sorted rows", "one remark"),
     ],
 )
 def test_design_columns_are_told_by_their_structure(profile, paired, extras, same, extra):
@@ -141,3 +144,24 @@ def test_faulty_long_layouts(long, save, refusal):
     assert "rows 2 and 146" in refusal(save(pd.concat([long, long[:1]])))
     assert "head it Attribute" in refusal(long.rename(columns={"Descriptor": "What"}))
     assert "one column must hold" in refusal(long.rename(columns={"Value": "a"}).assign(b=1.5))
+
+
+@pytest.mark.parametrize("name", ["Date", "Round", "Duration", "Linen"])
+def test_whole_scores_under_a_design_header_are_kept_in_a_large_study(name):
+    frame = sk.simulate.profile(12, 10, 3, attributes=["Sweet", name], rng=0).to_frame().round()
+    assert sk.read(frame).attributes == ("Sweet", name)
+
+
+def test_a_duration_in_seconds_is_set_aside(profile, same):
+    same(sk.read(profile.assign(Duration=40 + profile.index * 37 % 200)), profile)
+
+
+@pytest.mark.parametrize("header", ["name", "Sensory attribute"])
+def test_other_headers_of_the_long_layout(profile, long, same, header):
+    same(sk.read(long.rename(columns={"Descriptor": header})), profile)
+
+
+def test_an_open_question_in_the_long_layout(profile, long, same):
+    study = sk.read(pd.concat([long, long[:5].assign(Descriptor="Describe it", Value="nice")]))
+    same(study, profile)
+    assert '"Describe it"' in study.notes[0]
