@@ -1,0 +1,135 @@
+"""The learner's copy of the course."""
+
+import copy
+import json
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from ..errors import DataError
+from ..report.outputs import put
+from ..shipped import DATA, NOTEBOOKS
+from ..words import count, listing
+
+STARTER = ["# Work here, and put your answer in place of the dots.\n", "answer = ...\n"]
+
+
+def practice_file() -> Path:
+    """Where the untidy, simulated export of lesson 09 is. A learner's folder has a copy."""
+    return DATA / "yoghurt.csv"
+
+
+def lessons() -> list[Path]:
+    return sorted(NOTEBOOKS.glob("[0-9][0-9]_*.ipynb"))
+
+
+def without_solutions(notebook: dict[str, Any]) -> dict[str, Any]:
+    """The lesson with a blank for each solution. The check, a solution's last line, stays.
+
+    Cells tagged "claims" go too. They hold the prose to the results, and would stop a learner who
+    tries other numbers.
+    """
+    notebook, cells = copy.deepcopy(notebook), []
+    for cell in notebook["cells"]:
+        tags = cell["metadata"].get("tags", [])
+        if "solution" in tags and cell["cell_type"] == "code":
+            cell["source"] = [*STARTER, cell["source"][-1]]
+            cell["metadata"] = {"tags": ["exercise"]}
+        elif "solution" in tags or "claims" in tags:
+            continue
+        cells.append(cell)
+    return notebook | {"cells": cells}
+
+
+@dataclass(frozen=True)
+class Copy:
+    """What `write` did, by file name. Printed, it tells the learner so.
+
+    Attributes
+    ----------
+    written, current, kept
+        The files made now, those that were already as asked, and those left as the learner has
+        them.
+    """
+
+    folder: Path
+    solutions: bool
+    written: tuple[str, ...]
+    current: tuple[str, ...]
+    kept: tuple[str, ...]
+
+    def __str__(self) -> str:
+        form = "with" if self.solutions else "without"
+        lines = [f"The course is in {self.folder}, {form} solutions."]
+        if self.written:
+            lines.append(f"Wrote {count(len(self.written), 'file')}.")
+        if self.current:
+            lines.append(f"Already up to date: {count(len(self.current), 'file')}.")
+        if self.kept:
+            lines.append(
+                f"Kept as you left them: {listing(self.kept)}. "
+                "For a fresh copy of one, rename it and run this again."
+            )
+        if beside := [name for name in self.written + self.current if "_solutions." in name]:
+            lines.append(f"Their solutions are in {listing(beside)}.")
+        lines.append(f'To begin, open 00_start_here.ipynb in: jupyter lab "{self.folder}"')
+        return "\n".join(lines)
+
+
+def write(folder: str | Path, *, solutions: bool = False) -> Copy:
+    """Write the lessons and the practice file into `folder`, which is made if need be.
+
+    A file is replaced only if it is, byte for byte, one of the two forms of its lesson. So a lesson
+    that was edited, or merely run and saved, is kept; its solutions then go in a file beside it.
+    """
+    folder = Path(folder)
+    if folder.exists() and not folder.is_dir():
+        raise DataError(f"{folder} is a file. Give a folder for the course.")
+    if folder.resolve() == NOTEBOOKS.resolve():
+        raise DataError(f"{folder} holds the originals of the lessons. Choose another folder.")
+    files: dict[Path, bytes] = {}
+    current: list[str] = []
+    kept: list[str] = []
+
+    def place(name: str, wanted: bytes, replaceable: bytes | None = None) -> bool:
+        target = folder / name
+        found = _contents(target)
+        if found == wanted:
+            current.append(name)
+        elif found is None or found == replaceable:
+            files[target] = wanted
+        else:
+            kept.append(name)
+        return name not in kept
+
+    for lesson in lessons():
+        notebook = json.loads(lesson.read_text(encoding="utf-8"))
+        solved, blank = _as_file(notebook), _as_file(without_solutions(notebook))
+        if not solutions:
+            place(lesson.name, blank, solved)
+        elif not place(lesson.name, solved, blank):
+            place(f"{lesson.stem}_solutions.ipynb", solved)
+    place(practice_file().name, practice_file().read_bytes())
+
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise DataError(f"Cannot make the folder {folder}: {error.strerror}.") from None
+    put(files)
+    written = tuple(path.name for path in files)
+    return Copy(folder, solutions, written, tuple(current), tuple(kept))
+
+
+def _contents(path: Path) -> bytes | None:
+    """None if nothing is there. Whatever is there and cannot be read matches no lesson."""
+    try:
+        return path.read_bytes()
+    except (FileNotFoundError, NotADirectoryError):
+        return b"" if path.is_symlink() else None
+    except OSError:
+        return b""
+
+
+def _as_file(notebook: dict[str, Any]) -> bytes:
+    """As Jupyter saves it."""
+    return (json.dumps(notebook, indent=1, sort_keys=True, ensure_ascii=False) + "\n").encode()

@@ -1,0 +1,87 @@
+"""How results look in a lesson. Only the display changes: every value keeps all its digits."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from .. import words
+
+MOST_DECIMALS = 4
+
+
+def start() -> None:
+    """Make this notebook show short numbers, tidy tables and plots in the kit's style."""
+    import matplotlib
+    from IPython import get_ipython
+    from matplotlib.axes import Axes
+
+    from ..plots.style import _RC
+
+    shell = get_ipython()
+    if shell is None:
+        return
+    np.set_printoptions(precision=3, suppress=True, legacy="1.25")
+    shell.run_line_magic("matplotlib", "inline")
+    matplotlib.rcParams.update(_RC)
+    matplotlib.rcParams.update(
+        {
+            "figure.figsize": (5.5, 2.6),
+            "figure.dpi": 120,
+            "axes.spines.top": False,
+            "axes.spines.right": False,
+        }
+    )
+    shown = shell.display_formatter
+    shown.ipython_display_formatter.for_type(Axes, lambda _: None)
+    for kind in (float, np.float64):
+        shown.formatters["text/plain"].for_type(kind, lambda x, out, _: out.text(short(x)))
+    for kind in (pd.DataFrame, pd.Series):
+        shown.formatters["text/html"].for_type(kind, as_html)
+
+
+def short(value: float) -> str:
+    """Four significant digits, as Python would accept them typed.
+
+    >>> short(30 / 46), short(12345.678), short(0.1 + 0.2)
+    ('0.6522', '12346', '0.3')
+    """
+    return f"{value:.0f}" if 1000 <= abs(value) < 1e12 else f"{value:.4g}"
+
+
+def as_html(table: pd.DataFrame | pd.Series) -> str | None:
+    """A table with few decimals, or None for one so large that pandas had better cut it."""
+    frame = table.to_frame(table.name or "") if isinstance(table, pd.Series) else table
+    if frame.size > 20_000:
+        return None
+    columns = [frame.iloc[:, place] for place in range(frame.shape[1])]
+    sizes = frame.select_dtypes("float").abs().replace(np.inf, np.nan)
+    decimals = 2 if (sizes > 1).any(axis=None) else 3
+    printed = pd.DataFrame(
+        {n: list(map(_printer(column, decimals), column)) for n, column in enumerate(columns)},
+        index=frame.index,
+    )
+    printed.columns = frame.columns
+    if frame.columns.nlevels == 1 and any(frame.index.names):
+        # One row of headers, where pandas would give the index's name a row of its own.
+        printed.columns.name = None
+    return printed.to_html(max_rows=pd.options.display.max_rows, show_dimensions="truncate")
+
+
+def _printer(column: pd.Series, decimals: int) -> Callable[[Any], str]:
+    """A column that was rounded keeps its decimals, and a column of p-values never shows 0."""
+    name = str(column.name)
+    values = np.array([x for x in column if isinstance(x, float) and np.isfinite(x)])
+    is_p = name.startswith("p_") and bool(((values >= 0) & (values <= 1)).all())
+    exact = (d for d in range(MOST_DECIMALS + 1) if np.allclose(values, values.round(d), 0, 1e-10))
+    decimals = next(exact, decimals)
+
+    def printed(value: Any) -> str:
+        if value is pd.NA or (isinstance(value, float) and np.isnan(value)):
+            return "NaN"
+        if not isinstance(value, float):
+            return str(value)
+        return words.p_value(value) if is_p else words.number(value, decimals)
+
+    return printed
