@@ -1,14 +1,9 @@
-"""Time the paired mixed models beside GPBoost and lme4, in one run.
-
-python benchmarks/paired_speed.py
-"""
+"""Time the paired mixed models beside GPBoost and lme4, in one run."""
 
 import shutil
 import subprocess
 import tempfile
-import time
 import tracemalloc
-from collections.abc import Callable
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -16,6 +11,8 @@ import numpy as np
 import pandas as pd
 
 import sensorykit as sk
+
+from .measuring import best_time
 
 LME4 = """
 if (!requireNamespace("lme4", quietly = TRUE)) quit(status = 3)
@@ -26,16 +23,6 @@ cat(system.time(for (attribute in names(d)[-(1:3)]) for (model in models) {
   lme4::glmer(model, d, binomial("probit"), lme4::glmerControl(optimizer = "bobyqa"))
 })[["elapsed"]])
 """
-
-
-def best_time(job: Callable[[], object], repeats: int = 5) -> float:
-    """The least of several wall times, which is the one that other programs disturbed least."""
-    times = []
-    for _ in range(repeats):
-        start = time.perf_counter()
-        job()
-        times.append(time.perf_counter() - start)
-    return min(times)
 
 
 def ours(study: sk.Paired, method: str) -> float:
