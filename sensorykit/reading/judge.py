@@ -148,16 +148,17 @@ class Judge:
             return f"describes the {role}"
         return None
 
-    def _scale(self, column: Column) -> float:
-        """Where the other columns of numbers usually end."""
+    def _scale(self, column: Column, quantile: float = 0.5) -> float:
+        """Where the other columns of numbers end: usually, or at another `quantile` of them."""
         tops = [top for other, top in self.tops.items() if other is not column]
-        return float(np.quantile(tops, 0.5, method="lower")) if tops else np.inf
+        return float(np.quantile(tops, quantile, method="lower")) if tops else np.inf
 
     def _could_be_scores(self, column: Column) -> bool:
         """Whether a column is on the others' scale, and the design does not account for it."""
         if column.levels == 1 or not (column.numeric or choices.holds_words(column)):
             return False
-        if np.nanmax(column.distinct_numbers, initial=0) > max(10, 3 * self._scale(column)):
+        highest = np.nanmax(column.distinct_numbers, initial=0)
+        if highest > max(10, 1.5 * self._scale(column, 1), 2 * self._scale(column)):
             return False
         if any(patterns.follows(column, key) for key in self.occasions):
             return False
@@ -165,7 +166,7 @@ class Judge:
             patterns.repeats(sitting, column.codes) <= 0.05 * len(sitting)
             or patterns.balanced(column, sitting)
             for sitting in self.sittings
-            if sitting.max() < len(sitting) / 1.2
+            if sitting.max() < len(sitting) / 1.2 and highest <= np.bincount(sitting).max() + 2
         )
 
     def _by_occasion(self, column: Column) -> str | None:

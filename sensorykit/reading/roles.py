@@ -137,6 +137,10 @@ def remark(table: Table) -> None:
         table.note(
             f"Set aside, and not analysed: {'; '.join(shown) if several else listing(shown)}."
         )
+    kept = [c for c in table.having("attribute") if names.meaning(c.header) in BY_HEADER]
+    if kept:
+        shown = [quote(column.name) for column in kept]
+        table.note(f"Analysed as scores, though the header could mean otherwise: {listing(shown)}.")
     numbered = r"(?<![a-z])(rep|replicate|session)[ _.]?\d"
     found = [c.name for c in table.having("attribute") if re.search(numbered, c.name, re.I)]
     if len(found) > 1:

@@ -147,9 +147,13 @@ def test_faulty_long_layouts(long, save, refusal):
 
 
 @pytest.mark.parametrize("name", ["Date", "Round", "Duration", "Linen"])
-def test_whole_scores_under_a_design_header_are_kept_in_a_large_study(name):
-    frame = sk.simulate.profile(12, 10, 3, attributes=["Sweet", name], rng=0).to_frame().round()
-    assert sk.read(frame).attributes == ("Sweet", name)
+@pytest.mark.parametrize("stretch", [1, 10])
+def test_whole_scores_under_a_design_header_are_kept_in_a_large_study(name, stretch):
+    frame = sk.simulate.profile(12, 10, 3, attributes=["Sweet", name], rng=0).to_frame()
+    frame[["Sweet", name]] *= stretch
+    study = sk.read(frame.round())
+    assert study.attributes == ("Sweet", name)
+    assert f'could mean otherwise: "{name}"' in study.notes[0]
 
 
 def test_a_duration_in_seconds_is_set_aside(profile, same):
