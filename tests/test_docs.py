@@ -1,0 +1,60 @@
+"""Every example in the README and the docs runs, and their links and names are real."""
+
+import re
+import shlex
+import shutil
+from pathlib import Path
+
+import pytest
+from typer.testing import CliRunner
+
+import sensorykit as sk
+from sensorykit.cli import app
+
+ROOT = Path(__file__).parents[1]
+PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text("utf-8"), re.M | re.S)
+
+
+def commands(page):
+    """The arguments of each sensorykit command in a page's shell blocks."""
+    found = re.findall(
+        r"\bsensorykit ((?:report|check|course) [^&\n]*)", "".join(blocks(page, "sh"))
+    )
+    return [shlex.split(command) for command in found]
+
+
+@pytest.mark.parametrize(
+    "page", [p for p in PAGES if blocks(p, "python") or commands(p)], ids=lambda page: page.name
+)
+def test_the_examples_run(page, tmp_path, monkeypatch):
+    shutil.copytree(ROOT / "data", tmp_path / "data")
+    monkeypatch.chdir(tmp_path)
+    for arguments in commands(page):
+        result = CliRunner().invoke(app, arguments, catch_exceptions=False)
+        assert result.exit_code == 0, result.output
+    names = {}
+    for block in blocks(page, "python"):
+        exec(compile(block, page.name, "exec"), names)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    prose = re.sub(r"`[^`]*`", "", page.read_text("utf-8"))
+    targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", prose)
+    assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+@pytest.mark.parametrize("module", ["profile", "paired", "plots", "power", "widgets"])
+def test_the_api_page_lists_every_public_name(module):
+    page = (ROOT / "docs" / "api.md").read_text("utf-8")
+    names = getattr(sk, module).__all__
+    assert [name for name in names if not re.search(rf"`(\w+\.)*{name}\b", page)] == []
+
+
+def test_ci_runs_the_readmes_test_command():
+    (command,) = (block for block in blocks(ROOT / "README.md", "sh") if "pytest" in block)
+    assert command in (ROOT / ".ci" / "run").read_text("utf-8")
