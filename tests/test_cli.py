@@ -37,7 +37,11 @@ def pdf_pages(path):
 
 
 def sheets(path):
-    return pd.read_excel(path, sheet_name=None, header=None, engine="calamine")
+    with CalamineWorkbook.from_path(path) as book:
+        return {
+            name: pd.DataFrame(book.get_sheet_by_name(name, load_merged_cells=False).to_python())
+            for name in book.sheet_names
+        }
 
 
 def with_names(study, path):
@@ -71,7 +75,7 @@ def test_a_profile_report_keeps_labels_and_hides_people(tmp_path):
     assert set(LABELS) <= set(cells)
     mean = frame.loc[frame["product"] == LABELS[1], LABELS[2]].mean()
     assert any(isinstance(cell, float) and abs(cell - mean) < 1e-12 for cell in cells)
-    assert {"Verdicts", "Means", "Pairwise"} <= set(CalamineWorkbook.from_path(book).sheet_names)
+    assert {"Verdicts", "Means", "Pairwise"} <= set(found)
 
     drawings = [path.read_text(encoding="utf-8") for path in slides.glob("*.svg")]
     assert len(drawings) == len(set(re.findall(r"Figure \d+\.", " ".join(pages))))

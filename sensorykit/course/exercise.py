@@ -85,7 +85,10 @@ class Exercise:
             return None
         if isinstance(self.right, str):
             return _label(items[0])
-        return float(items[0]) if isinstance(items[0], Real) else None
+        try:
+            return float(items[0]) if isinstance(items[0], Real) else None
+        except OverflowError:  # a slip of ** for * soon passes the largest float
+            return np.inf
 
     def _same(self, answer: Answer, other: Answer) -> bool:
         if isinstance(other, frozenset):

@@ -62,7 +62,7 @@ def run(tmp_path, monkeypatch):
             settings.source = settings.source.replace("None", repr(cheese_file))
         done = render.execute(notebook, folder=tmp_path)
         assert not re.search(r"np\.(float|int|True|False)|<Axes|&lt;Axes|Warning:", shown(done))
-        assert not re.search(r"\d\.\d{6}", shown(done))
+        assert not re.search(r"\d\.0*[1-9]\d{5}", shown(done))  # six digits or more
         return done
 
     return run

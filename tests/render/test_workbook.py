@@ -13,8 +13,11 @@ ONE = pd.DataFrame({"a": [1]})
 
 def sheets(make, *cells):
     file = io.BytesIO(render.to_workbook(make.notebook(*cells)))
-    book = CalamineWorkbook.from_filelike(file, load_merged_cells=False)
-    return {name: book.get_sheet_by_name(name).to_python() for name in book.sheet_names}
+    book = CalamineWorkbook.from_filelike(file)
+    return {
+        name: book.get_sheet_by_name(name, load_merged_cells=False).to_python()
+        for name in book.sheet_names
+    }
 
 
 def test_values_are_unrounded_whatever_is_shown(make):
