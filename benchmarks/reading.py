@@ -1,7 +1,7 @@
 """How long sk.read takes for a million scores, beside pandas.read_csv on the same file.
 
-Run it as `python benchmarks/reading.py`. pandas only parses; sk.read also finds each column's
-role, checks every cell and validates the design.
+pandas only parses; sk.read also finds each column's role, checks every cell and validates the
+design.
 """
 
 import tempfile

@@ -1,29 +1,26 @@
 """How long the widgets and the explorer take to follow a change.
 
-    python benchmarks/redraw.py [CHEESE.csv]
-
-A time runs from setting a control to having the new picture ready for the browser. Without the
-real cheese file the explorer gets the simulated one, which has the same design.
+A time runs from setting a control to having the new picture ready for the browser.
 """
 
-import sys
 import time
-from pathlib import Path
 from statistics import median
 
+from ipywidgets import Widget
+
 import sensorykit as sk
+from sensorykit.study import Study
 
-CHEESE = Path(__file__).parents[2] / "shared" / "data" / "public" / "cheese.csv"
+from .measuring import CHEESE
 
 
-def seconds(control, name, value):
-    """Wall and CPU time of one change."""
-    wall, cpu = time.perf_counter(), time.process_time()
+def seconds(control: Widget, name: str, value: object) -> float:
+    start = time.perf_counter()
     setattr(control, name, value)
-    return time.perf_counter() - wall, time.process_time() - cpu
+    return time.perf_counter() - start
 
 
-def moves(control):
+def moves(control: Widget) -> list[float]:
     """Take a slider to both ends, or a list through its choices, and then back."""
     if hasattr(control, "options"):
         name, stops = "index", range(len(control.options))
@@ -33,12 +30,11 @@ def moves(control):
     return [seconds(control, name, stop) for stop in [*(s for s in stops if s != start), start]]
 
 
-def show(label, times):
-    wall, cpu = zip(*times, strict=True)
-    print(f"{label:<44}{len(wall):>8}{median(wall):>9.2f}{max(wall):>9.2f}{max(cpu):>13.2f}")
+def show(label: str, times: list[float]) -> None:
+    print(f"{label:<44}{len(times):>8}{median(times):>9.2f}{max(times):>9.2f}")
 
 
-def explorer(label, study):
+def explorer(label: str, study: Study) -> None:
     """Each view in a new app, so that no result is remembered from the view before."""
     for view in sk.explore(study).controls["view"].options:
         app = sk.explore(study)
@@ -50,18 +46,15 @@ def explorer(label, study):
         show(f"explore({label}), {view[0]}", times)
 
 
-def main(cheese=CHEESE):
-    print(f"{'Seconds':<44}{'changes':>8}{'median':>9}{'slowest':>9}{'slowest CPU':>13}")
+def main() -> None:
+    print(f"{'Seconds':<44}{'changes':>8}{'median':>9}{'slowest':>9}")
     for name in sk.widgets.__all__:
         if name.islower():
             controls = getattr(sk.widgets, name)().controls.values()
             show(f"widgets.{name}", [taken for control in controls for taken in moves(control)])
-    if Path(cheese).is_file():
-        explorer("cheese", sk.datasets.cheese(cheese))
-    else:
-        explorer("simulated cheese", sk.datasets.simulated_cheese())
+    explorer(CHEESE.stem, sk.read(CHEESE))
     explorer("skin cream", sk.datasets.skin_cream())
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    main()

@@ -42,9 +42,7 @@ def make(seed: int = SEED) -> pd.DataFrame:
     scaling["Acidic"][6] = -1.0  # assessor 7 has this scale the wrong way round
     error["Bitter"] = np.array([0.2, 0.3, 1.8, 0.25, 0.3, 0.2, 0.35, 0.3, 1.6, 0.2, 0.3, 0.25])
     # Two assessors see large differences in fattiness, and the rest hardly any.
-    scaling["Fattiness"] = np.array(
-        [0, 4, 0.1, 0.3, -0.1, -0.3, 0.5, 0.6, -0.4, 0.3, -0.3, 6]
-    )
+    scaling["Fattiness"] = np.array([0, 4, 0.1, 0.3, -0.1, -0.3, 0.5, 0.6, -0.4, 0.3, -0.3, 6])
     error["Fattiness"] = np.full(ASSESSORS, 0.3)
 
     study = sk.simulate.profile(

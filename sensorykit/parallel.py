@@ -8,12 +8,16 @@ import numpy as np
 from joblib import Parallel, delayed
 from tqdm import tqdm
 
+from .errors import require_count
+
 T = TypeVar("T")
 Seed = int | np.random.Generator | None
 
 
 def root_seed(rng: Seed) -> int:
     """One integer from which every chunk's stream is derived."""
+    if isinstance(rng, int | float):
+        require_count(rng, "The seed", 0)
     return int(np.random.default_rng(rng).integers(2**63))
 
 

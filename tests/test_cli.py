@@ -104,6 +104,8 @@ def test_a_report_can_be_edited_as_a_notebook_and_printed_again(tmp_path):
     assert "Taster" not in str(edited) and tmp_path.name not in str(edited)
     edited.cells.append(nbformat.v4.new_markdown_cell("We recommend P2."))
     nbformat.write(edited, notebook)
+    refused = run("report", tmp_path / "two.csv", "-o", notebook)
+    assert refused.exit_code == 1 and "cells that you wrote or changed" in refused.output
     report(notebook, "-o", tmp_path / "again.pdf")
     pages = pdf_pages(tmp_path / "again.pdf")
     assert pages[0].startswith("Two products") and "P2 is higher on Attribute 1" in pages[0]

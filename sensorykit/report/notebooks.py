@@ -1,5 +1,6 @@
 """The report notebooks, with a study's settings written into them as data."""
 
+import hashlib
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -55,4 +56,24 @@ def as_file(notebook: NotebookNode) -> bytes:
     for cell in notebook.cells:
         if cell.cell_type == "code":
             cell.outputs = [out for out in cell.outputs if "\r" not in out.get("text", "")[:1]]
+    notebook.metadata["written_as"] = _fingerprint(notebook)
     return str(nbformat.writes(notebook)).encode("utf-8")
+
+
+def require_unedited(path: Path) -> None:
+    """Refuse to replace a notebook that holds somebody's own writing."""
+    try:
+        notebook = load(path)
+    except DataError:
+        return
+    if notebook.metadata.get("written_as") != _fingerprint(notebook):
+        raise DataError(
+            f"{path.name} has cells that you wrote or changed, and was left as it is. "
+            "Choose another name, or delete it first."
+        )
+
+
+def _fingerprint(notebook: NotebookNode) -> str:
+    """What the cells say. Running a notebook changes outputs, and may add an empty cell."""
+    sources = [cell.source for cell in notebook.cells if cell.source]
+    return hashlib.sha256("\0".join(sources).encode("utf-8")).hexdigest()

@@ -54,7 +54,7 @@ def write(
     ----------
     output
         A .pdf or .html file; or .ipynb, to edit and render again. An existing file is replaced
-        only by a complete new one.
+        only by a complete new one, and an edited notebook never.
     read_options
         Keywords of `sensorykit.read`.
     alpha, seed, permutations
@@ -75,6 +75,8 @@ def write(
     look = render.Layout(**layout)
     inputs = [Path(p) for p in (source, look.logo, look.template) if isinstance(p, str | Path)]
     _require_targets(output, tables, figures, inputs)
+    if output.suffix.lower() == ".ipynb":
+        notebooks.require_unedited(output)
     reading = {name: value for name, value in (read_options or {}).items() if value is not None}
     asked = {"alpha": alpha, "seed": seed, "permutations": permutations, "wishes": wishes or None}
     asked = {name: value for name, value in asked.items() if value is not None}

@@ -1,6 +1,7 @@
 """Every lesson, in a fresh kernel, with its solutions and without."""
 
 import re
+from itertools import pairwise
 
 import nbformat
 import pytest
@@ -126,7 +127,7 @@ def test_a_quoted_number_is_in_the_text_above_it(name):
     cells = read(name).cells
     quotes = [
         (number, above.source)
-        for above, cell in zip(cells, cells[1:], strict=False)
+        for above, cell in pairwise(cells)
         for number in re.findall(r'quoted\(\s*"([^"]+)"', cell.source)
     ]
     assert quotes

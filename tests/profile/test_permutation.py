@@ -140,6 +140,7 @@ def test_a_bounded_tail_never_gives_zero_and_steps_fit_no_tail():
         ({"scheme": "free"}, "Choose from: cells"),
         ({"n_resamples": 0}, "whole number"),
         ({"n_resamples": 10**9}, "limit"),
+        ({"rng": -1}, "The seed"),
     ],
 )
 def test_bad_options_are_refused(simulated, option, message):
