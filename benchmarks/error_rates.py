@@ -26,7 +26,7 @@ def show(title: str, columns: dict[str, list[pd.Series]]) -> None:
 
 
 def profile(studies: int) -> bool:
-    rates, flags = profile_errors.simulate(studies), profile_errors.false_flags(studies)
+    rates, flags = profile_errors.simulate(studies), profile_errors.flags(studies)
     show(
         "Profile verdicts: false positives / power",
         {test: [rates["false", test], rates["power", test]] for test in rates["false"]},
@@ -40,8 +40,9 @@ def profile(studies: int) -> bool:
             for way in rates[kind]
         },
     )
-    show("Sound panels", {"anybody flagged": [flags]})
-    false = pd.concat([rates["false", "default"], rates["letters"].stack(), flags])
+    show("Feedback", {"anybody flagged": [flags]})
+    sound = flags[list(profile_errors.SOUND)]
+    false = pd.concat([rates["false", "default"], rates["letters"].stack(), sound])
     return false.max() <= MOST_FALSE and rates["coverage", "default"].min() >= LEAST_COVERAGE
 
 

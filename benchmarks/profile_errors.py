@@ -17,7 +17,6 @@ from sensorykit import parallel
 ALPHA = 0.05
 PERMUTATIONS = 199  # makes a permutation test's level exactly 5%, ties aside
 TOGETHER = 50  # studies are simulated as attributes of one file, and share its pattern of gaps
-LEVEL = 0.7
 
 
 @dataclass(frozen=True)
@@ -27,6 +26,7 @@ class Scenario:
     replicates: int = 2
     unequal: bool = True  # error SDs uniform on 0.1 to 1, as in the paper; otherwise 0.6
     outlier: float = 0.3  # the first assessor's disagreement SD; the others have 0.3
+    level: float = 0.7
     scaling: float = 0.0
     missing: float = 0.0
     zeros: bool = False  # whole numbers, cut off at 0
@@ -43,6 +43,13 @@ SCENARIOS = {
     "6 assessors, 2 products": Scenario(6, 2, scaling=0.3),
     "30 assessors, 1 replicate": Scenario(30, 6, 1, scaling=0.3),
 }
+# Panels whose assessors are all alike in what `feedback` judges.
+SOUND = {
+    "Equal errors": SCENARIOS["Equal errors"],
+    "Many zeros, one level": Scenario(unequal=False, level=0, zeros=True),
+}
+# At the floor of the scale, assessors on different levels do record different slopes and errors.
+FLOORED = {"Many zeros, different levels": SCENARIOS["Whole numbers, many zeros"]}
 
 
 def _simulate(
@@ -59,7 +66,7 @@ def _simulate(
         attributes=names,
         effects=effects,
         mean=0,
-        level=LEVEL,
+        level=scenario.level,
         scaling=scenario.scaling,
         disagreement=[scenario.outlier, *[0.3] * (size - 1)],
         error={name: rng.uniform(0.1, 1, size) if scenario.unequal else 0.6 for name in names},
@@ -69,7 +76,7 @@ def _simulate(
     if not scenario.zeros:
         return study, np.array(effects)
     # The mean of a count is the sum of its chances of reaching 1, 2, 3 and so on.
-    sd = np.sqrt(LEVEL**2 + 0.3**2 + 0.6**2)
+    sd = np.sqrt(scenario.level**2 + 0.3**2 + 0.6**2)
     truth = ndtr((effects[:, None] - np.arange(0.5, 20)) / sd).sum(axis=1)
     return replace(study, values=np.maximum(study.values.round(), 0)), truth
 
@@ -118,13 +125,12 @@ def _flagged(scenario: Scenario, rng: np.random.Generator) -> bool:
     return bool(flags.drop(columns="flat").any(axis=None))  # "flat" is a fact, and no test
 
 
-def false_flags(studies: int = 2000) -> pd.Series:
-    """The share of sound panels, scoring ten attributes, in which anybody is flagged."""
+def flags(studies: int = 2000) -> pd.Series:
+    """The share of panels, scoring ten attributes, in which anybody is flagged."""
     shares = {}
-    for number, (name, scenario) in enumerate(SCENARIOS.items()):
-        if not scenario.unequal:
-            tasks = [(scenario, parallel.stream(number, k, 0)) for k in range(studies)]
-            shares[name] = np.mean(list(parallel.run(_flagged, tasks, n_jobs=-1, label=name)))
+    for number, (name, scenario) in enumerate((SOUND | FLOORED).items()):
+        tasks = [(scenario, parallel.stream(number, k, 0)) for k in range(studies)]
+        shares[name] = np.mean(list(parallel.run(_flagged, tasks, n_jobs=-1, label=name)))
     return pd.Series(shares)
 
 
