@@ -163,7 +163,7 @@ def _settings(study: Study, asked: Mapping[str, Any]) -> dict[str, Any]:
             f"A report holds up to {MOST_RESULTS:,} products × attributes, and this study has "
             f"{results:,}. Choose some attributes at a time."
         )
-    given = DEFAULTS | dict(asked)
+    given: dict[str, Any] = {**DEFAULTS, **asked}
     alpha, seed, permutations = (given[name] for name in DEFAULTS)
     if not 0 < alpha < 0.5:
         raise DataError(f"alpha must lie between 0 and 0.5, such as 0.05 for 5%; got {alpha}.")
