@@ -1,6 +1,11 @@
 import os
 from pathlib import Path
 
+# The test processes already fill the cores. This must be set before NumPy loads.
+os.environ["OPENBLAS_NUM_THREADS"] = "1"
+# Some fifty kernels start, and each would compile the same modules again.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+
 import matplotlib
 import pandas as pd
 import pytest

@@ -29,14 +29,12 @@ MAX_ROWS, MAX_COLUMNS = 2000, 200
 _SETUP = f"""
 def _():
     import matplotlib.figure, pandas
-    def drawn(figure):
-        from sensorykit.render.legibility import as_legible_svg  # slow, and seldom needed
-        return as_legible_svg(figure)
+    from sensorykit.legibility import as_legible_svg
     shell = get_ipython()
     shell.run_line_magic("matplotlib", "inline")
     shell.run_line_magic("config", "InlineBackend.figure_formats = ['svg']")
     svg = shell.display_formatter.formatters["image/svg+xml"]
-    svg.for_type(matplotlib.figure.Figure, drawn)
+    svg.for_type(matplotlib.figure.Figure, as_legible_svg)
     options = pandas.options.display
     options.max_rows, options.max_columns = {MAX_ROWS}, {MAX_COLUMNS}
     options.max_colwidth, options.width = None, 96

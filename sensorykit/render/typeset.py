@@ -8,9 +8,10 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from .. import legibility
 from ..errors import DataError
 from ..show import is_number
-from . import formulas, legibility, tables
+from . import formulas, tables
 from .nodes import HEADINGS, Cell, Element, Figure, Formula, Node, Picture, Style, Table, plain
 
 MAX_CELLS = 50_000  # about 80 pages of numbers, for which Typst needs 2 GB

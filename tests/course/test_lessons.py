@@ -53,6 +53,7 @@ def marks(cells):
 def run(tmp_path, monkeypatch):
     """Run a lesson from a learner's folder, with no cheese file and no way to fetch one."""
     monkeypatch.setenv("SENSORYKIT_DATA", str(tmp_path / "cache"))
+    monkeypatch.setenv("LOKY_MAX_CPU_COUNT", "1")
 
     def run(name, *, solutions, cheese_file=None):
         course.write(tmp_path, solutions=solutions)

@@ -2,7 +2,7 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pytest
 
-from sensorykit.render.legibility import as_legible_svg
+from sensorykit.legibility import as_legible_svg
 
 
 @pytest.mark.filterwarnings("error::UserWarning")

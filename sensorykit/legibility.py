@@ -1,4 +1,7 @@
-"""Keeping the text of a large figure readable once the figure is scaled to the page."""
+"""Keeping the text of a large figure readable once the figure is scaled to the page.
+
+A notebook's kernel calls this. It is outside `render`, which is slow to import.
+"""
 
 import re
 import warnings
@@ -7,11 +10,12 @@ from contextlib import contextmanager
 from statistics import median_low
 from typing import TYPE_CHECKING
 
-from ..show import as_svg
-from .nodes import Figure
+from .show import as_svg
 
 if TYPE_CHECKING:
     import matplotlib.figure
+
+    from .render.nodes import Figure
 
 SMALLEST = 7  # points
 ROOM = (6.6, 8.2)  # the inches that a figure has on any paper
@@ -33,7 +37,7 @@ def as_legible_svg(figure: "matplotlib.figure.Figure") -> str | None:
         return as_svg(figure) if _collisions(figure) <= before else svg
 
 
-def warn_if_small(figure: Figure) -> None:
+def warn_if_small(figure: "Figure") -> None:
     """Say so if scaling a drawing to the page takes its text well below `SMALLEST`."""
     picture = figure.picture
     scale = _scale(picture.width / 72, picture.height / 72)
