@@ -133,6 +133,11 @@ class PanelPDFExporter(PanelExporter):
         yield from super().default_filters()
         yield "literal", typeset.string
 
+    def _create_environment(self) -> Environment:
+        environment = super()._create_environment()
+        environment.tests["introduction"] = typeset.is_introduction
+        return environment
+
     def from_notebook_node(  # type: ignore[override]
         self, nb: NotebookNode, resources: dict[str, Any] | None = None, **kw: Any
     ) -> tuple[bytes, dict[str, Any]]:

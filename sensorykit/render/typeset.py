@@ -48,6 +48,17 @@ def string(text: object) -> str:
     return '"' + text.replace("\n", "\\n").replace("\t", " ") + '"'
 
 
+def is_introduction(node: Node, before: object, after: object) -> bool:
+    """Whether this is a heading's only paragraph, before a table or figure with room for both."""
+    return (
+        isinstance(node, Element)
+        and node.tag == "p"
+        and isinstance(before, Element)
+        and before.tag in HEADINGS
+        and (isinstance(after, Table) or (isinstance(after, Figure) and after.picture.height < 500))
+    )
+
+
 def _array(items: Iterable[str]) -> str:
     return "(" + "".join(f"{item}," for item in items) + ")"
 

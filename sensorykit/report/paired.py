@@ -12,7 +12,7 @@ from ..paired.comparisons import NO_RESULT, STRONGER, UNCLEAR, WEAKER
 from ..show import Paragraph
 from ..study import Paired
 from ..words import MISSING, count, listing, number, p_value
-from .parts import Summary, lines, product_name, times
+from .parts import Summary, lines, product_name, servings
 
 MOST_FINDING_LINES = 12
 
@@ -30,7 +30,7 @@ def summary(
     opening: list[Paragraph] = [
         f"{count(len(study.assessors), 'assessor')} compared "
         f"{count(len(study.products), 'test product')} with {control} on "
-        f"{count(len(study.attributes), 'attribute')}, each product {times(study)}. "
+        f"{count(len(study.attributes), 'attribute')}, {servings(study)}. "
         "Each time they chose the stronger of the two.",
         _overall(verdicts, alpha),
     ]

@@ -69,6 +69,13 @@ def times(study: Study) -> str:
     return {1: "once", 2: "twice"}.get(most, f"{most} times")
 
 
+def servings(study: Study) -> str:
+    """The end of the sentence that gives the design, on who had what and how often."""
+    if design.servings(study).all():
+        return f"each product {times(study)}"
+    return f"each assessor having some or all of the products {times(study)}"
+
+
 def product_name(label: str) -> str:
     """A bare number or letter reads badly at the start of a line."""
     return f"Product {label}" if label.isdigit() or len(label) == 1 else label

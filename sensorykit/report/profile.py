@@ -10,7 +10,7 @@ from ..profile import PermutationTest
 from ..show import Paragraph
 from ..study import Profile
 from ..words import MISSING, count, decimals_for, listing, number, p_value, percent
-from .parts import Summary, lines, product_name, times
+from .parts import Summary, lines, product_name, servings
 
 MOST_PRODUCT_LINES = 13
 TRAINING = {
@@ -28,7 +28,7 @@ def summary(study: Profile, test: PermutationTest, *, alpha: float = 0.05) -> Su
     verdicts = profile.verdicts(study, alpha=alpha, test=test)
     design = (
         f"{count(len(study.assessors), 'assessor')} scored {count(len(study.products), 'product')} "
-        f"on {count(len(study.attributes), 'attribute')}, each product {times(study)}."
+        f"on {count(len(study.attributes), 'attribute')}, {servings(study)}."
     )
     standouts = profile.standouts(study, alpha=alpha, test=test)
     two = len(study.products) == 2

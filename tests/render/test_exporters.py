@@ -49,6 +49,11 @@ def test_the_largest_figure_keeps_its_size_its_text_its_heading_and_caption(make
     assert not pdf.reader.pages[1].images
 
 
+def test_a_heading_and_its_one_paragraph_stay_with_their_figure(make):
+    pdf = make.pdf(*["Words"] * 20, "## Map", "How to read it.", figure(make, 6))
+    assert pdf.page_of("Map") == pdf.page_of("How to read") == pdf.page_of("Saltiness") == 2
+
+
 def test_a_figure_larger_than_the_page_is_scaled_to_fit(make):
     with pytest.warns(UserWarning, match="Figure 1 is larger than the page"):
         pdf = make.pdf(figure(make, 20))
