@@ -171,7 +171,7 @@ def tucker1(
     ax.set(xlim=(-1.15, 1.15), ylim=(-1.15, 1.15), aspect="equal", xticks=[], yticks=[])
     ax.spines[:].set_visible(False)
     placing.origin_lines(ax)
-    ax.set_title(placing.wrapped(attribute, 20), loc="center", fontsize=8)
+    ax.set_title(placing.wrapped(attribute, 20), loc="center", fontsize=7)
     # In a crowd, only those furthest from the others are named.
     distance = np.linalg.norm(own - own.median(), axis=1)
     roomy = placing.inches(ax) > 2

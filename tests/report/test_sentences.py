@@ -76,3 +76,9 @@ def test_pages_hold_every_item_in_whole_rows(n, rows, row):
     assert [item for page in pages for item in page] == list(range(n))
     assert len(pages) == -(-n // (rows * row)) and all(len(page) <= rows * row for page in pages)
     assert all(len(page) % row == 0 for page in pages[:-1])
+
+
+def test_the_page_does_not_say_that_everybody_had_every_product_when_they_did_not():
+    frame = sk.simulate.profile(6, 4, effects=2).to_frame()
+    skipped = (frame["assessor"] == "1") & (frame["product"] == "P1")
+    assert "some or all of the products twice" in profile_page(sk.read(frame[~skipped]))
