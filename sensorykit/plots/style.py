@@ -1,6 +1,6 @@
 """The one look that every plot shares. Nothing here changes matplotlib's global settings."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from functools import wraps
 from typing import Any, ParamSpec, TypeVar
 
@@ -84,10 +84,6 @@ def axes(ax: Axes | None, width: float = WIDTH, height: float = 3.2) -> Axes:
 def literal(label: str) -> str:
     """A user's label, safe from matplotlib's reading of dollar signs as mathematics."""
     return label.replace("$", r"\$")
-
-
-def literals(labels: Iterable[str]) -> list[str]:
-    return [literal(label) for label in labels]
 
 
 def colours(products: Sequence[str]) -> dict[str, str]:

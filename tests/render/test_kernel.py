@@ -1,4 +1,5 @@
 import json
+import signal
 import sys
 
 import psutil
@@ -63,9 +64,10 @@ def test_a_failing_cell_gives_one_message(make, monkeypatch, source, message):
 
 @pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")
 def test_ctrl_c_stops_a_busy_kernel(make, monkeypatch):
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job starts deaf to it
     monkeypatch.setattr(kernel, "_SETUP", "pass")
     with pytest.raises(KeyboardInterrupt):
-        run(make, PID, f"import time; os.kill({psutil.Process().pid}, 2); time.sleep(600)")
+        run(make, PID, f"import time; os.kill({psutil.Process().pid}, 2); time.sleep(60)")
     assert kernel_is_gone(make)
 
 
