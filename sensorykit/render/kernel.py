@@ -9,7 +9,11 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
+import zmq
+from jupyter_client.asynchronous import AsyncKernelClient
+from jupyter_client.channels import AsyncZMQSocketChannel
 from jupyter_client.kernelspec import KernelSpec, KernelSpecManager
 from jupyter_client.manager import AsyncKernelManager
 from jupyter_core.utils import run_sync
@@ -17,6 +21,7 @@ from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, DeadKernelError
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell
+from traitlets import Type
 
 from ..errors import DataError
 from ..parallel import progress
@@ -76,10 +81,28 @@ class _ThisInterpreter(KernelSpecManager):
         return KernelSpec(argv=command, language="python")
 
 
+class _Shell(AsyncZMQSocketChannel):
+    """An Output widget sends here while a cell's reply is awaited.
+
+    Sending can swallow the one signal that the reply has come, and the wait would never end.
+    Reading the socket's events raises it again.
+    """
+
+    def send(self, msg: dict[str, Any]) -> None:
+        super().send(msg)
+        self.socket.get(zmq.EVENTS)
+
+
+class _Client(AsyncKernelClient):
+    shell_channel_class = Type(_Shell)
+
+
 @contextmanager
 def _running(notebook: NotebookNode, folder: Path) -> Iterator[NotebookClient]:
     quiet = logging.Logger("kernel", logging.CRITICAL)
-    manager = AsyncKernelManager(kernel_spec_manager=_ThisInterpreter(), log=quiet)
+    manager = AsyncKernelManager(
+        kernel_spec_manager=_ThisInterpreter(), client_factory=_Client, log=quiet
+    )
     client = NotebookClient(
         notebook,
         km=manager,

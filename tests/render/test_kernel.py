@@ -1,9 +1,12 @@
+import asyncio
 import json
 import signal
 import sys
 
 import psutil
 import pytest
+import zmq.asyncio
+from jupyter_client.session import Session
 from nbformat.v4 import new_code_cell
 
 from sensorykit import DataError, render
@@ -69,6 +72,23 @@ def test_ctrl_c_stops_a_busy_kernel(make, monkeypatch):
     with pytest.raises(KeyboardInterrupt):
         run(make, PID, f"import time; os.kill({psutil.Process().pid}, 2); time.sleep(60)")
     assert kernel_is_gone(make)
+
+
+def test_a_reply_that_comes_just_as_a_widget_sends_is_not_lost():
+    async def exchange(context):
+        session = Session()
+        with context.socket(zmq.PAIR) as near, context.socket(zmq.PAIR) as far:
+            near.bind("inproc://shell")
+            far.connect("inproc://shell")
+            shell = kernel._Shell(near, session)
+            reply = asyncio.ensure_future(shell.get_msg())
+            await asyncio.sleep(0.05)
+            session.send(far, "execute_reply")
+            shell.send(session.msg("comm_msg"))
+            return await asyncio.wait_for(reply, 10)
+
+    with zmq.asyncio.Context() as context:
+        assert asyncio.run(exchange(context))["msg_type"] == "execute_reply"
 
 
 def test_another_language_is_refused(make):
