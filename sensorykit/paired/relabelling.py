@@ -25,12 +25,15 @@ def p_value(counts: Counts, *, n_resamples: int, seed: int, n_jobs: int, label: 
     blocks = _blocks(_canonical(counts))
     observed = binomial_loglik(counts.chosen.sum(axis=0), counts.trials.sum(axis=0))
     threshold = observed - 1e-9 * (1 + abs(observed))  # ties count, whatever the rounding
-    size, n_products = max(CHUNK // int((counts.trials > 0).sum()), 1), counts.trials.shape[1]
+    n_cells, n_products = int((counts.trials > 0).sum()), counts.trials.shape[1]
+    size = max(CHUNK // n_cells, 1)
     tasks = [
         (blocks, n_products, threshold, min(size, n_resamples - start), seed, chunk)
         for chunk, start in enumerate(range(0, n_resamples, size))
     ]
-    return (sum(parallel.run(_count, tasks, n_jobs=n_jobs, label=label)) + 1) / (n_resamples + 1)
+    brief = n_resamples * n_cells < 1e7
+    reached = sum(parallel.run(_count, tasks, n_jobs=n_jobs, label=label, brief=brief))
+    return (reached + 1) / (n_resamples + 1)
 
 
 def _canonical(counts: Counts) -> Counts:
