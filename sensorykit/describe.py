@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from . import design
-from .words import count, listing
+from .words import NO_MATHS, count, listing
 
 if TYPE_CHECKING:
     from .study import Study
@@ -121,7 +121,7 @@ def as_html(study: "Study") -> str:
             )
     notes = "".join(f"<li>{escape(note)}</li>" for note in study.notes)
     return (
-        '<div class="tex2jax_ignore mathjax_ignore">'
+        f"<div {NO_MATHS}>"
         f"<p><strong>{escape(headline(study))}</strong></p>"
         f'<table style="table-layout: auto; margin-left: 0"><tbody>{"".join(rows)}</tbody></table>'
         + (f"<p><strong>Notes</strong></p><ul>{notes}</ul>" if notes else "")

@@ -25,7 +25,7 @@ Paragraph = str | tuple[str, str]
 
 # The unrounded values of a table travel under this type, which only the workbook reads.
 TABLE_DATA = "application/vnd.sensorykit.table+json"
-_AS_TYPED = 'class="tex2jax_ignore mathjax_ignore" style="white-space: pre-wrap"'
+_AS_TYPED = f'{words.NO_MATHS} style="white-space: pre-wrap"'
 
 
 def text(*paragraphs: Paragraph) -> None:

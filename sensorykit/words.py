@@ -5,6 +5,8 @@ import re
 from collections.abc import Iterable
 
 MISSING = "–"
+# The HTML attribute that keeps a notebook from reading dollar signs in labels as mathematics.
+NO_MATHS = 'class="tex2jax_ignore mathjax_ignore"'
 
 
 def number(value: float, decimals: int = 2) -> str:

@@ -9,7 +9,7 @@ from typing import Any, Literal
 import numpy as np
 import pandas as pd
 
-from ..words import count
+from ..words import NO_MATHS, count
 
 Answer = float | str | frozenset[str]
 _LEADS = {"correct": "Correct.", "wrong": "Not yet.", "blank": "Not answered yet."}
@@ -31,7 +31,7 @@ class Mark:
 
     def _repr_html_(self) -> str:
         lead = f'<strong style="color: {_COLOURS[self.outcome]}">{_LEADS[self.outcome]}</strong>'
-        return f'<p class="tex2jax_ignore mathjax_ignore">{lead} {escape(self.advice)}</p>'
+        return f"<p {NO_MATHS}>{lead} {escape(self.advice)}</p>"
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
-from ..words import count, listing, number
+from ..words import NO_MATHS, count, listing, number
 from . import design
 
 if TYPE_CHECKING:
@@ -142,5 +142,4 @@ def as_html(fit: "Fit") -> str:
         parts += [f"<p>{'<br>'.join(map(escape, _figures(fit)))}</p>", _table(fit).to_html()]
     if fit.notes:
         parts += ["<ul>", *(f"<li>{escape(note)}</li>" for note in fit.notes), "</ul>"]
-    # The classes keep a notebook from reading dollar signs in labels as mathematics.
-    return f'<div class="tex2jax_ignore mathjax_ignore">{"".join(parts)}</div>'
+    return f"<div {NO_MATHS}>{''.join(parts)}</div>"

@@ -12,6 +12,7 @@ from matplotlib.patches import Circle, Patch
 from .. import profile
 from ..errors import DataError, require_choice
 from ..profile import PermutationTest
+from ..profile.products import VERDICT_METHOD
 from ..study import Profile
 from . import placing
 from .style import BLUE, GREY, INK, PALE, RED, SMALL_FONT, WIDTH, axes, styled
@@ -43,7 +44,7 @@ def performance(
     letters stand for the flags of `profile.feedback`. A page holds about 32 `assessors`. When
     plotting some of a study's attributes, pass the whole study's `flags`.
     """
-    test = test or profile.permutation_test(study, methods="mam_ca")
+    test = test or profile.permutation_test(study, methods=VERDICT_METHOD)
     shown, names = list(assessors or study.assessors), list(study.attributes)
     rows = pd.MultiIndex.from_product([names, shown])
     table = profile.performance(study).loc[rows]
@@ -54,16 +55,8 @@ def performance(
     margin = placing.row_width(names)
     ax = axes(ax, WIDTH, 1.2 + placing.row_height(names, 0.18) * len(names))
     correlation = table["correlation"].fillna(0).to_numpy().reshape(shape) * separates[:, None]
-    ax.pcolormesh(
-        np.arange(shape[1] + 1) - 0.5,
-        np.arange(shape[0] + 1) - 0.5,
-        np.digitize(correlation, [0.4, 0.7]),
-        cmap=ListedColormap(list(AGREEMENT.values())),
-        vmin=0,
-        vmax=2,
-        edgecolors=PALE,
-        linewidth=0.4,
-    )
+    bands, tints = np.digitize(correlation, [0.4, 0.7]), ListedColormap(list(AGREEMENT.values()))
+    placing.shade_cells(ax, bands, cmap=tints, vmin=0, vmax=2, ec=PALE, lw=0.4)
     letters = np.array([FLAG_LETTERS[flag] for flag in flags.columns])
     marks = np.array(["".join(letters[row]) for row in flags.to_numpy()]).reshape(shape)
     for row, column in np.argwhere(marks != ""):
@@ -171,7 +164,7 @@ def tucker1(
     ax.set(xlim=(-1.15, 1.15), ylim=(-1.15, 1.15), aspect="equal", xticks=[], yticks=[])
     ax.spines[:].set_visible(False)
     placing.origin_lines(ax)
-    ax.set_title(placing.wrapped(attribute, 20), loc="center", fontsize=7)
+    ax.set_title(placing.wrapped(attribute, 20), loc="center", fontsize=SMALL_FONT)
     # In a crowd, only those furthest from the others are named.
     distance = np.linalg.norm(own - own.median(), axis=1)
     roomy = placing.inches(ax) > 2

@@ -10,7 +10,7 @@ from matplotlib.patches import Patch
 from numpy.typing import ArrayLike
 from scipy.stats import chi2, norm
 
-from .. import paired
+from .. import design, paired
 from ..errors import DataError, require_choice
 from ..paired.candidates import MET, MISSED, UNDECIDED, Wishes
 from ..paired.comparisons import STRONGER, WEAKER
@@ -83,8 +83,7 @@ def psychometric_curve(dprime: ArrayLike = (), *, ax: Axes | None = None) -> Axe
 def who_tasted_what(study: Paired, *, ax: Axes | None = None) -> Axes:
     """How many times each assessor compared each product with the control (Figure 1)."""
     require_kind(study, Paired)
-    servings = np.zeros((len(study.products), len(study.assessors)))
-    np.add.at(servings, (study.keys[:, 1], study.keys[:, 0]), np.isfinite(study.values).any(axis=1))
+    servings = design.servings(study).T
     table = pd.DataFrame(servings, list(study.products), list(study.assessors))
     texts = table.map(lambda n: f"{n:.0f}" if n else "")
     ax = _grid(ax, 0.5 - 0.3 * np.sqrt(table / servings.max()), texts, 0.25, LOW_TO_HIGH)
@@ -310,8 +309,7 @@ def _grid(
     )
     header = 0.15 if header < room - 2 else header / 72
     ax = axes(ax, width, 0.55 + header + placing.row_height(rows, 0.21) * len(rows))
-    x, y = (np.arange(len(labels) + 1) - 0.5 for labels in (columns, rows))
-    ax.pcolormesh(x, y, shades, cmap=cmap, vmin=0, vmax=1, ec="white", lw=0.6 * (room > 4))
+    placing.shade_cells(ax, shades, cmap=cmap, vmin=0, vmax=1, ec="white", lw=0.6 * (room > 4))
     fits = (
         max(placing.text_width(t or " ", SMALL_FONT) for t in set(texts.to_numpy().flat)) < room - 2
     )

@@ -2,12 +2,14 @@
 
 import textwrap
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
 from matplotlib.textpath import text_to_path
+from numpy.typing import ArrayLike
 
 from ..study import Array
 from .style import FONT, INK, PALE, SMALL_FONT, WIDTH, literal, new_figure, styled
@@ -55,6 +57,12 @@ def column_labels(ax: Axes, labels: Sequence[str], width: float) -> None:
     upright = max(text_width(label, SMALL_FONT) for label in labels) < room - 2
     texts = [wrapped(label, 24) for label in labels]
     ax.set_xticks(range(len(labels)), texts, fontsize=SMALL_FONT, rotation=0 if upright else 90)
+
+
+def shade_cells(ax: Axes, shades: ArrayLike, **style: Any) -> None:
+    """A table's cells, each centred on its row and column number."""
+    y, x = (np.arange(size + 1) - 0.5 for size in np.shape(shades))
+    ax.pcolormesh(x, y, shades, **style)
 
 
 def as_grid(ax: Axes) -> None:

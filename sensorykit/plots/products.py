@@ -9,6 +9,7 @@ from matplotlib.patches import Ellipse
 
 from .. import profile
 from ..profile import PermutationTest, ProductMap
+from ..profile.products import VERDICT_METHOD
 from ..study import Profile
 from ..words import MISSING, decimals_for, number
 from . import placing
@@ -65,7 +66,7 @@ def means_map(
     The colour deepens with the evidence that a product is above or below the average one. An
     attribute that does not separate the products stays white. `products` limits the columns.
     """
-    test = test or profile.permutation_test(study, methods="mam_ca")
+    test = test or profile.permutation_test(study, methods=VERDICT_METHOD)
     shown = list(products or study.products)
     found = profile.standouts(study, alpha=alpha, test=test)
     separates = profile.verdicts(study, alpha=alpha, test=test)["significant"]
@@ -77,16 +78,7 @@ def means_map(
     header = 0.25 + min(max(placing.text_width(name, SMALL_FONT) for name in shown) / 72, 1.2) / 2
     ax = axes(ax, width, header + placing.row_height(study.attributes) * len(table))
     strength = t.mul(separates, axis=0).fillna(0)
-    ax.pcolormesh(
-        np.arange(len(shown) + 1) - 0.5,
-        np.arange(len(table) + 1) - 0.5,
-        strength,
-        cmap=LOW_TO_HIGH,
-        vmin=-6,
-        vmax=6,
-        edgecolors="white",
-        linewidth=0.6,
-    )
+    placing.shade_cells(ax, strength, cmap=LOW_TO_HIGH, vmin=-6, vmax=6, ec="white", lw=0.6)
     decimals = decimals_for(table.to_numpy().flat) - 1
     longest = max((number(value, decimals) for value in table.to_numpy().flat), key=len) + "▲"
     room = 72 * (width - margin - 0.2) / len(shown)

@@ -132,11 +132,7 @@ class PanelPDFExporter(PanelExporter):
     def default_filters(self) -> Iterator[tuple[str, Callable[..., Any]]]:
         yield from super().default_filters()
         yield "literal", typeset.string
-
-    def _create_environment(self) -> Environment:
-        environment = super()._create_environment()
-        environment.tests["introduction"] = typeset.is_introduction
-        return environment
+        yield "is_introduction", typeset.is_introduction
 
     def from_notebook_node(  # type: ignore[override]
         self, nb: NotebookNode, resources: dict[str, Any] | None = None, **kw: Any

@@ -16,6 +16,7 @@ from matplotlib.figure import Figure
 
 from ..plots.style import FONT, RED, WIDTH, axes, literal, styled
 from ..show import as_svg
+from ..words import NO_MATHS
 
 DPI = 150
 SCREEN_DPI = 115  # a little larger than on paper
@@ -63,7 +64,7 @@ def printed(figure: Figure, *captions: str) -> dict[str, str]:
 def as_typed(text: str, style: str = "") -> str:
     """HTML in which nothing is read as markup or mathematics."""
     return (
-        '<div class="tex2jax_ignore mathjax_ignore" '
+        f"<div {NO_MATHS} "
         f'style="white-space: pre-wrap; line-height: 1.45; {style}">{escape(text)}</div>'
     )
 
