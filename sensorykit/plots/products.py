@@ -110,7 +110,7 @@ def product_map(found: ProductMap, *, ellipses: bool = True, ax: Axes | None = N
 @styled
 def loadings(found: ProductMap, *, ax: Axes | None = None) -> Axes:
     """The direction in which each attribute rises on the product map."""
-    ax = axes(ax, WIDTH, min(3.0 + 0.05 * len(found.loadings), MAX_HEIGHT))
+    ax = axes(ax, WIDTH, min(3.0 + 0.03 * len(found.loadings), MAX_HEIGHT))
     for x, y in found.loadings.to_numpy():
         ax.plot([0, x], [0, y], color=BLUE, lw=0.7, alpha=0.4)
     ax.scatter(found.loadings["PC1"], found.loadings["PC2"], s=12, color=BLUE, zorder=3)
