@@ -5,10 +5,10 @@ from pathlib import Path
 from typing import cast
 
 from .errors import DataError
-from .notes import SIMULATED
 from .reading import read
 from .shipped import DATA
 from .study import Paired, Profile, Study
+from .study.notes import SIMULATED
 
 CHEESE_URL = (
     "https://raw.githubusercontent.com/jlgrossmann/scaling-correction-benchmark/"

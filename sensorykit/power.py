@@ -8,7 +8,7 @@ import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 from scipy.special import bdtr, bdtrc
 
-from . import limits, parallel
+from . import parallel
 from .errors import DataError, require_count, require_probability
 from .multiplicity import holm
 from .paired.design import Counts
@@ -20,7 +20,7 @@ from .profile.cells import Cells, Design
 from .profile.methods import f_values
 from .profile.permutation import CELLS_PER_CHUNK, TIE
 from .profile.products import VERDICT_METHOD
-from .study import Array
+from .study import Array, limits
 
 __all__ = ["paired", "profile"]
 

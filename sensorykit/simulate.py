@@ -9,9 +9,9 @@ from numpy.typing import ArrayLike
 from scipy.special import ndtr
 
 from .errors import DataError
-from .notes import SIMULATED
 from .parallel import Seed
 from .study import KEYS, Array, Paired, Profile, Study
+from .study.notes import SIMULATED
 
 S = TypeVar("S", bound=Study)
 Setting = ArrayLike | Mapping[str, ArrayLike]

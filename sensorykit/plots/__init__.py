@@ -1,5 +1,6 @@
 """Every figure of the lessons and reports. Each plot takes `ax=` and returns its axes."""
 
+from .arrange import panels
 from .assessors import interaction, p_mse, performance, tucker1
 from .nulls import (
     corrected_p_values,
@@ -21,10 +22,9 @@ from .paired import (
     who_tasted_what,
     wish_table,
 )
-from .placing import panels
 from .planning import power
 from .products import loadings, means, means_map, product_map
-from .webs import spider, spiders
+from .radar import spider, spiders
 
 __all__ = [
     "assessor_dprimes",

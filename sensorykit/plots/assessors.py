@@ -14,7 +14,7 @@ from ..errors import DataError, require_choice
 from ..profile import PermutationTest
 from ..profile.products import VERDICT_METHOD
 from ..study import Profile
-from . import placing
+from . import arrange
 from .style import BLUE, GREY, INK, PALE, RED, SMALL_FONT, WIDTH, axes, styled
 
 FLAG_LETTERS = {
@@ -52,11 +52,11 @@ def performance(
     separates = profile.verdicts(study, alpha=alpha, test=test)["significant"].to_numpy()
     shape = len(names), len(shown)
 
-    margin = placing.row_width(names)
-    ax = axes(ax, WIDTH, 1.2 + placing.row_height(names, 0.18) * len(names))
+    margin = arrange.row_width(names)
+    ax = axes(ax, WIDTH, 1.2 + arrange.row_height(names, 0.18) * len(names))
     correlation = table["correlation"].fillna(0).to_numpy().reshape(shape) * separates[:, None]
     bands, tints = np.digitize(correlation, [0.4, 0.7]), ListedColormap(list(AGREEMENT.values()))
-    placing.shade_cells(ax, bands, cmap=tints, vmin=0, vmax=2, ec=PALE, lw=0.4)
+    arrange.shade_cells(ax, bands, cmap=tints, vmin=0, vmax=2, ec=PALE, lw=0.4)
     letters = np.array([FLAG_LETTERS[flag] for flag in flags.columns])
     marks = np.array(["".join(letters[row]) for row in flags.to_numpy()]).reshape(shape)
     for row, column in np.argwhere(marks != ""):
@@ -65,9 +65,9 @@ def performance(
     discriminates = (table["p_discrimination"] <= alpha).to_numpy().reshape(shape)
     y, x = np.nonzero(discriminates)
     ax.scatter(x + 0.33 * (marks[y, x] != ""), y, s=5, color=INK, lw=0)
-    placing.row_labels(ax, names)
-    placing.column_labels(ax, shown, WIDTH - margin - 0.2)
-    placing.as_grid(ax)
+    arrange.row_labels(ax, names)
+    arrange.column_labels(ax, shown, WIDTH - margin - 0.2)
+    arrange.as_grid(ax)
 
     key: dict[str, Patch | Line2D] = {
         f"Agreement {text}": Patch(fc=shade, ec=PALE) for text, shade in AGREEMENT.items()
@@ -99,11 +99,11 @@ def interaction(
     if assessor is not None:
         require_choice(assessor, study.assessors, "assessor")
         own = cells[study.assessors.index(assessor)]
-        key[placing.wrapped(f"Assessor {assessor}")] = ax.plot(own, "o--", color=RED, ms=3)[0]
+        key[arrange.wrapped(f"Assessor {assessor}")] = ax.plot(own, "o--", color=RED, ms=3)[0]
         ax.legend(key.values(), key, fontsize=SMALL_FONT)
-    inches = placing.inches(ax)
-    placing.column_labels(ax, [study.products[k] for k in order], inches)
-    ax.set(title=placing.wrapped(attribute, 26), ylabel="Mean score")
+    inches = arrange.inches(ax)
+    arrange.column_labels(ax, [study.products[k] for k in order], inches)
+    ax.set(title=arrange.wrapped(attribute, 26), ylabel="Mean score")
     return ax
 
 
@@ -140,9 +140,9 @@ def p_mse(
         title = attribute or f"Assessor {assessor}"
     ax.axhline(alpha, color=GREY, ls="--", lw=0.8)
     ax.set(xlabel="MSE", ylabel="p-value", ylim=(-0.06, 1.04))
-    ax.set_title(placing.wrapped(title, 26))
+    ax.set_title(arrange.wrapped(title, 26))
     if attribute is not None and 0 < len(points) <= 40:
-        placing.label_points(ax, points, list(who))
+        arrange.label_points(ax, points, list(who))
     return ax
 
 
@@ -163,14 +163,14 @@ def tucker1(
     ax.scatter(own["PC1"], own["PC2"], s=11, c=tints, lw=0, zorder=3)
     ax.set(xlim=(-1.15, 1.15), ylim=(-1.15, 1.15), aspect="equal", xticks=[], yticks=[])
     ax.spines[:].set_visible(False)
-    placing.origin_lines(ax)
-    ax.set_title(placing.wrapped(attribute, 20), loc="center", fontsize=SMALL_FONT)
+    arrange.origin_lines(ax)
+    ax.set_title(arrange.wrapped(attribute, 20), loc="center", fontsize=SMALL_FONT)
     # In a crowd, only those furthest from the others are named.
     distance = np.linalg.norm(own - own.median(), axis=1)
-    roomy = placing.inches(ax) > 2
+    roomy = arrange.inches(ax) > 2
     named = own.iloc[np.argsort(-distance)[: 16 if roomy else 4]]
     if assessor in own.index and assessor not in named.index:
         named = own.loc[[*named.index, assessor]]
     if len(named):
-        placing.label_points(ax, named.to_numpy(), list(named.index))
+        arrange.label_points(ax, named.to_numpy(), list(named.index))
     return ax

@@ -13,7 +13,7 @@ from scipy import stats
 
 from ..errors import DataError, require_choice
 from ..profile import METHOD_NAMES, METHODS, PermutationTest
-from . import placing
+from . import arrange
 from .style import GREY, INK, PALE, PALETTE, RED, SMALL_FONT, WIDTH, axes, styled
 
 METHOD_COLOURS = dict(zip(METHODS, PALETTE, strict=False))
@@ -142,7 +142,7 @@ def pareto_tail(
         ax.plot(f, tail.p_value(f), color=RED, label="Pareto tail")
     ax.plot(observed, p, "*", color=INK, ms=9, label="Observed F")
     ax.set(yscale="log", xlabel="F", ylabel="Chance of a larger F")
-    ax.set_title(placing.wrapped(f"{attribute}, {METHOD_NAMES[method]}", 50))
+    ax.set_title(arrange.wrapped(f"{attribute}, {METHOD_NAMES[method]}", 50))
     _plain_powers(ax.yaxis)
     ax.legend()
     return ax
@@ -170,15 +170,15 @@ def _scatter(ax: Axes, x: ArrayLike, y: ArrayLike, method: str) -> None:
 
 
 def _dots(table: pd.DataFrame, ax: Axes | None) -> Axes:
-    ax = axes(ax, WIDTH, 0.9 + placing.row_height(table.index, 0.22) * len(table))
+    ax = axes(ax, WIDTH, 0.9 + arrange.row_height(table.index, 0.22) * len(table))
     rows = np.arange(len(table))
     for row in rows[::2]:
         ax.axhspan(row - 0.5, row + 0.5, color="#f3f3f3", lw=0, zorder=0)
     offsets = np.linspace(-0.4, 0.4, len(table.columns) + 2)[1:-1]
     for offset, method in zip(offsets, table.columns, strict=True):
         _scatter(ax, table[method], rows + offset, method)
-    placing.row_labels(ax, list(table.index))
-    wide = placing.inches(ax) > 4
+    arrange.row_labels(ax, list(table.index))
+    wide = arrange.inches(ax) > 4
     ax.legend(
         loc="lower right",
         bbox_to_anchor=(1, 1),

@@ -10,13 +10,13 @@ from matplotlib.patches import Patch
 from numpy.typing import ArrayLike
 from scipy.stats import chi2, norm
 
-from .. import design, paired
+from .. import paired
 from ..errors import DataError, require_choice
 from ..paired.candidates import MET, MISSED, UNDECIDED, Wishes
 from ..paired.comparisons import STRONGER, WEAKER
 from ..study import Paired, require_kind
 from ..words import number, percent
-from . import placing
+from . import arrange
 from .style import (
     BLUE,
     GREY,
@@ -83,7 +83,7 @@ def psychometric_curve(dprime: ArrayLike = (), *, ax: Axes | None = None) -> Axe
 def who_tasted_what(study: Paired, *, ax: Axes | None = None) -> Axes:
     """How many times each assessor compared each product with the control (Figure 1)."""
     require_kind(study, Paired)
-    servings = design.servings(study).T
+    servings = study.servings.T
     table = pd.DataFrame(servings, list(study.products), list(study.assessors))
     texts = table.map(lambda n: f"{n:.0f}" if n else "")
     ax = _grid(ax, 0.5 - 0.3 * np.sqrt(table / servings.max()), texts, 0.25, LOW_TO_HIGH)
@@ -231,12 +231,12 @@ def _rows(
     ax: Axes | None, labels: list[str], title: str, least: float = 0.19, extra: float = 0.0
 ) -> Axes:
     """Axes with a row for each label."""
-    height = 0.9 + placing.row_height(labels, least) * min(max(len(labels), 3), MOST_LABELS)
-    ax = axes(ax, min(4.0 + extra + placing.row_width(labels), WIDTH), height)
-    placing.row_labels(ax, labels[:MOST_LABELS])
+    height = 0.9 + arrange.row_height(labels, least) * min(max(len(labels), 3), MOST_LABELS)
+    ax = axes(ax, min(4.0 + extra + arrange.row_width(labels), WIDTH), height)
+    arrange.row_labels(ax, labels[:MOST_LABELS])
     if len(labels) > MOST_LABELS:
         ax.set(yticks=[], ylim=(len(labels) - 0.5, -0.5), ylabel=f"All {len(labels):,}, in order")
-    ax.set_title(placing.wrapped(title, 40))
+    ax.set_title(arrange.wrapped(title, 40))
     return ax
 
 
@@ -301,25 +301,25 @@ def _grid(
     Where `texts` do not fit, the cells show `short`, or nothing.
     """
     rows, columns = list(shades.index), list(shades.columns)
-    margin = placing.row_width(rows) + 0.2
+    margin = arrange.row_width(rows) + 0.2
     width = float(np.clip(margin + cell * len(columns), least, WIDTH))
     room = 72 * (width - margin) / len(columns)
     header = max(
-        placing.text_width(placing.wrapped(c, 24), SMALL_FONT) for c in columns[:MOST_LABELS]
+        arrange.text_width(arrange.wrapped(c, 24), SMALL_FONT) for c in columns[:MOST_LABELS]
     )
     header = 0.15 if header < room - 2 else header / 72
-    ax = axes(ax, width, 0.55 + header + placing.row_height(rows, 0.21) * len(rows))
-    placing.shade_cells(ax, shades, cmap=cmap, vmin=0, vmax=1, ec="white", lw=0.6 * (room > 4))
+    ax = axes(ax, width, 0.55 + header + arrange.row_height(rows, 0.21) * len(rows))
+    arrange.shade_cells(ax, shades, cmap=cmap, vmin=0, vmax=1, ec="white", lw=0.6 * (room > 4))
     fits = (
-        max(placing.text_width(t or " ", SMALL_FONT) for t in set(texts.to_numpy().flat)) < room - 2
+        max(arrange.text_width(t or " ", SMALL_FONT) for t in set(texts.to_numpy().flat)) < room - 2
     )
     shown = texts if fits else short
     for (row, column), text in np.ndenumerate(shown) if shown is not None else ():
         ax.text(column, row, text, ha="center", va="center", fontsize=SMALL_FONT, color=INK)
-    placing.row_labels(ax, rows)
+    arrange.row_labels(ax, rows)
     if room > SMALL_FONT:
-        placing.column_labels(ax, columns, width - margin)
+        arrange.column_labels(ax, columns, width - margin)
     else:
         ax.set_xticks([])
-    placing.as_grid(ax)
+    arrange.as_grid(ax)
     return ax

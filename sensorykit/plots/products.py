@@ -12,7 +12,7 @@ from ..profile import PermutationTest, ProductMap
 from ..profile.products import VERDICT_METHOD
 from ..study import Profile
 from ..words import MISSING, decimals_for, number
-from . import placing
+from . import arrange
 from .style import (
     BLUE,
     GREY,
@@ -41,14 +41,14 @@ def means(
     """One attribute's product means from high to low, with standard errors and letters."""
     table = profile.means(study.select(attribute), alpha=alpha, test=test).loc[attribute]
     table = table.dropna(subset="mean").sort_values("mean", ascending=False)
-    ax = axes(ax, 4.5, 0.8 + placing.row_height(study.products) * len(table))
+    ax = axes(ax, 4.5, 0.8 + arrange.row_height(study.products) * len(table))
     rows, colour = np.arange(len(table)), colours(study.products)
     ax.hlines(rows, table["mean"] - table["se"], table["mean"] + table["se"], GREY, lw=1)
     ax.scatter(table["mean"], rows, c=[colour[product] for product in table.index], zorder=3)
     for row, letters in enumerate(table["letters"]):
         ax.text(1.02, row, letters, va="center", transform=ax.get_yaxis_transform())
-    placing.row_labels(ax, list(table.index))
-    ax.set(title=placing.wrapped(attribute), xlabel="Mean score ± standard error")
+    arrange.row_labels(ax, list(table.index))
+    ax.set(title=arrange.wrapped(attribute), xlabel="Mean score ± standard error")
     return ax
 
 
@@ -73,24 +73,24 @@ def means_map(
     t, direction = (_wide(found[column], study)[shown] for column in ("t", "direction"))
     table = profile.mean_table(study).T[shown]
 
-    margin = placing.row_width(study.attributes)
+    margin = arrange.row_width(study.attributes)
     width = min(WIDTH, margin + 0.3 + 0.85 * len(shown))
-    header = 0.25 + min(max(placing.text_width(name, SMALL_FONT) for name in shown) / 72, 1.2) / 2
-    ax = axes(ax, width, header + placing.row_height(study.attributes) * len(table))
+    header = 0.25 + min(max(arrange.text_width(name, SMALL_FONT) for name in shown) / 72, 1.2) / 2
+    ax = axes(ax, width, header + arrange.row_height(study.attributes) * len(table))
     strength = t.mul(separates, axis=0).fillna(0)
-    placing.shade_cells(ax, strength, cmap=LOW_TO_HIGH, vmin=-6, vmax=6, ec="white", lw=0.6)
+    arrange.shade_cells(ax, strength, cmap=LOW_TO_HIGH, vmin=-6, vmax=6, ec="white", lw=0.6)
     decimals = decimals_for(table.to_numpy().flat) - 1
     longest = max((number(value, decimals) for value in table.to_numpy().flat), key=len) + "▲"
     room = 72 * (width - margin - 0.2) / len(shown)
-    numbered = placing.text_width(longest, SMALL_FONT) < room - 0.5
+    numbered = arrange.text_width(longest, SMALL_FONT) < room - 0.5
     for (row, column), value in np.ndenumerate(table.to_numpy()):
         text = number(value, decimals) if numbered else MISSING * int(np.isnan(value))
         ink = INK if separates.iloc[row] else GREY
         text += MARKS[direction.iloc[row, column]]
         ax.text(column, row, text, ha="center", va="center", fontsize=SMALL_FONT, color=ink)
-    placing.row_labels(ax, study.attributes)
-    placing.column_labels(ax, shown, width - margin - 0.2)
-    placing.as_grid(ax)
+    arrange.row_labels(ax, study.attributes)
+    arrange.column_labels(ax, shown, width - margin - 0.2)
+    arrange.as_grid(ax)
     return ax
 
 
@@ -127,6 +127,6 @@ def _components(ax: Axes, found: ProductMap, points: pd.DataFrame, size: float) 
     ax.set(xlabel=f"First direction ({first})", ylabel=f"Second direction ({second})")
     ax.margins(0.1)
     ax.set_aspect("equal", adjustable="datalim")
-    placing.origin_lines(ax)
-    placing.label_points(ax, points.to_numpy(), list(points.index), size)
+    arrange.origin_lines(ax)
+    arrange.label_points(ax, points.to_numpy(), list(points.index), size)
     return ax

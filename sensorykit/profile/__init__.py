@@ -1,5 +1,6 @@
 """Descriptive profiles, after Großmann et al. (2023), doi:10.1016/j.foodqual.2022.104792."""
 
+from .anova_tables import anova, mam, replicate_effect
 from .assessors import FLAGS, assessor_summary, feedback, performance
 from .corrections import correct, factors
 from .maps import ProductMap, pca, tucker1
@@ -8,7 +9,6 @@ from .nulls import SCHEMES
 from .permutation import PermutationTest, compare_methods, permutation_test
 from .products import mean_table, means, pairwise, standouts, verdicts
 from .tail import Tail, fit_tail
-from .variance import anova, mam, replicate_effect
 
 __all__ = [
     "CORRECTIONS",

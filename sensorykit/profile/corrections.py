@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from ..errors import DataError, require_choice
-from ..notes import Note
 from ..study import Array, Profile
+from ..study.notes import Note
 from ..words import listing
 from . import assessor_model, methods
 from .cells import Attribute, attributes

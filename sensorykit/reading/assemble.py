@@ -6,10 +6,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from .. import limits
 from ..errors import DataError, require_choice
-from ..notes import people
-from ..study import KEYS, Array, Paired, Profile
+from ..study import KEYS, Array, Paired, Profile, limits
+from ..study.notes import people
 from ..words import listing
 from . import choices, keys, names, outliers, replicates, roles, rows, scores
 from .cells import Codes, Column, Mask

@@ -17,9 +17,9 @@ import numpy as np
 from numpy.typing import NDArray
 from python_calamine import CalamineError, CalamineWorkbook, CellError, PasswordError
 
-from .. import limits
 from ..errors import DataError
-from ..notes import Note
+from ..study import limits
+from ..study.notes import Note
 from . import names, unpacked
 from .cells import Codes, as_text
 from .options import option

@@ -6,8 +6,8 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from .. import limits
 from ..errors import DataError
+from ..study import limits
 from ..words import count
 from . import names
 from .cells import NO_ANSWER, Codes, Column, is_number

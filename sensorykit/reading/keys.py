@@ -9,7 +9,7 @@ from itertools import combinations
 import numpy as np
 
 from ..errors import DataError
-from ..notes import Who
+from ..study.notes import Who
 from ..words import listing
 from . import choices, names
 from .cells import NO_ANSWER, Column, as_number, is_date, is_number

@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from ..notes import Note
 from ..study import Array
+from ..study.notes import Note
 from ..words import count, listing
 from .cells import Mask
 from .options import option, quote

@@ -7,9 +7,9 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 import pandas as pd
 
-from .. import limits
 from ..errors import DataError, require_choice
-from ..notes import Note, Who
+from ..study import limits
+from ..study.notes import Note, Who
 from ..words import listing
 from . import names
 from .cells import Codes, Column, Mask, as_text, letter

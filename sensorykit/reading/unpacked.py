@@ -11,7 +11,7 @@ from typing import IO
 
 import numpy as np
 
-from .. import limits
+from ..study import limits
 
 _DECLARED = re.compile(rb'dimension ref="\w+:([A-Z]{1,3})(\d{1,9})"')
 _FILLED = re.compile(rb'<(?:\w+:)?c [^<>]*?\br="([A-Z]{1,3})(\d{1,9})"[^<>]*(?<!/)>')

@@ -9,7 +9,7 @@ from typing import TypeVar
 
 import pandas as pd
 
-from .. import __version__, design, show
+from .. import __version__, show
 from ..show import Paragraph
 from ..study import Study
 from ..words import count, listing
@@ -62,7 +62,7 @@ def pages(items: Sequence[T], most: int, row: int = 1) -> list[list[T]]:
 
 def times(study: Study) -> str:
     """How often an assessor had a product: "once", "twice", "1 to 5 times"."""
-    served = design.servings(study)
+    served = study.servings
     least, most = served[served > 0].min(), served.max()
     if least < most:
         return f"{least} to {most} times"
@@ -71,7 +71,7 @@ def times(study: Study) -> str:
 
 def servings(study: Study) -> str:
     """The end of the sentence that gives the design, on who had what and how often."""
-    if design.servings(study).all():
+    if study.servings.all():
         return f"each product {times(study)}"
     return f"each assessor having some or all of the products {times(study)}"
 

@@ -8,9 +8,8 @@ import ipywidgets as ui
 import pandas as pd
 from matplotlib.figure import Figure
 
-from .. import describe
 from ..errors import DataError
-from ..study import Paired, Profile
+from ..study import Paired, Profile, display
 from .base import PROBLEM, as_png, as_typed, blank_figure, labelled, logged, picture, printed
 from .columns import ColumnForm, Source, Upload, in_form_terms
 from .download import ReportForm
@@ -142,7 +141,7 @@ class Explorer(ui.VBox):
                 self._overview.show("", views.overview())
             except DataError as error:
                 self._overview.show(str(error), None)
-            self._about.value = ROOMY + describe.as_html(study)
+            self._about.value = ROOMY + display.as_html(study)
             self._status.value = _heading(study, self._name)
         for part in (self.confirm, self._tabs):
             _reveal(part, study is not None)
@@ -199,7 +198,7 @@ class _Plot(ui.VBox):
 
 def _heading(study: Profile | Paired, name: str) -> str:
     lines = [
-        f"{name}. " * bool(name) + describe.headline(study),
+        f"{name}. " * bool(name) + display.headline(study),
         *map(in_form_terms, study.warnings),
     ]
     return as_typed(lines[0], "font-weight: bold; margin: 6px 0") + "".join(

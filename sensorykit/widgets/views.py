@@ -11,7 +11,7 @@ from .. import paired, plots, profile
 from ..errors import DataError
 from ..paired.comparisons import NO_RESULT, STRONGER, UNCLEAR, WEAKER, against_control
 from ..paired.display import TITLES
-from ..plots import placing
+from ..plots import arrange
 from ..plots.style import RED, WIDTH, styled
 from ..profile import CORRECTIONS, FLAGS, METHOD_NAMES, PermutationTest
 from ..profile.products import VERDICT_METHOD
@@ -171,7 +171,7 @@ class PairedViews:
 
 def _axes(rows: Sequence[str], least: float = 0.19) -> Axes:
     """Axes on a bare figure that has room for these row labels."""
-    height = np.clip(1 + len(rows) * placing.row_height(rows or [""], least), 3.2, MOST_INCHES)
+    height = np.clip(1 + len(rows) * arrange.row_height(rows or [""], least), 3.2, MOST_INCHES)
     return Figure(figsize=(WIDTH, height), dpi=DPI, layout="constrained").add_subplot()
 
 

@@ -8,7 +8,7 @@ import pytest
 import xlsxwriter
 
 import sensorykit as sk
-from sensorykit import limits
+from sensorykit.study import limits
 
 
 @pytest.mark.parametrize("name", ["a.csv", "a.TXT", "a.xlsx", "a.ods"])

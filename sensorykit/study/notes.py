@@ -29,6 +29,10 @@ class Note:
     def __str__(self) -> str:
         return "".join(part.label if isinstance(part, Who) else part for part in self.parts)
 
+    @property
+    def names_assessors(self) -> bool:
+        return any(isinstance(part, Who) for part in self.parts)
+
     def renamed(self, codes: Mapping[str, str]) -> "Note":
         """The note under `codes`. Someone who is not in the study at all loses their name too."""
         return Note(

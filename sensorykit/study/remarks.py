@@ -1,125 +1,37 @@
-"""What a study's design must satisfy, and what a reader should be told about it."""
+"""What a reader should be told about a study's gaps and oddities."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from . import limits
-from .errors import DataError
+from ..words import count, listing
+from .answers import Answers
+from .checks import linked_products
 from .notes import Note, Who, people
-from .words import count, listing
-
-if TYPE_CHECKING:
-    from .study import Study
 
 _MOST_NAMED = 6
 
 
-def validate(study: "Study") -> None:
-    """Refuse a study that no analysis can use. One unusable attribute among others is kept."""
-    _require_size(study)
-    names = study.attributes
-    if len({*names, "assessor", "product", "replicate"}) < len(names) + 3:
-        raise DataError(
-            "Each attribute needs its own name, other than assessor, product and replicate."
-        )
-    if (study.keys[1:] == study.keys[:-1]).all(axis=1).any():
-        raise DataError("Two rows have the same assessor, product and replicate. Delete one.")
-    given = ~np.isnan(study.values)
-    if not given.any():
-        raise DataError("There are no answers: every score is missing.")
-    if study.kind == "paired":
-        wrong = given & (study.values != 0) & (study.values != 1)
-        _refuse(study, wrong, "A paired answer is 1 if the test product was chosen, or else 0.")
-    else:
-        _refuse(study, np.isinf(study.values), "A score must be a finite number.")
-        _require_comparable(study, np.asarray(given.any(axis=1)))
-
-
-def _require_size(study: "Study") -> None:
-    if not study.attributes or not len(study.keys):
-        raise DataError("There are no answers: a study needs at least one row and one attribute.")
-    limits.require_products(len(study.products))
-    limits.require_attributes(len(study.attributes))
-    limits.require_scores(study.values.size)
-    cells = len(study.assessors) * len(study.products)
-    limits.require_combinations(cells * (int(study.depth.max()) + 1))
-
-
-def _refuse(study: "Study", wrong: NDArray[np.bool_], rule: str) -> None:
-    if wrong.any():
-        row, column = np.argwhere(wrong)[0]
-        assessor, product, _ = study.keys[row]
-        raise DataError(
-            f"Assessor {study.assessors[assessor]} has {study.values[row, column]:g} for product "
-            f"{study.products[product]} on {study.attributes[column]}. {rule}"
-        )
-
-
-def _require_comparable(study: "Study", scored: NDArray[np.bool_]) -> None:
-    tasted = _tasted(study, scored)
-    for role, n in [("assessor", tasted.any(axis=1).sum()), ("product", tasted.any(axis=0).sum())]:
-        if n < 2:
-            raise DataError(
-                f"A profile needs scores from at least 2 assessors on at least 2 products, and "
-                f"this one has 1 {role}. Check that the right column is read as the {role}."
-            )
-    linked = _linked(tasted)
-    if not linked.all():
-        one, rest = (
-            [p for p, k in zip(study.products, linked, strict=True) if k == side]
-            for side in (True, False)
-        )
-        raise DataError(
-            f"The products cannot be compared, because no assessor links them: nobody who scored "
-            f"{listing(one, most=4)} also scored any of {listing(rest, most=4)}. A difference "
-            "between these groups could be one between their assessors. Analyse each group on "
-            "its own, or check the assessor and product columns."
-        )
-
-
-def _tasted(study: "Study", rows: NDArray[np.bool_]) -> NDArray[np.bool_]:
-    """Assessors × products: whether any of `rows` is in the cell."""
-    tasted = np.zeros((len(study.assessors), len(study.products)), dtype=bool)
-    tasted[study.keys[rows, 0], study.keys[rows, 1]] = True
-    return tasted
-
-
-def _linked(tasted: NDArray[np.bool_]) -> NDArray[np.bool_]:
-    """The products that a chain of assessors joins to the first that was tasted."""
-    reached = new = tasted[tasted.any(axis=1).argmax()]
-    while new.any() and not reached.all():
-        new = tasted[tasted[:, new].any(axis=1)].any(axis=0) & ~reached
-        reached = reached | new
-    return reached
-
-
-def servings(study: "Study") -> NDArray[np.intp]:
-    """Assessors × products: how many servings have at least one answer."""
-    shape = len(study.assessors), len(study.products)
-    assessor, product, _ = study.keys[~np.isnan(study.values).all(axis=1)].T
-    return np.bincount(assessor * shape[1] + product, minlength=shape[0] * shape[1]).reshape(shape)
-
-
-def _blanks(study: "Study") -> NDArray[np.intp]:
+def _blanks(study: Answers) -> NDArray[np.intp]:
     """For each attribute, how many answers are missing from servings that have others."""
     missing = np.isnan(study.values)
     return np.asarray(missing[~missing.all(axis=1)].sum(axis=0))
 
 
-def remarks(study: "Study") -> list[Note]:
+def remarks(study: Answers) -> list[Note]:
     """Gaps, missing replicates, constant assessors and constant attributes."""
     notes = [*_rare_labels(study), *_gaps(study), *_replication(study), *_flat_attributes(study)]
     if study.kind == "profile":
         notes += [*_unlinked(study), *_constant_assessors(study), *_identical_replicates(study)]
-    else:
+    elif study.kind == "cata":
+        notes += _unlinked(study)
+    elif study.kind == "paired":
         notes += _one_answer(study)
     return notes
 
 
-def _rare_labels(study: "Study") -> list[Note]:
+def _rare_labels(study: Answers) -> list[Note]:
     """A mistyped label makes an assessor or a product of its own, with a row or two."""
     notes = []
     for k, (role, labels) in enumerate(
@@ -134,8 +46,8 @@ def _rare_labels(study: "Study") -> list[Note]:
     return notes
 
 
-def _gaps(study: "Study") -> list[Note]:
-    notes, served, missing = [], servings(study), _blanks(study)
+def _gaps(study: Answers) -> list[Note]:
+    notes, served, missing = [], study.servings, _blanks(study)
     if absent := int((served == 0).sum()):
         opening = f"Of {served.size:,} combinations of assessor and product, {absent:,} "
         opening += f"{'has' if absent == 1 else 'have'} no answers ("
@@ -159,12 +71,12 @@ def _assessors(labels: Sequence[str], which: ArrayLike) -> list[str | Who]:
     return ["assessor " if len(who) == 1 else "assessors ", *people(who)]
 
 
-def _replication(study: "Study") -> list[Note]:
-    served = servings(study)
+def _replication(study: Answers) -> list[Note]:
+    served = study.servings
     least, most = served[served > 0].min(), served.max()
     if least < most:
         return [Note(f"Replicates are unequal: an assessor had a product {least} to {most} times.")]
-    if most > 1:
+    if most > 1 or study.kind not in ("profile", "paired"):
         return []
     lost = (
         "repeatability cannot be judged"
@@ -174,7 +86,7 @@ def _replication(study: "Study") -> list[Note]:
     return [Note(f"Each assessor had each product once, so {lost}.")]
 
 
-def _ranges(study: "Study", starts: NDArray[np.intp]) -> tuple[NDArray[np.float64], ...]:
+def _ranges(study: Answers, starts: NDArray[np.intp]) -> tuple[NDArray[np.float64], ...]:
     """The lowest and highest answer and their number, for each run of rows and each attribute."""
     return (
         np.fmin.reduceat(study.values, starts),
@@ -183,16 +95,16 @@ def _ranges(study: "Study", starts: NDArray[np.intp]) -> tuple[NDArray[np.float6
     )
 
 
-def _varies(study: "Study") -> NDArray[np.bool_]:
+def _varies(study: Answers) -> NDArray[np.bool_]:
     return np.asarray(np.fmin.reduce(study.values) < np.fmax.reduce(study.values))
 
 
-def _by_assessor(study: "Study") -> tuple[list[str], NDArray[np.intp]]:
+def _by_assessor(study: Answers) -> tuple[list[str], NDArray[np.intp]]:
     present, starts = np.unique(study.keys[:, 0], return_index=True)
     return [study.assessors[i] for i in present], starts
 
 
-def _flat_attributes(study: "Study") -> list[Note]:
+def _flat_attributes(study: Answers) -> list[Note]:
     empty = np.asarray(np.isnan(study.values).all(axis=0))
     cases = [(empty, "No answers at all"), (~empty & ~_varies(study), "The same answer throughout")]
     return [
@@ -202,22 +114,22 @@ def _flat_attributes(study: "Study") -> list[Note]:
     ]
 
 
-def _attributes(study: "Study", which: NDArray[np.bool_]) -> str:
+def _attributes(study: Answers, which: NDArray[np.bool_]) -> str:
     return listing((study.attributes[k] for k in np.flatnonzero(which)), most=5)
 
 
-def _unlinked(study: "Study") -> list[Note]:
+def _unlinked(study: Answers) -> list[Note]:
     given = ~np.isnan(study.values)
     broken = np.zeros(len(study.attributes), dtype=bool)
     for k in np.flatnonzero(given.any(axis=0) & ~given.all(axis=0)):
-        broken[k] = not _linked(_tasted(study, given[:, k])).all()
+        broken[k] = not linked_products(study.tally(given[:, k]) > 0).all()
     if not broken.any():
         return []
     text = f"Gaps keep some products from being compared on {_attributes(study, broken)}."
     return [Note(text, warning=True)]
 
 
-def _constant_assessors(study: "Study") -> list[Note]:
+def _constant_assessors(study: Answers) -> list[Note]:
     labels, starts = _by_assessor(study)
     low, high, n = _ranges(study, starts)
     constant = (low == high) & (n > 1) & _varies(study)
@@ -234,7 +146,7 @@ def _constant_assessors(study: "Study") -> list[Note]:
     return [Note(*parts[:-1], ".")]
 
 
-def _identical_replicates(study: "Study") -> list[Note]:
+def _identical_replicates(study: Answers) -> list[Note]:
     """Assessors whose scores vary, yet never between replicates: often a copied block of rows."""
     labels, starts = _by_assessor(study)
     cells = np.flatnonzero(study.depth == 0)
@@ -261,7 +173,7 @@ def _identical_replicates(study: "Study") -> list[Note]:
     return notes
 
 
-def _one_answer(study: "Study") -> list[Note]:
+def _one_answer(study: Answers) -> list[Note]:
     """One answer on one attribute is ordinary in a paired study; on all of them it is not."""
     labels, starts = _by_assessor(study)
     low, high, n = _ranges(study, starts)

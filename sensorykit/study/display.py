@@ -1,48 +1,55 @@
 """How a study presents itself, in a terminal and in a notebook."""
 
 import textwrap
+from collections.abc import Sequence
 from html import escape
-from typing import TYPE_CHECKING
 
 import numpy as np
 
-from . import design
-from .words import NO_MATHS, count, listing
+from ..words import NO_MATHS, count, listing
+from .answers import Answers
 
-if TYPE_CHECKING:
-    from .study import Study
-
+KIND_NAMES = {
+    "profile": "Profile",
+    "cata": "Check-all-that-apply",
+    "paired": "Paired comparisons",
+    "triangle": "Triangle test",
+    "tetrad": "Tetrad test",
+    "duo-trio": "Duo-trio test",
+    "2-afc": "2-AFC test",
+    "3-afc": "3-AFC test",
+}
 _WIDTH = 88
 Lines = list[tuple[str, str]]
 
 
-def headline(study: "Study") -> str:
+def headline(study: Answers) -> str:
     """The study in one line."""
-    served = design.servings(study)
+    served = study.servings
     least, most = int(served[served > 0].min(initial=served.max())), int(served.max())
     sizes = [
         count(len(study.assessors), "assessor"),
-        count(len(study.products), "product" if study.kind == "profile" else "test product"),
+        count(len(study.products), "test product" if study.kind == "paired" else "product"),
         count(most, "replicate") if least == most else f"{least} to {most} replicates",
         count(len(study.attributes), "attribute"),
     ]
-    return f"{'Profile' if study.kind == 'profile' else 'Paired comparisons'}: {', '.join(sizes)}"
+    return f"{KIND_NAMES[study.kind]}: {', '.join(sizes)}"
 
 
-def _design(study: "Study") -> Lines:
+def _design(study: Answers) -> Lines:
     lines = [
         ("Assessors", listing(study.assessors, most=20)),
         ("Products", listing(study.products, most=30)),
         ("Replicates", listing(study.replicates, most=10)),
         ("Attributes", listing(study.attributes, most=60)),
     ]
-    if control := getattr(study, "control", None):
-        lines.insert(2, ("Control", control))
+    if study.control:
+        lines.insert(2, ("Control", study.control))
     return [*lines, ("Gaps", _gaps(study))]
 
 
-def _gaps(study: "Study") -> str:
-    served = design.servings(study)
+def _gaps(study: Answers) -> str:
+    served = study.servings
     sizes = [
         (int(np.isnan(study.values).sum()), "missing answer", ""),
         (int((served == 0).sum()), "assessor-product combination", " with no answers"),
@@ -55,7 +62,7 @@ def _gaps(study: "Study") -> str:
     return "; ".join(count(n, noun) + rest for n, noun, rest in sizes if n) or "none"
 
 
-def _columns(study: "Study") -> Lines:
+def _columns(study: Answers) -> Lines:
     """Each role with its columns."""
     by_role: dict[str, list[str]] = {}
     for column, role in study.columns:
@@ -74,27 +81,27 @@ def _columns(study: "Study") -> Lines:
     ]
 
 
-def _is_plain(study: "Study") -> bool:
+def _is_plain(study: Answers) -> bool:
     """Whether attributes go by their columns' names, so that `select` shows in the roles."""
     return all(role != "trials" for _, role in study.columns)
 
 
-def _sections(study: "Study") -> dict[str, Lines]:
+def _sections(study: Answers) -> dict[str, Lines]:
     columns, lines = _columns(study), _design(study)
     if "Attributes" in dict(columns):
         lines = [line for line in lines if line[0] != "Attributes"]
     return {"Columns": columns, "Design": lines} if columns else {"Design": lines}
 
 
-def as_text(study: "Study") -> str:
+def as_text(study: Answers, notes: Sequence[str]) -> str:
     """Each column's role, the design, the gaps and the notes, for a terminal."""
     sections = _sections(study)
     indent = 4 + max(len(label) for lines in sections.values() for label, _ in lines)
     out = [headline(study)]
     for title, lines in sections.items():
         out += ["", title, *(_wrapped(text, f"  {label}".ljust(indent)) for label, text in lines)]
-    if study.notes:
-        out += ["", "Notes", *(_wrapped(note, "  - ") for note in study.notes)]
+    if notes:
+        out += ["", "Notes", *(_wrapped(note, "  - ") for note in notes)]
     return "\n".join(out)
 
 
@@ -109,7 +116,7 @@ def _wrapped(text: str, lead: str) -> str:
     )
 
 
-def as_html(study: "Study") -> str:
+def as_html(study: Answers, notes: Sequence[str]) -> str:
     """The same for a notebook. The classes keep MathJax from reading labels as formulas."""
     left = 'style="text-align: left; vertical-align: top"'
     rows = []
@@ -119,11 +126,11 @@ def as_html(study: "Study") -> str:
                 f"<tr><th {left}>{'' if k else title}</th><td {left}>{escape(label)}</td>"
                 f"<td {left}>{escape(text)}</td></tr>"
             )
-    notes = "".join(f"<li>{escape(note)}</li>" for note in study.notes)
+    items = "".join(f"<li>{escape(note)}</li>" for note in notes)
     return (
         f"<div {NO_MATHS}>"
         f"<p><strong>{escape(headline(study))}</strong></p>"
         f'<table style="table-layout: auto; margin-left: 0"><tbody>{"".join(rows)}</tbody></table>'
-        + (f"<p><strong>Notes</strong></p><ul>{notes}</ul>" if notes else "")
+        + (f"<p><strong>Notes</strong></p><ul>{items}</ul>" if notes else "")
         + "</div>"
     )

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from scipy.sparse.csgraph import connected_components
 
 import sensorykit as sk
-from sensorykit import limits
+from sensorykit.study import limits
 
 PEOPLE = ["Anna", "Bo", "Carla", "Dev", "Eli", "Femi"]
 

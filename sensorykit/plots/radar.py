@@ -14,7 +14,7 @@ from matplotlib.ticker import MaxNLocator
 from .. import profile
 from ..errors import DataError, require_choice
 from ..study import Profile
-from .placing import wrapped
+from .arrange import wrapped
 from .style import GREY, MARKERS, PALE, SMALL_FONT, WIDTH, colours, literal, new_figure, styled
 
 

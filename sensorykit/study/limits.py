@@ -1,6 +1,6 @@
 """How large a file or a study may be. Anything larger is refused before it is built."""
 
-from .errors import DataError
+from ..errors import DataError
 
 FILE_MB = 150
 UNPACKED_MB = 400

@@ -1,0 +1,92 @@
+"""Who assessed what, and the answers, as read-only arrays."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..errors import require_choice
+from .notes import Note
+
+Array = NDArray[np.float64]
+KEYS = ("assessor", "product", "replicate")
+TIE = 0.5  # a "no difference" answer, between the control's 0 and the test product's 1
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Answers:
+    """The data of a study.
+
+    Attributes
+    ----------
+    assessors, products, replicates
+        Labels as text, in natural order unless another was stated.
+    attributes
+        Labels in the order of the ballot, unless another was stated.
+    keys
+        One row per serving: the positions of its assessor, product and replicate.
+    values
+        One row per serving and one column per attribute; NaN where the answer is missing.
+    columns
+        Each column of the source with its role.
+    control
+        The product that the others are held against. In a paired study it is not in `products`.
+    factors
+        Where the products cross two or more columns: each factor's level for each product.
+    sessions, positions
+        Where they were recorded, for each serving: its session, numbered from 0 with one number
+        for all who sat in it; and its place in the serving order, from 1.
+    batches
+        Whether each replicate of a product was made anew.
+    groups
+        Attributes that belong together, by the name of their group.
+    """
+
+    assessors: tuple[str, ...]
+    products: tuple[str, ...]
+    replicates: tuple[str, ...]
+    attributes: tuple[str, ...]
+    keys: NDArray[np.intp]
+    values: Array
+    reading_notes: tuple[Note, ...] = ()
+    columns: tuple[tuple[str, str], ...] = ()
+    kind: str = ""
+    control: str | None = None
+    factors: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    sessions: NDArray[np.intp] | None = None
+    positions: NDArray[np.intp] | None = None
+    batches: bool = False
+    scale: tuple[float, float] | None = None
+    groups: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        for array in (self.keys, self.values, self.sessions, self.positions):
+            if array is not None:
+                array.flags.writeable = False
+
+    @cached_property
+    def depth(self) -> NDArray[np.intp]:
+        """Each serving's position, from 0, among those of its assessor and product."""
+        cell = self.keys[:, 0] * len(self.products) + self.keys[:, 1]
+        return np.arange(len(cell)) - np.searchsorted(cell, cell)
+
+    @property
+    def servings(self) -> NDArray[np.intp]:
+        """Assessors × products: how many servings have at least one answer."""
+        return self.tally(~np.asarray(np.isnan(self.values).all(axis=1)))
+
+    def tally(self, rows: NDArray[np.bool_]) -> NDArray[np.intp]:
+        """Assessors × products: how many of the servings marked in `rows` are in each cell."""
+        shape = len(self.assessors), len(self.products)
+        cell = self.keys[rows, 0] * shape[1] + self.keys[rows, 1]
+        return np.bincount(cell, minlength=shape[0] * shape[1]).reshape(shape)
+
+    def scores(self, attribute: str) -> Array:
+        """One attribute as an assessors × products × replicates array, with NaN in the gaps."""
+        require_choice(attribute, self.attributes, "attribute")
+        cube = np.full((len(self.assessors), len(self.products), self.depth.max() + 1), np.nan)
+        column = self.values[:, self.attributes.index(attribute)]
+        cube[self.keys[:, 0], self.keys[:, 1], self.depth] = column
+        return cube
