@@ -17,6 +17,8 @@ import sensorykit as sk
 from sensorykit import parallel
 from sensorykit.paired import comparisons, relabelling, significance
 
+from .rates import LEAST_COVERAGE, MOST_FALSE, show
+
 ALPHA = 0.05
 EFFECTS = np.array([-1.0, 0.0, 0.5, 1.5])
 RELABELLINGS = 199  # makes the test's level exactly 5%, ties aside
@@ -125,3 +127,22 @@ def simulate(studies: int = 2000) -> pd.DataFrame:
         results = pd.concat(parallel.run(_chunk, tasks, n_jobs=-1, label=name))
         rows[name] = _summary(scenario, results)
     return pd.DataFrame.from_dict(rows, orient="index").rename_axis("scenario")
+
+
+def check(studies: int) -> bool:
+    rates = simulate(studies)
+    tests = ["verdict", "verdict_paper", "product", "product_paper", "product_pooled"]
+    show(
+        "Paired products: false positives / power",
+        {test: [rates[f"{test}_false"], rates[f"{test}_power"]] for test in tests},
+    )
+    variances = ["interaction", "interaction_paper", "assessor", "assessor_paper"]
+    show(
+        "Paired variances: false positives / power",
+        {test: [rates[f"{test}_false"], rates[f"{test}_power"]] for test in variances},
+    )
+    others = ["coverage", "coverage_paper", "pairwise_false", "not_converged"]
+    show("Paired intervals", {name: [rates[name]] for name in others})
+    defaults = ["verdict", "product", "pairwise", "interaction", "assessor"]
+    false = rates[[f"{test}_false" for test in defaults]]
+    return false.max(axis=None) <= MOST_FALSE and rates["coverage"].min() >= LEAST_COVERAGE

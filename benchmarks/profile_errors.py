@@ -14,6 +14,8 @@ from scipy.special import ndtr
 import sensorykit as sk
 from sensorykit import parallel
 
+from .rates import LEAST_COVERAGE, MOST_FALSE, show
+
 ALPHA = 0.05
 PERMUTATIONS = 199  # makes a permutation test's level exactly 5%, ties aside
 TOGETHER = 50  # studies are simulated as attributes of one file, and share its pattern of gaps
@@ -142,3 +144,24 @@ def simulate(studies: int = 2000) -> pd.DataFrame:
         rows[name] = pd.DataFrame(parallel.run(_rates, tasks, n_jobs=-1, label=name)).mean()
     table = pd.DataFrame(rows).T.rename_axis("scenario")
     return table.set_axis(pd.MultiIndex.from_tuples(table.columns), axis=1)
+
+
+def check(studies: int) -> bool:
+    rates, flagged = simulate(studies), flags(studies)
+    show(
+        "Profile verdicts: false positives / power",
+        {test: [rates["false", test], rates["power", test]] for test in rates["false"]},
+    )
+    show("False positives of each method", {m: [rates["method", m]] for m in rates["method"]})
+    show(
+        "Letters and intervals",
+        {
+            f"{kind}, {way}": [rates[kind, way]]
+            for kind in ("letters", "coverage")
+            for way in rates[kind]
+        },
+    )
+    show("Feedback", {"anybody flagged": [flagged]})
+    sound = flagged[list(SOUND)]
+    false = pd.concat([rates["false", "default"], rates["letters"].stack(), sound])
+    return false.max() <= MOST_FALSE and rates["coverage", "default"].min() >= LEAST_COVERAGE
