@@ -61,7 +61,9 @@ def table(
     shown: pd.DataFrame | None = None,
     shade: pd.DataFrame | None = None,
     sheet: str | None = None,
+    printed_sheet: str | None = None,
     note: str | None = None,
+    finding: str | None = None,
 ) -> None:
     """Show a captioned table, and keep its unrounded values for the workbook.
 
@@ -78,8 +80,12 @@ def table(
         Background colours, shaped like what is printed. An empty cell has none.
     sheet
         A short name for the table's sheet in the workbook.
+    printed_sheet
+        The name of a second sheet, which holds the table as it is printed, ready to paste.
     note
         Small print under the table.
+    finding
+        A short sentence that states what the table shows: the headline of its slide.
     """
     frame = pd.DataFrame(frame)
     printed = _formatted(frame if shown is None else pd.DataFrame(shown), decimals, formats or {})
@@ -92,19 +98,25 @@ def table(
             "text/plain": f"{caption}\n{printed.to_string(index=bool(_label_columns(printed)))}",
             TABLE_DATA: data
             | {"caption": str(caption), "sheet": sheet and str(sheet), "note": note and str(note)},
-        }
+        },
+        finding=str(finding or ""),
+        printed_sheet=str(printed_sheet or ""),
     )
 
 
-def figure(figure: "Figure | Axes", caption: str) -> None:
-    """Show a figure as a captioned vector drawing, and close it so that it appears once."""
+def figure(figure: "Figure | Axes", caption: str, *, finding: str | None = None) -> None:
+    """Show a figure as a captioned vector drawing, and close it so that it appears once.
+
+    `finding` is a short sentence that states what the figure shows: the headline of its slide.
+    """
     import matplotlib.pyplot as plt
 
     # An array of axes, a subfigure and a seaborn grid all lead to the one figure they are on.
     whole = (figure.flat[0] if isinstance(figure, np.ndarray) else figure).figure.figure
     svg = as_svg(whole)
     plt.close(whole)
-    _display({"image/svg+xml": svg, "text/plain": str(caption)}, caption=str(caption))
+    bundle = {"image/svg+xml": svg, "text/plain": str(caption)}
+    _display(bundle, caption=str(caption), finding=str(finding or ""))
     html = f"<p {_AS_TYPED}><em>{escape(str(caption))}</em></p>"
     _display({"text/html": html, "text/plain": ""}, screen_only=True)
 

@@ -12,7 +12,7 @@ from nbformat import NotebookNode
 
 from ..words import listing
 from . import formulas, terminal
-from .layout import PAPERS, Layout
+from .layout import AUDIENCES, PAPERS, Layout
 from .markup import Reader
 from .nodes import HEADINGS, Element, Figure, Formula, Node, Picture, Table, plain, walk
 from .outputs import WIDGET_STATE, Outputs
@@ -34,6 +34,7 @@ class Document:
 
 def build(notebook: NotebookNode, layout: Layout, folder: Path | None, name: str) -> Document:
     """The document, with pictures looked for in `folder` and `name` as the title of last resort."""
+    notebook = for_audience(notebook, layout)
     blocks = [block for cell in read_cells(notebook, layout.show_code, folder) for block in cell]
     formulas.share_definitions(n for n in walk(blocks, into_tables=True) if isinstance(n, Formula))
     metadata = notebook.metadata
@@ -62,6 +63,17 @@ def build(notebook: NotebookNode, layout: Layout, folder: Path | None, name: str
     )
 
 
+def for_audience(notebook: NotebookNode, layout: Layout | None) -> NotebookNode:
+    """The notebook without the cells that are meant for another audience."""
+    unwanted = AUDIENCES[layout.audience if layout else "all"]
+    cells = [cell for cell in notebook.cells if unwanted not in _tags(cell)]
+    return NotebookNode({**notebook, "cells": cells})
+
+
+def _tags(cell: NotebookNode) -> set[str]:
+    return {tag.replace("_", "-") for tag in cell.metadata.get("tags", [])}
+
+
 def read_cells(notebook: NotebookNode, show_code: bool, folder: Path | None) -> list[list[Node]]:
     """The printed blocks of each cell, with captioned tables and figures numbered throughout."""
     cells = [_cell(cell, notebook.metadata, show_code, folder) for cell in notebook.cells]
@@ -76,7 +88,7 @@ def read_cells(notebook: NotebookNode, show_code: bool, folder: Path | None) -> 
 def _cell(
     cell: NotebookNode, metadata: Mapping[str, Any], show_code: bool, folder: Path | None
 ) -> list[Node]:
-    tags = {tag.replace("_", "-") for tag in cell.metadata.get("tags", [])}
+    tags = _tags(cell)
     marks: list[Node] = [Element(tag) for tag in ("page-break", "contents") if tag in tags]
     if "remove-cell" in tags:
         return marks

@@ -31,6 +31,7 @@ class PanelExporter(TemplateExporter):
     logo = _option("An SVG, PNG or JPEG file for the title block.")
     paper = Unicode("a4", help="a4, letter or legal.").tag(config=True)
     show_code = Bool(False, help="Print the code cells too.").tag(config=True)
+    audience = Unicode("all", help="all, client or panel.").tag(config=True)
     optimistic_validation = Bool(True).tag(config=True)  # once, not after each preprocessor
     # nbconvert has taken the name `template`.
     user_template = _option("A template that extends ours, or the folder that holds it.")
@@ -61,6 +62,7 @@ class PanelExporter(TemplateExporter):
             self.paper,
             self.show_code and not self.exclude_input,
             Path(self.user_template) if self.user_template else None,
+            self.audience,
         )
         if self._layout.template:
             self.template_file = str(self._template_in(self._layout.template))

@@ -4,9 +4,10 @@ import asyncio
 import copy
 import logging
 import os
+import pickle
 import subprocess
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -48,7 +49,9 @@ del _
 """
 
 
-def execute(notebook: NotebookNode, *, folder: Path) -> NotebookNode:
+def execute(
+    notebook: NotebookNode, *, folder: Path, variables: Mapping[str, Any] | None = None
+) -> NotebookNode:
     """A copy of the notebook with fresh outputs, from a new kernel of this very interpreter.
 
     The kernel works in `folder`, draws figures as SVG and prints tables whole. A cell that fails
@@ -63,7 +66,11 @@ def execute(notebook: NotebookNode, *, folder: Path) -> NotebookNode:
     notebook = copy.deepcopy(notebook)
     notebook.metadata.pop("widgets", None)
     with _running(notebook, folder) as client:
-        notebook.cells.append(new_code_cell(_SETUP))
+        notebook.cells.append(
+            new_code_cell(
+                f"{_SETUP}\nglobals().update(__import__('pickle').loads({pickle.dumps(dict(variables or {}))!r}))"
+            )
+        )
         client.execute_cell(notebook.cells[-1], len(notebook.cells) - 1, store_history=False)
         notebook.cells.pop()
         code = [index for index, cell in enumerate(notebook.cells) if cell.cell_type == "code"]

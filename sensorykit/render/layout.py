@@ -10,6 +10,9 @@ from .nodes import Picture
 # Width and height in points.
 PAPERS = {"a4": (595.28, 841.89), "letter": (612.0, 792.0), "legal": (612.0, 1008.0)}
 
+# The tag of the cells that each audience's copy leaves out.
+AUDIENCES = {"all": None, "client": "for-panel", "panel": "for-client"}
+
 
 @dataclass(frozen=True)
 class Layout:
@@ -29,6 +32,9 @@ class Layout:
     template
         A Jinja template that extends ours, or a folder with ``index.typ.j2`` (for PDF) or
         ``index.html.j2`` in it.
+    audience
+        ``client`` leaves out the cells tagged ``for-panel``, and ``panel`` those tagged
+        ``for-client``.
     """
 
     title: str | None = None
@@ -39,8 +45,10 @@ class Layout:
     paper: str = "a4"
     show_code: bool = False
     template: Path | None = None
+    audience: str = "all"
 
     def __post_init__(self) -> None:
+        require_choice(self.audience, AUDIENCES, "audience")
         require_choice(self.paper.lower(), PAPERS, "paper size")
         self.read_logo()
         if self.template is not None and not Path(self.template).exists():

@@ -7,18 +7,22 @@ from pathlib import Path
 from nbformat import NotebookNode
 
 from . import compiler, fonts
-from .document import read_cells
+from .document import for_audience, read_cells
+from .layout import Layout
 from .nodes import Figure, walk
 
 DPI = 200
 
 
-def figures(notebook: NotebookNode, *, folder: Path | None = None) -> dict[str, bytes]:
+def figures(
+    notebook: NotebookNode, layout: Layout | None = None, *, folder: Path | None = None
+) -> dict[str, bytes]:
     """Each printed figure by file name. A vector figure comes as SVG and as a 200 dpi PNG.
 
     Names such as ``figure-03-product-map.svg`` carry the number that the report prints. Pictures
     that Markdown cells take from files are included if `folder` says where they are.
     """
+    notebook = for_audience(notebook, layout)
     blocks = (block for cell in read_cells(notebook, False, folder) for block in cell)
     files, unnumbered = {}, 0
     for figure in (node for node in walk(blocks) if isinstance(node, Figure)):

@@ -13,7 +13,8 @@ from xlsxwriter.worksheet import Worksheet
 from ..errors import DataError
 from ..show import TABLE_DATA
 from ..words import MISSING
-from .document import read_cells
+from .document import for_audience, read_cells
+from .layout import Layout
 from .nodes import Cell, Table, plain, walk
 
 Value = str | float | bool | None
@@ -32,15 +33,16 @@ class Sheet:
     number: int | None = None
 
 
-def to_workbook(notebook: NotebookNode) -> bytes:
+def to_workbook(notebook: NotebookNode, layout: Layout | None = None) -> bytes:
     """Every table on a sheet of its own, after a sheet of contents.
 
     Tables from `show.table` are unrounded, and are included even if a tag keeps them off the
     pages. Other tables in the printed outputs go in as shown.
     """
-    sheets = list(_sheets(notebook))
+    sheets = list(_sheets(for_audience(notebook, layout)))
     file = io.BytesIO()
     with Workbook(file, {"in_memory": True}) as book:
+        book.set_properties({"comments": "Written by sensorykit"})
         head = book.add_format(
             {"bold": True, "bottom": 1, "text_wrap": True, "bg_color": "#eaf0f6"}
         )
