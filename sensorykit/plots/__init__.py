@@ -2,6 +2,7 @@
 
 from .arrange import panels
 from .assessors import interaction, p_mse, performance, tucker1
+from .heat import heat_map
 from .nulls import (
     corrected_p_values,
     f_values,
@@ -32,6 +33,7 @@ __all__ = [
     "dprime_intervals",
     "dprime_map",
     "f_values",
+    "heat_map",
     "interaction",
     "likelihood_ratios",
     "loadings",

@@ -1,7 +1,9 @@
 """Making room for labels and for several panels."""
 
 import textwrap
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
+from itertools import groupby
 from typing import Any
 
 import numpy as np
@@ -30,9 +32,15 @@ def panels(
     return figure, [first, *rest]
 
 
-def wrapped(label: str, width: int = 32) -> str:
-    """A user's label as typed, on further lines if it is long."""
-    return literal(textwrap.fill(label, width) if len(label) > width else label)
+def wrapped(label: str, width: int = 32, lines: int = 4) -> str:
+    """A user's label as typed, on further lines if it is long. Past `lines`, its middle goes."""
+    if len(label) <= width:
+        return literal(label)
+    text, kept = label, width * lines
+    while len(parts := textwrap.wrap(text, width)) > lines:
+        kept -= 1
+        text = f"{label[: kept // 2]}…{label[-kept // 2 :]}"
+    return literal("\n".join(parts))
 
 
 def row_labels(ax: Axes, labels: Sequence[str]) -> None:
@@ -53,10 +61,37 @@ def row_width(labels: Iterable[str]) -> float:
 
 def column_labels(ax: Axes, labels: Sequence[str], width: float) -> None:
     """One label a column: upright where they fit side by side in `width` inches, else turned."""
-    room = 72 * width / len(labels)
-    upright = max(text_width(label, SMALL_FONT) for label in labels) < room - 2
-    texts = [wrapped(label, 24) for label in labels]
-    ax.set_xticks(range(len(labels)), texts, fontsize=SMALL_FONT, rotation=0 if upright else 90)
+    texts, turned = _headers(labels, 72 * width / max(len(labels), 1))
+    ax.set_xticks(range(len(labels)), texts, fontsize=SMALL_FONT, rotation=90 if turned else 0)
+
+
+def column_height(labels: Sequence[str], room: float) -> float:
+    """Inches that `column_labels` take, in columns of `room` points."""
+    texts, turned = _headers(labels, room)
+    if turned:
+        return max(text_width(text, SMALL_FONT) for text in texts) / 72
+    return 0.12 * max((text.count("\n") + 1 for text in texts), default=0)
+
+
+def _headers(labels: Sequence[str], room: float) -> tuple[list[str], bool]:
+    """Labels broken between words to fit their columns; or, failing that, to be turned."""
+    letters = max(int(room / (0.62 * SMALL_FONT)), 1)
+    upright = [literal(textwrap.fill(label, letters, break_long_words=False)) for label in labels]
+    if all(text_width(text, SMALL_FONT) < room - 2 and text.count("\n") < 3 for text in upright):
+        return upright, False
+    if room >= 2.4 * SMALL_FONT:
+        return [wrapped(label, 24, lines=2) for label in labels], True
+    return [wrapped(label, 28, lines=1) for label in labels], True
+
+
+def runs(labels: Sequence[str], groups: Mapping[str, Sequence[str]]) -> list[tuple[str, int, int]]:
+    """Each run of labels from one group: its name, and its first and last position."""
+    group_of = {label: name for name, members in groups.items() for label in members}
+    found = []
+    for name, run in groupby(range(len(labels)), lambda k: group_of.get(labels[k], "")):
+        positions = list(run)
+        found.append((name, positions[0], positions[-1]))
+    return found if groups else []
 
 
 def shade_cells(ax: Axes, shades: ArrayLike, **style: Any) -> None:
@@ -77,6 +112,7 @@ def inches(ax: Axes) -> float:
     return float(ax.get_position().width * ax.figure.figure.get_figwidth())
 
 
+@lru_cache(maxsize=4096)
 def text_width(text: str, size: float = FONT) -> float:
     """In points."""
     font = FontProperties(size=size)

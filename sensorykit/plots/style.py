@@ -5,7 +5,6 @@ from functools import wraps
 from typing import Any, ParamSpec, TypeVar
 
 import matplotlib as mpl
-import seaborn as sns
 from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap, to_hex
 from matplotlib.figure import Figure
@@ -74,7 +73,7 @@ def axes(ax: Axes | None, width: float = WIDTH, height: float = 3.2) -> Axes:
     """The caller's axes, or new ones of this size, dressed in the kit's style."""
     ax = ax or new_figure(width, height).add_subplot()
     if ax.name == "rectilinear":
-        sns.despine(ax=ax)
+        ax.spines[["top", "right"]].set_visible(False)
     ax.tick_params(labelsize=FONT, color=GREY)
     ax.xaxis.label.set_fontsize(FONT)
     ax.yaxis.label.set_fontsize(FONT)

@@ -1,11 +1,11 @@
-"""What the reports of both kinds of study share."""
+"""What the reports of every kind of study share."""
 
 import platform
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from importlib.metadata import version
 from math import ceil
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 import pandas as pd
 
@@ -14,10 +14,16 @@ from ..show import Paragraph
 from ..study import Study
 from ..words import count, listing
 
-T = TypeVar("T")
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
 
+T = TypeVar("T")
+Panels = tuple["Figure", dict[str, "Axes"]]
+
+HALF_PAGE = 4.3  # inches. Figures up to this height leave no large gap at the foot of a page.
 # Page one, in lines of text: what the shorter paper size holds under the title and the headings.
-LINE, PAGE_LINES = 104, 37
+LINE, PAGE_LINES = 100, 37
 
 
 @dataclass(frozen=True)
@@ -28,21 +34,33 @@ class Summary:
     heading: str
     findings: Sequence[Paragraph]
     cautions: Sequence[Paragraph]
+    for_panel: Sequence[Paragraph] = ()  # cautions about assessors, which a client does not see
 
     @property
     def figure_rows(self) -> int:
         """How many rows of a map still fit on the page."""
-        return max(PAGE_LINES - 4 - lines([*self.opening, *self.findings, *self.cautions]), 5)
+        return max(PAGE_LINES - 4 - lines(self._paragraphs), 5)
 
-    def show(self) -> None:
+    @property
+    def _paragraphs(self) -> list[Paragraph]:
+        return [*self.opening, *self.findings, *self.cautions, *self.for_panel]
+
+    def show(self, *, for_panel: bool = True) -> None:
+        """With `for_panel` false, a cell tagged `for-panel` should call `show_for_panel`."""
         show.text(*self.opening)
         for heading, items in ((self.heading, self.findings), ("Take care", self.cautions)):
             if items:
                 show.text((heading, ""))
                 show.bullets(items)
+        if for_panel:
+            self.show_for_panel()
+
+    def show_for_panel(self) -> None:
+        if self.for_panel:
+            show.text(("For the panel leader.", " ".join(map(show.plain, self.for_panel))))
 
     def __str__(self) -> str:
-        return "\n".join(map(show.plain, [*self.opening, *self.findings, *self.cautions]))
+        return "\n".join(map(show.plain, self._paragraphs))
 
 
 def lines(paragraphs: Iterable[Paragraph]) -> int:
@@ -82,13 +100,18 @@ def product_name(label: str) -> str:
 
 
 def design_table(study: Study) -> pd.DataFrame:
-    """Who assessed what: a row each for assessors, products, attributes, replicates and answers."""
+    """Who assessed what: a row each for assessors, products, attributes, servings and answers.
+
+    It names no assessor, so that it suits a client's copy.
+    """
     given = int(pd.notna(study.values).sum())
     blanks = study.values.size - given
     rows = {
-        "Assessors": (len(study.assessors), listing(study.assessors, most=40)),
+        "Assessors": (len(study.assessors), _attendance(study)),
         "Products": (len(study.products), listing(study.products, most=60)),
-        "Attributes": (len(study.attributes), listing(study.attributes, most=60)),
+        **({"Control": (1, study.control)} if study.control else {}),
+        **{f"Factor {name}": _levels(levels) for name, levels in study.factors.items()},
+        "Attributes": (len(study.attributes), _attributes(study)),
         "Servings": (len(study.keys), f"An assessor had a product {times(study)}"),
         "Answers": (
             given,
@@ -96,6 +119,62 @@ def design_table(study: Study) -> pd.DataFrame:
         ),
     }
     return pd.DataFrame(rows.values(), pd.Index(rows, name="Item"), ["Number", "Details"])
+
+
+def _attendance(study: Study) -> str:
+    complete = int(study.servings.all(axis=1).sum())
+    if complete == len(study.assessors):
+        return "Each had every product"
+    return f"{complete or 'None'} of them had every product"
+
+
+def _levels(levels: Sequence[str]) -> tuple[int, str]:
+    distinct = list(dict.fromkeys(levels))
+    return len(distinct), listing(distinct, most=20)
+
+
+def _attributes(study: Study) -> str:
+    grouped = {name for members in study.groups.values() for name in members}
+    parts = [f"{group}: {listing(members, most=30)}" for group, members in study.groups.items()]
+    if others := [name for name in study.attributes if name not in grouped]:
+        parts.append(("Others: " if parts else "") + listing(others, most=60))
+    return ". ".join(parts)
+
+
+def show_study(study: Study) -> None:
+    """The design, and the notes and exclusions that name no assessor."""
+    formats = {"Number": "{:,}".format}
+    finding = f"{count(len(study.assessors), 'assessor')}, {count(len(study.products), 'product')}"
+    design = design_table(study)
+    show.table(design, "Who assessed what.", formats=formats, sheet="Design", finding=finding)
+    show.bullets(note for note in study.notes if note not in study.assessor_notes)
+
+
+def show_assessor_notes(study: Study) -> None:
+    """The notes and exclusions that name an assessor. Its cell needs the tag `for-panel`."""
+    show.bullets(study.assessor_notes)
+
+
+def public_warnings(study: Study) -> list[str]:
+    """The study's warnings that a client may read; the others are `assessor_warnings`."""
+    return [warning for warning in study.warnings if warning not in study.assessor_notes]
+
+
+def assessor_warnings(study: Study) -> list[str]:
+    return [warning for warning in study.warnings if warning in study.assessor_notes]
+
+
+def panel_pages(names: Sequence[str], columns: int, height: float) -> Iterator[Panels]:
+    """Grids with a panel for each name, each row `height` inches tall, none over half a page.
+
+    Yields each figure, with its axes by name.
+    """
+    from ..plots import panels
+
+    rows = max(int(HALF_PAGE // height), 1)
+    for page in pages(names, rows * columns, row=columns):
+        figure, axes = panels(len(page), columns, height)
+        yield figure, dict(zip(page, axes, strict=True))
 
 
 def software() -> str:
