@@ -12,10 +12,9 @@ from ..errors import require_choice, require_probability
 from ..multiplicity import holm
 from ..parallel import progress
 from ..study import Array, Paired, require_kind
+from ..wishes import NO_RESULT, STRONGER, UNCLEAR, WEAKER
 from .display import about_product, trouble
 from .fitting import Fit, fit
-
-STRONGER, WEAKER, UNCLEAR, NO_RESULT = "stronger", "weaker", "no clear difference", "no result"
 
 
 def verdicts(

@@ -12,9 +12,9 @@ from scipy.stats import chi2, norm
 
 from .. import paired
 from ..errors import DataError, require_choice
-from ..paired.candidates import MET, MISSED, UNDECIDED, Wishes
 from ..paired.comparisons import STRONGER, WEAKER
 from ..study import Paired, require_kind
+from ..wishes import MET, MISSED, UNDECIDED, Wishes
 from ..words import number, percent
 from . import arrange
 from .style import (

@@ -7,10 +7,10 @@ import pandas as pd
 
 from ..multiplicity import false_discovery
 from ..paired import Fit, proportions
-from ..paired.candidates import MET, MISSED
 from ..paired.comparisons import NO_RESULT, STRONGER, UNCLEAR, WEAKER
 from ..show import Paragraph
 from ..study import Paired
+from ..wishes import MET, MISSED
 from ..words import MISSING, count, listing, number, p_value
 from .parts import Summary, lines, product_name, servings
 
