@@ -1,13 +1,15 @@
 """Descriptive profiles, after Großmann et al. (2023), doi:10.1016/j.foodqual.2022.104792."""
 
 from .anova_tables import anova, mam, replicate_effect
-from .assessors import FLAGS, assessor_summary, feedback, performance
+from .assessors import assessor_summary, performance
 from .corrections import correct, factors
+from .flags import FLAGS, feedback
 from .maps import ProductMap, pca, tucker1
 from .methods import CORRECTIONS, METHOD_NAMES, METHODS
 from .nulls import SCHEMES
 from .permutation import PermutationTest, compare_methods, permutation_test
 from .products import mean_table, means, pairwise, standouts, verdicts
+from .standing import standing
 from .tail import Tail, fit_tail
 
 __all__ = [
@@ -34,6 +36,7 @@ __all__ = [
     "performance",
     "permutation_test",
     "replicate_effect",
+    "standing",
     "standouts",
     "tucker1",
     "verdicts",

@@ -1,5 +1,6 @@
 """All attributes at once: the product map and the Tucker-1 view of the panel."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,6 +14,7 @@ from .cells import TINY, attributes, divide
 from .tables import stacked_index
 
 COMPONENTS = pd.Index(["PC1", "PC2"], name="component")
+BATCH = 100
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,7 +29,9 @@ class ProductMap:
         Each component's share of the variation among the product means.
     ellipses
         Index product: the full `width` and `height`, and the `angle` in degrees, of the region in
-        which the product would lie with other assessors of the same kind.
+        which the product would lie on these axes if every assessor of this kind had scored it.
+    real
+        How many of the two directions are shown to be more than the assessors' noise.
     left_out
         Attributes that could not be tested or that lack a product.
     """
@@ -38,6 +42,7 @@ class ProductMap:
     ellipses: pd.DataFrame
     level: float
     left_out: tuple[str, ...]
+    real: int
 
 
 def pca(
@@ -45,14 +50,17 @@ def pca(
     *,
     scale: bool = False,
     level: float = 0.95,
-    n_resamples: int = 1000,
+    n_resamples: int = 400,
     rng: Seed = 0,
 ) -> ProductMap:
-    """Map the products by PCA, with ellipses from a bootstrap over assessors.
+    """Map the products by PCA, with ellipses from resampling the assessors.
 
     Attributes keep their own units, so those that separate the products most weigh most; `scale`
-    gives each the same weight. Resampled panels are projected on the observed axes, and the
-    ellipses take Hotelling's radius for the number of assessors.
+    gives each the same weight.
+
+    A PCA turns its axes towards the noise, so products lie further apart on a map than they are.
+    To allow for that, each resample adds new noise to as much of the map as is shown to be real,
+    and finds its own axes. The ellipses take Hotelling's radius for the number of assessors.
     """
     require_probability(level, "level")
     require_count(n_resamples, "n_resamples", 10)
@@ -64,17 +72,19 @@ def pca(
     weights = divide(1, spread) if scale else np.ones(len(usable))
     scores, loadings, explained = _components(effects * weights)
 
-    # How far each assessor pulls each product on the map. A resample adds up these pulls.
+    # Each assessor's share in the table of effects, and the part of it that is their own noise.
     n = len(study.assessors)
-    pulls = np.zeros((n, len(study.products), 2))
-    for data, loading in zip(usable.values(), loadings * weights[:, None], strict=True):
-        residuals = data.cells.centred[0] - data.design.centre(data.cells.effects)
-        pulls[data.assessors] += (
-            (residuals @ data.design.covariance)[..., None] * data.unit * loading
-        )
-    drawn = np.random.default_rng(rng).multinomial(n, np.full(n, 1 / n), n_resamples)
-    moves = np.tensordot(drawn, pulls, axes=1)
-    covariance = np.einsum("bjk,bjl->jkl", moves, moves) / n_resamples * n / (n - 1)
+    shares, noise = np.zeros((2, n, *effects.shape))
+    for k, data in enumerate(usable.values()):
+        centred, to_effects = data.cells.centred[0], data.design.covariance * data.unit * weights[k]
+        shares[data.assessors, :, k] = centred @ to_effects
+        noise[data.assessors, :, k] = (
+            centred - data.design.centre(data.cells.effects)
+        ) @ to_effects
+    signs = np.random.default_rng(rng).choice([-1.0, 1.0], (n_resamples, n))
+    real, signal = _shown_to_be_real(shares, signs, level)
+    errors = _errors(signal, noise * np.sqrt(n / (n - 1)), signs, loadings)
+    covariance = np.einsum("bjk,bjl->jkl", errors, errors) / n_resamples
     variances, directions = np.linalg.eigh(covariance)
     radius = 2 * (n - 1) / (n - 2) * fdtri(2, n - 2, level) if n > 2 else np.nan
     height, width = 2 * np.sqrt(np.maximum(variances, 0) * radius).T
@@ -88,7 +98,45 @@ def pca(
         pd.DataFrame({"width": width, "height": height, "angle": angle}, products),
         level,
         tuple(name for name in study.attributes if name not in usable),
+        real,
     )
+
+
+def _shown_to_be_real(shares: Array, signs: Array, level: float) -> tuple[int, Array]:
+    """How many of the first two directions pass their test, and the least that they amount to.
+
+    Where the products do not differ, an assessor's profile is as likely as its mirror image. So a
+    direction must be longer than those of panels with some assessors turned round.
+    """
+    signal = np.zeros(shares.shape[1:])
+    for found in range(2):
+        left, lengths, right = np.linalg.svd(shares.sum(axis=0), full_matrices=False)
+        by_chance = [np.linalg.norm(tables, 2, axis=(1, 2)) for tables in _turned(shares, signs)]
+        limit = np.quantile(np.concatenate(by_chance), level, method="higher")
+        if lengths[0] <= limit * (1 + 1e-9) + TINY:
+            return found, signal
+        column, row = left[:, :1], right[:1]
+        signal += np.sqrt(lengths[0] ** 2 - limit**2) * column @ row
+        shares = shares - column @ (column.T @ shares)
+        shares = shares - shares @ row.T @ row
+    return 2, signal
+
+
+def _errors(signal: Array, noise: Array, signs: Array, loadings: Array) -> Array:
+    """Resamples × products × 2: how far noise moves each product on axes that it helped to set."""
+    errors = []
+    for drawn in _turned(noise, signs):
+        axes = np.linalg.svd(signal + drawn, full_matrices=False)[2][:, :2].transpose(0, 2, 1)
+        # Rotate each resample's map, within its own plane, to lie as the observed one does.
+        left, _, right = np.linalg.svd(axes.transpose(0, 2, 1) @ loadings)
+        errors.append(drawn @ axes @ left @ right)
+    return np.concatenate(errors)
+
+
+def _turned(tables: Array, signs: Array) -> Iterator[Array]:
+    """The sum of the assessors' tables under each row of `signs`, a batch at a time."""
+    for start in range(0, len(signs), BATCH):
+        yield np.tensordot(signs[start : start + BATCH], tables, axes=1)
 
 
 def tucker1(study: Profile) -> pd.DataFrame:

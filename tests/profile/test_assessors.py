@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -70,3 +72,58 @@ def test_without_replicates_agreement_is_still_judged():
     summary = sk.profile.assessor_summary(study)
     assert summary["discriminates"].isna().all()
     assert_allclose(summary["scaling"], table["scaling"])
+
+
+def varied(scaling, products=8, **settings):
+    """Ten attributes on which the assessors have these slopes."""
+    return sk.simulate.profile(
+        len(scaling), products, attributes=10, effects=1, scaling=scaling, **settings
+    )
+
+
+def test_agreement_is_one_correlation_with_the_others_over_all_scaled_attributes():
+    study = varied([1] * 6, products=4)
+    cells = np.stack([study.scores(name).mean(axis=2) for name in study.attributes], axis=-1)
+    cells -= cells.mean(axis=1, keepdims=True)
+    cells /= cells.std(axis=(0, 1))
+    own, others = cells[0], cells[1:].mean(axis=0)
+    exact = stats.permutation_test(
+        [np.arange(4)],
+        lambda order: np.corrcoef(own[order].ravel(), others.ravel())[0, 1],
+        permutation_type="pairings",
+        alternative="greater",
+    )
+    table = sk.profile.standing(study)
+    assert_allclose(table.iloc[0, :2].tolist(), [exact.statistic, exact.pvalue])
+    z = np.arctanh(table["agreement"].sort_values())
+    p = stats.ttest_ind(z[:1], z[1:], alternative="less").pvalue
+    assert table["p_differs"].min() == pytest.approx(min(6 * p, 1))
+
+
+@pytest.mark.parametrize("reversed_", [1, 2])
+def test_reversed_assessors_differ_and_do_not_hide_each_other(reversed_):
+    standing = sk.profile.assessor_summary(varied([-1] * reversed_ + [1] * 8))["standing"]
+    assert standing.tolist() == ["differs"] * reversed_ + ["follows"] * 8
+
+
+def test_nobody_is_shown_to_follow_on_three_products():
+    assert set(sk.profile.standing(varied([1] * 8, products=3))["standing"]) == {"not shown"}
+
+
+def test_a_reversed_assessor_is_found_on_a_real_panel_without_replicates(real):
+    study = real("compote.txt")
+    for who in (0, 10, 20):
+        values = np.where(study.keys[:, :1] == who, 10 - study.values, study.values)
+        standing = sk.profile.standing(replace(study, values=values))["standing"]
+        assert standing.iloc[who] == "differs"
+
+
+def test_starting_lower_on_a_scale_with_many_zeros_is_no_fault():
+    def flags(seed, **faults):
+        study = varied(**{"scaling": [1] * 12, "error": 0.6, **faults}, mean=0, level=0.7, rng=seed)
+        study = replace(study, values=study.values.round().clip(0))
+        test = sk.profile.permutation_test(study, methods="mam_ca", n_resamples=39, n_jobs=1)
+        return sk.profile.feedback(study, test=test).groupby(level="assessor", sort=False).any()
+
+    assert sum(flags(seed).any(axis=None) for seed in range(20)) <= stats.binom.isf(0.01, 20, 0.05)
+    assert flags(0, error=[3, *[0.6] * 11])["noisy"].tolist() == [True, *[False] * 11]

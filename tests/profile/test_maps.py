@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
+from scipy import stats
 
 import sensorykit as sk
 
@@ -15,9 +16,13 @@ def test_the_map_is_the_eigendecomposition_of_the_means(simulated):
         assert_allclose(found.scores.var(), values[:-3:-1])
 
 
-def test_ellipses_approach_hotellings_region(simulated):
-    found = sk.profile.pca(simulated, n_resamples=40_000)
-    cells = np.stack([simulated.scores(a).mean(axis=2) for a in simulated.attributes], axis=-1)
+def test_where_both_directions_are_clear_the_ellipses_are_hotellings():
+    effects = {"x": [30, -30, 0, 0], "y": [0, 0, 20, -20], "z": [0, 0, 0, 0]}
+    error = {"x": 1, "y": 3, "z": 1}
+    study = sk.simulate.profile(12, 4, attributes=list(effects), effects=effects, error=error)
+    found = sk.profile.pca(study, n_resamples=10_000)
+    assert found.real == 2
+    cells = np.stack([study.scores(a).mean(axis=2) for a in study.attributes], axis=-1)
     own = (cells - cells.mean(axis=1, keepdims=True))[:, 0] @ found.loadings.to_numpy()
     variances, directions = np.linalg.eigh(np.cov(own.T) / 12)
     radius = 2 * 11 / 10 * 4.1028  # the 95% point of F(2, 10)
@@ -25,6 +30,18 @@ def test_ellipses_approach_hotellings_region(simulated):
     assert_allclose(ellipse[["height", "width"]], 2 * np.sqrt(variances * radius), rtol=0.02)
     angle = np.radians(ellipse["angle"])
     assert abs(directions[:, 1] @ [np.cos(angle), np.sin(angle)]) > 0.995
+
+
+def test_the_ellipses_of_identical_products_cover_the_centre():
+    covered, real = [], []
+    for seed in range(15):
+        found = sk.profile.pca(sk.simulate.profile(10, 6, attributes=25, rng=seed), n_resamples=50)
+        width, height, angle = found.ellipses.to_numpy().T
+        place = (found.scores @ [1, 1j]).to_numpy() * np.exp(-1j * np.radians(angle))
+        covered += list(np.hypot(place.real / width, place.imag / height) <= 0.5)
+        real.append(found.real)
+    assert np.mean(covered) >= 0.92
+    assert np.count_nonzero(real) <= stats.binom.isf(0.01, 15, 0.05)
 
 
 def test_tucker1_sets_a_reversed_assessor_opposite_the_rest(simulated):
