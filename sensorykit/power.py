@@ -1,4 +1,4 @@
-"""How many assessors and replicates a study needs: the simulated power of the default verdicts."""
+"""How many assessors and replicates a study needs: the power of the default verdicts."""
 
 from collections.abc import Iterable, Sequence
 from itertools import product
@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 from scipy.special import bdtr, bdtrc
 
 from . import parallel
+from .discrimination.planning import discrimination, panel_size, sizes_to_plan
 from .errors import DataError, require_count, require_probability
 from .multiplicity import holm
 from .paired.design import Counts
@@ -22,7 +23,7 @@ from .profile.permutation import CELLS_PER_CHUNK, TIE
 from .profile.products import VERDICT_METHOD
 from .study import Array, limits
 
-__all__ = ["paired", "profile"]
+__all__ = ["discrimination", "paired", "panel_size", "profile"]
 
 Flags = NDArray[np.bool_]
 Plan = tuple[int, int]  # assessors and replicates
@@ -239,7 +240,8 @@ def _plans(
         raise DataError(f"Power is simulated for an alpha of {SMALLEST_ALPHA} or more.")
     require_count(n_studies, "n_studies")
     _require_products(n_products)
-    panels, repeats = _sizes(assessors, "assessors", 2), _sizes(replicates, "replicates", 1)
+    panels = sizes_to_plan(assessors, "assessors", 2)
+    repeats = sizes_to_plan(replicates, "replicates", 1)
     limits.require_within(
         int(n_studies) * n_products * sum(panels) * sum(repeats),
         MOST_ANSWERS,
@@ -251,15 +253,6 @@ def _plans(
 
 def _require_products(n_products: int) -> None:
     limits.require_within(n_products, limits.PRODUCTS, "products", "Plan for fewer.")
-
-
-def _sizes(given: int | Iterable[int], what: str, least: int) -> list[int]:
-    sizes = list(given) if isinstance(given, Iterable) else [given]
-    if not sizes:
-        raise DataError(f"Give at least one number of {what}.")
-    for size in sizes:
-        require_count(size, f"Each number of {what}", least)
-    return sorted({int(size) for size in sizes})
 
 
 def _numbers(given: ArrayLike, what: str, *, single: bool = False) -> Array:

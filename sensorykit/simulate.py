@@ -6,11 +6,12 @@ from typing import Any, TypeVar
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
-from scipy.special import ndtr
+from scipy.special import betaincinv, ndtr
 
+from .discrimination import counts, protocols
 from .errors import DataError
 from .parallel import Seed
-from .study import KEYS, Array, Paired, Profile, Study
+from .study import KEYS, TIE, Array, Discrimination, Paired, Profile, Study
 from .study.notes import SIMULATED
 
 S = TypeVar("S", bound=Study)
@@ -79,6 +80,7 @@ def paired(
     dprime: Setting = 0.0,
     sd_assessor: Setting = 0.0,
     sd_interaction: Setting = 0.0,
+    threshold: Setting = 0.0,
     missing: float = 0.0,
     rng: Seed = 0,
 ) -> Paired:
@@ -90,6 +92,8 @@ def paired(
         The true d-prime of each product, or one number for all.
     sd_assessor, sd_interaction
         On the d-prime scale. Like `dprime`, each may be a dict with a value for each attribute.
+    threshold
+        The perceived difference, on the same scale, below which the answer is "no difference".
     missing
         The share of assessor-by-product cells left empty.
 
@@ -107,8 +111,71 @@ def paired(
         delta = draw.given(dprime, "dprime", len(labels))
         delta = delta + draw.noise(sd_assessor, "sd_assessor", (assessors, 1))
         delta += draw.noise(sd_interaction, "sd_interaction", shape[:2])
-        cubes.append(1.0 * (generator.random(shape) < ndtr(delta / np.sqrt(2))[..., None]))
+        if (tau := draw.given(threshold, "threshold", 1)) < 0:
+            raise DataError("threshold is a distance, and cannot be negative.")
+        test, not_control = ndtr(np.array([delta - tau, delta + tau]) / np.sqrt(2))[..., None]
+        luck = generator.random(shape)
+        cubes.append(np.select([luck < test, luck < not_control], [1.0, TIE], 0.0))
     return _study(Paired, cubes, labels, names, missing, generator)
+
+
+def discrimination(
+    assessors: int = 30,
+    products: int | Sequence[str] = counts.PRODUCT,
+    replicates: int = 1,
+    *,
+    protocol: str = "triangle",
+    attributes: int | Sequence[str] = counts.ATTRIBUTE,
+    dprime: Setting = 0.0,
+    spread: Setting = 0.0,
+    missing: float = 0.0,
+    rng: Seed = 0,
+) -> Discrimination:
+    """Simulate a difference test, in which some assessors may tell better than others.
+
+    Parameters
+    ----------
+    dprime
+        Each product's true d-prime, or one number for all. It sets the share right in the
+        population of assessors, whatever the `spread`.
+    spread
+        From 0, where all assessors are alike, to 1, where each can always tell or only guess.
+        Their chances of telling follow a beta distribution with this share of the greatest
+        possible variance, and they rank alike on every product.
+    missing
+        The share of assessor-by-product cells left empty.
+
+    Examples
+    --------
+    >>> discrimination(20, replicates=3, protocol="tetrad", dprime=1).scores("Difference").shape
+    (20, 1, 3)
+    """
+    generator, protocol = np.random.default_rng(rng), protocols.known(protocol)
+    labels, names = _labels(products, "P"), _labels(attributes, "Attribute ")
+    shape = _shape(assessors, labels, replicates)
+    cubes = []
+    for name in names:
+        draw = _Draw(generator, name)
+        pc = protocols.psychometric(draw.given(dprime, "dprime", len(labels)), protocol)
+        share, rank = protocols.pd_from_pc(pc, protocol), generator.random((assessors, 1))
+        own = _chances_of_telling(share, draw.given(spread, "spread", 1).item(), rank)
+        cubes.append(
+            1.0 * (generator.random(shape) < protocols.pc_from_pd(own, protocol)[..., None])
+        )
+    return _study(Discrimination, cubes, labels, names, missing, generator, kind=protocol)
+
+
+def _chances_of_telling(share: Array, spread: float, rank: Array) -> Array:
+    if not 0 <= spread <= 1:
+        raise DataError(f"spread lies from 0 to 1; got {spread}.")
+    if spread == 0:
+        return share
+    if spread == 1:
+        return 1.0 * (rank > 1 - share)
+    size = 1 / spread - 1
+    return np.where(
+        np.isin(share, (0, 1)), share, betaincinv(share * size, (1 - share) * size, rank)
+    )
 
 
 class _Draw:
@@ -155,12 +222,13 @@ def _shape(assessors: int, products: Sequence[str], replicates: int) -> tuple[in
 
 
 def _study(
-    kind: type[S],
+    study: type[S],
     cubes: Sequence[Array],
     products: Sequence[str],
     attributes: Sequence[str],
     missing: float,
     generator: np.random.Generator,
+    **fields: Any,
 ) -> S:
     if not 0 <= missing < 1:
         raise DataError(f"missing is a share from 0 up to 1, such as 0.15; got {missing}.")
@@ -170,4 +238,4 @@ def _study(
     levels = [_labels(n_assessors, ""), products, _labels(n_replicates, "")]
     keys = pd.MultiIndex.from_product(levels, names=KEYS).to_frame(index=False)
     values = np.column_stack([cube.ravel() for cube in cubes])
-    return kind.from_rows(keys[kept], values[kept], attributes, notes=[SIMULATED])
+    return study.from_rows(keys[kept], values[kept], attributes, notes=[SIMULATED], **fields)

@@ -3,6 +3,7 @@
 from .arrange import panels
 from .assessors import interaction, p_mse, performance, tucker1
 from .heat import heat_map
+from .discrimination import difference_intervals, protocols, right_answers
 from .nulls import (
     corrected_p_values,
     f_values,
@@ -30,6 +31,7 @@ from .radar import spider, spiders
 __all__ = [
     "assessor_dprimes",
     "corrected_p_values",
+    "difference_intervals",
     "dprime_intervals",
     "dprime_map",
     "f_values",
@@ -49,7 +51,9 @@ __all__ = [
     "pooled_and_mixed_tests",
     "power",
     "product_map",
+    "protocols",
     "psychometric_curve",
+    "right_answers",
     "scheme_comparison",
     "spider",
     "spiders",

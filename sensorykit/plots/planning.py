@@ -2,40 +2,51 @@
 
 from itertools import cycle
 
+import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
 from ..errors import DataError, require_probability
 from ..words import count, percent
+from .discrimination import protocol_style
 from .style import GREY, MARKERS, PALETTE, axes, styled
 
 
 @styled
 def power(table: pd.DataFrame, *, target: float = 0.8, ax: Axes | None = None) -> Axes:
-    """Power against the number of assessors, with a line for each number of replicates.
+    """Power against the number of assessors, with a line for each protocol or number of replicates.
 
-    `table` comes from `power.profile` or `power.paired`. Bars span one Monte Carlo standard error
-    either way, and the dashed line is `target`.
+    `table` comes from `power.profile`, `power.paired` or `power.discrimination`. Bars span one
+    Monte Carlo standard error either way, and the dashed line is `target`.
     """
     require_probability(target, "target")
-    columns = getattr(table, "columns", ())
-    if not {"power", "se"} <= set(columns) or table.index.names != ["assessors", "replicates"]:
-        raise DataError("Pass the whole table from sk.power.profile or sk.power.paired.")
-    ax = axes(ax, 5, 3)
-    groups = (100 * table.sort_index()).groupby(level="replicates")
-    lines = []
-    for (replicates, rows), colour, marker in zip(groups, cycle(PALETTE), cycle(MARKERS)):
-        x, y = rows.index.get_level_values("assessors"), rows["power"]
-        ax.vlines(x, y - rows["se"], y + rows["se"], colour, lw=0.8)
-        label = count(replicates, "replicate")
-        lines += ax.plot(x, y, color=colour, marker=marker, label=label, clip_on=False)
+    columns, levels = (
+        set(getattr(table, "columns", ())),
+        getattr(table, "index", pd.Index([])).names,
+    )
+    simulated = {"power", "se"} <= columns and levels == ["assessors", "replicates"]
+    if not simulated and not ("power" in columns and levels == ["protocol", "assessors"]):
+        raise DataError("Pass the whole table from sk.power.profile, paired or discrimination.")
+    ax, panels, lines = axes(ax, 5, 3), table.index.unique("assessors"), []
+    if simulated:
+        for (replicates, rows), colour, marker in zip(
+            (100 * table.sort_index()).groupby(level="replicates"), cycle(PALETTE), cycle(MARKERS)
+        ):
+            x, y = rows.index.get_level_values("assessors"), rows["power"]
+            ax.vlines(x, y - rows["se"], y + rows["se"], colour, lw=0.8)
+            label = count(replicates, "replicate")
+            lines += ax.plot(x, y, color=colour, marker=marker, label=label, clip_on=False)
+    else:
+        for protocol in table.index.unique("protocol"):
+            y, every = 100 * table.loc[protocol, "power"], max(len(panels) // 8, 1)
+            lines += ax.plot(y.index, y, markevery=every, clip_on=False, **protocol_style(protocol))
+    lines.sort(key=lambda line: np.mean(line.get_ydata()), reverse=True)
     goal = ax.axhline(100 * target, color=GREY, ls="--", lw=0.8, label=f"Target {percent(target)}")
     ax.set(xlabel="Assessors", ylabel="Power (%)", ylim=(0, 100))
-    panels = table.index.unique("assessors")
     if len(panels) <= 10:
         ax.set_xticks(panels)
     else:
         ax.xaxis.set_major_locator(MaxNLocator(integer=True))
-    ax.legend(handles=[*lines[::-1], goal], loc="upper left", bbox_to_anchor=(1, 1))
+    ax.legend(handles=[*lines, goal], loc="upper left", bbox_to_anchor=(1, 1))
     return ax

@@ -1,0 +1,83 @@
+"""With replicates: whether assessors differ, and who is shown to tell the products apart."""
+
+import numpy as np
+import pandas as pd
+
+from .. import parallel
+from ..errors import require_count, require_probability
+from ..multiplicity import holm
+from ..study import Array, Discrimination, require_kind
+from . import shares
+from .protocols import GUESSING
+
+CAN_TELL, NOT_SHOWN = "can tell", "not shown"
+CHUNK = 500_000  # counts dealt at a time
+
+
+def assessors(study: Discrimination, *, alpha: float = 0.05) -> pd.DataFrame:
+    """Who did better than guessing, over all their trials of an attribute.
+
+    Returns
+    -------
+    DataFrame
+        Indexed by attribute and assessor: correct, trials, p_value (exact, with Holm's adjustment
+        for the assessors), and standing: "can tell" or "not shown". A few trials can never show
+        that somebody cannot tell.
+    """
+    require_kind(study, Discrimination)
+    require_probability(alpha)
+    tables = {}
+    for attribute in study.attributes:
+        correct, trials = (own.sum(axis=1).astype(int) for own in study.counts(attribute))
+        p_values = holm(shares.at_least(correct, trials, GUESSING[study.kind]))
+        standing = np.where(p_values <= alpha, CAN_TELL, NOT_SHOWN)
+        columns = {"correct": correct, "trials": trials, "p_value": p_values, "standing": standing}
+        tables[attribute] = pd.DataFrame(columns, pd.Index(study.assessors, name="assessor"))
+    return pd.concat(tables, names=["attribute"])
+
+
+def heterogeneity(
+    study: Discrimination, *, n_resamples: int = 9999, rng: parallel.Seed = 0
+) -> pd.DataFrame:
+    """Whether some assessors are right more often than others, beyond chance.
+
+    Returns
+    -------
+    DataFrame
+        Indexed by attribute and product. dispersion is Pearson's χ² over its df, about 1 if the
+        assessors are alike. p_unadjusted comes from dealing the right answers out at random among
+        the trials, and p_value has Holm's adjustment for the products. All are NaN unless there
+        are two assessors, replicates, and both right and wrong answers.
+    """
+    require_kind(study, Discrimination)
+    require_count(n_resamples, "n_resamples")
+    seed, tables = parallel.root_seed(rng), {}
+    for attribute in parallel.progress(study.attributes, "Tests"):
+        correct, trials = study.counts(attribute)
+        rows = [
+            _dispersion(*own, n_resamples, seed) for own in zip(correct.T, trials.T, strict=True)
+        ]
+        index = pd.Index(study.products, name="product")
+        table = pd.DataFrame(rows, index, ["dispersion", "p_unadjusted"])
+        tables[attribute] = table.assign(p_value=holm(table["p_unadjusted"]))
+    return pd.concat(tables, names=["attribute"])
+
+
+def _dispersion(correct: Array, trials: Array, n_resamples: int, seed: int) -> tuple[float, float]:
+    right = int(correct.sum())
+    if np.count_nonzero(trials) < 2 or trials.max() < 2 or right in (0, trials.sum()):
+        return np.nan, np.nan
+    # In order of size, so that the assessors' labels have no say in the draws.
+    order = np.argsort(trials)[-np.count_nonzero(trials) :]
+    correct, trials, share = correct[order], trials[order], right / trials.sum()
+
+    def chi_squared(counts: Array) -> Array:
+        return ((counts - share * trials) ** 2 / trials).sum(axis=-1) / (share * (1 - share))
+
+    observed, generator, reached = chi_squared(correct), parallel.stream(seed), 0
+    size = max(CHUNK // len(trials), 1)
+    for start in range(0, n_resamples, size):
+        draws = min(size, n_resamples - start)
+        dealt = generator.multivariate_hypergeometric(trials.astype(int), right, draws)
+        reached += int((chi_squared(dealt.astype(float)) >= observed - 1e-9).sum())
+    return float(observed) / (len(trials) - 1), (reached + 1) / (n_resamples + 1)
