@@ -1,8 +1,7 @@
 """The course's own tools: the learner's copy, the checks of the exercises, and tidy output."""
 
-from .checks import check
-from .copies import practice_file, write
-from .display import start
-from .quotes import quoted
+from .checks import check, quoted
+from .copies import launch, practice_file, write
+from .display import peek, start
 
-__all__ = ["check", "practice_file", "quoted", "start", "write"]
+__all__ = ["check", "launch", "peek", "practice_file", "quoted", "start", "write"]

@@ -1,36 +1,59 @@
-"""Checking a learner's answer."""
+"""Checking a learner's answer, and the numbers in a lesson's prose."""
 
+import re
 from functools import cache
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from runpy import run_path
+from typing import Any
 
 from ..errors import require_choice
+from ..shipped import NOTEBOOKS
+from .exercise import Exercise, Mark, wrong
 
-if TYPE_CHECKING:
-    from .exercise import Exercise, Mark
+# Exercise 02.1 is the function exercise_1 in lesson_02.py.
+ANSWERS = NOTEBOOKS / "answers"
 
 
-def check(name: str, answer: Any) -> "Mark":
+def check(name: str, answer: Any) -> Mark:
     """Say whether `answer` solves the exercise, and give a hint if not. A wrong one never raises.
 
     >>> check("00.1", "b")
     Correct.
     """
+    require_choice(str(name), names(), "exercise")
+    if answer is ... or answer is None:
+        return Mark("blank", "Replace the dots and run the cell again. A guess earns a hint.")
+    if callable(answer):
+        return wrong("That is a function. To run it, put round brackets after its name.")
     return find(str(name)).mark(answer)
 
 
-def names() -> list[str]:
+@cache
+def names() -> tuple[str, ...]:
     """Every exercise of the course, in order."""
-    from .exercise import EXERCISES
-
-    for module in ("paired_answers", "profile_answers", "general_answers"):
-        import_module(f".{module}", __package__)
-    return sorted(EXERCISES)
+    return tuple(
+        f"{path.stem.removeprefix('lesson_')}.{number}"
+        for path in sorted(ANSWERS.glob("lesson_*.py"))
+        for number in re.findall(r"^def exercise_(\d+)", path.read_text("utf-8"), re.M)
+    )
 
 
 @cache
-def find(name: str) -> "Exercise":
-    from .exercise import EXERCISES
+def find(name: str) -> Exercise:
+    """The exercise, with its answer worked out from the data."""
+    lesson, number = name.split(".")
+    return run_path(str(ANSWERS / f"lesson_{lesson}.py"))[f"exercise_{number}"]()
 
-    require_choice(name, names(), "exercise")
-    return EXERCISES[name]()
+
+def quoted(text: str, value: float) -> None:
+    """Raise unless `value` rounds to `text`, a number as the prose prints it.
+
+    >>> quoted("65.2%", 30 / 46)
+    >>> quoted("−1.10", -1.2)
+    Traceback (most recent call last):
+    AssertionError: The text says −1.10, but the result is -1.2.
+    """
+    digits = text.replace("−", "-").replace(",", "").removesuffix("%")
+    scaled = 100 * value if text.endswith("%") else value
+    half_a_step = 0.5 * 10.0 ** -len(digits.partition(".")[2])
+    if not abs(scaled - float(digits)) <= half_a_step * (1 + 1e-9):
+        raise AssertionError(f"The text says {text}, but the result is {value:g}.")

@@ -2,21 +2,25 @@
 
 import copy
 import json
+import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from ..errors import DataError
+from ..errors import DataError, require_choice
 from ..report.outputs import put
-from ..shipped import DATA, NOTEBOOKS
+from ..shipped import DATA, GLOSSARY, NOTEBOOKS
 from ..words import count, listing
 
+FIRST_LESSON = "00_start_here.ipynb"
+PRACTICE_FILES = ("yoghurt.csv",)
 STARTER = ["# Work here, and put your answer in place of the dots.\n", "answer = ...\n"]
 
 
-def practice_file() -> Path:
-    """Where the untidy, simulated export of lesson 09 is. A learner's folder has a copy."""
-    return DATA / "yoghurt.csv"
+def practice_file(name: str = "yoghurt.csv") -> Path:
+    """Where one of the lessons' simulated exports is. A learner's folder has a copy of each."""
+    require_choice(name, PRACTICE_FILES, "practice file")
+    return DATA / name
 
 
 def lessons() -> list[Path]:
@@ -39,6 +43,16 @@ def without_solutions(notebook: dict[str, Any]) -> dict[str, Any]:
             continue
         cells.append(cell)
     return notebook | {"cells": cells}
+
+
+def glossary() -> dict[str, Any]:
+    """The glossary as a notebook, which JupyterLab shows formatted, with links to the lessons."""
+    text = GLOSSARY.read_text(encoding="utf-8")
+    for lesson in lessons():
+        number = lesson.name[:2]
+        text = re.sub(rf"(?<=[( ]){number}(?=[,)])", f"[{number}]({lesson.name})", text)
+    cell = {"cell_type": "markdown", "id": "terms", "metadata": {}, "source": text}
+    return _load(NOTEBOOKS / FIRST_LESSON) | {"cells": [cell]}
 
 
 @dataclass(frozen=True)
@@ -72,12 +86,15 @@ class Copy:
             )
         if beside := [name for name in self.written + self.current if "_solutions." in name]:
             lines.append(f"Their solutions are in {listing(beside)}.")
-        lines.append(f'To begin, open 00_start_here.ipynb in: jupyter lab "{self.folder}"')
+        lines.append(f"To begin, open {FIRST_LESSON} in JupyterLab.")
         return "\n".join(lines)
+
+    def _repr_pretty_(self, printer: Any, _: bool) -> None:
+        printer.text(str(self))
 
 
 def write(folder: str | Path, *, solutions: bool = False) -> Copy:
-    """Write the lessons and the practice file into `folder`, which is made if need be.
+    """Write the lessons, the glossary and the practice files into `folder`.
 
     A file is replaced only if it is, byte for byte, one of the two forms of its lesson. So a lesson
     that was edited, or merely run and saved, is kept; its solutions then go in a file beside it.
@@ -103,13 +120,15 @@ def write(folder: str | Path, *, solutions: bool = False) -> Copy:
         return name not in kept
 
     for lesson in lessons():
-        notebook = json.loads(lesson.read_text(encoding="utf-8"))
+        notebook = _load(lesson)
         solved, blank = _as_file(notebook), _as_file(without_solutions(notebook))
         if not solutions:
             place(lesson.name, blank, solved)
         elif not place(lesson.name, solved, blank):
             place(f"{lesson.stem}_solutions.ipynb", solved)
-    place(practice_file().name, practice_file().read_bytes())
+    place("glossary.ipynb", _as_file(glossary()))
+    for original in map(practice_file, PRACTICE_FILES):
+        place(original.name, original.read_bytes())
 
     try:
         folder.mkdir(parents=True, exist_ok=True)
@@ -118,6 +137,25 @@ def write(folder: str | Path, *, solutions: bool = False) -> Copy:
     put(files)
     written = tuple(path.name for path in files)
     return Copy(folder, solutions, written, tuple(current), tuple(kept))
+
+
+def launch(folder: str | Path) -> None:
+    """Open the course in JupyterLab, for this computer alone, until Ctrl-C or File → Shut Down."""
+    from jupyterlab.labapp import LabApp
+
+    LabApp.launch_instance(
+        argv=[
+            "--ip=127.0.0.1",
+            f"--ServerApp.root_dir={Path(folder).resolve()}",
+            f"--LabApp.default_url=/lab/tree/{FIRST_LESSON}",
+            "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
+            "--LabApp.extension_manager=readonly",
+        ]
+    )
+
+
+def _load(path: Path) -> dict[str, Any]:
+    return json.loads(path.read_text(encoding="utf-8"))
 
 
 def _contents(path: Path) -> bytes | None:

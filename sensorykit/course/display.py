@@ -1,14 +1,17 @@
 """How results look in a lesson. Only the display changes: every value keeps all its digits."""
 
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from .. import words
+from ..errors import DataError
 
 MOST_DECIMALS = 4
+WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 
 
 def start() -> None:
@@ -39,6 +42,22 @@ def start() -> None:
         shown.formatters["text/plain"].for_type(kind, lambda x, out, _: out.text(short(x)))
     for kind in (pd.DataFrame, pd.Series):
         shown.formatters["text/html"].for_type(kind, as_html)
+
+
+def peek(path: str | Path, rows: int = 8) -> None:
+    """Print the top of a text file, or of each sheet of a workbook, with nothing interpreted."""
+    from charset_normalizer import from_path
+
+    path = Path(path)
+    if not path.is_file():
+        raise DataError(f"There is no file {path}. Drag it into the list of files on the left.")
+    if path.suffix.lower() in WORKBOOKS:
+        sheets = pd.read_excel(path, None, header=None, nrows=rows, engine="calamine", dtype=str)
+        for name, sheet in sheets.items():
+            print(f"Sheet {name}:\n{sheet.fillna('').to_string(header=False, index=False)}\n")
+    else:
+        text = from_path(path, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+        print("\n".join(str(text or "This is not a text file.").splitlines()[:rows]))
 
 
 def short(value: float) -> str:

@@ -1,5 +1,6 @@
 """What every widget shares: controls, a picture on a bare figure, and a form that prints."""
 
+import base64
 import io
 import textwrap
 import warnings
@@ -10,11 +11,12 @@ from typing import Any
 
 import ipywidgets as ui
 from IPython import get_ipython
+from IPython.display import DisplayHandle, display
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 
-from ..plots.style import FONT, RED, WIDTH, axes, literal, styled
+from ..plots.style import FONT, GREY, RED, WIDTH, axes, literal, styled
 from ..show import as_svg
 from ..words import NO_MATHS
 
@@ -112,26 +114,39 @@ class Demo(ui.VBox):
     """
 
     def __init__(self, draw: Callable[..., str], **controls: ui.ValueWidget) -> None:
+        super().__init__(list(controls.values()))
         self.controls, self._draw = controls, styled(draw)
-        self._words, self._picture = ui.HTML(), picture()
-        super().__init__([*controls.values(), self._words, self._picture])
+        # The picture is an ordinary output, updated in place, and no part of the widget. So a
+        # saved or printed notebook has it as it was last seen.
+        self._output = DisplayHandle()
+        self._shown = False
         for control in controls.values():
             control.observe(self._redraw, "value")
         self._redraw()
 
-    def _drawn(self) -> tuple[Figure, str]:
-        figure = blank_figure(2.6)
-        values = {name: control.value for name, control in self.controls.items()}
-        return figure, self._draw(figure, **values)
-
     def _redraw(self, _: object = None) -> None:
-        self.figure, self.reading = self._drawn()
-        self._picture.value = as_png(self.figure)
-        self._words.value = as_typed(self.reading, "font-weight: bold; margin: 6px 0")
+        self.figure = blank_figure(2.6)
+        values = {name: control.value for name, control in self.controls.items()}
+        self.reading = self._draw(self.figure, **values)
+        settings = "; ".join(map(_setting, self.controls.values())) + "."
+        png = base64.b64encode(as_png(self.figure)).decode()
+        width, height = (self.figure.get_size_inches() * SCREEN_DPI).round()
+        html = (
+            as_typed(self.reading, "font-weight: bold")
+            + f'<img src="data:image/png;base64,{png}" width="{width:.0f}" height="{height:.0f}" '
+            f'alt="{escape(self.reading)}">' + as_typed(settings, f"color: {GREY}")
+        )
+        self._view = {"text/html": html, "text/plain": f"{self.reading}\n{settings}"}
+        if self._shown:
+            self._output.update(self._view, raw=True)
 
-    def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
-        settings = "; ".join(map(_setting, self.controls.values()))
-        return super()._repr_mimebundle_(**options) | printed(*self._drawn(), f"{settings}.")
+    def _ipython_display_(self) -> None:
+        display(self._repr_mimebundle_(), raw=True, metadata={"sensorykit": {"screen_only": True}})
+        self._output.display(self._view, raw=True)
+        self._shown = True
+
+    def __repr__(self) -> str:
+        return "Run this cell to get its controls."
 
 
 def _setting(control: ui.ValueWidget) -> str:

@@ -23,6 +23,8 @@ PRODUCTS = "ABCDEF"
 # Eight assessors' leanings from −1 to 1, in two orders that have nothing to do with each other.
 SLOPES = np.linspace(-1, 1, 8)
 LEVELS = SLOPES[[3, 6, 0, 5, 2, 7, 1, 4]]
+TYPICAL_LUCK = 21  # a seed under which identical products give an F near 1
+MOST_ASSESSORS = 500
 SHUFFLES = (1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 2000, 5000)
 
 
@@ -41,7 +43,7 @@ def assessor_effects() -> Demo:
 def _assessor_effects(figure: Figure, **settings: float) -> str:
     lines, bars = side_by_side(figure, 3, 2)
     figure.subplots_adjust(wspace=0.35)
-    study = _panel(1, **settings)
+    study = _panel(TYPICAL_LUCK, **settings)
     _lines(lines, study, "Eight simulated assessors")
     low, high = lines.get_ylim()
     lines.set_ylim(min(low, 2), max(high, 13))
@@ -146,18 +148,19 @@ def _power(
     figure: Figure, difference: float, disagreement: float, error: float, products: int
 ) -> str:
     names = ["assessors", "replicates"]
-    plans = pd.MultiIndex.from_product([range(4, 41), (1, 2, 3)], names=names)
+    plans = pd.MultiIndex.from_product([range(4, MOST_ASSESSORS + 1), (1, 2, 3)], names=names)
     assessors, replicates = (plans.get_level_values(name).to_numpy() for name in names)
     df = products - 1, (products - 1) * (assessors - 1)
     shift = assessors * difference**2 / 2 / (disagreement**2 + error**2 / replicates)
-    chances = stats.ncf.sf(stats.f.isf(0.05, *df), *df, shift)
+    chances = stats.ncf.sf(stats.f.isf(0.05, *df), *df, np.minimum(shift, 1000))
     table = pd.DataFrame({"power": chances, "se": 0.0}, index=plans)
+    needed = 4 + (table["power"].unstack() < 0.8).sum()
+    step = 2 * int(np.ceil(needed.max() / 36))  # twenty dots reach past the largest panel needed
     figure.subplots_adjust(right=0.8)
-    plots.power(table[assessors % 2 == 0], ax=figure.add_subplot())
-    enough = table["power"].unstack() >= 0.8
-    needed = [str(own.idxmax()) if own.any() else "over 40" for _, own in enough.items()]
-    needed = [{"4": "4 or fewer"}.get(panel, panel) for panel in needed]
-    return f"Assessors needed for 80% power with one, two and three replicates: {listing(needed)}."
+    plots.power(table[(assessors % step == 0) & (assessors <= 20 * step)], ax=figure.add_subplot())
+    ends = {4: "4 or fewer", MOST_ASSESSORS + 1: f"over {MOST_ASSESSORS}"}
+    panels = listing(ends.get(panel, str(panel)) for panel in needed)
+    return f"Assessors needed for 80% power with one, two and three replicates: {panels}."
 
 
 def _difference(value: float, most: float = 5) -> ui.ValueWidget:

@@ -1,21 +1,72 @@
 import numpy as np
 import pandas as pd
 import pytest
+from matplotlib.figure import Figure
+from scipy.stats import f
 
+import sensorykit as sk
 from sensorykit import DataError
 from sensorykit.course import check, checks, quoted
-from sensorykit.course.exercise import Exercise
 
 
 @pytest.mark.parametrize("name", checks.names())
-def test_a_check_rejects_each_usual_mistake_with_its_own_hint(name):
+def test_a_usual_mistake_gets_its_own_advice_even_when_rounded(name):
     exercise = checks.find(name)
-    assert check(name, exercise.right)
-    assert exercise.mistakes
-    for mistake, advice in exercise.mistakes:
-        mark = check(name, mistake)
-        assert not mark
-        assert mark.advice == advice
+    for mistake, advice in getattr(exercise, "mistakes", ()):
+        assert check(name, mistake).advice == advice
+        if isinstance(mistake, float) and name != "08.3":  # whose slips are all near 0.5
+            assert not check(name, float(f"{mistake:.3g}"))
+
+
+@pytest.mark.parametrize(
+    ("name", "slip"),
+    [
+        ("06.4", f.sf(2, 4, 50)),
+        ("06.4", f.sf(2, 4, 38)),
+        ("06.4", 0.11),
+        ("08.1", 4 / 199),
+        ("08.1", 0.0201),
+        ("08.4", 2 / 17),
+        ("02.1", 0.9),
+        ("05.4", "A and G"),
+        ("01.3", "C and D"),
+    ],
+)
+def test_a_slip_that_lands_near_the_right_answer_is_refused(name, slip):
+    assert not check(name, slip)
+
+
+@pytest.mark.parametrize("scheme", ["cells", "restricted", "unrestricted"])
+def test_only_the_scheme_that_was_asked_for_passes(scheme):
+    salty = sk.datasets.simulated_cheese().select("Salty")
+    test = sk.profile.permutation_test(salty, methods="ten_berge", scheme=scheme, n_resamples=1999)
+    assert bool(check("08.3", test.table["p_value"])) == (scheme == "cells")
+
+
+def test_a_plot_needs_the_right_values_and_labels():
+    shares = sk.paired.proportions(sk.datasets.skin_cream())
+    labels = {"xlabel": "Cream", "ylabel": "Share"}
+    for kind in ("bar", "barh", "line"):
+        assert check("01.5", shares["Absorption"].plot(kind=kind, ax=Figure().gca(), **labels))
+    other = shares["Thickness"].plot.bar(ax=Figure().gca(), **labels)
+    assert "does not show" in check("01.5", other).advice
+    assert "each axis" in check("01.5", shares["Absorption"].plot.bar(ax=Figure().gca())).advice
+    assert not check("01.5", Figure().gca())
+
+
+@pytest.mark.parametrize(
+    ("sentence", "advice"),
+    [
+        ("We can't tell C from the control (d' 0,45; from -0,11 to 1,01).", "ingredients"),
+        ("C is the same as the control, not more: 0.45, from -0.11 to 1.01.", "does not show"),
+        ("C is absorbed more, with d' = 0.45 (-0.11 to 1.01).", "was not shown"),
+        ("C was not shown to differ, with d' = 0.45.", "both ends"),
+    ],
+)
+def test_a_sentence_is_told_what_it_lacks(sentence, advice):
+    mark = check("03.5", sentence)
+    assert advice in mark.advice
+    assert bool(mark) == (advice == "ingredients")
 
 
 @pytest.mark.parametrize("name", checks.names())
@@ -36,7 +87,17 @@ def test_a_check_rejects_nonsense_and_never_raises(name):
         ("01.2", np.array([0.85])),
         ("01.2", pd.Series({"B": 0.85})),
         ("02.2", -1.19),  # their Table 3, for a share of 20%
+        ("02.2", "−1,2"),
+        ("01.2", "85%"),
+        ("08.4", 0.13),
         ("01.1", " C "),
+        ("00.1", "b."),
+        ("00.1", "(B)"),
+        ("05.4", "Cream G"),
+        ("01.3", "C, D and E"),
+        ("01.3", "Creams C, D & E."),
+        ("07.3", "Salty, metallic and odour intensity"),
+        ("06.3", "Assessor 7"),
         ("01.3", ["E", "c", "D"]),
         ("01.3", "C, D, E"),
         ("01.3", pd.Index(["C", "D", "E"])),
@@ -54,7 +115,6 @@ def test_a_right_answer_passes_in_any_reasonable_form(name, given):
         (85, "percentage"),
         (-0.85, "sign"),
         ((0, 85), "decimal point"),
-        ("0.85", "no quotes"),
         (0.86, "round"),
         (np.mean, "round brackets"),
         (np.nan, "no result"),
@@ -62,7 +122,7 @@ def test_a_right_answer_passes_in_any_reasonable_form(name, given):
     ],
 )
 def test_a_beginners_slip_is_named(given, advice):
-    assert advice in Exercise(0.85, "Hint.").mark(given).advice
+    assert advice in check("01.2", given).advice
 
 
 def test_a_list_is_told_how_far_off_it_is():

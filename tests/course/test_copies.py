@@ -7,6 +7,7 @@ from sensorykit.cli import app
 from sensorykit.course import copies, write
 
 LESSON = "02_dprime.ipynb"
+LESSONS = len(copies.lessons())
 
 
 def text(path):
@@ -18,9 +19,9 @@ def test_a_learner_gets_every_lesson_and_the_practice_file_but_no_solution(tmp_p
     result = CliRunner().invoke(app, ["course", str(folder)])
     assert result.exit_code == 0
     assert "without solutions" in result.output
-    assert len(list(folder.iterdir())) == 13
+    assert "[02](02_dprime.ipynb)" in text(folder / "glossary.ipynb")
     assert len(sk.read(folder / "yoghurt.csv", missing=99).products) == 5
-    for path in folder.glob("*.ipynb"):
+    for path in (folder / lesson.name for lesson in copies.lessons()):
         notebook = nbformat.read(path, as_version=4)
         nbformat.validate(notebook)
         assert "**Solution" not in text(path)
@@ -36,17 +37,18 @@ def test_solutions_are_kept_on_request(tmp_path):
 
 
 def test_a_second_run_only_restores_what_is_missing(tmp_path):
-    write(tmp_path)
+    first = write(tmp_path)
     (tmp_path / LESSON).unlink()
     again = write(tmp_path)
-    assert (again.written, len(again.current), again.kept) == ((LESSON,), 12, ())
+    assert (again.written, again.kept) == ((LESSON,), ())
+    assert {LESSON, *again.current} == set(first.written)
 
 
 def test_untouched_lessons_change_form_both_ways(tmp_path):
     write(tmp_path)
-    assert len(write(tmp_path, solutions=True).written) == 12
+    assert len(write(tmp_path, solutions=True).written) == LESSONS
     assert "**Solution" in text(tmp_path / LESSON)
-    assert len(write(tmp_path).written) == 12
+    assert len(write(tmp_path).written) == LESSONS
     assert "**Solution" not in text(tmp_path / LESSON)
 
 

@@ -3,8 +3,10 @@ import re
 import numpy as np
 import pandas as pd
 import pytest
+from nbformat.v4 import new_code_cell
 
-from sensorykit.course.display import as_html
+from sensorykit import DataError
+from sensorykit.course.display import as_html, peek
 
 
 def cells(table):
@@ -27,10 +29,23 @@ def test_a_column_is_printed_for_reading(name, values, printed):
     assert cells(pd.Series(values, name=name)) == printed
 
 
-def test_the_values_keep_their_digits():
-    table = pd.DataFrame({"x": [1 / 3]})
-    as_html(table)
-    assert table.loc[0, "x"] == 1 / 3
+@pytest.mark.xdist_group("lessons")
+def test_a_lesson_shows_few_digits_and_keeps_them_all(run):
+    sources = ["import sensorykit as sk; sk.course.start()", "third = 1 / 3\nthird", "third * 3e6"]
+    assert run(list(map(new_code_cell, sources))).split() == ["0.3333", "1000000"]
+
+
+def test_a_peek_shows_the_top_of_a_text_file_or_a_workbook_as_it_is(tmp_path, capsys):
+    rows = pd.DataFrame([["Käseprüfung im März", None], ["Prüfer", "Süß"], ["007", "4,5"], [8, 9]])
+    rows.to_csv(tmp_path / "a.csv", sep=";", header=False, index=False, encoding="cp1252")
+    rows.to_excel(tmp_path / "a.xlsx", header=False, index=False, sheet_name="Day")
+    peek(tmp_path / "a.csv", 3)
+    assert capsys.readouterr().out == "Käseprüfung im März;\nPrüfer;Süß\n007;4,5\n"
+    peek(tmp_path / "a.xlsx", 3)
+    words = " ".join(capsys.readouterr().out.split())
+    assert words == "Sheet Day: Käseprüfung im März Prüfer Süß 007 4,5"
+    with pytest.raises(DataError, match="There is no file"):
+        peek(tmp_path / "b.csv")
 
 
 def test_odd_tables_are_shown_too():

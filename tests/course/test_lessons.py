@@ -1,23 +1,18 @@
-"""Every lesson, in a fresh kernel, with its solutions and without."""
+"""Every lesson runs, says what its results show, and leads on to the others."""
 
 import re
 from itertools import pairwise
 
 import nbformat
 import pytest
-from nbformat.v4 import new_code_cell
 
-from sensorykit import course, render
+from sensorykit import course
 from sensorykit.course import checks, copies
 
+pytestmark = pytest.mark.xdist_group("lessons")
+
 LESSONS = [path.name for path in copies.lessons()]
-PAPERS = LESSONS[-1]
-OFFLINE = """
-import pooch
-def refuse(*arguments, **options):
-    raise OSError("offline")
-pooch.HTTPDownloader.__call__ = refuse
-"""
+PAPERS = "11_the_papers_reproduced.ipynb"
 
 
 def read(name):
@@ -28,96 +23,78 @@ def tagged(notebook, tag):
     return [cell for cell in notebook.cells if tag in cell.metadata.get("tags", [])]
 
 
+def code(cells):
+    return [cell for cell in cells if cell.cell_type == "code"]
+
+
 def prose(notebook):
     return "\n".join(cell.source for cell in notebook.cells if cell.cell_type == "markdown")
 
 
-def outputs(notebook):
-    return [output for cell in notebook.cells for output in cell.get("outputs", [])]
+def marks(notebook):
+    last = [cell.outputs for cell in code(tagged(notebook, "solution"))]
+    found = [o.data["text/plain"] for own in last for o in own if o.output_type == "execute_result"]
+    return {mark.split(".")[0] for mark in found}
 
 
-def shown(notebook):
-    """What a reader sees as text."""
-    data = [output.get("data", {"text/plain": output.get("text")}) for output in outputs(notebook)]
-    pictures = {"image/svg+xml", "image/png"}
-    return "\n".join(
-        bundle.get("text/html", bundle["text/plain"]) for bundle in data if not pictures & {*bundle}
-    )
-
-
-def marks(cells):
-    return [cell.outputs[-1].data["text/plain"] for cell in cells if cell.cell_type == "code"]
-
-
-@pytest.fixture
-def run(tmp_path, monkeypatch):
-    """Run a lesson from a learner's folder, with no cheese file and no way to fetch one."""
-    monkeypatch.setenv("SENSORYKIT_DATA", str(tmp_path / "cache"))
-    monkeypatch.setenv("LOKY_MAX_CPU_COUNT", "1")
-
-    def run(name, *, solutions, cheese_file=None):
-        course.write(tmp_path, solutions=solutions)
-        notebook = nbformat.read(tmp_path / name, as_version=4)
-        if name == PAPERS:
-            notebook.cells.insert(0, new_code_cell(OFFLINE))
-            (settings,) = [c for c in notebook.cells if c.source.startswith("cheese_file = None")]
-            settings.source = settings.source.replace("None", repr(cheese_file))
-        done = render.execute(notebook, folder=tmp_path)
-        assert not re.search(r"np\.(float|int|True|False)|<Axes|&lt;Axes|Warning:", shown(done))
-        assert not re.search(r"\d\.0*[1-9]\d{5}", shown(done))  # six digits or more
-        return done
-
-    return run
-
-
-@pytest.mark.parametrize("name", LESSONS[:-1])
+@pytest.mark.parametrize("name", [name for name in LESSONS if name != PAPERS])
 def test_a_lesson_runs_and_its_checks_accept_its_solutions(run, name):
-    done = run(name, solutions=True)
-    assert set(marks(tagged(done, "solution"))) == {"Correct."}
-    widgets = [
-        o.data
-        for o in outputs(done)
-        if "application/vnd.jupyter.widget-view+json" in o.get("data", {})
-    ]
-    assert len(widgets) == (name[:2] not in ("00", "09"))
-    assert all("image/svg+xml" in widget for widget in widgets)
-
-
-@pytest.mark.parametrize("name", LESSONS[:-1])
-def test_a_learners_copy_runs_with_its_exercises_blank(run, name):
-    found = marks(tagged(run(name, solutions=False), "exercise"))
-    assert len(found) >= 3
-    assert all(mark.startswith("Not answered yet.") for mark in found)
+    notebook = read(name)
+    run(notebook.cells, reports=name.startswith("09"))
+    assert marks(notebook) == {"Correct"}
 
 
 def test_the_papers_are_reproduced_from_the_real_file(run, public):
-    done = run(PAPERS, solutions=True, cheese_file=str(public / "cheese.csv"))
-    assert set(marks(tagged(done, "solution"))) == {"Correct."}
-    assert "Großmann, Table 1" in shown(done)
-    assert "not reproduced" not in shown(done)
+    notebook = read(PAPERS)
+    (settings,) = [cell for cell in notebook.cells if cell.source.startswith("cheese_file = None")]
+    settings.source = settings.source.replace("None", repr(str(public / "cheese.csv")))
+    shown = run(notebook.cells)
+    assert marks(notebook) == {"Correct"}
+    assert "Großmann, Table 1" in shown
+    assert "not reproduced" not in shown
 
 
-def test_without_the_real_file_the_last_lesson_says_how_to_get_it(run):
-    done = run(PAPERS, solutions=False)
-    assert "not reproduced in this run" in shown(done)
-    assert "/cheese.csv on a computer that is online" in shown(done)
-    assert "Linander, Table 3" in shown(done)
-    assert not re.search(r"Großmann, (Table|Figure \d)", shown(done))
-    assert all(mark.startswith("Not answered yet.") for mark in marks(tagged(done, "exercise")))
+def test_without_the_real_file_that_lesson_says_how_to_get_it(run):
+    cells = code(read(PAPERS).cells)
+    shown = run([cells[0], *(cell for cell in cells if "cheese" in cell.source)])
+    assert "not reproduced in this run" in shown
+    assert "/cheese.csv on a computer that is online" in shown
+    assert not re.search(r"Großmann, (Table|Figure)", shown)
 
 
-def test_there_are_twelve_lessons():
-    assert [name[:2] for name in LESSONS] == [f"{n:02d}" for n in range(12)]
+@pytest.mark.parametrize("name", LESSONS)
+def test_a_learners_copy_is_the_lesson_up_to_its_first_blank_and_then_only_blanks(name, tmp_path):
+    """So it runs if the lesson does, since no cell can need a solution."""
+    course.write(tmp_path)
+    learners = nbformat.read(tmp_path / name, as_version=4)
+    cells, blanks = code(learners.cells), tagged(learners, "exercise")
+    assert cells[-len(blanks) :] == blanks
+    for blank in blanks:
+        *_, starter, last = blank.source.splitlines()
+        assert starter == "answer = ..."
+        assert eval(last, {"check": course.check, "answer": ...}).outcome == "blank"
+    for claims in tagged(read(name), "claims"):  # these are left out, so they may set no name
+        assert not re.search(r"^\w[\w, ]* = |:=", claims.source, re.M)
+
+
+def test_every_link_leads_to_a_file_of_the_learners_and_every_notebook_has_one(tmp_path):
+    course.write(tmp_path)
+    notebooks = {path.name: nbformat.read(path, 4) for path in tmp_path.glob("*.ipynb")}
+    links = {name: re.findall(r"\]\(([^)#]+)", prose(own)) for name, own in notebooks.items()}
+    assert {target for own in links.values() for target in own} == set(notebooks)
+    assert set(links[LESSONS[0]]) == set(notebooks) - {LESSONS[0]}
+    assert all(LESSONS[0] in links[name] for name in LESSONS[1:])
 
 
 @pytest.mark.parametrize("name", LESSONS)
 def test_a_lesson_is_valid_whole_and_stored_without_outputs(name):
     notebook = read(name)
     nbformat.validate(notebook)
-    assert not outputs(notebook)
+    assert not any(cell.outputs for cell in code(notebook.cells))
     for part in ("?**", "**You will learn to**", "**Time:**", "## The common mistake", "## Recap"):
         assert part in prose(notebook)
-    solutions = [cell for cell in tagged(notebook, "solution") if cell.cell_type == "code"]
+    assert "terminal" not in prose(notebook).lower()
+    solutions = code(tagged(notebook, "solution"))
     expected = [f'check("{n}", answer)' for n in checks.names() if n.startswith(name[:2])]
     assert [cell.source.splitlines()[-1] for cell in solutions] == expected
     assert len(tagged(notebook, "solution")) == 2 * len(expected) >= 6

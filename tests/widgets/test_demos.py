@@ -1,12 +1,15 @@
 import re
+from pathlib import Path
 
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 import pytest
+from nbformat.v4 import new_code_cell, new_notebook
 from scipy import stats
 
 import sensorykit as sk
+from sensorykit import render
 from sensorykit.widgets import base
 
 NAMES = [name for name in sk.widgets.__all__ if name.islower()]
@@ -32,12 +35,9 @@ def numbers(reading):
 
 @pytest.mark.parametrize("name", NAMES)
 @pytest.mark.filterwarnings("error::RuntimeWarning")
-def test_it_prints_and_works_at_both_ends_of_its_controls(name):
+def test_it_works_at_both_ends_of_its_controls(name):
     demo = getattr(sk.widgets, name)()
-    bundle, first = demo._repr_mimebundle_(), demo.reading
-    assert "application/vnd.jupyter.widget-view+json" in bundle
-    assert first[:25] in bundle["image/svg+xml"] and first in bundle["text/plain"]
-    assert all(control.description in bundle["text/plain"] for control in demo.controls.values())
+    first = demo.reading
     for end in (0, -1):
         values = {
             key: c._options_values[end] if hasattr(c, "options") else (c.min, c.max)[end]
@@ -45,8 +45,17 @@ def test_it_prints_and_works_at_both_ends_of_its_controls(name):
         }
         reading = demo._draw(base.blank_figure(2.6), **values)
         assert reading != first and not re.search(r"\bnan\b|–|\n", reading)
-    assert demo._drawn()[1] == first
     assert not plt.get_fignums()
+
+
+def test_a_notebook_keeps_the_picture_that_was_last_on_screen():
+    cells = [
+        new_code_cell("import sensorykit as sk\ndemo = sk.widgets.dprime()\ndemo"),
+        new_code_cell("demo.controls['dprime'].value = 2"),
+    ]
+    page = render.to_html(render.execute(new_notebook(cells=cells), folder=Path()), folder=Path())
+    assert "92.1% of the time" in page and "76.0%" not in page  # Φ(2 / √2), and Φ(1 / √2)
+    assert page.count("data:image/png") == 1 and "controls" not in page
 
 
 def test_proportion_gives_the_binomial_range():
@@ -104,3 +113,15 @@ def test_the_null_distribution_holds_every_shuffle():
 def test_power_with_two_products_is_that_of_the_paired_t_test():
     # Cohen's d of 0.5 needs 34 pairs. The SD of a difference is √2 × √(1² + 1²) = 2.
     assert numbers(at("power", products=2, disagreement=1)[1])[1] == 34
+
+
+def test_identical_products_give_an_f_near_one_as_the_lesson_says():
+    assert numbers(at("assessor_effects", difference=0)[1])[2] == pytest.approx(1, abs=0.25)
+
+
+def test_power_gives_a_number_at_the_steps_that_the_lesson_asks_for():
+    usual, half, split = (
+        at("power", **moved)[1] for moved in ({}, {"difference": 0.5}, {"disagreement": 1.5})
+    )
+    assert "over" not in half + split
+    assert np.divide(numbers(half), numbers(usual))[1:] == pytest.approx(4, abs=0.5)
