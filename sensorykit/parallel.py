@@ -28,8 +28,16 @@ def stream(seed: int, *chunk: int) -> np.random.Generator:
 
 def progress(items: Iterable[T], label: str, total: int | None = None) -> Iterable[T]:
     """Show a bar, in a terminal or a notebook, once the work has taken over a second."""
-    watched = sys.stderr.isatty() or "ipykernel" in sys.modules
-    return tqdm(items, desc=label, total=total, delay=1.5, leave=False, disable=not watched)
+    in_notebook = "ipykernel" in sys.modules  # where stderr is pink, and reads as an error
+    return tqdm(
+        items,
+        desc=label,
+        total=total,
+        delay=1.5,
+        leave=False,
+        file=sys.stdout if in_notebook else sys.stderr,
+        disable=not (in_notebook or sys.stderr.isatty()),
+    )
 
 
 def run(

@@ -1,4 +1,4 @@
-"""ANOVA tables: the mixed ANOVA, the mixed assessor model, and a check on the replicates."""
+"""ANOVA tables: the mixed ANOVA, and the mixed assessor model."""
 
 from typing import Any
 
@@ -8,13 +8,12 @@ from scipy.special import fdtrc
 
 from ..errors import DataError
 from ..study import Array, Profile
-from .cells import Attribute, attributes, f_ratio
+from .cells import Attribute, f_ratio
 from .methods import unavailable
 from .scaling import ALPHA_SCALING, Scaling
 from .tables import per_attribute
 
 COLUMNS = ("ss", "df", "ms", "F", "p_value")
-MAX_REPLICATES = 200
 
 
 def anova(study: Profile) -> pd.DataFrame:
@@ -39,7 +38,7 @@ def anova(study: Profile) -> pd.DataFrame:
     def block(_: str, data: Attribute) -> dict[str, Any]:
         if data.obstacle:
             return {}
-        ss, df = _two_way(data)
+        ss, df = two_way(data)
         return _tested(data, ss, df, ss[[2, 2, 3]], df[[2, 2, 3]])
 
     effects = pd.Index(["assessor", "product", "interaction", "error"], name="effect")
@@ -71,7 +70,7 @@ def mam(
     def block(_: str, data: Attribute) -> dict[str, Any]:
         if data.obstacle:
             return {}
-        ss, df = _two_way(data)
+        ss, df = two_way(data)
         scaling = Scaling(data.cells)
         split = scaling.split(adjusted=adjusted)
         always = alpha_scaling is None or alpha_scaling == 1
@@ -83,7 +82,7 @@ def mam(
             np.r_[ss[2], used.ss_disagreement, split.ss_disagreement, ss[3]],
             np.r_[df[2], used.df_disagreement, split.df_disagreement, df[3]],
         )
-        if reason := unavailable(data.design, "mam"):
+        if reason := unavailable(data, "mam"):
             missing = np.array([False, always, True, True, False])
             for column in ("F", "p_value"):
                 block[column] = np.where(missing, np.nan, block[column])
@@ -94,36 +93,7 @@ def mam(
     return per_attribute(study, effects, COLUMNS, block)
 
 
-def replicate_effect(study: Profile) -> pd.DataFrame:
-    """Did the whole panel score higher in one replicate than in another?
-
-    Product effects are taken out first. The replicates are then tested against the assessor ×
-    replicate interaction, as products are against theirs.
-
-    Returns
-    -------
-    Index attribute. `shift` between the highest and lowest replicate in scale units, `F` on `df`
-    and `df_denominator`, `p_value` and `note`.
-    """
-    rows = {}
-    for position, (name, data) in enumerate(attributes(study)):
-        rows[name] = [*[np.nan] * 5, data.obstacle or "There are no replicates to compare."]
-        if data.obstacle or not data.design.df_error or len(study.replicates) > MAX_REPLICATES:
-            continue
-        assessor, product, replicate = study.keys.T
-        adjusted = pd.Series(study.values[:, position] - data.per_product(data.effects)[product])
-        rounds = Attribute(
-            adjusted.groupby([assessor, replicate]).mean().unstack().to_numpy()[..., None]
-        )
-        if not rounds.obstacle:
-            ss, df = _two_way(rounds)
-            f = float(f_ratio(ss[1], df[1], ss[2], df[2]))
-            rows[name] = [np.ptp(rounds.effects), f, df[1], df[2], fdtrc(df[1], df[2], f), ""]
-    columns = ["shift", "F", "df", "df_denominator", "p_value", "note"]
-    return pd.DataFrame(rows.values(), pd.Index(rows, name="attribute"), columns)
-
-
-def _two_way(data: Attribute) -> tuple[Array, Array]:
+def two_way(data: Attribute) -> tuple[Array, Array]:
     """Sums of squares and df of assessor, product, interaction and error, as cell means."""
     design, cells = data.design, data.cells
     means = np.where(design.counts > 0, (data.cell_means - data.origin) / data.unit, np.nan)

@@ -5,6 +5,7 @@ the observed data are a batch of one, and permutations a batch of thousands. In 
 varies fastest, so that NumPy's inner loops run along it and not along a dozen products.
 """
 
+import hashlib
 from collections.abc import Iterator
 from functools import cached_property
 
@@ -158,9 +159,12 @@ class Attribute:
         `standard` and `cells` hold (scores − origin) / unit.
     assessors, products
         Masks of those who are in, over the study's labels.
+    ticks
+        Whether the scores are ticks on a list, 1 or 0.
     """
 
-    def __init__(self, scores: Array) -> None:
+    def __init__(self, scores: Array, *, ticks: bool = False) -> None:
+        self.ticks = ticks
         present = np.isfinite(scores)
         self.assessors = np.asarray(present.any(axis=(1, 2)))
         self.products = np.asarray(present.any(axis=(0, 2)))
@@ -199,6 +203,11 @@ class Attribute:
         return totals / self.design.n_cells
 
     @property
+    def means(self) -> Array:
+        """Each product's least-squares mean in the file's units."""
+        return np.asarray(self.levels.mean() + self.effects)
+
+    @property
     def variance(self) -> float:
         """The interaction mean square of the cell means, in the file's units."""
         return float(self.cells.ss_interaction[0] / self.design.df_interaction * self.unit**2)
@@ -206,6 +215,16 @@ class Attribute:
     @property
     def has_means(self) -> bool:
         return bool(self.scores.size) and self.design.connected
+
+    @property
+    def verdict_method(self) -> str:
+        return "raw" if self.ticks else "mam_ca"
+
+    @property
+    def fingerprint(self) -> bytes:
+        """The same for the same scores, whatever the assessors are called."""
+        each = sorted(own.tobytes() for own in np.nan_to_num(self.scores, nan=np.inf))
+        return hashlib.sha256(b"".join(each)).digest()
 
     @cached_property
     def obstacle(self) -> str:
@@ -241,4 +260,5 @@ def spread_over(mask: NDArray[np.bool_], values: Array) -> Array:
 def attributes(study: Profile) -> Iterator[tuple[str, Attribute]]:
     """Each attribute's name and scores, one at a time."""
     require_kind(study, Profile)
-    return ((name, Attribute(study.scores(name))) for name in study.attributes)
+    ticks = set(study.ticks)
+    return ((name, Attribute(study.scores(name), ticks=name in ticks)) for name in study.attributes)

@@ -64,7 +64,7 @@ def _corrections(
             "Use 'standardise' or 'ten_berge'."
         )
     for name, data in attributes(study):
-        blocked = data.obstacle or methods.unavailable(data.design, method)
+        blocked = data.obstacle or methods.unavailable(data, method)
         yield name, data, None if blocked else _corrected(data, method)
 
 

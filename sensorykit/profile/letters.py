@@ -6,7 +6,19 @@ from string import ascii_letters
 import numpy as np
 from numpy.typing import NDArray
 
+from ..multiplicity import tukey
 from ..study import Array
+from .estimates import Estimates
+
+
+def lettered(found: Estimates, alpha: float) -> list[str]:
+    """Each mean's letters by Tukey's test."""
+    n = len(found.means)
+    first, second = np.triu_indices(n, 1)
+    size, se, df = found.differences(first, second)
+    differ = np.zeros((n, n), dtype=bool)
+    differ[first, second] = np.abs(size) > tukey(n).critical(alpha, df) * se
+    return letters(found.means.round(12), differ | differ.T)
 
 
 def letters(means: Array, differ: NDArray[np.bool_]) -> list[str]:

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from ..study import Array
 from . import assessor_model
 from .assessor_model import AssessorModel
-from .cells import Cells, Design, divide, dot, f_ratio, times
+from .cells import Attribute, Cells, Design, divide, dot, f_ratio, times
 from .eigen import largest_eigenvalue
 from .scaling import Scaling
 
@@ -31,8 +31,11 @@ METHOD_NAMES = {
 Sums = tuple[Array, Array, int | NDArray[np.intp]]
 
 
-def unavailable(design: Design, method: str) -> str:
-    """Why a method cannot run on a design; empty if it can."""
+def unavailable(data: Attribute, method: str) -> str:
+    """Why a method cannot run on an attribute; empty if it can."""
+    design = data.design
+    if data.ticks and method != "raw":
+        return "Ticks have no scale to correct."
     if method in ("additive", "multiplicative") and not design.df_error:
         return "The assessor model needs replicates."
     slopes = np.count_nonzero(design.n_cells > 1) - 1

@@ -17,6 +17,7 @@ from .nulls import PERMUTATIONS, SCHEMES, Null
 from .tables import stacked_index
 from .tail import FEWEST_EXCEEDANCES, Tail, fit_tail
 
+N_RESAMPLES = 9999
 MAX_DRAWS = 500_000_000
 # Above this many F-values they are counted in double precision and then stored in single.
 COMPACT_DRAWS = 20_000_000
@@ -45,12 +46,15 @@ class PermutationTest:
         why it was not tested.
     draws
         The null F-values of each (attribute, method) that was tested.
+    fingerprints
+        Of each attribute's scores, so that the test cannot pass for another study's.
     """
 
     table: pd.DataFrame
     scheme: str
     n_resamples: int
     draws: Mapping[tuple[str, str], Array]
+    fingerprints: Mapping[str, bytes]
 
     @property
     def attributes(self) -> tuple[str, ...]:
@@ -102,7 +106,7 @@ def permutation_test(
     *,
     methods: str | Iterable[str] = METHODS,
     scheme: str = "cells",
-    n_resamples: int = 9999,
+    n_resamples: int = N_RESAMPLES,
     rng: Seed = 0,
     n_jobs: int = -1,
 ) -> PermutationTest:
@@ -132,7 +136,7 @@ def permutation_test(
     columns = dict(attributes(study))
     _validate(methods, scheme, n_resamples, len(columns))
     obstacles = {
-        (name, method): data.obstacle or unavailable(data.design, method)
+        (name, method): data.obstacle or unavailable(data, method)
         for name, data in columns.items()
         for method in methods
     }
@@ -152,7 +156,9 @@ def permutation_test(
         for name, run in runs.items()
         for method, values in zip(run.methods, run.draws, strict=True)
     }
-    return PermutationTest(pd.DataFrame(rows, index=index), scheme, n_resamples, draws)
+    fingerprints = {name: data.fingerprint for name, data in columns.items()}
+    table = pd.DataFrame(rows, index=index)
+    return PermutationTest(table, scheme, n_resamples, draws, fingerprints)
 
 
 def compare_methods(test: PermutationTest, *, alpha: float = 0.01) -> pd.DataFrame:

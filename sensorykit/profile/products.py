@@ -4,19 +4,21 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.special import stdtr, stdtrit
+from scipy.special import stdtr
 
-from ..errors import DataError, require_probability
-from ..multiplicity import false_discovery, holm
+from ..errors import DataError, require_choice, require_probability
+from ..multiplicity import false_discovery, holm, tukey
 from ..parallel import Seed
-from ..study import Array, Profile
-from . import tukey
-from .cells import TINY, Attribute, attributes, divide, spread_over
-from .letters import letters
-from .methods import unavailable
-from .permutation import PermutationTest, permutation_test
-from .scaling import Scaling
-from .tables import per_attribute
+from ..study import Profile
+from .cells import Attribute, attributes, spread_over
+from .estimates import NO_TEST
+from .intervals import limits
+from .letters import lettered
+from .mixed import estimates
+from .models import model
+from .permutation import N_RESAMPLES, PermutationTest
+from .relabelling import relabelled, rows_of
+from .tables import OTHER_DAYS, per_attribute
 
 VERDICT_METHOD = "mam_ca"
 
@@ -26,27 +28,28 @@ def verdicts(
     *,
     alpha: float = 0.05,
     test: PermutationTest | None = None,
-    n_resamples: int = 9999,
+    n_resamples: int = N_RESAMPLES,
     rng: Seed = 0,
 ) -> pd.DataFrame:
     """Does each attribute separate the products?
 
-    The test is fixed beforehand: the conditional adjusted MAM against the "cells" null. With two
-    products that is the raw ANOVA. Pass a `test` that includes "mam_ca" to save running it again;
-    every function that depends on the verdicts takes one.
+    The design fixes the test beforehand, and `model` says which it is: the conditional adjusted
+    MAM against the "cells" null (for ticks the raw F), or the F test of a mixed model. The study
+    keeps the result. To use your own permutations, pass a `test` of this study or see `with_test`.
 
     Returns
     -------
-    Index attribute. `F`, `p_value`, `p_source` and `p_smallest` as in `permutation_test`;
-    `significant`; `p_adjusted` for false discoveries over the attributes, and whether the verdict
-    `survives` that; `note`.
+    Index attribute. `F`, `p_value`, `p_source` and `p_smallest` as in `permutation_test`, with the
+    source "Satterthwaite" for a mixed model; `significant`; `p_adjusted` for false discoveries
+    over the attributes, and whether the verdict `survives` that; `note`.
     """
     require_probability(alpha)
-    if test is None:
-        test = permutation_test(study, methods=VERDICT_METHOD, n_resamples=n_resamples, rng=rng)
-    if VERDICT_METHOD not in test.methods or not set(study.attributes) <= set(test.attributes):
-        raise DataError(f"test must cover this study's attributes with method {VERDICT_METHOD!r}.")
-    rows = test.table.xs(VERDICT_METHOD, level="method").loc[list(study.attributes)]
+    given = None if test is None else rows_of(test, study)
+    if model(study).mixed:
+        rows = _mixed_verdicts(study)
+    else:
+        rows = pd.DataFrame((given or relabelled(study, n_resamples, rng)).values())
+    rows.index = pd.Index(study.attributes, name="attribute")
     adjusted = false_discovery(rows["p_value"])
     return rows[["F", "p_value", "p_source", "p_smallest"]].assign(
         significant=rows["p_value"] <= alpha,
@@ -56,16 +59,27 @@ def verdicts(
     )
 
 
+def _mixed_verdicts(study: Profile) -> pd.DataFrame:
+    found, rows = estimates(study), []
+    for name, data in attributes(study):
+        f, _, _, p = NO_TEST if data.obstacle else found[name].all_equal()
+        if np.isnan(p):
+            rows.append((f, p, "not tested", np.nan, data.obstacle or OTHER_DAYS))
+        else:
+            rows.append((f, p, "Satterthwaite", 0.0, ""))
+    return pd.DataFrame(rows, columns=["F", "p_value", "p_source", "p_smallest", "note"])
+
+
 def means(
     study: Profile, *, alpha: float = 0.05, test: PermutationTest | None = None
 ) -> pd.DataFrame:
-    """Least-squares product means, which allow for who missed what.
+    """Product means from the verdicts' model, which allow for who missed what.
 
     Returns
     -------
-    Index (attribute, product). `mean`; `se`, from the interaction, so it serves for comparing
-    products and leaves out the assessors' levels; `letters`, shared by two products exactly when
-    `pairwise` does not say that they differ; `note`.
+    Index (attribute, product). `mean`, for ticks a share; `se`, which for scores leaves out the
+    assessors' levels, and so serves for comparing products; `letters`, shared by two products
+    exactly when `pairwise` does not say that they differ; `note`.
 
     Examples
     --------
@@ -74,26 +88,17 @@ def means(
     ['b', 'b', 'a']
     """
     separates = verdicts(study, alpha=alpha, test=test)["significant"]
+    found, table = estimates(study), mean_table(study)
 
     def block(name: str, data: Attribute) -> dict[str, Any]:
-        if not data.has_means:
-            return {"letters": ""}
-        mean = data.per_product(data.levels.mean() + data.effects)
         if data.obstacle:
-            return {"mean": mean, "letters": ""}
-        design = data.design
-        # A mean is the average of the assessors' averages, plus a contrast of product effects.
-        contrasts = np.eye(design.n_products) - (design.tasted.T / design.n_cells).mean(axis=1)
-        variance = ((contrasts @ design.root) ** 2).sum(axis=1)
-        variance += (1 / design.n_cells).mean() / design.n_assessors
-        difference, se = _differences(data)
-        differ = separates[name] & (np.abs(difference) > _tukey_factor(data, alpha) * se)
-        found = np.full(len(study.products), "", dtype=object)
-        found[data.products] = letters(data.effects.round(12), differ)
+            return {"mean": table[name], "letters": ""}
+        letters = np.full(len(study.products), "", dtype=object)
+        letters[data.products] = lettered(found[name], alpha) if separates[name] else "a"
         return {
-            "mean": mean,
-            "se": data.per_product(np.sqrt(variance * data.variance)),
-            "letters": found,
+            "mean": table[name],
+            "se": data.per_product(found[name].se),
+            "letters": letters,
             "note": np.where(data.products, "", "Nobody scored this product."),
         }
 
@@ -102,13 +107,16 @@ def means(
 
 
 def mean_table(study: Profile) -> pd.DataFrame:
-    """The least-squares means alone, as products × attributes."""
-    columns = {
-        name: data.per_product(data.levels.mean() + data.effects) if data.has_means else np.nan
-        for name, data in attributes(study)
-    }
-    table = pd.DataFrame(columns, index=pd.Index(study.products, name="product"))
-    return table.rename_axis(columns="attribute")
+    """The means alone, as products × attributes."""
+    found = estimates(study) if model(study).mixed else {}
+    table = np.full((len(study.products), len(study.attributes)), np.nan)
+    for column, (name, data) in zip(table.T, attributes(study), strict=True):
+        if data.has_means:
+            own = found[name].means if name in found else data.means
+            # Allowing for gaps can take a share a little past its end.
+            column[data.products] = own.clip(0, 1) if data.ticks else own
+    products = pd.Index(study.products, name="product")
+    return pd.DataFrame(table, products, pd.Index(study.attributes, name="attribute"))
 
 
 def pairwise(
@@ -117,14 +125,17 @@ def pairwise(
     alpha: float = 0.05,
     test: PermutationTest | None = None,
     allow_for_scaling: bool = True,
+    products: tuple[object, object] | None = None,
 ) -> pd.DataFrame:
-    """Every pair of products, by Tukey's test on the interaction mean square.
+    """Every pair of products, by Tukey's test on the verdicts' model.
 
     Parameters
     ----------
     allow_for_scaling
         Where assessors use very different ranges of the scale, the size of a large difference is
         less certain than Tukey's interval says. This widens such intervals, and changes no test.
+    products
+        Only this pair, in this order. It is still adjusted for all pairs.
 
     Returns
     -------
@@ -133,36 +144,43 @@ def pairwise(
     verdict is significant too; `note`.
     """
     separates = verdicts(study, alpha=alpha, test=test)["significant"]
+    found = estimates(study)
     first, second = np.triu_indices(len(study.products), 1)
+    if products is not None:
+        first, second = np.array(_pair(study, products))[:, None]
 
     def block(name: str, data: Attribute) -> dict[str, Any]:
         if data.obstacle:
             return {"differ": False}
         scored = data.products[first] & data.products[second]
-        pairs = np.triu_indices(data.design.n_products, 1)
-        difference, se = (matrix[pairs] for matrix in _differences(data))
-        margin, df = _tukey_factor(data, alpha) * se, data.design.df_interaction
-        q = np.sqrt(2) * np.abs(difference) / se
-        wider = np.maximum(margin, _scaling_margin(data, alpha)[pairs] * allow_for_scaling)
-        # Scaling casts doubt on the size of a difference, and none on a sign that the test found.
-        sign = np.sign(difference) * (np.abs(difference) > margin)
-        columns = {
-            "difference": difference,
-            "se": se,
-            "lower": np.maximum(difference - wider, np.where(sign > 0, TINY * se, -np.inf)),
-            "upper": np.minimum(difference + wider, np.where(sign < 0, -TINY * se, np.inf)),
-            "p_value": tukey.p_value(q, data.design.n_products, df),
-        }
+        place = np.cumsum(data.products) - 1
+        size, se, df = found[name].differences(place[first[scored]], place[second[scored]])
+        family = tukey(data.design.n_products)
+        margin = family.critical(alpha, df) * se
+        lower, upper = size - margin, size + margin
+        if allow_for_scaling:
+            lower, upper = limits(data, size, margin, alpha)
+        columns = {"difference": size, "se": se, "df": df, "lower": lower, "upper": upper}
+        columns["p_value"] = family.p_value(size / se, df)
         block = {column: spread_over(scored, values) for column, values in columns.items()}
+        other_days = np.where(np.isnan(block["se"]), OTHER_DAYS, "")
         return block | {
-            "df": df,
-            "differ": separates[name] & (np.abs(block["difference"]) > spread_over(scored, margin)),
-            "note": np.where(scored, "", "Nobody scored one of the two."),
+            "differ": separates[name] & ((block["lower"] > 0) | (block["upper"] < 0)),
+            "note": np.where(scored, other_days, "Nobody scored one of the two."),
         }
 
     rows = pd.MultiIndex([study.products] * 2, [first, second], names=["product", "other"])
     columns = ["difference", "se", "df", "lower", "upper", "p_value", "differ"]
     return per_attribute(study, rows, columns, block)
+
+
+def _pair(study: Profile, products: tuple[object, object]) -> list[int]:
+    labels = [] if isinstance(products, str) else [str(label) for label in products]
+    if len(labels) != 2 or labels[0] == labels[1]:
+        raise DataError(f"Name two products, as in products={study.products[:2]}.")
+    for label in labels:
+        require_choice(label, study.products, "product")
+    return [study.products.index(label) for label in labels]
 
 
 def standouts(
@@ -177,59 +195,25 @@ def standouts(
     "low" where that and the attribute's verdict are both significant, else empty; `note`.
     """
     separates = verdicts(study, alpha=alpha, test=test)["significant"]
+    found = estimates(study)
 
     def block(name: str, data: Attribute) -> dict[str, Any]:
         if data.obstacle:
             return {"direction": ""}
-        t = data.effects / np.sqrt(np.diag(data.design.covariance) * _variance(data))
-        p = 2 * stdtr(data.design.df_interaction, -np.abs(t))
+        n = data.design.n_products
+        and_average = found[name].combined(np.vstack([np.eye(n), np.full(n, 1 / n)]))
+        size, se, df = and_average.differences(np.arange(n), np.full(n, n))
+        p = 2 * stdtr(df, -np.abs(size / se))
         # Two products' deviations are one test, seen from both sides.
-        t, p = data.per_product(t), data.per_product(holm(p) if len(p) > 2 else p)
+        t, p = data.per_product(size / se), data.per_product(holm(p) if n > 2 else p)
         clear = separates[name] & (p <= alpha)
         return {
-            "deviation": data.per_product(data.effects),
+            "deviation": data.per_product(size),
             "t": t,
             "p_value": p,
             "direction": np.where(clear, np.where(t > 0, "high", "low"), ""),
+            "note": np.where(data.products & np.isnan(t), OTHER_DAYS, ""),
         }
 
     rows = pd.Index(study.products, name="product")
     return per_attribute(study, rows, ["deviation", "t", "p_value", "direction"], block)
-
-
-def _variance(data: Attribute) -> float:
-    """The interaction variance, kept above rounding so that equal means never differ."""
-    return max(data.variance, TINY * data.unit**2)
-
-
-def _differences(data: Attribute) -> tuple[Array, Array]:
-    """J × J differences of product means, and their standard errors."""
-    covariance = data.design.covariance
-    own = np.diag(covariance)
-    variance = np.maximum(own[:, None] + own - 2 * covariance, 0) * _variance(data)
-    return data.effects[:, None] - data.effects, np.sqrt(variance)
-
-
-def _scaling_margin(data: Attribute, alpha: float) -> Array:
-    """J × J margins when slopes vary between assessors, as in Brockhoff et al. (2015).
-
-    One chance event, the panel's average slope, stretches all differences together. So that part
-    of a margin is one test at alpha / 2, however many pairs there are.
-    """
-    design, (difference, se) = data.design, _differences(data)
-    split = Scaling(data.cells).split(adjusted=False)
-    if unavailable(design, "mam") or data.cells.ss_interaction[0] <= TINY:
-        return 0 * se
-    disagreement = (split.ss_disagreement / split.df_disagreement)[0] * data.unit**2
-    scaling = (split.ss_scaling / split.df_scaling)[0] * data.unit**2
-    if scaling <= disagreement:
-        return 0 * se
-    average_slope = divide(scaling - disagreement, data.cells.ss_product[0]) / data.unit**2
-    return np.hypot(
-        _tukey_factor(data, alpha) * se * np.sqrt(disagreement / data.variance),
-        stdtrit(split.df_scaling[0], 1 - alpha / 4) * np.sqrt(average_slope) * difference,
-    )
-
-
-def _tukey_factor(data: Attribute, alpha: float) -> float:
-    return tukey.critical(alpha, data.design.n_products, data.design.df_interaction) / np.sqrt(2)

@@ -9,6 +9,17 @@ import pandas as pd
 from ..study import Profile
 from .cells import Attribute, attributes
 
+TEST = ["F", "df", "df_denominator", "p_value"]
+OTHER_DAYS = "A difference between these products cannot be told from one between their sessions."
+
+
+def by_attribute(
+    study: Profile, columns: Sequence[str], row: Callable[[str, Attribute], Sequence[Any]]
+) -> pd.DataFrame:
+    """One `row(name, data)` for each attribute, which ends with its `note`."""
+    rows = [row(name, data) for name, data in attributes(study)]
+    return pd.DataFrame(rows, pd.Index(study.attributes, name="attribute"), [*columns, "note"])
+
 
 def per_attribute(
     study: Profile,
@@ -30,6 +41,12 @@ def per_attribute(
         },
         index=stacked_index(study.attributes, rows),
     )
+
+
+def product_index(levels: Mapping[str, Sequence[str]]) -> pd.MultiIndex:
+    """Every combination of these levels, in the order given."""
+    places = np.indices([len(own) for own in levels.values()]).reshape(len(levels), -1)
+    return pd.MultiIndex(list(levels.values()), list(places), names=list(levels))
 
 
 def stacked_index(names: Sequence[str], rows: pd.Index) -> pd.MultiIndex:

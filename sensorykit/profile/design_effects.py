@@ -1,0 +1,174 @@
+"""What each part of the design does: the products' factors, and the serving order."""
+
+import math
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy.linalg import orth
+
+from ..errors import DataError, require_choice, require_probability
+from ..study import Array, Profile
+from ..study.limits import require_within
+from .cells import Attribute, spread_over
+from .estimates import NO_TEST, Estimates, Test
+from .letters import lettered
+from .mixed import Fitted, estimates, fits
+from .models import codes, factor_sets, model
+from .reml import Codes
+from .tables import OTHER_DAYS, TEST, by_attribute, per_attribute, product_index
+
+MOST_COMBINATIONS = 3_000
+SAME_ORDER = "The order cannot be told from the products."
+
+Noted = tuple[float, float, float, float, str]
+
+
+def effects(study: Profile) -> pd.DataFrame:
+    """The mixed model's F test of the products, or of each factor and interaction, and the order.
+
+    The model is fitted by REML, with Satterthwaite's df, and takes in the serving position where
+    that was recorded. Each factor is tested on means that weigh the other factors' levels equally
+    (type III).
+
+    Returns
+    -------
+    Index (attribute, term), with terms such as "product", or "Fat", "Salt" and "Fat:Salt", and
+    "order". `F` on `df` and `df_denominator`; `p_value`; `note`.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> effects(sk.simulate.profile(12, 8, disagreement=1))["df_denominator"].round(3).tolist()
+    [77.0]
+    """
+    chosen = model(study)
+    found = fits(study, with_order=study.positions is not None)
+
+    def block(name: str, data: Attribute) -> dict[str, Any]:
+        if data.obstacle:
+            return {}
+        products = found[name].products
+        levels = {factor: codes(np.array(own)[data.products]) for factor, own in chosen.factors.items()}
+        rows = [_term_test(products, levels, term) for term in factor_sets(levels)]
+        rows = rows or [_noted(products.all_equal(), OTHER_DAYS)]
+        if study.positions is not None:
+            rows.append(_order_test(found[name]))
+        return dict(zip([*TEST, "note"], zip(*rows, strict=True), strict=True))
+
+    terms = chosen.terms if study.positions is None else (*chosen.terms, "order")
+    return per_attribute(study, pd.Index(terms, name="term"), TEST, block)
+
+
+def factor_means(
+    study: Profile, factors: str | Sequence[str], *, alpha: float = 0.05
+) -> pd.DataFrame:
+    """The means of one factor's levels, or of several factors' combinations.
+
+    They weigh the other factors' levels equally. A combination that nobody scored is predicted
+    from the main effects.
+
+    Returns
+    -------
+    Index attribute and each factor. `mean` and `se` as in `means`; `letters` from Tukey's test,
+    where the F test finds that these means differ; `note`.
+    """
+    require_probability(alpha)
+    crossed = model(study).factors
+    names = list(dict.fromkeys([factors] if isinstance(factors, str) else factors))
+    if not crossed or not names:
+        raise DataError(
+            "Name a factor of a study whose product is two or more columns, "
+            "as when it is read with product=['Fat', 'Salt']."
+        )
+    for name in names:
+        require_choice(name, crossed, "factor")
+    levels = {name: list(dict.fromkeys(own)) for name, own in crossed.items()}
+    shape = [len(own) for own in levels.values()]
+    require_within(
+        math.prod(shape), MOST_COMBINATIONS, "combinations of the factors", "Use fewer factors."
+    )
+    grid = dict(zip(levels, np.indices(shape).reshape(len(shape), -1), strict=True))
+    rows = product_index({name: levels[name] for name in names})
+    row = np.ravel_multi_index([grid[name] for name in names], rows.levshape)
+    averaging = _indicators(row).T * len(rows) / len(row)
+    main_effects = np.hstack([_indicators(own) for own in grid.values()])
+    place = np.ravel_multi_index([codes(np.array(own)) for own in crossed.values()], shape)
+    found = estimates(study)
+
+    def block(name: str, data: Attribute) -> dict[str, Any]:
+        if data.obstacle:
+            return {"letters": ""}
+        scored = place[data.products]
+        filling = main_effects @ np.linalg.pinv(main_effects[scored])
+        unknown = ~np.isclose(filling @ main_effects[scored], main_effects).all(axis=1)
+        filling[scored] = np.eye(len(scored))
+        known = averaging @ unknown == 0
+        own = found[name].combined((averaging @ filling)[known])
+        letters = np.full(len(rows), "", dtype=object)
+        letters[known] = lettered(own, alpha) if own.all_equal()[-1] <= alpha else "a"
+        return {
+            "mean": spread_over(known, own.means),
+            "se": spread_over(known, own.se),
+            "letters": letters,
+            "note": np.where(known, "", "The products that were scored do not settle this mean."),
+        }
+
+    return per_attribute(study, rows, ["mean", "se", "letters"], block)
+
+
+def order_effect(study: Profile) -> pd.DataFrame:
+    """Did a product's place in the serving order change its score?
+
+    Returns
+    -------
+    Index attribute. In scale units: `first`, the first position minus the average of the later
+    ones; `shift` between the highest and the lowest position; and to compare it with,
+    `product_range` between the highest and the lowest product. Then the order's row of `effects`.
+    """
+    found, reason = {}, "The serving order was not recorded."
+    if study.positions is not None:
+        try:
+            found = fits(study, with_order=True)
+        except DataError as too_large:
+            reason = str(too_large)
+
+    def row(name: str, data: Attribute) -> tuple[float | str, ...]:
+        if name not in found:
+            return *[np.nan] * 3, *NO_TEST, data.obstacle or reason
+        fitted = found[name]
+        positions, contrasts = fitted.positions.means, fitted.order_contrasts
+        from_first = contrasts[contrasts[:, 0] != 0] @ positions
+        first = -from_first.mean() if len(from_first) else np.nan
+        shift = np.ptp(positions) if len(contrasts) else np.nan
+        return first, shift, np.ptp(fitted.products.means), *_order_test(fitted)
+
+    return by_attribute(study, ["first", "shift", "product_range", *TEST], row)
+
+
+def _order_test(fitted: Fitted) -> Noted:
+    return _noted(fitted.positions.test(fitted.order_contrasts), SAME_ORDER)
+
+
+def _term_test(products: Estimates, levels: Mapping[str, Codes], term: tuple[str, ...]) -> Noted:
+    """Test what a term adds, among the product means, to every term that does not contain it."""
+
+    def columns(names: tuple[str, ...]) -> Array:
+        return _indicators(codes(*(levels[name] for name in names)))
+
+    others = [columns(names) for names in factor_sets(levels) if not set(term) <= set(names)]
+    explained = orth(np.hstack([np.ones((len(products.means), 1)), *others]))
+    added = columns(term) - explained @ (explained.T @ columns(term))
+    directions, lengths, _ = np.linalg.svd(added, full_matrices=False)
+    contrasts = directions[:, lengths > 1e-9].T
+    reason = OTHER_DAYS if len(contrasts) else "The products do not tell this term from the others."
+    return _noted(products.test(contrasts), reason)
+
+
+def _noted(test: Test, reason: str) -> Noted:
+    return *test, reason if np.isnan(test[-1]) else ""
+
+
+def _indicators(levels: Codes) -> Array:
+    return (levels[:, None] == np.arange(levels.max() + 1)).astype(float)
