@@ -260,5 +260,5 @@ def spread_over(mask: NDArray[np.bool_], values: Array) -> Array:
 def attributes(study: Profile) -> Iterator[tuple[str, Attribute]]:
     """Each attribute's name and scores, one at a time."""
     require_kind(study, Profile)
-    ticks = set(study.ticks)
+    ticks = set(getattr(study, "ticks", ()))
     return ((name, Attribute(study.scores(name), ticks=name in ticks)) for name in study.attributes)

@@ -55,7 +55,9 @@ def against_control(study: Profile, control: object = None, *, alpha: float = 0.
         block = {column: spread_over(scored, values) for column, values in columns.items()}
         other_days = np.where(np.isnan(block["se"]), OTHER_DAYS, "")
         return block | {
-            "direction": np.select([block["lower"] > 0, block["upper"] < 0], ["higher", "lower"], ""),
+            "direction": np.select(
+                [block["lower"] > 0, block["upper"] < 0], ["higher", "lower"], ""
+            ),
             "note": np.where(scored, other_days, "Nobody scored this product."),
         }
 

@@ -50,9 +50,11 @@ def effects(study: Profile) -> pd.DataFrame:
         if data.obstacle:
             return {}
         products = found[name].products
-        levels = {factor: codes(np.array(own)[data.products]) for factor, own in chosen.factors.items()}
+        levels = {
+            factor: codes(np.array(own)[data.products]) for factor, own in chosen.factors.items()
+        }
         rows = [_term_test(products, levels, term) for term in factor_sets(levels)]
-        rows = rows or [_noted(products.all_equal(), OTHER_DAYS)]
+        rows = rows or [_noted(found[name].product_test, OTHER_DAYS)]
         if study.positions is not None:
             rows.append(_order_test(found[name]))
         return dict(zip([*TEST, "note"], zip(*rows, strict=True), strict=True))

@@ -2,9 +2,11 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.linalg import helmert
 
 from ..errors import DataError
 from ..parallel import progress
@@ -12,7 +14,7 @@ from ..study import Array, Profile, once
 from ..study.limits import require_within
 from . import reml
 from .cells import Attribute, attributes
-from .estimates import Estimates, least_squares, shares
+from .estimates import Estimates, Test, least_squares, shares
 from .models import codes, factor_sets, linked, model
 from .reml import Blocks, Codes
 
@@ -27,16 +29,22 @@ class Fitted:
 
     Attributes
     ----------
-    products
-        The means of the products that were scored, averaged over any serving positions.
+    products, product_contrasts
+        The means of the products that were scored, averaged over any serving positions, and the
+        contrasts that are all 0 if those are the same.
     positions, order_contrasts
         Each serving position's effect, and those contrasts of them that the design can estimate.
     """
 
     variances: Mapping[str, float]
     products: Estimates
+    product_contrasts: Array
     positions: Estimates
     order_contrasts: Array
+
+    @cached_property
+    def product_test(self) -> Test:
+        return self.products.test(self.product_contrasts)
 
 
 def estimates(study: Profile) -> dict[str, Estimates]:
@@ -56,7 +64,7 @@ def estimates(study: Profile) -> dict[str, Estimates]:
 
 def fits(study: Profile, *, with_order: bool) -> dict[str, Fitted]:
     """The mixed model of each attribute that can be tested. The study keeps them."""
-    kept = _kept(study.whole, with_order)
+    kept = _kept(getattr(study, "whole", study), with_order)
     names = [name for name, data in attributes(study) if not data.obstacle]
     terms = None
     for name in progress([name for name in names if name not in kept], "Fitting"):
@@ -108,6 +116,11 @@ class Terms:
         self.blocks = Blocks(assessor, [product, later], own, shared)
         self.groups = np.zeros((self.blocks.n_fixed, group.max() + 1))
         self.groups[product, group] = 1
+        if factors or group.any():
+            # Orthonormal contrasts keep apart those whose errors are of different kinds.
+            self.product_contrasts = helmert(n_products)
+        else:
+            self.product_contrasts = _usual_contrasts(np.bincount(product), alone=later.max() < 0)
 
     def fit(self, scores: Array) -> Fitted:
         found = reml.fit(self.blocks, scores)
@@ -126,9 +139,21 @@ class Terms:
         return Fitted(
             found.variances,
             coefficients.combined(self.to_products),
+            self.product_contrasts,
             coefficients.combined(self.to_positions),
             self.order_contrasts,
         )
+
+
+def _usual_contrasts(servings: Codes, *, alone: bool) -> Array:
+    """Each product minus the first, or as the only fixed term, minus the first and those after it.
+
+    The df of an F test depend a little on how its contrasts are written. These are lmerTest's.
+    """
+    each = np.eye(len(servings))
+    against = np.triu(np.ones_like(each), 1) if alone else np.zeros_like(each)
+    against[:, 0] = 1
+    return (each - against * servings / (against @ servings)[:, None])[1:]
 
 
 def _ranks(values: Codes) -> Codes:
@@ -148,7 +173,7 @@ def _distinct(*sets: dict[str, Codes]) -> list[dict[str, Codes]]:
 
 
 def _order(product: Codes, position: Codes) -> tuple[Codes, Array, Array, Array]:
-    """The term for serving position; maps from coefficients to products and to positions; contrasts.
+    """The term for position, maps from coefficients to products and to positions, and contrasts.
 
     Positions can be compared only where products move between them. In each such set of positions
     the earliest is the baseline, and the others have a coefficient.

@@ -70,7 +70,7 @@ def model(study: Profile) -> Model:
     False
     """
     require_kind(study, Profile)
-    return _model(study.whole)
+    return _model(getattr(study, "whole", study))
 
 
 @once
@@ -156,7 +156,9 @@ def _split_by_sessions(study: Profile, served: NDArray[np.bool_]) -> bool:
 
 def _unequal_replicates(study: Profile) -> bool:
     """By the usual number of servings of each product, which scattered gaps leave alone."""
-    usual = {np.quantile(own[own > 0], 0.75, method="lower") for own in study.servings.T if own.any()}
+    usual = {
+        np.quantile(own[own > 0], 0.75, method="lower") for own in study.servings.T if own.any()
+    }
     return len(usual) > 1
 
 
@@ -211,14 +213,14 @@ def _methods(study: Profile) -> str:
         "model (MAM-CA), which with two products is the ordinary F. Letters come from Tukey's test "
         "on the interaction mean square, and are given only where the verdict is significant."
     )
-    if not study.ticks:
+    if not getattr(study, "ticks", ()):
         return f"Each attribute {scores}"
     ticks = (
         "Each verdict on ticks is Cochran's Q test, in its exact form by relabelling. Letters come "
         "from Tukey's adjustment, with each pair of products judged by the assessors who ticked "
         "one and not the other, and are given only where the verdict is significant."
     )
-    return f"{ticks} A score {scores}" if study.scored else ticks
+    return f"{ticks} A score {scores}" if getattr(study, "scored", ()) else ticks
 
 
 def _mixed_methods(
@@ -237,8 +239,9 @@ def _mixed_methods(
         random.append("the batches")
     said = (
         "Each attribute was analysed by a linear mixed model, fitted by restricted maximum "
-        f"likelihood, with Satterthwaite's degrees of freedom. Its fixed effects are {listing(fixed)}"
-        f", and its random effects {listing(random)}, as far as the design tells them apart. "
+        "likelihood, with Satterthwaite's degrees of freedom. "
+        f"It has fixed effects for {listing(fixed)}, and random effects for {listing(random)}, "
+        "as far as the design tells them apart. "
         "The verdict is its F test of the products. Letters come from Tukey's test on the same "
         "model, and are given only where the verdict is significant."
     )

@@ -1,20 +1,22 @@
 """Which attributes separate the products, and which products differ from which."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy.special import stdtr
 
-from ..errors import DataError, require_choice, require_probability
+from ..errors import require_probability
 from ..multiplicity import false_discovery, holm, tukey
+from ..pairs import chosen_pairs
 from ..parallel import Seed
 from ..study import Profile
 from .cells import Attribute, attributes, spread_over
 from .estimates import NO_TEST
 from .intervals import limits
 from .letters import lettered
-from .mixed import estimates
+from .mixed import estimates, fits
 from .models import model
 from .permutation import N_RESAMPLES, PermutationTest
 from .relabelling import relabelled, rows_of
@@ -60,9 +62,9 @@ def verdicts(
 
 
 def _mixed_verdicts(study: Profile) -> pd.DataFrame:
-    found, rows = estimates(study), []
+    found, rows = fits(study, with_order=model(study).allows_for_order), []
     for name, data in attributes(study):
-        f, _, _, p = NO_TEST if data.obstacle else found[name].all_equal()
+        f, _, _, p = NO_TEST if data.obstacle else found[name].product_test
         if np.isnan(p):
             rows.append((f, p, "not tested", np.nan, data.obstacle or OTHER_DAYS))
         else:
@@ -125,7 +127,7 @@ def pairwise(
     alpha: float = 0.05,
     test: PermutationTest | None = None,
     allow_for_scaling: bool = True,
-    products: tuple[object, object] | None = None,
+    products: Sequence[str] | None = None,
 ) -> pd.DataFrame:
     """Every pair of products, by Tukey's test on the verdicts' model.
 
@@ -145,9 +147,7 @@ def pairwise(
     """
     separates = verdicts(study, alpha=alpha, test=test)["significant"]
     found = estimates(study)
-    first, second = np.triu_indices(len(study.products), 1)
-    if products is not None:
-        first, second = np.array(_pair(study, products))[:, None]
+    first, second, _ = chosen_pairs(study.products, products)
 
     def block(name: str, data: Attribute) -> dict[str, Any]:
         if data.obstacle:
@@ -172,15 +172,6 @@ def pairwise(
     rows = pd.MultiIndex([study.products] * 2, [first, second], names=["product", "other"])
     columns = ["difference", "se", "df", "lower", "upper", "p_value", "differ"]
     return per_attribute(study, rows, columns, block)
-
-
-def _pair(study: Profile, products: tuple[object, object]) -> list[int]:
-    labels = [] if isinstance(products, str) else [str(label) for label in products]
-    if len(labels) != 2 or labels[0] == labels[1]:
-        raise DataError(f"Name two products, as in products={study.products[:2]}.")
-    for label in labels:
-        require_choice(label, study.products, "product")
-    return [study.products.index(label) for label in labels]
 
 
 def standouts(

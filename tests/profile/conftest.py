@@ -22,7 +22,7 @@ def gappy(simulated):
     """The shipped study with the gaps that expected/make.R gives it."""
     frame = simulated.to_frame()
     cell = frame["assessor"].astype(int) + 2 * (frame["product"].map(ord) - 64)
-    return sk.read(frame[((frame.index + 1) % 7 != 0) & (cell % 9 != 0)])
+    return sk.read(frame[((frame.index + 1) % 5 != 0) & (cell % 9 != 0)])
 
 
 @pytest.fixture(scope="session")

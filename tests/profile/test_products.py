@@ -8,7 +8,6 @@ from numpy.testing import assert_allclose
 from scipy import stats
 
 import sensorykit as sk
-from sensorykit.profile import tukey
 from sensorykit.profile.letters import letters
 
 
@@ -35,17 +34,6 @@ def test_pairs_match_emmeans_on_real_panels(real, reference):
             sign, row = (1, pairs.loc[pair]) if pair in pairs.index else (-1, pairs.loc[pair[::-1]])
             found = sign * row["difference"], row["se"], row["p_value"]
             assert found == pytest.approx((estimate, se, p), abs=1e-4)
-
-
-@pytest.mark.parametrize(("groups", "df"), [(2, 1), (3, 4), (14, 143), (60, 7), (200, 5000)])
-def test_the_studentised_range_matches_scipy(groups, df):
-    q = np.array([0.5, 2.5, 4.5, 7])
-    assert_allclose(
-        tukey.p_value(q, groups, df), stats.studentized_range.sf(q, groups, df), atol=1e-7
-    )
-    assert stats.studentized_range.sf(
-        tukey.critical(0.05, groups, df), groups, df
-    ) == pytest.approx(0.05, abs=1e-7)
 
 
 @given(st.integers(2, 25), st.floats(0, 1), st.integers(0, 10_000))

@@ -56,9 +56,9 @@ nine <- function(d) {
 }
 save(do.call(rbind, lapply(attributes, function(a) cbind(attribute = a, nine(one(cheese, a))))), "f.csv")
 
-# With gaps: every seventh row is gone, and so is every cell on a diagonal pattern.
+# With gaps: every fifth row is gone, and so is every cell on a diagonal pattern.
 cell <- cheese$assessor + 2 * as.integer(factor(cheese$product))
-gappy <- cheese[seq_len(nrow(cheese)) %% 7 != 0 & cell %% 9 != 0, ]
+gappy <- cheese[seq_len(nrow(cheese)) %% 5 != 0 & cell %% 9 != 0, ]
 model <- cell_model(one(gappy, "Salty"))
 terms <- drop1(model, test = "F")[-1, ]
 save(data.frame(effect = rownames(terms), F = terms$`F value`, p = terms$`Pr(>F)`), "gaps_anova.csv")
