@@ -12,8 +12,8 @@ from . import parallel
 from .discrimination.planning import discrimination, panel_size, sizes_to_plan
 from .errors import DataError, require_count, require_probability
 from .multiplicity import holm
-from .paired.design import Counts
-from .paired.fitting import _choose
+from .paired.analysis import Analysis
+from .paired.counts import Counts
 from .paired.models import Models
 from .paired.thurstone import psychometric
 from .parallel import Seed
@@ -111,6 +111,7 @@ def paired(
     dprime: float | Sequence[float] = 0.75,
     sd_assessor: float = 0.5,
     sd_interaction: float = 0.0,
+    threshold: float = 0.0,
     alpha: float = 0.05,
     n_studies: int = 500,
     rng: Seed = 0,
@@ -124,8 +125,9 @@ def paired(
         The test product's true d-prime. With several test products give one each: the power is
         that of the first, under the Holm adjustment. Several take about ten times as long.
         At a d-prime of 0 the result is the chance of a false verdict.
-    sd_assessor, sd_interaction
-        On the d-prime scale, as an earlier `paired.fit` reports them.
+    sd_assessor, sd_interaction, threshold
+        On the d-prime scale, as an earlier `paired.fit` reports them. A threshold above 0 allows
+        "no difference" answers.
     rng, n_jobs
         One seed gives one answer, on any number of cores and on a Dask cluster.
 
@@ -141,12 +143,14 @@ def paired(
     dprimes = _numbers(dprime, "dprime")
     plans = _plans(assessors, replicates, len(dprimes), alpha, n_studies)
     sds = _sds(sd_assessor=sd_assessor, sd_interaction=sd_interaction)
+    if _numbers(threshold, "threshold", single=True)[0] < 0:
+        raise DataError("threshold is a distance, and cannot be negative.")
 
     seed, tasks, places, fits = parallel.root_seed(rng), [], [], 0
     for plan in plans:
-        chosen = _choices(plan, n_studies, dprimes, sds, parallel.stream(seed, *plan))
+        answers = _answers(plan, n_studies, dprimes, sds, threshold, parallel.stream(seed, *plan))
         # Small studies often come out the same, and each outcome needs fitting only once.
-        distinct, place = np.unique(chosen, axis=0, return_inverse=True)
+        distinct, place = np.unique(answers, axis=0, return_inverse=True)
         for start in range(0, len(distinct), FITS_PER_CHUNK):
             tasks.append((distinct[start : start + FITS_PER_CHUNK], plan[1], dprimes[0], alpha))
         places.append(fits + place.ravel())
@@ -196,25 +200,29 @@ def _verdict_f(design: Design, centred: Array) -> Array:
     return f_values(cells, [VERDICT_METHOD])[0][0]
 
 
-def _choices(
-    plan: Plan, size: int, dprimes: Array, sds: Array, rng: np.random.Generator
+def _answers(
+    plan: Plan, size: int, dprimes: Array, sds: Array, threshold: float, rng: np.random.Generator
 ) -> NDArray[np.int64]:
-    """Studies × assessors × products: times chosen, with each study's assessors sorted."""
-    shape = size, plan[0], len(dprimes)
-    own = dprimes + rng.normal(0, sds[0], (*shape[:2], 1)) + rng.normal(0, sds[1], shape)
-    chosen = rng.binomial(plan[1], psychometric(own))
-    order = np.lexsort(np.moveaxis(chosen, 2, 0))
-    return np.take_along_axis(chosen, order[..., None], axis=1)
+    """Studies × (times chosen, ties) × assessors × products, with each study's assessors sorted."""
+    (n_assessors, n_replicates), n_products = plan, len(dprimes)
+    shape = size, n_assessors, n_products
+    own = dprimes + rng.normal(0, sds[0], (size, n_assessors, 1)) + rng.normal(0, sds[1], shape)
+    chosen = rng.binomial(n_replicates, psychometric(own, threshold))
+    control, not_test = psychometric(-own, threshold), psychometric(-own, -threshold)
+    tie = np.divide(not_test - control, not_test, out=np.zeros(shape), where=not_test > 0)
+    ties = rng.binomial(n_replicates - chosen, tie)
+    order = np.lexsort(np.moveaxis(np.concatenate([chosen, ties], axis=2), 2, 0))
+    return np.take_along_axis(np.stack([chosen, ties], axis=1), order[:, None, :, None], axis=2)
 
 
 def _called(studies: NDArray[np.int64], n_replicates: int, dprime: float, alpha: float) -> Flags:
     """In which studies the first product gets a verdict, and not the opposite of the truth."""
     called = []
-    for chosen in studies:
-        counts = Counts(chosen.astype(float), np.full(chosen.shape, float(n_replicates)))
-        estimated, tested = _choose(Models(counts, "exact"), "auto")
-        p_value = holm(tested.p_values(np.eye(chosen.shape[1])))[0]
-        called.append(p_value <= alpha and np.sign(estimated.effects[0]) * dprime >= 0)
+    for chosen, ties in studies.astype(float):
+        counts = Counts(chosen, np.full_like(chosen, n_replicates), ties)
+        analysis = Analysis.of(Models(counts, "exact"), "auto")
+        p_value = holm(analysis.fullest.p_values(np.eye(chosen.shape[1])))[0]
+        called.append(p_value <= alpha and np.sign(analysis.chosen.effects[0]) * dprime >= 0)
     return np.array(called)
 
 

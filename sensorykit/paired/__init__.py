@@ -1,15 +1,15 @@
 """Paired comparisons against a control: the Thurstonian mixed models of Linander et al. (2019)."""
 
-from .candidates import wish_evidence, wishes
-from .comparisons import pairwise, verdicts
+from .comparisons import any_difference, pairwise, verdicts, wish_evidence, wishes
 from .fitting import Fit, fit
 from .models import MODELS
 from .significance import tests
-from .thurstone import dprime, inverse_psychometric, proportions, psychometric
+from .thurstone import dprime, inverse_psychometric, proportions, psychometric, ties
 
 __all__ = [
     "MODELS",
     "Fit",
+    "any_difference",
     "dprime",
     "fit",
     "inverse_psychometric",
@@ -17,6 +17,7 @@ __all__ = [
     "proportions",
     "psychometric",
     "tests",
+    "ties",
     "verdicts",
     "wish_evidence",
     "wishes",

@@ -1,20 +1,19 @@
-"""Each product against the control, and the products against one another."""
-
-from collections.abc import Callable
-from functools import cache
+"""Each product against the control, against the others, and against the wishes for it."""
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 from scipy.special import ndtr, ndtri
-from scipy.stats import studentized_range
 
 from ..errors import require_choice, require_probability
-from ..multiplicity import holm
+from ..multiplicity import false_discovery, holm, tukey
+from ..pairs import chosen_pairs
 from ..parallel import progress
-from ..study import Array, Paired, require_kind
-from ..wishes import NO_RESULT, STRONGER, UNCLEAR, WEAKER
-from .display import about_product, trouble
-from .fitting import Fit, fit
+from ..study import Paired, once, require_kind
+from ..wishes import NO_RESULT, STRONGER, UNCLEAR, WEAKER, Wish, Wishes, outcome_table, parsed
+from . import remarks
+from .analysis import Analysis, analysis_of
+from .fitting import Fit
 
 
 def verdicts(
@@ -37,43 +36,23 @@ def verdicts(
     """
     require_probability(alpha)
     require_choice(adjust, ("holm", "none"), "adjustment")
-    return _by_attribute(study, method, lambda one: against_control(one, alpha, adjust))
-
-
-def pairwise(
-    study: Paired, *, alpha: float = 0.05, adjust: str = "tukey", method: str = "exact"
-) -> pd.DataFrame:
-    """The difference in d-prime between each two test products, under model="auto".
-
-    Parameters
-    ----------
-    adjust
-        With "tukey", intervals and p-values hold for all of an attribute's pairs at once.
-        "none" judges each pair as if it were the only one.
-
-    Returns
-    -------
-    DataFrame
-        Indexed by attribute, product and other: difference (product minus other), se, lower,
-        upper, p_value, note.
-    """
-    require_probability(alpha)
-    require_choice(adjust, ("tukey", "none"), "adjustment")
-    return _by_attribute(study, method, lambda one: between_products(one, alpha, adjust))
-
-
-def _by_attribute(study: Paired, method: str, table: Callable[[Fit], pd.DataFrame]) -> pd.DataFrame:
     require_kind(study, Paired)
-    tables = {a: table(fit(study, a, method=method)) for a in progress(study.attributes, "Fits")}
+    attributes = progress(study.attributes, "Fits")
+    tables = {name: _verdicts(study, name, alpha, adjust, method) for name in attributes}
     return pd.concat(tables, names=["attribute"])
 
 
-def against_control(fitted: Fit, alpha: float, adjust: str = "holm") -> pd.DataFrame:
-    """One attribute's part of `verdicts`."""
-    contrasts = np.eye(len(fitted.study.products))
-    dprimes = fitted._chosen.estimates(contrasts)
-    lower, upper = fitted._limits(contrasts, 1 - alpha, "adjusted")
-    unadjusted = fitted._full.p_values(contrasts)
+def against_control(fitted: Fit, alpha: float) -> pd.DataFrame:
+    """The part of `verdicts` for this fit's attribute."""
+    return _verdicts(fitted.study, fitted.attribute, alpha, "holm", fitted.method).copy()
+
+
+@once
+def _verdicts(study: Paired, attribute: str, alpha: float, adjust: str, method: str) -> pd.DataFrame:
+    analysis, contrasts = analysis_of(study, attribute, "auto", method), np.eye(len(study.products))
+    dprimes = analysis.chosen.estimates(contrasts)
+    lower, upper = analysis.limits(contrasts, 1 - alpha, "adjusted")
+    unadjusted = analysis.fullest.p_values(contrasts)
     p_values = holm(unadjusted) if adjust == "holm" else unadjusted
     cases = [np.isnan(p_values), p_values > alpha, dprimes > 0]
     columns = {
@@ -83,49 +62,126 @@ def against_control(fitted: Fit, alpha: float, adjust: str = "holm") -> pd.DataF
         "p_unadjusted": unadjusted,
         "p_value": p_values,
         "verdict": np.select(cases, [NO_RESULT, UNCLEAR, STRONGER], WEAKER),
-        "note": [about_product(p) or trouble(fitted) for p in fitted._models.counts.probits],
+        "note": remarks.on_each_product(analysis),
     }
-    return pd.DataFrame(columns, index=pd.Index(fitted.study.products, name="product"))
+    return pd.DataFrame(columns, index=pd.Index(study.products, name="product"))
 
 
-def between_products(fitted: Fit, alpha: float, adjust: str = "tukey") -> pd.DataFrame:
-    """One attribute's part of `pairwise`."""
-    counts, labels = fitted._models.counts, np.array(fitted.study.products, dtype=object)
-    first, second = np.triu_indices(len(labels), 1)
-    contrasts = np.eye(len(labels))[first] - np.eye(len(labels))[second]
-    compared = max(int(counts.assessed.sum()), 2) if adjust == "tukey" else 2
-    lower, upper = fitted._limits(contrasts, _level_per_pair(alpha, compared), "strict")
-    notes = zip(counts.probits[first], counts.probits[second], strict=True)
+def any_difference(verdicts: pd.DataFrame) -> pd.DataFrame:
+    """Whether any product differs from the control, from the table of `verdicts`.
+
+    Returns
+    -------
+    DataFrame
+        Indexed by attribute. p_value is the smallest of its products', which Holm's adjustment
+        makes a test of them all. p_false_discovery also allows for the number of attributes, by
+        Benjamini and Hochberg's rule.
+    """
+    smallest = verdicts["p_value"].groupby(level="attribute", sort=False).min()
+    return pd.DataFrame({"p_value": smallest, "p_false_discovery": false_discovery(smallest)})
+
+
+def pairwise(
+    study: Paired, *, alpha: float = 0.05, adjust: str = "tukey", method: str = "exact", products: tuple[str, str] | None = None,
+) -> pd.DataFrame:
+    """The difference in d-prime between each two test products, under model="auto".
+
+    Parameters
+    ----------
+    adjust
+        With "tukey", intervals and p-values hold for all of an attribute's pairs at once.
+        "none" judges each pair as if it were the only one.
+    products
+        One pair, in the order wanted. It is still adjusted for all the pairs.
+
+    Returns
+    -------
+    DataFrame
+        Indexed by attribute, product and other: difference (product minus other), se, lower,
+        upper, p_value, note.
+    """
+    require_probability(alpha)
+    require_choice(adjust, ("tukey", "none"), "adjustment")
+    require_kind(study, Paired)
+    first, second, index = chosen_pairs(study.products, products)
+    tables = {}
+    for attribute in progress(study.attributes, "Fits"):
+        analysis = analysis_of(study, attribute, "auto", method)
+        tables[attribute] = _pairs(analysis, first, second, alpha, adjust).set_axis(index)
+    return pd.concat(tables, names=["attribute"])
+
+
+def _pairs(
+    analysis: Analysis, first: NDArray[np.intp], second: NDArray[np.intp], alpha: float, adjust: str
+) -> pd.DataFrame:
+    each = np.eye(len(analysis.counts.probits))
+    contrasts = each[first] - each[second]
+    compared = max(int(analysis.counts.assessed.sum()), 2) if adjust == "tukey" else 2
+    # Each pair's own test gives a normal score, which is referred to the range of the products'.
+    family = tukey(compared)
+    lower, upper = analysis.limits(contrasts, 2 * ndtr(family.critical(alpha)) - 1, "strict")
     columns = {
-        "difference": fitted._chosen.estimates(contrasts),
-        "se": fitted._chosen.errors(contrasts),
+        "difference": analysis.chosen.estimates(contrasts),
+        "se": analysis.chosen.errors(contrasts),
         "lower": lower,
         "upper": upper,
-        "p_value": _tukey(fitted._full.p_values(contrasts), compared),
-        "note": [_about_pair(*pair) or trouble(fitted) for pair in notes],
+        "p_value": family.p_value(-ndtri(analysis.fullest.p_values(contrasts) / 2)),
+        "note": remarks.on_each_pair(analysis, first, second),
     }
-    index = pd.MultiIndex.from_arrays([labels[first], labels[second]], names=["product", "other"])
-    return pd.DataFrame(columns, index=index)
+    return pd.DataFrame(columns)
 
 
-@cache
-def _level_per_pair(alpha: float, products: int) -> float:
-    return 2 * ndtr(studentized_range.isf(alpha, products, np.inf) / np.sqrt(2)) - 1
+def wishes(
+    study: Paired, wanted: Wishes, *, alpha: float = 0.05, method: str = "exact"
+) -> pd.DataFrame:
+    """Whether each product has "met" or "missed" each wish, or it is "undecided".
+
+    The chance that any product wrongly meets a wish is at most `alpha`.
+
+    Parameters
+    ----------
+    wanted
+        A wish for each attribute that matters. "more", "less" and "different" follow `verdicts`.
+        "similar", "not more" and "not less" take a margin, as ("similar", 0.5) or "similar:0.5".
+        It is a panel-wide d-prime, that of the share of all assessors' choices: 0.5 is 64%. They
+        are met when the interval at 1 − 2 `alpha` / products is within the margin, and missed when
+        it is wholly beyond and the product differs from the control.
+
+    Returns
+    -------
+    DataFrame
+        Products × wishes, with columns such as "Sticky: less". `wish_evidence` has the figures.
+
+    Examples
+    --------
+    >>> from sensorykit.datasets import skin_cream
+    >>> wishes(skin_cream(), {"Sticky 0 min": "less", "Silky 0 min": "more"}).loc["D"].tolist()
+    ['met', 'met']
+    """
+    return outcome_table(wish_evidence(study, wanted, alpha=alpha, method=method))
 
 
-def _tukey(p_values: Array, products: int) -> Array:
-    """Refer each pair's normal score to the range of this many normal variables."""
-    ranges = -np.sqrt(2) * ndtri(p_values / 2)
-    adjusted = studentized_range.sf(ranges, products, np.inf)
-    # Far in the tail that integral is rounding error; these two bounds always hold.
-    return np.clip(adjusted, p_values, p_values * products * (products - 1) / 2)
+def wish_evidence(
+    study: Paired, wanted: Wishes, *, alpha: float = 0.05, method: str = "exact"
+) -> pd.DataFrame:
+    """The figures behind `wishes`.
+
+    Indexed by attribute and product: wish, dprime, lower, upper, level (of that interval),
+    verdict, outcome, note. For a wish with a margin, the d-primes are panel-wide.
+    """
+    require_kind(study, Paired)
+    wishes = progress(parsed(study, wanted, alpha).items(), "Wishes")
+    tables = {name: _evidence(study, name, wish, alpha, method) for name, wish in wishes}
+    return pd.concat(tables, names=["attribute"])
 
 
-def _about_pair(first: float, second: float) -> str:
-    if np.isnan(first) or np.isnan(second):
-        return "One of the two has no answers for this attribute."
-    if np.isinf(first) and first == second:
-        return f"Both were {'always' if first > 0 else 'never'} chosen, so they cannot be ranked."
-    if np.isinf(first) or np.isinf(second):
-        return "A product was never or always chosen, so only one limit can be given."
-    return ""
+@once
+def _evidence(study: Paired, attribute: str, wish: Wish, alpha: float, method: str) -> pd.DataFrame:
+    analysis = analysis_of(study, attribute, "auto", method)
+    table = _verdicts(study, attribute, alpha, "holm", method).copy()
+    level = wish.level(alpha, int(analysis.counts.assessed.sum()))
+    if wish.has_margin:
+        table[["dprime", "lower", "upper"]] = analysis.fullest.panel_wide(level).T
+    outcome = wish.outcomes(table["verdict"], table["lower"], table["upper"])
+    table = table.assign(wish=str(wish), level=level, outcome=outcome)
+    return table[["wish", "dprime", "lower", "upper", "level", "verdict", "outcome", "note"]]

@@ -7,30 +7,46 @@ of the order of exp(−2π²), or 3e-9. All assessors share the grid, so equal c
 """
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
 from ..study import Array
-from .design import Counts
-from .probit import Evaluation, answer_terms
+from .answers import answer_terms, threshold_terms
+from .counts import Counts
+from .parameters import EFFECTS, SD_ASSESSOR, SD_INTERACTION, SDS, THRESHOLD, Evaluation
 
 REACH = 6.0  # in SDs of the random effect; widened where an outlier needs more
 SPILL = 1e-5  # the most that the end nodes of a grid may carry, over all its integrals
 BLOCK = 500_000  # numbers in one working array
 
 
+class _Cells(NamedTuple):
+    """The inner integrals. The last two axes of each array are distinct cells and outer nodes.
+
+    The derivatives are those of `log_integral`: first in the cell's location, which is its
+    product's effect plus its assessor's; then in the interaction SD; with ties, in the threshold.
+    """
+
+    log_integral: Array
+    gradient: Array
+    hessian: Array
+    on_end_nodes: Array  # their share of the integral
+
+
 def evaluate(counts: Counts, theta: Array) -> Evaluation:
     """The log-likelihood at `theta`. An SD of exactly 0 counts as fixed, and has no curvature."""
-    sd_assessor, sd_interaction = theta[-2:]
-    # An answer carries at most 2/π of information; the interaction flattens a cell's total.
-    information = 2 / np.pi * counts.trials
+    sd_assessor, sd_interaction = theta[SDS]
+    # An answer carries at most 2/π of information, or 1 if it can be a tie. The interaction
+    # flattens a cell's total.
+    information = counts.trials * (1 if counts.has_ties else 2 / np.pi)
     sharpest = (information / (1 + information * sd_interaction**2)).sum(axis=1).max()
     reach = np.array([REACH, REACH])
     while True:
         outer = _grid(sd_assessor, sharpest, reach[0])
         inner = _grid(sd_interaction, information.max(), reach[1])
         evaluation, spill = _over_assessors(counts, _cells(counts, theta, outer[0], *inner), *outer)
-        cramped = (spill > SPILL) & (theta[-2:] != 0)
+        cramped = (spill > SPILL) & (theta[SDS] != 0)
         if not cramped.any():
             return evaluation
         reach[cramped] *= 1.5
@@ -58,32 +74,45 @@ def _normalised(log_terms: Array) -> tuple[Array, Array]:
     return (peak + np.log(total))[:, 0], terms / total
 
 
-def _cells(counts: Counts, theta: Array, z: Array, w: Array, log_weights: Array) -> Array:
-    """The inner integrals: seven arrays of distinct cells × outer nodes.
+def _cells(counts: Counts, theta: Array, z: Array, w: Array, log_weights: Array) -> _Cells:
+    width = max(counts.patterns[0].shape) * len(w)
+    parts = [_some_cells(counts, theta, z[part], w, log_weights) for part in _blocks(len(z), width)]
+    return _Cells(*(np.concatenate(arrays, axis=-1) for arrays in zip(*parts, strict=True)))
 
-    They are the log-integral; its derivatives in the cell's location e and the interaction SD s,
-    in the order e, s, ee, es, ss; and the share of the integral that the end nodes carry.
-    """
+
+def _some_cells(counts: Counts, theta: Array, z: Array, w: Array, log_weights: Array) -> _Cells:
+    """By Louis's identity, as in `_over_assessors`. The interaction SD acts as w × the location."""
     tallies = counts.patterns[0]
-    n_cells, n_answers = tallies.shape
+
+    def per_cell(term: Array) -> Array:
+        return (tallies @ term.reshape(tallies.shape[1], -1)).reshape(-1, len(w), len(z))
+
+    eta = theta[EFFECTS, None, None] + (theta[SD_INTERACTION] * w[:, None] + theta[SD_ASSESSOR] * z)
+    terms = answer_terms(eta, theta[THRESHOLD])
+    log_cell, slope, bend = map(per_cell, terms)
+    log_integral, share = _normalised(log_cell + log_weights[:, None])
     powers = np.array([np.ones_like(w), w, w**2])
-    cells = np.empty((7, n_cells, len(z)))
-    for part in _blocks(len(z), max(n_cells, n_answers) * len(w)):
-        eta = theta[:-2, None, None] + (theta[-1] * w[:, None] + theta[-2] * z[part])
-        log_cell, slope, bend = (
-            (tallies @ term.reshape(n_answers, -1)).reshape(n_cells, len(w), -1)
-            for term in answer_terms(eta)
-        )
-        log_integral, share = _normalised(log_cell + log_weights[:, None])
-        e, s = (powers[:2] @ (share * slope)).swapaxes(0, 1)
-        ee, es, ss = (powers @ (share * (slope**2 - bend))).swapaxes(0, 1)
-        ends = share[:, 0] + share[:, -1]
-        cells[..., part] = log_integral, e, s, ee - e * e, es - e * s, ss - s * s, ends
-    return cells
+
+    def means(values: Array, n_powers: int) -> Array:
+        """The means over the inner nodes of values, values × w, and so on."""
+        return (powers[:n_powers] @ (share * values)).swapaxes(0, 1)
+
+    size = len(counts.answers)
+    gradient, second = np.empty((size, *log_integral.shape)), np.empty((size, size, *log_integral.shape))
+    gradient[:2] = means(slope, 2)
+    second[0, 0], second[0, 1], second[1, 1] = means(slope**2 - bend, 3)
+    second[1, 0] = second[0, 1]
+    if counts.has_ties:
+        widening, cross_bend, own_bend = map(per_cell, threshold_terms(eta, theta[THRESHOLD], terms))
+        gradient[2:] = means(widening, 1)
+        second[2, :2] = second[:2, 2] = means(slope * widening - cross_bend, 2)
+        second[2, 2:] = means(widening**2 - own_bend, 1)
+    hessian = second - gradient * gradient[:, None]
+    return _Cells(log_integral, gradient, hessian, share[:, 0] + share[:, -1])
 
 
 def _over_assessors(
-    counts: Counts, cells: Array, z: Array, log_weights: Array
+    counts: Counts, cells: _Cells, z: Array, log_weights: Array
 ) -> tuple[Evaluation, Array]:
     """The outer integrals, and the total share on the end nodes of each of the two grids.
 
@@ -91,26 +120,33 @@ def _over_assessors(
     known z, and the Hessian is the mean curvature at a known z plus the variance of that score.
     """
     place = counts.patterns[1]
-    size = place.shape[1] + 2
+    n_products = place.shape[1]
+    size, used = n_products + 3, n_products + len(cells.gradient)  # without ties, no threshold
     loglik, gradient, hessian, spill = 0.0, np.zeros(size), np.zeros((size, size)), np.zeros(2)
     for part in _blocks(len(place), size * len(z)):
-        own = cells.take(place[part].T, axis=1)  # 7 × products × assessors × nodes
-        log_cell, e, s = own[:3].sum(axis=1)
-        log_integral, share = _normalised(log_cell + log_weights)
-        score = np.concatenate([own[1], [z * e, s]])
+        # The last three axes are now products, assessors and outer nodes.
+        own = _Cells(*(array.take(place[part].T, axis=-2) for array in cells))
+        log_integral, share = _normalised(own.log_integral.sum(axis=0) + log_weights)
+        totals = own.gradient.sum(axis=1)
+        score = np.concatenate([own.gradient[0], [z * totals[0]], totals[1:]])
         weighted = share * score
         mean = weighted.sum(axis=-1)
-        ee, es, ss, ends = np.einsum("tpaz,az->tpz", own[3:], share)
+        variance = weighted.reshape(used, -1) @ score.reshape(used, -1).T - mean @ mean.T
+        curvature = _in_parameters(np.einsum("klpaz,az->klpz", own.hessian, share), z)
         loglik += log_integral.sum()
-        gradient += mean.sum(axis=1)
-        hessian += weighted.reshape(size, -1) @ score.reshape(size, -1).T - mean @ mean.T
-        hessian += _curvature(z, ee, es, ss)
-        spill += (share[:, 0] + share[:, -1]).sum(), ends.sum()
+        gradient[:used] += mean.sum(axis=1)
+        hessian[:used, :used] += variance + curvature
+        spill += (share[:, 0] + share[:, -1]).sum(), (own.on_end_nodes * share).sum()
     return Evaluation(float(loglik), gradient, hessian), spill
 
 
-def _curvature(z: Array, ee: Array, es: Array, ss: Array) -> Array:
-    """Second derivatives in the parameters, from those in e = product effect + assessor SD × z."""
-    upper = np.diag(np.append(ee.sum(axis=1), [(ee @ z**2).sum(), ss.sum()]) / 2)
-    upper[:-2, -2], upper[:-2, -1], upper[-2, -1] = ee @ z, es.sum(axis=1), (es @ z).sum()
+def _in_parameters(hessian: Array, z: Array) -> Array:
+    """From the cells' second derivatives, given that location = effect + assessor SD × z."""
+    location, with_others, others = hessian[0, 0], hessian[0, 1:], hessian[1:, 1:]
+    n = len(location)
+    upper = np.zeros((n + len(hessian),) * 2)
+    upper[range(n), range(n)] = location.sum(axis=1) / 2
+    upper[:n, n], upper[n, n] = location @ z, (location @ z**2).sum() / 2
+    upper[:n, n + 1 :], upper[n, n + 1 :] = with_others.sum(axis=2).T, (with_others @ z).sum(axis=1)
+    upper[n + 1 :, n + 1 :] = others.sum(axis=(2, 3)) / 2
     return upper + upper.T

@@ -8,16 +8,16 @@ import pandas as pd
 
 from ..errors import require_choice, require_probability
 from ..study import Array, Paired
-from . import design, display, laplace
-from .inference import INTERVALS, Inference
-from .models import MODELS, Models, boundary_p_value, likelihood_ratio
-from .thurstone import SCALE
-
-KEEP_INTERACTION = 0.05  # the level of the test behind model="auto"
+from . import display, remarks
+from .analysis import Analysis, analysis_of
+from .inference import INTERVALS
+from .models import MODELS
 
 
 def fit(study: Paired, attribute: str, *, model: str = "auto", method: str = "exact") -> "Fit":
-    """Fit P(test product chosen) = Φ((product + assessor + interaction) / √2).
+    """Fit P(test product chosen) = Φ((product + assessor + interaction − threshold) / √2).
+
+    The threshold is 0 unless the attribute has "no difference" answers.
 
     Parameters
     ----------
@@ -35,28 +35,7 @@ def fit(study: Paired, attribute: str, *, model: str = "auto", method: str = "ex
     >>> round(fit(appendix_a(), "response", model="assessor", method="laplace").consensus, 3)
     0.139
     """
-    models = Models.of(study, attribute, method)
-    require_choice(model, ("auto", *MODELS), "model")
-    return Fit(study, attribute, method, model, models, *_choose(models, model))
-
-
-def _choose(models: Models, requested: str) -> tuple[Inference, Inference]:
-    """The model that gives the estimates, and the one that gives the adjusted intervals."""
-    counts = models.counts
-    fullest = "interaction" if requested == "auto" else requested
-    if fullest == "interaction" and design.why_no_interaction(counts):
-        fullest = "assessor"
-    runaway = requested == "auto" and models.optimum(fullest).status == "unbounded"
-    if fullest != "glm" and (runaway or design.why_no_assessor_effect(counts)):
-        # With no SD to go by, rely only on assessors being independent of one another.
-        cautious = Models(counts.once_per_cell(), models.method) if counts.panel > 1 else models
-        return (Inference(cautious, "glm"),) * 2
-    full = Inference(models, fullest)
-    if requested == "auto" and fullest == "interaction":
-        statistic = likelihood_ratio(models.interaction, models.assessor)
-        if boundary_p_value(statistic) >= KEEP_INTERACTION:
-            return Inference(models, "assessor"), full
-    return full, full
+    return Fit(study, attribute, method, model, analysis_of(study, attribute, model, method))
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -71,33 +50,31 @@ class Fit:
     attribute: str
     method: str
     requested: str
-    _models: Models
-    _chosen: Inference
-    _full: Inference
+    _analysis: Analysis
 
     @property
     def model(self) -> str:
         """The model that was fitted: "glm", "assessor" or "interaction"."""
-        return self._chosen.model
+        return self._analysis.chosen.model
 
     @property
     def converged(self) -> bool:
         """Whether a maximum was found. If not, every estimate is NaN."""
-        return self._chosen.usable
+        return self._analysis.chosen.usable
 
     @property
     def loglik(self) -> float:
-        """The log-likelihood of the 0/1 answers."""
-        answered = self.converged and self.n_answers and not self._runaway.any()
-        return self._models.optimum(self.model).loglik if answered else np.nan
+        """The log-likelihood of the answers, with no binomial coefficient."""
+        return self._analysis.loglik
 
     @property
     def n_answers(self) -> int:
-        return int(self._models.counts.trials.sum())
+        return int(self._analysis.counts.trials.sum())
 
     @property
     def n_parameters(self) -> int:
-        return int(self._models.counts.assessed.sum()) + MODELS.index(self.model)
+        counts = self._analysis.counts
+        return int(counts.assessed.sum()) + MODELS.index(self.model) + counts.has_ties
 
     @property
     def aic(self) -> float:
@@ -110,17 +87,22 @@ class Fit:
     @property
     def consensus(self) -> float:
         """The mean of the products' finite d-primes."""
-        return float(self._chosen.estimates(self._average[None])[0])
+        return self._analysis.consensus
 
     @property
     def sd_assessor(self) -> float:
         """0 if the model has no such term, NaN if it cannot be estimated, inf if it has no end."""
-        return self._sd(0)
+        return self._analysis.sd("assessor")
 
     @property
     def sd_interaction(self) -> float:
         """As `sd_assessor`, for the assessor-by-product interaction."""
-        return self._sd(1)
+        return self._analysis.sd("interaction")
+
+    @property
+    def threshold(self) -> float:
+        """The perceived difference below which the answer is "no difference"; 0 with no ties."""
+        return self._analysis.threshold
 
     @property
     def interval(self) -> str:
@@ -148,7 +130,7 @@ class Fit:
     @property
     def deviations(self) -> pd.DataFrame:
         """Each product minus the consensus (the paper's α): deviation, se, lower and upper."""
-        contrasts = np.eye(len(self.study.products)) - self._average
+        contrasts = np.eye(len(self.study.products)) - self._analysis.average
         return self._table(contrasts, "deviation", 0.95, None)
 
     @property
@@ -157,68 +139,52 @@ class Fit:
 
         The standard error includes the doubt about the products' effects, though not the SDs.
         """
+        dprimes, errors = self._analysis.assessors()
         index = pd.Index(self.study.assessors, name="assessor")
-        table = pd.DataFrame(np.nan, index=index, columns=["dprime", "se"])
-        if np.isfinite(self.consensus) and self._chosen.models is self._models:
-            counts, theta = self._models.counts, self._chosen.optimum.theta
-            mode, variance, slopes = laplace.assessor_effects(self._models.informative, theta)
-            contrasts = np.tile(self._average, (len(index), 1))
-            contrasts[:, counts.finite] += slopes
-            table["dprime"] = self.consensus + SCALE * mode
-            table["se"] = np.sqrt(SCALE**2 * variance + self._chosen.errors(contrasts) ** 2)
-            table.loc[~counts.trials.any(axis=1)] = np.nan
-        return table
+        return pd.DataFrame({"dprime": dprimes, "se": errors}, index)
 
-    @cached_property
+    @property
     def notes(self) -> tuple[str, ...]:
         """Sentences on what is unusual about this fit, and on what it could not estimate."""
-        return tuple(display.notes(self))
+        return (*remarks.on_fit(self._analysis, self.study.products), *self.assessor_notes)
+
+    @property
+    def assessor_notes(self) -> tuple[str, ...]:
+        """Those of the `notes` that name an assessor."""
+        return tuple(remarks.on_assessors(self._analysis, self.study.assessors))
 
     @cached_property
     def _products(self) -> pd.DataFrame:
         return self.intervals()
-
-    @property
-    def _average(self) -> Array:
-        finite = self._models.counts.finite
-        return finite / (float(finite.sum()) or np.nan)
-
-    @property
-    def _runaway(self) -> design.Mask:
-        """Which of the two SDs ran off towards infinity."""
-        optimum = self._models.optimum(self.requested.replace("auto", "interaction"))
-        sds = np.abs(optimum.theta[-2:])
-        return (sds > sds.max() / 2) & (optimum.status == "unbounded")
-
-    def _sd(self, position: int) -> float:
-        if self._runaway[position]:
-            return np.inf
-        if position < MODELS.index(self.model):
-            sd = SCALE * abs(self._chosen.optimum.theta[position - 2])
-            return float(sd) if self.converged else np.nan
-        wanted = MODELS.index(self.requested.replace("auto", "assessor"))
-        return np.nan if position < wanted else 0.0
-
-    def _limits(self, contrasts: Array, level: float, kind: str) -> Array:
-        source = self._chosen if kind in ("wald", "profile") else self._full
-        limits = source.limits(contrasts, level, kind)
-        # The two models differ a little, and a narrow interval must still hold the estimate.
-        estimates = self._chosen.estimates(contrasts)
-        lower, upper = np.minimum(limits[:, 0], estimates), np.maximum(limits[:, 1], estimates)
-        return np.array([lower, upper])
 
     def _table(self, contrasts: Array, name: str, level: float, kind: str | None) -> pd.DataFrame:
         require_probability(level, "level")
         require_choice(kind := kind or self.interval, INTERVALS, "kind of interval")
         fixed = ~contrasts.any(axis=1)  # a lone product is the consensus
         limits = np.zeros((2, len(contrasts)))
-        limits[:, ~fixed] = self._limits(contrasts[~fixed], level, kind)
-        columns = {name: self._chosen.estimates(contrasts), "se": self._chosen.errors(contrasts)}
+        limits[:, ~fixed] = self._analysis.limits(contrasts[~fixed], level, kind)
+        chosen = self._analysis.chosen
+        columns = {name: chosen.estimates(contrasts), "se": chosen.errors(contrasts)}
         index = pd.Index(self.study.products, name="product")
         return pd.DataFrame({**columns, "lower": limits[0], "upper": limits[1]}, index=index)
 
+    def _card(self) -> display.Card:
+        title = display.title(self.attribute, self.model, self.method)
+        if not self.converged:
+            return display.Card(title, [], None, self.notes)
+        sizes = {"Consensus": self.consensus}
+        if self.sd_assessor != 0 or self.model != "glm":
+            sizes["assessor SD"] = self.sd_assessor
+        if self.sd_interaction != 0 or self.model == "interaction":
+            sizes["interaction SD"] = self.sd_interaction
+        if self.threshold:
+            sizes["threshold"] = self.threshold
+        quality = {"Log-likelihood": self.loglik, "AIC": self.aic, "BIC": self.bic}
+        lines = display.figures(sizes, quality, self.n_answers, self.interval)
+        return display.Card(title, lines, self.products, self.notes)
+
     def __repr__(self) -> str:
-        return display.as_text(self)
+        return self._card().as_text()
 
     def _repr_html_(self) -> str:
-        return display.as_html(self)
+        return self._card().as_html()

@@ -2,13 +2,15 @@
 
 An assessor's cells have the random effects Σa, where Σ = sd_assessor² 11ᵀ + sd_interaction² I.
 At the mode a equals the cells' scores. Working with a keeps every formula valid at an SD of 0.
+The modes allow for ties; the approximation, like lme4, does not.
 """
 
 import numpy as np
 
 from ..study import Array
-from .design import Counts
-from .probit import Evaluation, answer_terms
+from .answers import answer_terms
+from .counts import Counts
+from .parameters import EFFECTS, SD_ASSESSOR, SD_INTERACTION, SDS, THRESHOLD, Evaluation, packed
 
 NUDGE = 1e-6
 
@@ -17,9 +19,9 @@ def evaluate(counts: Counts, theta: Array) -> Evaluation:
     """The approximate log-likelihood at `theta`; the Hessian differences the analytic gradient."""
     mode = _mode(counts, theta, np.zeros_like(counts.trials))
     loglik, gradient = _around(counts, theta, mode)
-    nudged = theta + NUDGE * np.eye(len(theta))
-    slopes = np.array([_around(counts, near, _mode(counts, near, mode))[1] for near in nudged])
-    hessian = (slopes - gradient) / NUDGE
+    hessian = np.zeros((len(theta), len(theta)))
+    for row, near in enumerate(theta + NUDGE * np.eye(len(theta))[:THRESHOLD]):
+        hessian[row] = (_around(counts, near, _mode(counts, near, mode))[1] - gradient) / NUDGE
     return Evaluation(loglik, gradient, (hessian + hessian.T) / 2)
 
 
@@ -27,24 +29,25 @@ def assessor_effects(counts: Counts, theta: Array) -> tuple[Array, Array, Array]
     """Each assessor's conditional mode, its variance, and its slope in each product's effect."""
     mode = _mode(counts, theta, np.zeros_like(counts.trials))
     bend = _terms(counts, theta, mode)[2]
-    information = bend / (1 + theta[-1] ** 2 * bend)
-    variance = theta[-2] ** 2 / (1 + theta[-2] ** 2 * information.sum(axis=1))
-    return theta[-2] ** 2 * mode.sum(axis=1), variance, -variance[:, None] * information
+    information = bend / (1 + theta[SD_INTERACTION] ** 2 * bend)
+    variance = theta[SD_ASSESSOR] ** 2 / (1 + theta[SD_ASSESSOR] ** 2 * information.sum(axis=1))
+    return theta[SD_ASSESSOR] ** 2 * mode.sum(axis=1), variance, -variance[:, None] * information
 
 
 def _effects(theta: Array, a: Array) -> Array:
-    return theta[-2] ** 2 * a.sum(axis=1, keepdims=True) + theta[-1] ** 2 * a
+    return theta[SD_ASSESSOR] ** 2 * a.sum(axis=1, keepdims=True) + theta[SD_INTERACTION] ** 2 * a
 
 
 def _terms(counts: Counts, theta: Array, a: Array) -> Array:
-    one, zero = answer_terms(theta[:-2] + _effects(theta, a)).swapaxes(0, 1)
-    return counts.chosen * one + (counts.trials - counts.chosen) * zero
+    """Each cell's log-probability, slope and bend."""
+    terms = answer_terms(theta[EFFECTS] + _effects(theta, a), theta[THRESHOLD])
+    return (counts.answers * terms).sum(axis=1)
 
 
 def _solve(theta: Array, bend: Array, target: Array) -> Array:
     """Solve (I + diag(bend) Σ) x = target for every assessor, by Sherman and Morrison's formula."""
-    diagonal = 1 + theta[-1] ** 2 * bend
-    plain, shared = target / diagonal, theta[-2] ** 2 * bend / diagonal
+    diagonal = 1 + theta[SD_INTERACTION] ** 2 * bend
+    plain, shared = target / diagonal, theta[SD_ASSESSOR] ** 2 * bend / diagonal
     return plain - shared * (plain.sum(axis=1) / (1 + shared.sum(axis=1)))[:, None]
 
 
@@ -70,13 +73,14 @@ def _mode(counts: Counts, theta: Array, a: Array) -> Array:
 
 def _around(counts: Counts, theta: Array, a: Array) -> tuple[float, Array]:
     """The log-likelihood and its gradient, given the mode."""
-    sd_assessor, sd_interaction = theta[-2:]
-    eta = theta[:-2] + _effects(theta, a)
-    one, zero = answer_terms(eta).swapaxes(0, 1)
-    log_cell, _, bend = counts.chosen * one + (counts.trials - counts.chosen) * zero
+    sd_assessor, sd_interaction = theta[SDS]
+    eta = theta[EFFECTS] + _effects(theta, a)
+    terms = answer_terms(eta)
+    log_cell, _, bend = (counts.answers * terms).sum(axis=1)
+    test_slope, control_slope = terms.slope
 
     # lme4 puts the expected information in the determinant, not the observed.
-    expected = -counts.trials * one[1] * zero[1]
+    expected = -counts.trials * test_slope * control_slope
     inner = 1 + sd_interaction**2 * expected
     damped = expected / inner
     outer = 1 + sd_assessor**2 * damped.sum(axis=1, keepdims=True)
@@ -85,8 +89,7 @@ def _around(counts: Counts, theta: Array, a: Array) -> tuple[float, Array]:
 
     # The determinant also moves with the mode: `pull` carries that back to the parameters.
     leverage = damped * (sd_interaction**2 + sd_assessor**2 / (inner * outer))
-    pull = _solve(theta, bend, leverage * (2 * eta + one[1] + zero[1]) / 2)
+    pull = _solve(theta, bend, leverage * (2 * eta + test_slope + control_slope) / 2)
     by_assessor = a.sum(axis=1) @ (a + 2 * pull).sum(axis=1) - (damped / outer).sum()
     by_cell = (a * (a + 2 * pull) - damped + sd_assessor**2 * damped**2 / outer).sum()
-    gradient = [*(a + pull).sum(axis=0), sd_assessor * by_assessor, sd_interaction * by_cell]
-    return float(loglik), np.array(gradient)
+    return float(loglik), packed((a + pull).sum(axis=0), theta[SDS] * [by_assessor, by_cell])

@@ -4,15 +4,15 @@ from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
 import numpy as np
-from scipy.special import chdtrc
+from scipy.special import chdtrc, ndtri
 
-from ..errors import require_choice
-from ..study import Array, Paired, require_kind
-from . import design, exact, laplace
-from .design import Counts
+from ..errors import DataError, require_choice
+from ..study import Array, Paired, once, require_kind
+from . import exact, laplace
+from .answers import answer_terms
+from .counts import Counts, binomial_loglik, why_no_assessor_effect, why_no_interaction
 from .optimiser import FINE, LARGEST_SD, NOISE, ROUGH, Objective, Optimum, maximise
-from .probit import answer_terms
-from .thurstone import SCALE
+from .parameters import EFFECTS, SCALE, SD_ASSESSOR, SD_INTERACTION, SDS, THRESHOLD, in_model, packed
 
 MODELS = ("glm", "assessor", "interaction")  # a model's position is its number of SDs
 METHODS = {"exact": exact.evaluate, "laplace": laplace.evaluate}
@@ -31,12 +31,6 @@ class Models:
     counts: Counts
     method: str
 
-    @classmethod
-    def of(cls, study: Paired, attribute: str, method: str) -> "Models":
-        require_kind(study, Paired)
-        require_choice(method, METHODS, "method")
-        return cls(Counts(*study.counts(attribute)), method)
-
     def objective(self, counts: Counts) -> Objective:
         return partial(METHODS[self.method], counts)
 
@@ -49,57 +43,75 @@ class Models:
 
     @cached_property
     def glm(self) -> Optimum:
-        theta = np.append(self.informative.probits, [0, 0])
-        chosen, trials = self.informative.chosen.sum(axis=0), self.informative.trials.sum(axis=0)
-        one, zero = answer_terms(theta[:-2])[2]
-        hessian = -np.diag([*(chosen * one + (trials - chosen) * zero), 0, 0])
-        loglik = float(design.binomial_loglik(chosen, trials))
+        counts = self.informative
+        totals = self.counts.answers.sum(axis=1)
+        if self.counts.endless_threshold:  # in that limit, every share is fitted exactly
+            loglik = float(binomial_loglik(totals[2], totals.sum(axis=0)))
+            theta = packed([], threshold=np.inf)
+            return Optimum(theta, loglik, packed([]), np.diag(packed([])), "converged")
+        if counts.has_ties:
+            threshold = ndtri(0.5 + totals[2].sum() / counts.trials.sum() / 2)
+            start = packed(counts.probits * np.hypot(1, threshold), threshold=threshold)
+            return _search(self.objective(counts), start, FINE)
+        totals, theta = counts.answers.sum(axis=1), packed(counts.probits)
+        hessian = -np.diag(packed((totals * answer_terms(counts.probits).bend).sum(axis=0)))
+        loglik = float(binomial_loglik(totals[0], totals.sum(axis=0)))
         return Optimum(theta, loglik, np.zeros_like(theta), hessian, "converged")
 
     @cached_property
     def assessor(self) -> Optimum:
-        if design.why_no_assessor_effect(self.counts):
+        if why_no_assessor_effect(self.counts):
             return self.glm
         return self._extend(self.informative, self.glm, 1)
 
     @cached_property
     def interaction(self) -> Optimum:
-        if design.why_no_interaction(self.counts):
+        if why_no_interaction(self.counts):
             return self.assessor
         return self._extend(self.informative, self.assessor, 2)
 
     @cached_property
     def equal_products(self) -> "Models":
         """The GLM and assessor model with one effect for all products, finite or not."""
-        pooled = Counts(
-            self.counts.chosen.sum(axis=1, keepdims=True),
-            self.counts.trials.sum(axis=1, keepdims=True),
-        )
-        return Models(pooled, self.method)
+        return Models(self.counts.as_one_product(), self.method)
 
     def _extend(self, counts: Counts, smaller: Optimum, n_sds: int) -> Optimum:
         """Fit the model with one SD more than `smaller`, which is the answer if that SD is 0."""
         objective = self.objective(counts)
-        sds = np.clip(np.abs(smaller.theta[-2:]), START_SD, 2) * (np.arange(2) < n_sds)
+        sds = np.clip(np.abs(smaller.theta[SDS]), START_SD, 2) * (np.arange(2) < n_sds)
         # Random effects pull pooled proportions towards a half, by this factor.
-        start = np.append(counts.probits * np.sqrt(1 + sds @ sds), sds)
+        start = self.glm.theta * np.sqrt(1 + sds @ sds)
+        start[SDS] = sds
         found = _search(objective, start, ROUGH)
         if found.status == "converged" and not _no_better(found, smaller):
             found = _search(objective, found.theta, FINE)
         if _no_better(found, smaller):
             return smaller
-        if n_sds == 2 and abs(found.theta[-2]) < 0.01:
-            without = _search(objective, np.append(found.theta[:-2], [0, found.theta[-1]]), FINE)
+        if n_sds == 2 and abs(found.theta[SD_ASSESSOR]) < 0.01:
+            start = found.theta.copy()
+            start[SD_ASSESSOR] = 0
+            without = _search(objective, start, FINE)
             found = without if _no_better(found, without) else found
         if counts.unanimous_cells and _no_worse_far_out(objective, found):
             return replace(found, status="unbounded")
         return found
 
 
+@once
+def models_of(study: Paired, attribute: str, method: str) -> Models:
+    require_kind(study, Paired)
+    require_choice(method, METHODS, "method")
+    counts = Counts.of(study, attribute)
+    if counts.has_ties and method == "laplace":
+        raise DataError(
+            f"{attribute} has “no difference” answers, which lme4's approximation does not cover. "
+            'Use method="exact".'
+        )
+    return Models(counts, method)
+
+
 def _search(objective: Objective, start: Array, tolerance: float) -> Optimum:
-    """Maximise over the products and the SDs that do not start at 0."""
-    free = np.append(np.ones(len(start) - 2, dtype=bool), start[-2:] != 0)
-    return maximise(objective, start, np.eye(len(start))[:, free], tolerance)
+    return maximise(objective, start, np.eye(len(start))[:, in_model(start)], tolerance)
 
 
 def _no_better(found: Optimum, simpler: Optimum) -> bool:
@@ -110,7 +122,7 @@ def _no_better(found: Optimum, simpler: Optimum) -> bool:
 
 def _no_worse_far_out(objective: Objective, found: Optimum) -> bool:
     """Whether the search stopped on a plateau that runs on to infinite SDs."""
-    stretch = max(LARGEST_SD / (SCALE * np.abs(found.theta[-2:]).max()), 1)
+    stretch = max(LARGEST_SD / (SCALE * np.abs(found.theta[SDS]).max()), 1)
     return objective(stretch * found.theta).loglik > found.loglik - NOISE
 
 

@@ -7,8 +7,7 @@ from typing import Literal
 import numpy as np
 
 from ..study import Array
-from .probit import Evaluation
-from .thurstone import SCALE
+from .parameters import SCALE, SDS, THRESHOLD, Evaluation
 
 # On the d-prime scale. Beyond it answers are all but fixed, and the likelihood all but flat.
 LARGEST_SD = 12
@@ -38,7 +37,7 @@ def maximise(objective: Objective, theta: Array, directions: Array, tolerance: f
     for _ in range(MAX_STEPS):
         if not np.isfinite(here.hessian).all():
             break
-        if SCALE * np.abs(theta[-2:]).max() > LARGEST_SD:
+        if SCALE * np.abs(theta[SDS]).max() > LARGEST_SD:
             return Optimum(theta, *here, "unbounded")
         bends, axes = np.linalg.eigh(-directions.T @ here.hessian @ directions)
         # Taking each curvature's size turns the step uphill where the surface is not concave.
@@ -56,11 +55,13 @@ def maximise(objective: Objective, theta: Array, directions: Array, tolerance: f
 
 
 def _restrained(theta: Array, step: Array) -> Array:
-    """Shorten a step that goes very far, or throws an SD through 0 into the mirror image."""
+    """Shorten a step that goes very far, or throws an SD or the threshold through 0."""
     excess = np.abs(step).max() / (0.5 + np.abs(theta).max() / 2)
-    for sd, change in zip(theta[-2:], step[-2:], strict=True):
+    for sd, change in zip(theta[SDS], step[SDS], strict=True):
         if abs(sd) > 0.1 and change / sd < -1.2:
             excess = max(excess, change / sd / -0.7)
+    if theta[THRESHOLD]:
+        excess = max(excess, step[THRESHOLD] / theta[THRESHOLD] / -0.7)
     return step / max(excess, 1)
 
 

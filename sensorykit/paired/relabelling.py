@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from .. import parallel
 from ..study import Array
-from .design import Counts, binomial_loglik
+from .counts import Counts, binomial_loglik
 
 CHUNK = 250_000  # cells relabelled at a time
 
@@ -21,14 +21,17 @@ def why_not(counts: Counts) -> str:
 
 
 def p_value(counts: Counts, *, n_resamples: int, seed: int, n_jobs: int, label: str) -> float:
-    """(b + 1) / (B + 1), where b of B relabellings reach the observed deviance of the GLM."""
-    blocks = _blocks(_canonical(counts))
-    observed = binomial_loglik(counts.chosen.sum(axis=0), counts.trials.sum(axis=0))
-    threshold = observed - 1e-9 * (1 + abs(observed))  # ties count, whatever the rounding
+    """(b + 1) / (B + 1), where b of B relabellings reach the observed deviance of the GLM.
+
+    A tie counts as half a choice, which keeps the statistic about which way the answers lean.
+    """
+    blocks = _blocks(*_canonical(counts))
+    observed = binomial_loglik(counts.leaning.sum(axis=0), counts.trials.sum(axis=0))
+    least = observed - 1e-9 * (1 + abs(observed))  # equal values count, whatever the rounding
     n_cells, n_products = int((counts.trials > 0).sum()), counts.trials.shape[1]
     size = max(CHUNK // n_cells, 1)
     tasks = [
-        (blocks, n_products, threshold, min(size, n_resamples - start), seed, chunk)
+        (blocks, n_products, least, min(size, n_resamples - start), seed, chunk)
         for chunk, start in enumerate(range(0, n_resamples, size))
     ]
     brief = n_resamples * n_cells < 1e7
@@ -36,28 +39,28 @@ def p_value(counts: Counts, *, n_resamples: int, seed: int, n_jobs: int, label: 
     return (reached + 1) / (n_resamples + 1)
 
 
-def _canonical(counts: Counts) -> Counts:
+def _canonical(counts: Counts) -> tuple[Array, Array]:
     """The counts in a form that depends neither on assessors' labels nor on which answer is 1."""
-    codings = (counts.chosen, counts.trials - counts.chosen)
+    codings = (counts.leaning, counts.trials - counts.leaning)
     rows = min(sorted(np.hstack([counts.trials, chosen]).tolist()) for chosen in codings)
     trials, chosen = np.hsplit(np.array(rows), 2)
-    return Counts(chosen, trials)
+    return chosen, trials
 
 
-def _blocks(counts: Counts) -> list[Block]:
-    sizes = np.count_nonzero(counts.trials, axis=1)
+def _blocks(chosen: Array, trials: Array) -> list[Block]:
+    sizes = np.count_nonzero(trials, axis=1)
     blocks = []
     for size in np.unique(sizes[sizes > 0]):
-        cells = (counts.trials > 0) & (sizes == size)[:, None]
+        cells = (trials > 0) & (sizes == size)[:, None]
         # Where everyone judged a single product, it is the assessors who are exchangeable.
         shape = (1, -1) if sizes.max() == 1 else (-1, size)
-        product, chosen, trials = np.nonzero(cells)[1], counts.chosen[cells], counts.trials[cells]
-        blocks.append((product.reshape(shape), chosen.reshape(shape), trials.reshape(shape)))
+        product = np.nonzero(cells)[1].reshape(shape)
+        blocks.append((product, chosen[cells].reshape(shape), trials[cells].reshape(shape)))
     return blocks
 
 
 def _count(
-    blocks: list[Block], n_products: int, threshold: float, size: int, seed: int, chunk: int
+    blocks: list[Block], n_products: int, least: float, size: int, seed: int, chunk: int
 ) -> int:
     generator = parallel.stream(seed, chunk)
     totals = np.zeros((2, size * n_products))
@@ -66,4 +69,4 @@ def _count(
         generator.permuted(bins, axis=-1, out=bins)
         for total, values in zip(totals, cells, strict=True):
             total += np.bincount(bins.ravel(), np.tile(values.ravel(), size), len(total))
-    return int((binomial_loglik(*totals.reshape(2, size, n_products)) >= threshold).sum())
+    return int((binomial_loglik(*totals.reshape(2, size, n_products)) >= least).sum())

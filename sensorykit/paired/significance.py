@@ -11,10 +11,10 @@ from scipy.special import chdtrc
 from .. import parallel
 from ..errors import require_count
 from ..study import Paired, require_kind
-from . import design, relabelling
-from .design import Counts
-from .fitting import KEEP_INTERACTION
-from .models import Models, boundary_p_value, likelihood_ratio
+from . import relabelling
+from .analysis import KEEP_INTERACTION
+from .counts import Counts, why_no_assessor_effect, why_no_interaction, why_no_variation
+from .models import Models, boundary_p_value, likelihood_ratio, models_of
 from .optimiser import Optimum
 
 EFFECTS = ("interaction", "assessor", "product", "product_pooled")
@@ -66,7 +66,7 @@ def tests(
             relabelling.p_value, n_resamples=n_resamples, seed=seed, n_jobs=n_jobs, label=attribute
         )
         rows += attribute_rows(
-            Models.of(study, attribute, method), relabel if n_resamples else None
+            models_of(study, attribute, method), relabel if n_resamples else None
         )
     index = pd.MultiIndex.from_product([study.attributes, EFFECTS], names=["attribute", "effect"])
     return pd.DataFrame(rows, index=index)
@@ -74,10 +74,10 @@ def tests(
 
 def attribute_rows(models: Models, relabel: Callable[[Counts], float] | None) -> list[_Row]:
     """One attribute's part of `tests`, in the order of `EFFECTS`."""
-    if reason := design.why_no_variation(models.counts):
+    if reason := why_no_variation(models.counts):
         return [_Row(note=reason)] * len(EFFECTS)
-    interaction = _sd_row(design.why_no_interaction, models, "interaction", "assessor")
-    assessor = _sd_row(design.why_no_assessor_effect, models, "assessor", "glm")
+    interaction = _sd_row(why_no_interaction, models, "interaction", "assessor")
+    assessor = _sd_row(why_no_assessor_effect, models, "assessor", "glm")
     if max(interaction.p_value, assessor.p_value) < KEEP_INTERACTION and not assessor.note:
         assessor = assessor._replace(note="The interaction alone can make this test significant.")
     return [interaction, assessor, *_product_rows(models, relabel)]

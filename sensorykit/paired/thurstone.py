@@ -7,21 +7,22 @@ import pandas as pd
 from scipy.special import ndtr, ndtri
 
 from ..errors import DataError
-from ..study import Paired, require_kind
+from ..study import TIE, Paired, require_kind
+from .inference import Inference
+from .models import models_of
+from .parameters import SCALE
 
-# The difference of two unit-variance sensations has this SD: d-prime = probit × SCALE.
-SCALE = np.sqrt(2)
 
-
-def psychometric(dprime: Any) -> Any:
+def psychometric(dprime: Any, threshold: float = 0) -> Any:
     """The chance that the test product is chosen, Φ(d′ / √2): Linander et al., equation (1).
 
-    Takes a number, an array or a table, and returns the same.
+    Takes a number, an array or a table, and returns the same. Where "no difference" is allowed,
+    the `threshold` comes off d′.
 
     >>> print(psychometric([0, 1]).round(3))
     [0.5  0.76]
     """
-    return ndtr(np.divide(dprime, SCALE))
+    return ndtr(np.subtract(dprime, threshold) / SCALE)
 
 
 def inverse_psychometric(proportion: Any) -> Any:
@@ -39,18 +40,32 @@ def inverse_psychometric(proportion: Any) -> Any:
 def proportions(study: Paired) -> pd.DataFrame:
     """How often each product was chosen over the control, from 0 to 1: products × attributes.
 
-    Assessors and replicates are pooled. A product with no answers for an attribute is NaN.
+    Assessors and replicates are pooled, and "no difference" counts among the answers. A product
+    with no answers for an attribute is NaN.
     """
+    return _shares(study, 1)
+
+
+def ties(study: Paired) -> pd.DataFrame:
+    """How often the answer was "no difference", from 0 to 1: products × attributes."""
+    return _shares(study, TIE)
+
+
+def _shares(study: Paired, answer: float) -> pd.DataFrame:
     require_kind(study, Paired)
-    answers = pd.DataFrame(study.values, columns=pd.Index(study.attributes, name="attribute"))
+    given = np.where(np.isnan(study.values), np.nan, study.values == answer)
+    answers = pd.DataFrame(given, columns=pd.Index(study.attributes, name="attribute"))
     shares = answers.groupby(study.keys[:, 1]).mean().reindex(range(len(study.products)))
     return shares.set_axis(pd.Index(study.products, name="product"))
 
 
 def dprime(study: Paired) -> pd.DataFrame:
-    """The d-prime of each pooled proportion: products × attributes.
+    """The d-prime of each product's pooled answers: products × attributes.
 
     A product that was never or always chosen is −inf or inf. These are the estimates of the
-    GLM; `fit` allows for differences between assessors, and gives intervals.
+    GLM, with a threshold if there are ties; `fit` allows for differences between assessors, and
+    gives intervals.
     """
-    return inverse_psychometric(proportions(study))
+    require_kind(study, Paired)
+    columns = {a: SCALE * Inference(models_of(study, a, "exact"), "glm").effects for a in study.attributes}
+    return pd.DataFrame(columns, study.products).rename_axis(index="product", columns="attribute")

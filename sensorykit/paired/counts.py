@@ -1,0 +1,174 @@
+"""One attribute's counts, and what they leave it possible to estimate."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+from scipy.special import ndtri, xlogy
+
+from ..study import Array, Paired
+
+Mask = NDArray[np.bool_]
+
+
+@dataclass(frozen=True, eq=False)
+class Counts:
+    """Times chosen, trials and ties, as assessors × products. A gap is a cell with no trials."""
+
+    chosen: Array
+    trials: Array
+    ties: Array
+
+    @classmethod
+    def of(cls, study: Paired, attribute: str) -> "Counts":
+        return cls(*study.counts(attribute), study.ties(attribute))
+
+    def only(self, products: Mask) -> "Counts":
+        return Counts(self.chosen[:, products], self.trials[:, products], self.ties[:, products])
+
+    def once_per_cell(self) -> "Counts":
+        """Each cell's shares of the answers, with the weight of a single answer."""
+        size = np.maximum(self.trials, 1)
+        return Counts(self.chosen / size, self.trials / size, self.ties / size)
+
+    def as_one_product(self) -> "Counts":
+        parts = self.chosen, self.trials, self.ties
+        return Counts(*(part.sum(axis=1, keepdims=True) for part in parts))
+
+    @cached_property
+    def has_ties(self) -> bool:
+        return bool(self.ties.any())
+
+    @cached_property
+    def answers(self) -> Array:
+        """The tables of choices of the test product, of the control, and of ties if there are any."""
+        control = (self.trials - self.chosen - self.ties).round(12)  # shares leave a crumb
+        return np.array([self.chosen, control, self.ties] if self.has_ties else [self.chosen, control])
+
+    @property
+    def leaning(self) -> Array:
+        """Times chosen, with a tie as half."""
+        return self.chosen + self.ties / 2
+
+    @cached_property
+    def endless_threshold(self) -> bool:
+        """Whether there are ties, yet no product was chosen both over and under the control.
+
+        A wider threshold, with each effect pushed out along with it, then always fits better.
+        """
+        return self.has_ties and not self.answers[:2].any(axis=1).all(axis=0).any()
+
+    @cached_property
+    def probits(self) -> Array:
+        """Each product's pooled probit, with ties split. It is the GLM's if there are none.
+
+        It is ±inf where the product's effect is, in any model, and NaN where nothing settles that.
+        """
+        won, lost = self.answers[:2].sum(axis=1)
+        trials = won + lost if self.endless_threshold else self.trials.sum(axis=0)
+        with np.errstate(invalid="ignore"):
+            return ndtri((won + (trials - won - lost) / 2) / trials)
+
+    @property
+    def assessed(self) -> Mask:
+        return np.asarray(self.trials.any(axis=0))
+
+    @property
+    def finite(self) -> Mask:
+        return np.isfinite(self.probits)
+
+    @property
+    def panel(self) -> int:
+        """The number of assessors with an answer."""
+        return int(self.trials.any(axis=1).sum())
+
+    @cached_property
+    def subpanels(self) -> int:
+        """How many of the assessors' degrees of freedom the products' effects use up.
+
+        One where all judge the same products, and one a product where each judges only one. In
+        general it is the whole part of the trace of the product of the two factors' projections.
+        """
+        margins = np.outer(self.trials.sum(axis=1), self.trials.sum(axis=0))
+        return int((self.trials**2 / np.maximum(margins, 1)).sum() + 1e-9)
+
+    @property
+    def unanimous_cells(self) -> bool:
+        """Whether nobody ever gave one product two different answers."""
+        return bool((self.answers.max(axis=0) == self.trials).all())
+
+    @cached_property
+    def patterns(self) -> tuple[csr_array, NDArray[np.intp]]:
+        """The distinct cells, and each cell's row among them.
+
+        A row has a column for each answer and product, with the cell's count of that answer.
+        """
+        n_answers, _, n_products = self.answers.shape
+        code = np.arange(n_products)
+        for table in self.answers:
+            # A complex number is a pair that NumPy can sort quickly.
+            _, first, code = np.unique(code + 1j * table, return_index=True, return_inverse=True)
+        tallies = self.answers.reshape(n_answers, -1)[:, first].T.ravel()
+        columns = ((first % n_products)[:, None] + n_products * np.arange(n_answers)).ravel()
+        return csr_array((tallies, columns, np.arange(0, len(tallies) + 1, n_answers))), code
+
+
+def binomial_loglik(chosen: Array, trials: Array) -> Array:
+    """The greatest log-likelihood of 0/1 answers that have one probability per last-axis entry."""
+    rest = trials - chosen
+    return (xlogy(chosen, chosen) + xlogy(rest, rest) - xlogy(trials, trials)).sum(axis=-1)
+
+
+def why_no_variation(counts: Counts) -> str:
+    """Why there is nothing to analyse, or an empty string."""
+    if not counts.trials.any():
+        return "There are no answers for this attribute."
+    if (counts.ties == counts.trials).all():
+        return "Every answer was “no difference”, so the answers do not vary."
+    if not counts.leaning.any():
+        return "The control was chosen every time, so the answers do not vary."
+    if (counts.chosen == counts.trials).all():
+        return "The test product was chosen every time, so the answers do not vary."
+    return ""
+
+
+def why_no_assessor_effect(counts: Counts) -> str:
+    """Why the assessor SD cannot be estimated, or an empty string."""
+    informative = counts.only(counts.finite)
+    if counts.endless_threshold:
+        cause = "apart from ties, no product got a mix of answers"
+    elif not counts.finite.any():
+        cause = "no product got a mix of answers"
+    elif informative.panel < 2:
+        cause = "there is only one assessor"
+    elif informative.trials.sum(axis=1).max() < 2:
+        cause = "each assessor gave only one answer" + _proviso(counts)
+    elif informative.panel <= informative.subpanels:
+        cause = "each product had only one assessor" + _proviso(counts)
+    else:
+        return ""
+    return f"Differences between assessors cannot be estimated: {cause}."
+
+
+def why_no_interaction(counts: Counts) -> str:
+    """Why the interaction SD cannot be estimated, or an empty string."""
+    if reason := why_no_assessor_effect(counts):
+        return reason
+    trials = counts.trials[:, counts.finite]
+    if trials.max() < 2:
+        return (
+            "The assessor-by-product interaction cannot be estimated: each assessor judged each "
+            f"product only once{_proviso(counts)}."
+        )
+    if (trials > 0).sum(axis=1).max() < 2:
+        return (
+            f"Each assessor judged only one test product{_proviso(counts)}, so the assessor "
+            "effect and the assessor-by-product interaction are one thing."
+        )
+    return ""
+
+
+def _proviso(counts: Counts) -> str:
+    return " (leaving aside those never or always chosen)" if np.isinf(counts.probits).any() else ""
