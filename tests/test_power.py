@@ -83,13 +83,28 @@ def test_paired_power_with_one_answer_each_is_binomial(dprime, sd):
     assert agrees(only(found), expected, 20_000)
 
 
-def test_each_simulated_paired_study_gets_the_kits_own_verdict():
-    settings = {"dprime": [0.9, 0, -1], "sd_assessor": 0.5, "sd_interaction": 0.7}
+@pytest.mark.parametrize("threshold", [0, 0.6])
+def test_each_simulated_paired_study_gets_the_kits_own_verdict(threshold):
+    settings = {
+        "dprime": [0.9, 0, -1],
+        "sd_assessor": 0.5,
+        "sd_interaction": 0.7,
+        "threshold": threshold,
+    }
     study = sk.simulate.paired(14, 3, 3, attributes=30, **settings)
     verdicts = sk.paired.verdicts(study).xs("P1", level="product")["verdict"]
-    counts = np.array([study.counts(name)[0] for name in study.attributes])
+    counts = np.array([[study.counts(name)[0], study.ties(name)] for name in study.attributes])
     assert sk.power._called(counts, 3, 0.9, 0.05).tolist() == (verdicts == "stronger").tolist()
     assert verdicts.nunique() == 2
+
+
+def test_planned_answers_have_the_shares_of_the_threshold_model():
+    rng = np.random.default_rng(0)
+    chosen, ties = sk.power._answers((50, 4), 200, np.array([0.5]), [1, 0], 0.8, rng).mean(
+        (0, 2, 3)
+    )
+    edges = stats.norm.cdf([0.5 - 0.8, 0.5 + 0.8], scale=np.sqrt(3))
+    assert (chosen / 4, (chosen + ties) / 4) == pytest.approx(edges, abs=0.01)
 
 
 def test_other_test_products_cost_power():

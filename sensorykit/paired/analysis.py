@@ -111,7 +111,9 @@ class Analysis:
         return np.array([np.minimum(lower, estimates), np.maximum(upper, estimates)])
 
     def _size(self, place: int) -> float:
-        return float(SCALE * abs(self.chosen.optimum.theta[place])) if self.chosen.usable else np.nan
+        return (
+            float(SCALE * abs(self.chosen.optimum.theta[place])) if self.chosen.usable else np.nan
+        )
 
 
 @once

@@ -48,7 +48,9 @@ def against_control(fitted: Fit, alpha: float) -> pd.DataFrame:
 
 
 @once
-def _verdicts(study: Paired, attribute: str, alpha: float, adjust: str, method: str) -> pd.DataFrame:
+def _verdicts(
+    study: Paired, attribute: str, alpha: float, adjust: str, method: str
+) -> pd.DataFrame:
     analysis, contrasts = analysis_of(study, attribute, "auto", method), np.eye(len(study.products))
     dprimes = analysis.chosen.estimates(contrasts)
     lower, upper = analysis.limits(contrasts, 1 - alpha, "adjusted")
@@ -82,7 +84,12 @@ def any_difference(verdicts: pd.DataFrame) -> pd.DataFrame:
 
 
 def pairwise(
-    study: Paired, *, alpha: float = 0.05, adjust: str = "tukey", method: str = "exact", products: tuple[str, str] | None = None,
+    study: Paired,
+    *,
+    alpha: float = 0.05,
+    adjust: str = "tukey",
+    method: str = "exact",
+    products: tuple[str, str] | None = None,
 ) -> pd.DataFrame:
     """The difference in d-prime between each two test products, under model="auto".
 

@@ -45,7 +45,9 @@ class Counts:
     def answers(self) -> Array:
         """The tables of choices of the test product, of the control, and of ties if there are any."""
         control = (self.trials - self.chosen - self.ties).round(12)  # shares leave a crumb
-        return np.array([self.chosen, control, self.ties] if self.has_ties else [self.chosen, control])
+        return np.array(
+            [self.chosen, control, self.ties] if self.has_ties else [self.chosen, control]
+        )
 
     @property
     def leaning(self) -> Array:

@@ -98,12 +98,17 @@ def _some_cells(counts: Counts, theta: Array, z: Array, w: Array, log_weights: A
         return (powers[:n_powers] @ (share * values)).swapaxes(0, 1)
 
     size = len(counts.answers)
-    gradient, second = np.empty((size, *log_integral.shape)), np.empty((size, size, *log_integral.shape))
+    gradient, second = (
+        np.empty((size, *log_integral.shape)),
+        np.empty((size, size, *log_integral.shape)),
+    )
     gradient[:2] = means(slope, 2)
     second[0, 0], second[0, 1], second[1, 1] = means(slope**2 - bend, 3)
     second[1, 0] = second[0, 1]
     if counts.has_ties:
-        widening, cross_bend, own_bend = map(per_cell, threshold_terms(eta, theta[THRESHOLD], terms))
+        widening, cross_bend, own_bend = map(
+            per_cell, threshold_terms(eta, theta[THRESHOLD], terms)
+        )
         gradient[2:] = means(widening, 1)
         second[2, :2] = second[:2, 2] = means(slope * widening - cross_bend, 2)
         second[2, 2:] = means(widening**2 - own_bend, 1)

@@ -136,12 +136,15 @@ class Inference:
     def _quantile(self, level: float) -> float:
         return float(self.widening * stdtrit(self.df, (1 + level) / 2))
 
-    def _profiles(self, contrasts: Array, wanted: Mask) -> Iterator[tuple[int, Profile | PairProfile]]:
+    def _profiles(
+        self, contrasts: Array, wanted: Mask
+    ) -> Iterator[tuple[int, Profile | PairProfile]]:
         finite = self.models.counts.finite
         for row in progress(np.flatnonzero(wanted).tolist(), "Profile intervals"):
             contrast = contrasts[row]
             infinite, others = (np.flatnonzero(contrast * own) for own in (~finite, finite))
-            if len(infinite) == len(others) == 1 and finite.sum() > FEW_PAIRS:
+            one_of_many = len(infinite) == len(others) == 1 and finite.sum() > FEW_PAIRS
+            if one_of_many and self._path(infinite[0]).usable:
                 yield row, self._path(infinite[0]).against(others[0], contrast[infinite[0]])
             else:
                 error = self.errors(contrast[None])[0] / SCALE
@@ -149,7 +152,7 @@ class Inference:
 
     def _path(self, product: int) -> Path:
         if product not in self._paths:
-            self._paths[product] = Path.of(self.models, self.model, self.effects, product)
+            self._paths[product] = Path(self.models, self.model, self.effects, product)
         return self._paths[product]
 
     def _unstretched_errors(self, contrasts: Array) -> Array:

@@ -12,7 +12,13 @@ from . import exact, laplace
 from .answers import answer_terms
 from .counts import Counts, binomial_loglik, why_no_assessor_effect, why_no_interaction
 from .optimiser import FINE, LARGEST_SD, NOISE, ROUGH, Objective, Optimum, maximise
-from .parameters import EFFECTS, SCALE, SD_ASSESSOR, SD_INTERACTION, SDS, THRESHOLD, in_model, packed
+from .parameters import (
+    SCALE,
+    SD_ASSESSOR,
+    SDS,
+    in_model,
+    packed,
+)
 
 MODELS = ("glm", "assessor", "interaction")  # a model's position is its number of SDs
 METHODS = {"exact": exact.evaluate, "laplace": laplace.evaluate}

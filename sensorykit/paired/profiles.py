@@ -1,8 +1,10 @@
 """Profile likelihoods, which also give a limit and a test where an estimate is infinite."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
+from scipy.interpolate import CubicHermiteSpline, make_interp_spline
 from scipy.linalg import null_space
 
 from ..study import Array
@@ -11,7 +13,7 @@ from .optimiser import ROUGH, Optimum, maximise
 from .parameters import EFFECTS, SCALE, SDS, THRESHOLD, in_model, packed
 
 FARTHEST = 30  # a limit beyond this probit is infinite
-ROOTS = (0.3, 1.5, 3, 4.5, 6.5)  # of the deviance: where a `Path` aims its points
+LAST_ROOT = 7  # of the deviance, where a `Path` ends: no p-value need be smaller
 
 
 class Profile:
@@ -88,8 +90,8 @@ class PairProfile:
     errors: Array
 
     def deviance_at_zero(self) -> float:
-        beyond_the_path = self.deviances[-1]
-        return float((self.deviances + (self.gaps.clip(0) / self.errors) ** 2).min(initial=beyond_the_path))
+        totals = self.deviances + (self.gaps.clip(0) / self.errors) ** 2
+        return float(min(totals.min(), self.deviances[-1]))  # the best may lie beyond the path
 
     def limit(self, side: int, z: float) -> float:
         within = self.deviances <= z**2
@@ -99,47 +101,43 @@ class PairProfile:
         return float(self.sign * SCALE * (self.gaps[within] - reach).min())
 
 
-@dataclass(frozen=True)
-class Path:
-    """One infinite product's own profile, from which all its pairs follow at no further cost.
+class _Point(NamedTuple):
+    """A point of an infinite product's profile, with every product's effect and its error."""
 
-    `gaps` and `errors` have a row for each point and a column for each other product.
-    """
-
-    sign: float
-    deviances: Array
-    gaps: Array
+    inwards: float
+    root: float
+    slope: float
+    effects: Array
     errors: Array
 
-    @classmethod
-    def of(cls, models: Models, model: str, effects: Array, product: int) -> "Path":
-        sign = np.sign(effects[product])
-        profile = Profile(models, model, effects, sign * np.eye(len(effects))[product])
-        sds = profile.theta[SDS]
-        # Start where a single contrary answer would have put the effect.
-        trials = models.counts.trials[:, product].sum()
-        value = profile.theta[THRESHOLD] + np.sqrt(2 * np.log(1 + trials) * (1 + sds @ sds))
-        values, roots, slopes, gaps, errors = [], [], [], [], []
-        for _ in range(20):
-            found = profile.at(value, tolerance=0.05)
-            if found.status != "converged":
-                break
-            root, slope = profile.root(found)
-            axes = profile.directions
-            variance = (axes @ np.linalg.inv(-axes.T @ found.hessian @ axes) * axes).sum(axis=1)
-            gap, error = np.full((2, len(effects)), np.nan)
-            gap[profile.kept] = value - sign * found.theta[EFFECTS]
-            error[profile.kept] = np.sqrt(variance[EFFECTS])
-            values.append(-value), roots.append(root), slopes.append(slope), gaps.append(gap), errors.append(error)
-            if root > 7:
-                break
-            value -= min(2 / slope, 1.5)
-        from scipy.interpolate import CubicHermiteSpline, make_interp_spline
 
-        fine = np.linspace(values[0], values[-1], 200)
-        deviances = CubicHermiteSpline(values, roots, slopes)(fine) ** 2
-        return cls(sign, deviances, *(make_interp_spline(values, np.nan_to_num(own), k=1)(fine) for own in (gaps, errors)))
+class Path:
+    """One infinite product's own profile, from which all its pairs follow at no further cost."""
+
+    def __init__(self, models: Models, model: str, effects: Array, product: int) -> None:
+        self.sign = float(np.sign(effects[product]))
+        profile = Profile(models, model, effects, self.sign * np.eye(len(effects))[product])
+        self.column = np.cumsum(profile.kept) - 1
+        # Start about where a single contrary answer would have put the effect.
+        sds, trials = profile.theta[SDS], models.counts.trials[:, product].sum()
+        value = profile.theta[THRESHOLD] + np.sqrt(2 * np.log(1 + trials) * (1 + sds @ sds))
+        points: list[_Point] = []
+        while abs(value) < FARTHEST and not (points and points[-1].root > LAST_ROOT):
+            if (found := profile.at(value, tolerance=0.05)).status != "converged":
+                break
+            axes = profile.directions
+            variances = (axes @ np.linalg.inv(-axes.T @ found.hessian @ axes) * axes).sum(axis=1)
+            points.append(_Point(-value, *profile.root(found), found.theta, np.sqrt(variances)))
+            value -= min(2 / points[-1].slope, 1.5)
+        self.usable = len(points) > 1
+        if self.usable:
+            inwards, roots, slopes, others, errors = map(np.array, zip(*points, strict=True))
+            fine = np.linspace(inwards[0], inwards[-1], 200)
+            self.deviances = CubicHermiteSpline(inwards, roots, slopes)(fine) ** 2
+            self.gaps = -fine[:, None] - self.sign * make_interp_spline(inwards, others, k=1)(fine)
+            self.errors = make_interp_spline(inwards, errors, k=1)(fine)
 
     def against(self, other: int, weight: float) -> PairProfile:
         """The pair in which the infinite product has this weight, 1 or −1."""
-        return PairProfile(self.sign * weight, self.deviances, self.gaps[:, other], self.errors[:, other])
+        gaps, errors = (own[:, self.column[other]] for own in (self.gaps, self.errors))
+        return PairProfile(self.sign * weight, self.deviances, gaps, errors)

@@ -55,7 +55,9 @@ def on_each_product(analysis: Analysis) -> list[str]:
     return said
 
 
-def on_each_pair(analysis: Analysis, first: NDArray[np.intp], second: NDArray[np.intp]) -> list[str]:
+def on_each_pair(
+    analysis: Analysis, first: NDArray[np.intp], second: NDArray[np.intp]
+) -> list[str]:
     one, other = analysis.counts.probits[first], analysis.counts.probits[second]
     cases = {
         "One of the two has no d-prime for this attribute.": np.isnan(one) | np.isnan(other),

@@ -67,5 +67,7 @@ def dprime(study: Paired) -> pd.DataFrame:
     gives intervals.
     """
     require_kind(study, Paired)
-    columns = {a: SCALE * Inference(models_of(study, a, "exact"), "glm").effects for a in study.attributes}
+    columns = {
+        a: SCALE * Inference(models_of(study, a, "exact"), "glm").effects for a in study.attributes
+    }
     return pd.DataFrame(columns, study.products).rename_axis(index="product", columns="attribute")

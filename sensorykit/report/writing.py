@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any
 
 from ..errors import DataError, require_choice, require_count
-from ..paired.candidates import Wish, Wishes
+from ..wishes import Wish, Wishes
 from ..reading import read
 from ..study import Study
 from . import outputs

@@ -11,13 +11,18 @@ def skin_cream():
 
 @pytest.fixture(scope="session")
 def from_counts():
-    """A study of one attribute, "y", from assessors × products tables of choices and trials."""
+    """A study of one attribute, "y", from assessors × products tables of choices, trials and ties."""
 
-    def build(chosen, trials):
+    def build(chosen, trials, ties=0):
         chosen = pd.DataFrame(chosen)
-        trials = (0 * chosen + trials).to_numpy()
+        trials, ties = ((0 * chosen + table).to_numpy() for table in (trials, ties))
         rows = [
-            (str(i + 1), chr(65 + j), str(k + 1), k < chosen.iat[i, j])
+            (
+                str(i + 1),
+                chr(65 + j),
+                str(k + 1),
+                (k < chosen.iat[i, j]) + 0.5 * (k >= trials[i, j] - ties[i, j]),
+            )
             for i in range(len(chosen))
             for j in range(chosen.shape[1])
             for k in range(trials[i, j])

@@ -1,11 +1,14 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
-from scipy.stats import binomtest, norm, studentized_range
+from scipy.stats import binomtest, false_discovery_control, norm, studentized_range
 
 import sensorykit as sk
+from sensorykit.paired import exact, inference, models
 
-WANTED = {"Sticky 0 min": "less", "Silky 0 min": "more", "Thickness": ("similar", 0.5)}
+WANTED = {"Sticky 0 min": "less", "Silky 0 min": "more", "Thickness": ("similar", 0.8)}
 
 
 def test_verdicts_follow_the_signs_of_the_papers_table_3(skin_cream):
@@ -54,12 +57,43 @@ def test_pairs_with_an_infinite_product(from_counts):
     assert (rest["difference"] == -np.inf).all() and rest["upper"].between(-9, 0).all()
 
 
+def test_one_pair_comes_in_the_order_asked_and_is_still_adjusted(skin_cream):
+    study = skin_cream.select("Silky 0 min")
+    one = sk.paired.pairwise(study, products=("H", "A")).loc["Silky 0 min", "H", "A"]
+    other = sk.paired.pairwise(study).loc["Silky 0 min", "A", "H"]
+    assert (one["upper"], one["p_value"]) == pytest.approx((-other["lower"], other["p_value"]))
+
+
+@pytest.mark.parametrize(("sweep", "threshold"), [(30, 0), (-30, 0.5)])
+def test_a_clean_sweep_among_many_products_is_profiled_once(monkeypatch, sweep, threshold):
+    dprimes = [sweep, *np.linspace(-1, 1, 13)]
+    study = sk.simulate.paired(12, 14, 2, dprime=dprimes, sd_assessor=1, threshold=threshold)
+    calls = []
+    monkeypatch.setitem(models.METHODS, "exact", lambda *at: calls.append(1) or exact.evaluate(*at))
+    sk.paired.fit(study, "Attribute 1")
+    for_the_fit = len(calls)
+    shared = sk.paired.pairwise(study).loc["Attribute 1", "P1"]
+    assert len(calls) < 3 * for_the_fit
+    monkeypatch.setattr(inference, "FEW_PAIRS", 100)
+    each = sk.paired.pairwise(replace(study)).loc["Attribute 1", "P1"]
+    assert_allclose(shared[["lower", "upper"]], each[["lower", "upper"]], atol=0.1)
+    assert_allclose(np.log10(shared["p_value"]), np.log10(each["p_value"]), rtol=0.1, atol=0.05)
+
+
+def test_any_difference_allows_for_the_number_of_attributes(skin_cream):
+    verdicts = sk.paired.verdicts(skin_cream)
+    table = sk.paired.any_difference(verdicts)
+    assert tuple(table.index) == skin_cream.attributes
+    assert_allclose(table["p_value"], 8 * verdicts["p_unadjusted"].to_numpy().reshape(8, 8).min(1))
+    assert_allclose(table["p_false_discovery"], false_discovery_control(table["p_value"]))
+
+
 def test_wishes_find_the_papers_best_candidate(skin_cream):
     table = sk.paired.wishes(skin_cream, WANTED)
-    assert list(table) == ["Sticky 0 min: less", "Silky 0 min: more", "Thickness: similar (±0.5)"]
+    assert list(table) == ["Sticky 0 min: less", "Silky 0 min: more", "Thickness: similar (±0.8)"]
     assert list(table.index[(table == "met").all(axis=1)]) == ["D"]
     assert set(table.loc["H"]) == {"missed"}
-    assert table.equals(sk.paired.wishes(skin_cream, WANTED | {"Thickness": "Similar: 0,5"}))
+    assert table.equals(sk.paired.wishes(skin_cream, WANTED | {"Thickness": "Similar: 0,8"}))
 
 
 @pytest.mark.parametrize(
@@ -78,11 +112,22 @@ def test_each_kind_of_wish(from_counts, wish, outcomes):
     assert sk.paired.wishes(study, {"y": wish}).iloc[:, 0].tolist() == outcomes
 
 
-def test_similarity_needs_the_90_percent_interval_inside_the_margin(skin_cream):
-    edge = sk.paired.fit(skin_cream, "Thickness").intervals(0.9).loc["D", "upper"]
+def test_the_products_share_alpha_in_the_interval_that_decides_a_margin(from_counts):
+    study = from_counts([[20, 5]], 40)
+    # At a share of a half, a d-prime's standard error is √(π / n), and half an answer is √π / n.
+    edge = norm.isf(0.05 / 2) * np.sqrt(np.pi / 40) + np.sqrt(np.pi) / 40
     for margin, outcome in ((edge + 0.001, "met"), (edge - 0.001, "undecided")):
-        row = sk.paired.wish_evidence(skin_cream, {"Thickness": ("similar", margin)}).iloc[3]
-        assert (row["outcome"], row["level"], row["upper"]) == (outcome, 0.9, edge)
+        row = sk.paired.wish_evidence(study, {"y": ("similar", margin)}).iloc[0]
+        assert (row["outcome"], row["level"], row["upper"]) == (outcome, 0.95, pytest.approx(edge))
+
+
+@pytest.mark.parametrize("replicates", [1, 4])
+def test_a_margin_is_on_one_scale_whether_or_not_the_interaction_can_be_estimated(replicates):
+    settings = {"dprime": [1.5, -1.5], "sd_assessor": 1, "sd_interaction": 2}
+    study = sk.simulate.paired(2000, 2, replicates, attributes=["y"], **settings)
+    table = sk.paired.wish_evidence(study, {"y": "similar:1"})
+    assert_allclose(table["dprime"], np.array([1.5, -1.5]) / np.sqrt(1 + 5 / 2), atol=0.1)
+    assert set(table["outcome"]) == {"met"}
 
 
 @pytest.mark.parametrize(

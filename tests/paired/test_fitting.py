@@ -9,8 +9,9 @@ from scipy.optimize import minimize
 from scipy.stats import chi2, norm, t
 
 import sensorykit as sk
-from sensorykit.paired import exact, optimiser
-from sensorykit.paired.design import Counts
+from sensorykit.paired import exact, models, optimiser
+from sensorykit.paired.counts import Counts
+from sensorykit.paired.models import Models
 
 ROOT_2 = np.sqrt(2)
 
@@ -38,11 +39,11 @@ def test_wald_intervals_at_any_level(skin_cream):
 def test_profile_limits_are_where_the_likelihood_ratio_reaches_chi_squared():
     study = sk.simulate.paired(12, 2, 3, dprime=[0, 1.5], sd_assessor=1, sd_interaction=1)
     fit = sk.paired.fit(study, "Attribute 1", model="interaction")
-    counts = Counts(*study.counts("Attribute 1"))
+    counts = Counts.of(study, "Attribute 1")
 
     def loss(rest, held):
-        here = exact.evaluate(counts, np.array([held, *rest]))
-        return -here.loglik, -here.gradient[1:]
+        here = exact.evaluate(counts, np.array([held, *rest, 0]))
+        return -here.loglik, -here.gradient[1:-1]
 
     for limit in fit.intervals(0.9, kind="profile").loc["P1", ["lower", "upper"]]:
         least = minimize(loss, [1, 1, 1], args=(limit / ROOT_2,), jac=True).fun
@@ -54,6 +55,12 @@ def test_with_no_spread_the_adjusted_interval_is_a_t_interval(from_counts):
     table = fit.products
     assert fit.sd_assessor == 0 and says(fit, "assessor SD is 0")
     assert_allclose(table["upper"] - table["dprime"], t.ppf(0.975, 5 / 0.75**2) * table["se"])
+
+
+def test_where_each_assessor_judges_one_product_each_product_costs_a_degree_of_freedom(from_counts):
+    trials = np.repeat(4 * np.eye(3, dtype=int), 4, axis=0)
+    table = sk.paired.fit(from_counts(trials // 2, trials), "y").products
+    assert_allclose(table["upper"], t.ppf(0.975, 9 / 0.75**2) * np.sqrt(11 / 9) * table["se"])
 
 
 def test_the_default_interval_allows_for_an_interaction_that_the_test_missed(skin_cream):
@@ -117,6 +124,7 @@ def test_one_answer_throughout_gives_a_bound_from_the_number_of_assessors(from_c
         ([[1, 0], [0, 1], [1, 1], [0, 0], [1, 1]], 1, "assessor", "each product only once"),
         ([[0], [1], [3], [4], [2]], 4, "assessor", "are one thing"),
         ([[0], [1], [1], [1], [0]], 1, "glm", "only one answer"),
+        ([[2, 0], [0, 3]], [[4, 0], [0, 4]], "glm", "only one assessor"),
         ([[2, 5, 7]], 10, "glm", "that person alone"),
     ],
 )
@@ -184,6 +192,18 @@ def test_labels_stay_text_in_a_notebook():
     html = fit._repr_html_()
     assert "<b>" not in html and "<i>" not in html
     assert html.count("&lt;b&gt;A&amp;B&lt;/b&gt;") == repr(fit).count(label) == 2
+
+
+def test_a_study_builds_each_attributes_models_once(monkeypatch):
+    study, built = sk.simulate.paired(10, 3, attributes=2), []
+    monkeypatch.setattr(models, "Models", lambda *given: built.append(1) or Models(*given))
+    for _ in range(2):
+        table = sk.paired.verdicts(study)
+        assert table["dprime"].notna().all()
+        table.loc[:, "dprime"] = np.nan
+        sk.paired.pairwise(study), sk.paired.wishes(study, {"Attribute 1": "similar:1"})
+        sk.paired.fit(study, "Attribute 2", model="glm"), sk.paired.dprime(study)
+    assert len(built) == 2
 
 
 def test_changing_a_table_leaves_the_fit_alone(skin_cream):

@@ -1,5 +1,7 @@
 """The two likelihoods at fixed parameters, and the search over them."""
 
+from dataclasses import astuple
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
@@ -8,16 +10,17 @@ from scipy.special import log_ndtr, logsumexp
 
 import sensorykit as sk
 from sensorykit.paired import exact, laplace
-from sensorykit.paired.design import Counts
+from sensorykit.paired.answers import answer_terms
+from sensorykit.paired.counts import Counts
 from sensorykit.paired.models import Models
-from sensorykit.paired.probit import answer_terms
+from sensorykit.paired.parameters import packed
 
 METHODS = pytest.mark.parametrize("evaluate", [exact.evaluate, laplace.evaluate])
 
 
 def counts_of(*shape, **settings):
     study = sk.simulate.paired(*shape, **settings)
-    return Counts(*study.counts(study.attributes[0]))
+    return Counts.of(study, study.attributes[0])
 
 
 def brute_force(counts, theta, nodes=601, reach=9):
@@ -25,13 +28,13 @@ def brute_force(counts, theta, nodes=601, reach=9):
     x = np.linspace(-reach, reach, nodes)
     log_weights = -(x**2) / 2 - logsumexp(-(x**2) / 2)
     given_z = np.zeros((len(counts.trials), nodes))
-    for product, effect in enumerate(theta[:-2]):
-        eta = effect + theta[-2] * x[:, None] + theta[-1] * x
-        one, zero = log_ndtr(eta), log_ndtr(-eta)
-        for row, y, n in zip(
-            given_z, counts.chosen.T[product], counts.trials.T[product], strict=True
-        ):
-            row += logsumexp(y * one + (n - y) * zero + log_weights, axis=1)
+    for product, effect in enumerate(theta[:-3]):
+        eta = effect + theta[-3] * x[:, None] + theta[-2] * x
+        one, zero = log_ndtr(eta - theta[-1]), log_ndtr(-eta - theta[-1])
+        tie = np.log(np.maximum(1 - np.exp(one) - np.exp(zero), 1e-300))
+        cells = zip(*(table.T[product] for table in astuple(counts)), strict=True)
+        for row, (y, n, t) in zip(given_z, cells, strict=True):
+            row += logsumexp(y * one + (n - y - t) * zero + t * tie + log_weights, axis=1)
     return logsumexp(given_z + log_weights, axis=1).sum()
 
 
@@ -42,15 +45,20 @@ def test_answer_terms_hold_far_into_both_tails():
     assert_allclose([slope[0, 0], bend[0, 0], bend[0, 3]], [200.005, 1, 2 / np.pi], rtol=1e-4)
 
 
-@METHODS
+@pytest.mark.parametrize(
+    ("evaluate", "threshold"), [(exact.evaluate, 0), (exact.evaluate, 0.6), (laplace.evaluate, 0)]
+)
 @pytest.mark.parametrize("sds", [(0.8, 0.6), (2.5, 0.1), (-0.3, 1.9)])
-def test_derivatives_match_finite_differences(evaluate, sds):
-    counts = counts_of(9, 3, 4, sd_assessor=1, sd_interaction=1, missing=0.15)
-    theta, step = np.array([-0.7, 0.2, 1.1, *sds]), 1e-4
-    pairs = [(evaluate(counts, theta + d), evaluate(counts, theta - d)) for d in step * np.eye(5)]
+def test_derivatives_match_finite_differences(evaluate, threshold, sds):
+    counts = counts_of(9, 3, 4, sd_assessor=1, sd_interaction=1, threshold=threshold, missing=0.15)
+    theta, step = packed([-0.7, 0.2, 1.1], sds, threshold), 1e-4
+    size = 6 if threshold else 5
+    pairs = [
+        (evaluate(counts, theta + d), evaluate(counts, theta - d)) for d in step * np.eye(size, 6)
+    ]
     here = evaluate(counts, theta)
-    assert_allclose(here.gradient, [(a[0] - b[0]) / (2 * step) for a, b in pairs], atol=2e-5)
-    assert_allclose(here.hessian, [(a[1] - b[1]) / (2 * step) for a, b in pairs], atol=5e-4)
+    assert_allclose(here.gradient[:size], [(a[0] - b[0]) / (2 * step) for a, b in pairs], atol=2e-5)
+    assert_allclose(here.hessian[:size], [(a[1] - b[1]) / (2 * step) for a, b in pairs], atol=5e-4)
 
 
 @METHODS
@@ -58,15 +66,27 @@ def test_derivatives_match_finite_differences(evaluate, sds):
 def test_at_an_sd_of_zero_the_likelihood_is_the_glms(evaluate, sd):
     counts, effects = counts_of(9, 3, 4, missing=0.1), np.array([-0.7, 0.2, 1.1])
     glm = counts.chosen * log_ndtr(effects) + (counts.trials - counts.chosen) * log_ndtr(-effects)
-    assert evaluate(counts, np.append(effects, [sd, sd])).loglik == pytest.approx(glm.sum(), 1e-10)
+    assert evaluate(counts, packed(effects, [sd, sd])).loglik == pytest.approx(glm.sum(), 1e-10)
 
 
 @pytest.mark.parametrize(
-    ("trials", "sds"), [(1, (4, 0)), (2, (4, 4)), (100, (4, 4)), (100, (4, 0.2)), (100, (0.2, 4))]
+    ("trials", "sds", "tau"),
+    [
+        (1, (4, 0), 0),
+        (2, (4, 4), 0),
+        (100, (4, 4), 0),
+        (100, (4, 0.2), 0),
+        (100, (0.2, 4), 0),
+        (2, (4, 4), 0.1),
+        (100, (4, 4), 1),
+        (100, (4, 0.2), 3),
+    ],
 )
-def test_quadrature_is_accurate_at_large_sds_and_many_trials(trials, sds):
-    counts = counts_of(4, 2, trials, dprime=[-1, 2], sd_assessor=sds[0], sd_interaction=sds[1])
-    theta = np.array([-1, 2, *sds]) / np.sqrt(2)
+def test_quadrature_is_accurate_at_large_sds_and_many_trials(trials, sds, tau):
+    counts = counts_of(
+        4, 2, trials, dprime=[-1, 2], sd_assessor=sds[0], sd_interaction=sds[1], threshold=tau
+    )
+    theta = packed([-1, 2], sds, tau * counts.has_ties) / np.sqrt(2)
     assert exact.evaluate(counts, theta).loglik == pytest.approx(
         brute_force(counts, theta), abs=1e-5
     )
@@ -74,13 +94,14 @@ def test_quadrature_is_accurate_at_large_sds_and_many_trials(trials, sds):
 
 @pytest.mark.parametrize("sds", [(0.1, 0.01), (0.01, 0.1)])
 def test_the_grid_reaches_an_outlier(sds):
-    counts, theta = Counts(np.array([[0.0, 0]]), np.array([[100.0, 100]])), np.array([2, 2, *sds])
+    none = np.zeros((1, 2))
+    counts, theta = Counts(none, none + 100, none), packed([2, 2], sds)
     expected = brute_force(counts, theta, nodes=401, reach=30)
     assert exact.evaluate(counts, theta).loglik == pytest.approx(expected, abs=1e-5)
 
 
 def test_working_in_blocks_changes_nothing(monkeypatch):
-    counts, theta = counts_of(9, 3, 4, sd_assessor=1), np.array([-0.7, 0.2, 1.1, 0.8, 0.5])
+    counts, theta = counts_of(9, 3, 4, sd_assessor=1), packed([-0.7, 0.2, 1.1], [0.8, 0.5])
     whole = exact.evaluate(counts, theta)
     monkeypatch.setattr(exact, "BLOCK", 500)
     for part, expected in zip(exact.evaluate(counts, theta), whole, strict=True):
@@ -93,11 +114,20 @@ def test_no_other_start_finds_a_higher_maximum(seed):
     found = Models(counts, "exact").interaction
 
     def loss(theta):
-        here = exact.evaluate(counts, theta)
-        return -here.loglik, -here.gradient
+        here = exact.evaluate(counts, np.append(theta, 0))
+        return -here.loglik, -here.gradient[:-1]
 
     for sds in ((2, 0.05), (0.05, 2)):
         assert -minimize(loss, [0, 0, 0, *sds], jac=True).fun < found.loglik + 1e-5
+
+
+def test_the_interaction_model_with_ties_is_the_top_of_a_separate_quadrature():
+    counts = counts_of(12, 2, 5, dprime=[0, 1], sd_assessor=1, sd_interaction=1.5, threshold=0.7)
+    found = Models(counts, "exact").interaction
+    other = minimize(lambda theta: -brute_force(counts, theta, 41, 6), [0, 0, 1, 1, 0.5])
+    assert found.loglik == pytest.approx(-other.fun, abs=1e-5)
+    assert_allclose(abs(found.theta), abs(other.x), atol=1e-3)
+    assert abs(found.theta[-3:]).min() > 0.2
 
 
 def test_a_large_study_gives_back_its_truth():

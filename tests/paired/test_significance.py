@@ -7,7 +7,7 @@ from scipy.stats import chi2_contingency, fisher_exact
 
 import sensorykit as sk
 from sensorykit.paired import relabelling
-from sensorykit.paired.design import Counts
+from sensorykit.paired.counts import Counts
 
 
 def product_p(study, **options):
@@ -59,7 +59,7 @@ def test_a_seed_gives_one_p_value_however_the_study_is_written(monkeypatch):
 
 def test_relabelling_holds_its_level_under_an_interaction():
     study = sk.simulate.paired(10, 4, 6, attributes=400, sd_assessor=1, sd_interaction=1.5)
-    counts = [Counts(*study.counts(attribute)) for attribute in study.attributes]
+    counts = [Counts.of(study, attribute) for attribute in study.attributes]
     p_values = [
         relabelling.p_value(one, n_resamples=99, seed=seed, n_jobs=1, label="")
         for seed, one in enumerate(counts)
