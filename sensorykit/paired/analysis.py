@@ -96,7 +96,7 @@ class Analysis:
         if not np.isfinite(self.consensus) or self.chosen.models is not self.models:
             return np.full((2, len(answered)), np.nan)
         theta = self.chosen.optimum.theta
-        mode, variance, slopes = laplace.assessor_effects(self.models.informative, theta)
+        mode, variance, slopes = laplace.assessor_effects(self.counts.informative, theta)
         contrasts = np.tile(self.average, (len(answered), 1))
         contrasts[:, self.counts.finite] += slopes
         errors = np.sqrt(SCALE**2 * variance + self.chosen.errors(contrasts) ** 2)

@@ -43,7 +43,7 @@ class Counts:
 
     @cached_property
     def answers(self) -> Array:
-        """The tables of choices of the test product, of the control, and of ties if there are any."""
+        """A table for each answer: the test product, the control, and ties if there are any."""
         control = (self.trials - self.chosen - self.ties).round(12)  # shares leave a crumb
         return np.array(
             [self.chosen, control, self.ties] if self.has_ties else [self.chosen, control]
@@ -77,11 +77,11 @@ class Counts:
     def assessed(self) -> Mask:
         return np.asarray(self.trials.any(axis=0))
 
-    @property
+    @cached_property
     def finite(self) -> Mask:
         return np.isfinite(self.probits)
 
-    @property
+    @cached_property
     def panel(self) -> int:
         """The number of assessors with an answer."""
         return int(self.trials.any(axis=1).sum())
@@ -95,6 +95,11 @@ class Counts:
         """
         margins = np.outer(self.trials.sum(axis=1), self.trials.sum(axis=0))
         return int((self.trials**2 / np.maximum(margins, 1)).sum() + 1e-9)
+
+    @cached_property
+    def informative(self) -> "Counts":
+        """The products with a finite effect."""
+        return self.only(self.finite)
 
     @property
     def unanimous_cells(self) -> bool:
@@ -138,7 +143,7 @@ def why_no_variation(counts: Counts) -> str:
 
 def why_no_assessor_effect(counts: Counts) -> str:
     """Why the assessor SD cannot be estimated, or an empty string."""
-    informative = counts.only(counts.finite)
+    informative = counts.informative
     if counts.endless_threshold:
         cause = "apart from ties, no product got a mix of answers"
     elif not counts.finite.any():
@@ -158,7 +163,7 @@ def why_no_interaction(counts: Counts) -> str:
     """Why the interaction SD cannot be estimated, or an empty string."""
     if reason := why_no_assessor_effect(counts):
         return reason
-    trials = counts.trials[:, counts.finite]
+    trials = counts.informative.trials
     if trials.max() < 2:
         return (
             "The assessor-by-product interaction cannot be estimated: each assessor judged each "

@@ -76,6 +76,8 @@ def _normalised(log_terms: Array) -> tuple[Array, Array]:
 
 def _cells(counts: Counts, theta: Array, z: Array, w: Array, log_weights: Array) -> _Cells:
     width = max(counts.patterns[0].shape) * len(w)
+    if width * len(z) <= BLOCK:
+        return _some_cells(counts, theta, z, w, log_weights)
     parts = [_some_cells(counts, theta, z[part], w, log_weights) for part in _blocks(len(z), width)]
     return _Cells(*(np.concatenate(arrays, axis=-1) for arrays in zip(*parts, strict=True)))
 
@@ -141,17 +143,18 @@ def _over_assessors(
         loglik += log_integral.sum()
         gradient[:used] += mean.sum(axis=1)
         hessian[:used, :used] += variance + curvature
-        spill += (share[:, 0] + share[:, -1]).sum(), (own.on_end_nodes * share).sum()
+        spill += (share[:, 0] + share[:, -1]).sum(), np.vdot(own.on_end_nodes.sum(axis=0), share)
     return Evaluation(float(loglik), gradient, hessian), spill
 
 
 def _in_parameters(hessian: Array, z: Array) -> Array:
     """From the cells' second derivatives, given that location = effect + assessor SD × z."""
-    location, with_others, others = hessian[0, 0], hessian[0, 1:], hessian[1:, 1:]
-    n = len(location)
-    upper = np.zeros((n + len(hessian),) * 2)
-    upper[range(n), range(n)] = location.sum(axis=1) / 2
-    upper[:n, n], upper[n, n] = location @ z, (location @ z**2).sum() / 2
-    upper[:n, n + 1 :], upper[n, n + 1 :] = with_others.sum(axis=2).T, (with_others @ z).sum(axis=1)
-    upper[n + 1 :, n + 1 :] = others.sum(axis=(2, 3)) / 2
-    return upper + upper.T
+    n, n_others = hessian.shape[2], len(hessian) - 1
+    # The assessor SD takes the location's derivatives times z, once for each time that it appears.
+    factors = np.array([z, *np.ones((n_others, len(z)))])
+    result = np.zeros((n + len(hessian),) * 2)
+    np.fill_diagonal(result[:n, :n], hessian[0, 0].sum(axis=1))
+    result[n:, :n] = np.einsum("kpz,kz->kp", hessian[0], factors)
+    result[:n, n:] = result[n:, :n].T
+    result[n:, n:] = np.einsum("klpz,kz,lz->kl", hessian, factors, factors)
+    return result

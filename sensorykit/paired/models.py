@@ -44,12 +44,8 @@ class Models:
         return getattr(self, model)
 
     @cached_property
-    def informative(self) -> Counts:
-        return self.counts.only(self.counts.finite)
-
-    @cached_property
     def glm(self) -> Optimum:
-        counts = self.informative
+        counts = self.counts.informative
         totals = self.counts.answers.sum(axis=1)
         if self.counts.endless_threshold:  # in that limit, every share is fitted exactly
             loglik = float(binomial_loglik(totals[2], totals.sum(axis=0)))
@@ -68,13 +64,13 @@ class Models:
     def assessor(self) -> Optimum:
         if why_no_assessor_effect(self.counts):
             return self.glm
-        return self._extend(self.informative, self.glm, 1)
+        return self._extend(self.counts.informative, self.glm, 1)
 
     @cached_property
     def interaction(self) -> Optimum:
         if why_no_interaction(self.counts):
             return self.assessor
-        return self._extend(self.informative, self.assessor, 2)
+        return self._extend(self.counts.informative, self.assessor, 2)
 
     @cached_property
     def equal_products(self) -> "Models":

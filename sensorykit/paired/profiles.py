@@ -13,7 +13,8 @@ from .optimiser import ROUGH, Optimum, maximise
 from .parameters import EFFECTS, SCALE, SDS, THRESHOLD, in_model, packed
 
 FARTHEST = 30  # a limit beyond this probit is infinite
-LAST_ROOT = 7  # of the deviance, where a `Path` ends: no p-value need be smaller
+# A `Path` is fitted until the root of its deviance passes this, and then goes straight on.
+FITTED_ROOT, FURTHER = 4.5, 3
 
 
 class Profile:
@@ -122,8 +123,8 @@ class Path:
         sds, trials = profile.theta[SDS], models.counts.trials[:, product].sum()
         value = profile.theta[THRESHOLD] + np.sqrt(2 * np.log(1 + trials) * (1 + sds @ sds))
         points: list[_Point] = []
-        while abs(value) < FARTHEST and not (points and points[-1].root > LAST_ROOT):
-            if (found := profile.at(value, tolerance=0.05)).status != "converged":
+        while abs(value) < FARTHEST and not (points and points[-1].root > FITTED_ROOT):
+            if (found := profile.at(value, tolerance=1)).status != "converged":
                 break
             axes = profile.directions
             variances = (axes @ np.linalg.inv(-axes.T @ found.hessian @ axes) * axes).sum(axis=1)
@@ -131,6 +132,9 @@ class Path:
             value -= min(2 / points[-1].slope, 1.5)
         self.usable = len(points) > 1
         if self.usable:
+            if (last := points[-1]).root > FITTED_ROOT:
+                onwards = last.inwards + FURTHER / last.slope
+                points.append(last._replace(inwards=onwards, root=last.root + FURTHER))
             inwards, roots, slopes, others, errors = map(np.array, zip(*points, strict=True))
             fine = np.linspace(inwards[0], inwards[-1], 200)
             self.deviances = CubicHermiteSpline(inwards, roots, slopes)(fine) ** 2

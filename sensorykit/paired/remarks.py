@@ -48,8 +48,8 @@ def on_each_product(analysis: Analysis) -> list[str]:
         elif np.isnan(effect):
             said.append("Every answer was “no difference”, which does not settle a d-prime.")
         elif np.isinf(effect):
-            how = f"{'Always' if effect > 0 else 'Never'} chosen{', ties aside' if ties.any() else ''}"
-            said.append(f"{how}, so only one limit can be given.")
+            how, aside = "Always" if effect > 0 else "Never", ", ties aside" if ties.any() else ""
+            said.append(f"{how} chosen{aside}, so only one limit can be given.")
         else:
             said.append(fallback)
     return said
@@ -113,8 +113,8 @@ def _on_products(analysis: Analysis, labels: NDArray[np.object_]) -> Iterator[st
         if names := list(labels[counts.probits == infinity]):
             was, its = ("was", "its") if len(names) == 1 else ("were", "their")
             yield (
-                f"{listing(names, most=8)} {was} {word} chosen{aside}, so {its} d-prime is {sign}∞: "
-                "the data give only a bound."
+                f"{listing(names, most=8)} {was} {word} chosen{aside}, so {its} d-prime is "
+                f"{sign}∞: the data give only a bound."
             )
     if np.isinf(counts.probits).any() and np.isfinite(analysis.consensus):
         finite = count(int(counts.finite.sum()), "product")

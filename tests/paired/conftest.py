@@ -1,3 +1,4 @@
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -11,11 +12,11 @@ def skin_cream():
 
 @pytest.fixture(scope="session")
 def from_counts():
-    """A study of one attribute, "y", from assessors × products tables of choices, trials and ties."""
+    """A study of one attribute, "y", from assessors × products of choices, trials and ties."""
 
     def build(chosen, trials, ties=0):
         chosen = pd.DataFrame(chosen)
-        trials, ties = ((0 * chosen + table).to_numpy() for table in (trials, ties))
+        trials, ties = ((0 * chosen + np.array(table)).to_numpy() for table in (trials, ties))
         rows = [
             (
                 str(i + 1),

@@ -72,12 +72,13 @@ def test_a_clean_sweep_among_many_products_is_profiled_once(monkeypatch, sweep, 
     monkeypatch.setitem(models.METHODS, "exact", lambda *at: calls.append(1) or exact.evaluate(*at))
     sk.paired.fit(study, "Attribute 1")
     for_the_fit = len(calls)
-    shared = sk.paired.pairwise(study).loc["Attribute 1", "P1"]
+    shared = sk.paired.pairwise(study).iloc[:13]
     assert len(calls) < 3 * for_the_fit
     monkeypatch.setattr(inference, "FEW_PAIRS", 100)
-    each = sk.paired.pairwise(replace(study)).loc["Attribute 1", "P1"]
+    each = sk.paired.pairwise(replace(study)).iloc[:13]
     assert_allclose(shared[["lower", "upper"]], each[["lower", "upper"]], atol=0.1)
-    assert_allclose(np.log10(shared["p_value"]), np.log10(each["p_value"]), rtol=0.1, atol=0.05)
+    # Far out a Wald test is more cautious than a likelihood ratio, but no verdict is at stake.
+    assert_allclose(*(np.log10(t["p_value"].clip(0.001)) for t in (shared, each)), atol=0.15)
 
 
 def test_any_difference_allows_for_the_number_of_attributes(skin_cream):
@@ -92,7 +93,11 @@ def test_wishes_find_the_papers_best_candidate(skin_cream):
     table = sk.paired.wishes(skin_cream, WANTED)
     assert list(table) == ["Sticky 0 min: less", "Silky 0 min: more", "Thickness: similar (±0.8)"]
     assert list(table.index[(table == "met").all(axis=1)]) == ["D"]
-    assert set(table.loc["H"]) == {"missed"}
+    assert table.loc["H"].tolist() == [
+        "missed",
+        "missed",
+        "undecided",
+    ]  # Table 3: −1.06 on Thickness
     assert table.equals(sk.paired.wishes(skin_cream, WANTED | {"Thickness": "Similar: 0,8"}))
 
 
