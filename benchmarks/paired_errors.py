@@ -1,28 +1,31 @@
-"""Error rates of the paired defaults, beside those of the paper's own tests.
+"""Error rates of the paired defaults, beside those of the paper's own procedure.
 
-Each study has two attributes. On one every product equals the control, which gives the false
-positives. On the other the d-primes are EFFECTS, which gives power and coverage. All figures are
-shares of studies (or of intervals), at a nominal 5%. A missing result counts as no finding, and a
-missing interval as one that misses.
+Each scenario is simulated with every product equal to the control, which gives the false positives,
+and with d-primes from −1 to 1.5, which gives power and coverage. All figures are shares of studies
+(or of intervals), at a nominal 5%. A missing result counts as no finding, and a missing interval as
+one that misses.
+
+The paper tests the interaction first, and goes on to the products under its model (5) only where
+that is not significant. So there it makes no claim and gives no interval.
 """
 
-from functools import partial
+from collections.abc import Callable
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy.special import ndtri
 
 import sensorykit as sk
 from sensorykit import parallel
-from sensorykit.paired import comparisons, relabelling, significance
+from sensorykit.multiplicity import false_discovery
 
 from .rates import LEAST_COVERAGE, MOST_FALSE, show
 
 ALPHA = 0.05
-EFFECTS = np.array([-1.0, 0.0, 0.5, 1.5])
+EFFECTS = np.array([-1.0, 0.0, 0.5, 1.5, -0.5, 1.0])
 RELABELLINGS = 199  # makes the test's level exactly 5%, ties aside
-CHUNK = 25
+CHUNK = 25  # studies, simulated as the attributes of one
 
 
 class Scenario(NamedTuple):
@@ -31,8 +34,12 @@ class Scenario(NamedTuple):
     sd_assessor: float
     sd_interaction: float
     missing: float = 0.0
+    threshold: float = 0.0
+    products: int = 4
+    judged: int = 0  # how many of the products each assessor has, if not all
 
 
+ONE_EACH = Scenario(24, 8, 1.0, 0.0, products=6, judged=1)
 SCENARIOS = {
     "6 assessors × 2": Scenario(6, 2, 1.0, 0.0),
     "6 assessors × 6, interaction": Scenario(6, 6, 1.0, 1.0),
@@ -41,96 +48,143 @@ SCENARIOS = {
     "12 assessors × 4, interaction, gaps": Scenario(12, 4, 0.7, 1.0, 0.15),
     "30 assessors × 2, gaps": Scenario(30, 2, 1.0, 0.0, 0.15),
     "30 assessors × 2, interaction": Scenario(30, 2, 0.7, 1.0),
+    "24 assessors × 8, each one of 6 products": ONE_EACH,
+    "18 assessors × 4, each two of 6 products": Scenario(18, 4, 0.7, 1.0, products=6, judged=2),
+    "20 assessors × 3, ties, wide differences": Scenario(20, 3, 1.5, 1.0, threshold=0.6),
+    "15 assessors × 1, mostly ties": Scenario(15, 1, 0.5, 0.0, threshold=2.0),
+}
+# Every product's panel-wide d-prime is exactly at the margin, so "met" and "missed" are both false.
+WISHES = {
+    "6 products, 100 assessors × 2": (Scenario(100, 2, 0.5, 0.0, products=6), "similar", 0.5),
+    "8 products, 200 assessors × 1, interaction": (
+        Scenario(200, 1, 0.5, 1.0, products=8),
+        "similar",
+        0.5,
+    ),
+    "1 product, 40 assessors × 1": (Scenario(40, 1, 1.0, 0.0, products=1), "similar", 1.0),
+    "4 products, 12 assessors × 4, interaction, gaps": (
+        Scenario(12, 4, 0.7, 1.0, 0.15),
+        "not more",
+        0.5,
+    ),
+    "24 assessors × 8, each one of 6 products": (ONE_EACH, "not more", 1.0),
+    "4 products, 40 assessors × 1, ties": (
+        Scenario(40, 1, 1.5, 1.0, threshold=0.6),
+        "not more",
+        0.5,
+    ),
 }
 
 
-def findings(study: sk.Paired, attribute: str, truth: np.ndarray, seed: int) -> dict[str, float]:
-    """What each procedure finds. These are the parts of the public functions, on one shared fit."""
-    fit = sk.paired.fit(study, attribute)
-    relabel = partial(
-        relabelling.p_value, n_resamples=RELABELLINGS, seed=seed, n_jobs=1, label=attribute
-    )
-    interaction, assessor, product, pooled = significance.attribute_rows(fit._models, relabel)
-    verdicts = comparisons.against_control(fit, ALPHA)
-    # The paper's interval: Wald, under the model that the interaction test picks.
-    contrasts = np.eye(len(truth))
-    dprime, se = fit._chosen.estimates(contrasts), fit._chosen.errors(contrasts)
-    lower, upper = verdicts["lower"].to_numpy(), verdicts["upper"].to_numpy()
-    reach = ndtri(1 - ALPHA / 2) * se
-    wald = np.where(np.isinf(dprime), [lower, upper], [dprime - reach, dprime + reach])
-    # With no true effect any claim counts; otherwise, the share of true effects that are found.
-    real = truth != 0
-    found = (lambda claims: claims[real].mean()) if real.any() else np.any
-    return {
-        "product": product.p_value <= ALPHA,
-        "product_paper": product.p_chi2 <= ALPHA,
-        "product_pooled": pooled.p_chi2 <= ALPHA,
-        "verdict": found(verdicts["p_value"].to_numpy() <= ALPHA),
-        "verdict_paper": found((wald[0] > 0) | (wald[1] < 0)),
-        "pairwise": not real.any()
-        and comparisons.between_products(fit, ALPHA)["p_value"].min() <= ALPHA,
-        "interaction": interaction.p_value <= ALPHA,
-        "interaction_paper": interaction.p_chi2 <= ALPHA,
-        "assessor": assessor.p_value <= ALPHA,
-        "assessor_paper": assessor.p_chi2 <= ALPHA,
-        "coverage": ((lower <= truth) & (truth <= upper)).mean(),
-        "coverage_paper": ((wald[0] <= truth) & (truth <= wald[1])).mean(),
-        "not_converged": not fit.converged,
+def simulated(scenario: Scenario, dprimes: np.ndarray, size: int, seed: int) -> sk.Paired:
+    settings = scenario._asdict()
+    judged = settings.pop("judged") or scenario.products
+    study = sk.simulate.paired(attributes=size, dprime=dprimes, rng=seed, **settings)
+    assessor, product, _ = study.keys.T
+    kept = (product - assessor) % scenario.products < judged
+    return replace(study, keys=study.keys[kept], values=study.values[kept])
+
+
+def findings(scenario: Scenario, truth: np.ndarray, size: int, seed: int) -> pd.DataFrame:
+    """What each procedure finds: a row for each study."""
+    study = simulated(scenario, truth, size, seed)
+    tests = sk.paired.tests(study, n_resamples=RELABELLINGS, rng=seed, n_jobs=1)
+    ours, theirs = (tests[column].unstack(sort=False) <= ALPHA for column in ("p_value", "p_chi2"))
+    goes_on = ~theirs["interaction"].to_numpy()
+    verdicts = sk.paired.verdicts(study)
+    fits = (sk.paired.fit(study, name, model="assessor") for name in study.attributes)
+    wald = pd.concat([fit.products for fit in fits])
+
+    def by_study(column: pd.Series) -> np.ndarray:
+        return column.to_numpy().reshape(size, -1)
+
+    def found(claims: pd.Series) -> np.ndarray:
+        """With no true effect, any claim; otherwise the share of true effects that are found."""
+        own = by_study(claims)
+        return own[:, truth != 0].mean(axis=1) if truth.any() else own.any(axis=1)
+
+    def covered(table: pd.DataFrame) -> np.ndarray:
+        return ((by_study(table["lower"]) <= truth) & (truth <= by_study(table["upper"]))).mean(1)
+
+    columns = {
+        "product": ours["product"],
+        "product_paper": theirs["product"] & goes_on,
+        "product_pooled": theirs["product_pooled"],
+        "verdict": found(verdicts["p_value"] <= ALPHA),
+        "verdict_paper": found((wald["lower"] > 0) | (wald["upper"] < 0)) * goes_on,
+        "interaction": ours["interaction"],
+        "interaction_paper": theirs["interaction"],
+        "assessor": ours["assessor"],
+        "assessor_paper": theirs["assessor"] & goes_on,
+        "coverage": covered(verdicts),
+        "coverage_paper": np.where(goes_on, covered(wald), np.nan),
+        "no_result": by_study(verdicts["verdict"] == "no result").mean(axis=1),
+        "smallest_p": sk.paired.any_difference(verdicts)["p_value"],
     }
+    if not truth.any():
+        columns["pairwise"] = found(sk.paired.pairwise(study)["p_value"] <= ALPHA)
+    return pd.DataFrame(columns).astype(float)
 
 
-def _chunk(scenario: Scenario, studies: range) -> pd.DataFrame:
-    truths = {"null": 0 * EFFECTS, "real": EFFECTS}
-    rows = []
-    for number in studies:
-        study = sk.simulate.paired(
-            products=len(EFFECTS),
-            attributes=list(truths),
-            dprime=truths,
-            rng=parallel.stream(list(SCENARIOS.values()).index(scenario), number),
-            **scenario._asdict(),
-        )
-        rows += [{"truth": a, **findings(study, a, truths[a], number)} for a in truths]
-    return pd.DataFrame(rows)
+def wish_claims(scenario: Scenario, wish: tuple[str, float], size: int, seed: int) -> pd.DataFrame:
+    stretch = np.sqrt(1 + (scenario.sd_assessor**2 + scenario.sd_interaction**2) / 2)
+    study = simulated(scenario, wish[1] * stretch, size, seed)
+    outcomes = sk.paired.wishes(study, dict.fromkeys(study.attributes, wish))
+    return pd.DataFrame({claim: (outcomes == claim).any() for claim in ("met", "missed")})
 
 
-def _summary(scenario: Scenario, results: pd.DataFrame) -> dict[str, float]:
-    rates = results.groupby("truth").mean().astype(float)
-    null, real = rates.loc["null"], rates.loc["real"]
-    row = {}
+def _many(
+    job: Callable[..., pd.DataFrame], settings: tuple, studies: int, seed: int
+) -> pd.DataFrame:
+    starts = range(0, studies, CHUNK)
+    tasks = [(*settings, min(CHUNK, studies - start), seed * 10**6 + start) for start in starts]
+    return pd.concat(parallel.run(job, tasks, n_jobs=-1, label="Paired"))
+
+
+def rates_of(name: str, studies: int) -> dict[str, float]:
+    """Keys end in _false or _power, and _paper marks the paper's way.
+
+    product, interaction and assessor are the rows of `sk.paired.tests`. verdict_false and
+    pairwise_false are the chances of any false claim on an attribute; verdict_paper reads the
+    paper's intervals with no adjustment. attributes_false is the chance that any of eight
+    attributes holds after the false-discovery adjustment. coverage is that of the 95% intervals.
+    """
+    scenario, seed = SCENARIOS[name], 2 * list(SCENARIOS).index(name)
+    effects = EFFECTS[: scenario.products]
+    nulls = _many(findings, (scenario, 0 * effects), studies, seed)
+    null, real = nulls.mean(), _many(findings, (scenario, effects), studies, seed + 1).mean()
+    eights = np.random.default_rng(seed).choice(nulls["smallest_p"], (studies, 8))
+    row = {
+        "pairwise_false": null["pairwise"],
+        "attributes_false": np.mean([(false_discovery(own) <= ALPHA).any() for own in eights]),
+    }
     for test in ("product", "product_paper", "product_pooled", "verdict", "verdict_paper"):
         row |= {f"{test}_false": null[test], f"{test}_power": real[test]}
-    row["pairwise_false"] = null["pairwise"]
     # The assessor test's null hypothesis is that assessors differ in no way at all.
     present = {
         "interaction": scenario.sd_interaction > 0,
         "assessor": scenario.sd_assessor + scenario.sd_interaction > 0,
     }
+    untestable = scenario.replicates < 2 or scenario.judged == 1
     for effect, there in present.items():
         for test in (effect, f"{effect}_paper"):
-            rate = np.nan if effect == "interaction" and scenario.replicates < 2 else real[test]
+            rate = np.nan if effect == "interaction" and untestable else real[test]
             row[f"{test}_false"], row[f"{test}_power"] = (np.nan, rate) if there else (rate, np.nan)
-    return row | rates[["coverage", "coverage_paper", "not_converged"]].mean().to_dict()
+    return row | ((null + real) / 2)[["coverage", "coverage_paper", "no_result"]].to_dict()
 
 
-def simulate(studies: int = 2000) -> pd.DataFrame:
-    """A row per scenario. Columns end in _false or _power, and _paper marks the paper's way.
-
-    product, interaction and assessor are the rows of `sk.paired.tests`. verdict_false and
-    pairwise_false are the chances of any false claim on an attribute; verdict_paper reads the
-    paper's intervals with no adjustment. coverage is that of the 95% d-prime intervals.
-    """
-    chunks = [range(start, min(start + CHUNK, studies)) for start in range(0, studies, CHUNK)]
-    rows = {}
-    for name, scenario in SCENARIOS.items():
-        tasks = [(scenario, chunk) for chunk in chunks]
-        results = pd.concat(parallel.run(_chunk, tasks, n_jobs=-1, label=name))
-        rows[name] = _summary(scenario, results)
-    return pd.DataFrame.from_dict(rows, orient="index").rename_axis("scenario")
+def check_wishes(studies: int) -> bool:
+    rows = {
+        name: _many(wish_claims, (scenario, tuple(wish)), studies, 100 + seed).mean()
+        for seed, (name, (scenario, *wish)) in enumerate(WISHES.items())
+    }
+    rates = pd.DataFrame(rows).T
+    show("Paired wishes: any false outcome", {claim: [rates[claim]] for claim in rates})
+    return rates.max(axis=None) <= MOST_FALSE
 
 
-def check(studies: int) -> bool:
-    rates = simulate(studies)
+def check_scenarios(studies: int, names: tuple[str, ...] = tuple(SCENARIOS)) -> bool:
+    rates = pd.DataFrame({name: rates_of(name, studies) for name in names}).T
     tests = ["verdict", "verdict_paper", "product", "product_paper", "product_pooled"]
     show(
         "Paired products: false positives / power",
@@ -141,8 +195,12 @@ def check(studies: int) -> bool:
         "Paired variances: false positives / power",
         {test: [rates[f"{test}_false"], rates[f"{test}_power"]] for test in variances},
     )
-    others = ["coverage", "coverage_paper", "pairwise_false", "not_converged"]
+    others = ["coverage", "coverage_paper", "pairwise_false", "attributes_false", "no_result"]
     show("Paired intervals", {name: [rates[name]] for name in others})
-    defaults = ["verdict", "product", "pairwise", "interaction", "assessor"]
+    defaults = ["verdict", "product", "pairwise", "attributes", "interaction", "assessor"]
     false = rates[[f"{test}_false" for test in defaults]]
     return false.max(axis=None) <= MOST_FALSE and rates["coverage"].min() >= LEAST_COVERAGE
+
+
+def check(studies: int) -> bool:
+    return all([check_scenarios(studies), check_wishes(studies)])

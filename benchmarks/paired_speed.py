@@ -4,6 +4,7 @@ import shutil
 import subprocess
 import tempfile
 import tracemalloc
+from dataclasses import replace
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -26,10 +27,10 @@ cat(system.time(for (attribute in names(d)[-(1:3)]) for (model in models) {
 
 
 def ours(study: sk.Paired, method: str) -> float:
-    """Each fit starts from nothing, and includes standard errors and intervals."""
+    """Each fit starts from nothing, on a copy of the study, and includes its intervals."""
     fits = [(a, model) for a in study.attributes for model in ("assessor", "interaction")]
     return best_time(
-        lambda: [sk.paired.fit(study, a, model=m, method=method).products for a, m in fits]
+        lambda: [sk.paired.fit(replace(study), a, model=m, method=method).products for a, m in fits]
     )
 
 
@@ -77,7 +78,7 @@ def large_fit() -> tuple[float, float]:
     study = sk.simulate.paired(1000, 20, 2, dprime=effects, sd_assessor=1, sd_interaction=0.7)
 
     def job() -> object:
-        fit = sk.paired.fit(study, study.attributes[0])
+        fit = sk.paired.fit(replace(study), study.attributes[0])
         return fit.products, fit.assessors
 
     seconds = best_time(job, repeats=3)
@@ -86,6 +87,18 @@ def large_fit() -> tuple[float, float]:
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     return seconds, peak / 1e6
+
+
+def clean_sweep() -> float:
+    """What one always-chosen product among 100 costs `pairwise`, as a ratio of times."""
+    studies = [
+        sk.simulate.paired(12, 100, 2, dprime=[first, *[0] * 99], sd_assessor=0.5)
+        for first in (30, 0)
+    ]
+    swept, ordinary = (
+        best_time(lambda s=study: sk.paired.pairwise(replace(s))) for study in studies
+    )
+    return swept / ordinary
 
 
 def main() -> None:
@@ -105,6 +118,9 @@ def main() -> None:
             print(f"  {name:22}{seconds:7.3f} s   exact takes {exact / seconds:.3f} of this")
     seconds, megabytes = large_fit()
     print(f"1,000 assessors x 20 products: {seconds:.2f} s, {megabytes:.0f} MB allocated at peak")
+    print(
+        f"Every pair of 100 products, with a clean sweep: {clean_sweep():.1f} of the time without"
+    )
 
 
 if __name__ == "__main__":
