@@ -110,16 +110,19 @@ def dunnett(covariance: Array) -> Family:
     loadings = np.full(len(sd), np.sqrt(0.5))
     for _ in range(30):
         others = np.maximum(loadings @ loadings - loadings**2, 1e-12)
-        loadings = np.clip((loadings + correlation @ loadings / others) / 2, 0, 0.99)
-    return _dunnett(tuple(np.sort(loadings).round(4)))
+        before, loadings = loadings, (loadings + correlation @ loadings / others) / 2
+        loadings = loadings.clip(0, 0.99)
+        if (np.abs(loadings - before) < 1e-4).all():
+            break
+    return _dunnett(tuple(np.sort(loadings**2).round(3)))
 
 
 @lru_cache(maxsize=16)
-def _dunnett(loadings: tuple[float, ...]) -> Family:
+def _dunnett(shares: tuple[float, ...]) -> Family:
     z, limits = _COMMON[_COMMON >= 0], _STATISTICS[:, None]
     log_inside = np.zeros((len(limits), len(z)))
-    for loading, count in zip(*np.unique(loadings, return_counts=True), strict=True):
-        own_sd = np.sqrt(1 - loading**2)
+    for share, count in zip(*np.unique(shares, return_counts=True), strict=True):
+        loading, own_sd = np.sqrt([share, 1 - share])
         outside = ndtr((loading * z - limits) / own_sd) + ndtr((-loading * z - limits) / own_sd)
         with np.errstate(divide="ignore"):
             log_inside += count * np.log1p(-np.minimum(outside, 1))

@@ -5,13 +5,14 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, TypeVar
 
 import numpy as np
-from joblib import Parallel, delayed
+from joblib import Parallel, delayed, effective_n_jobs
 from tqdm import tqdm
 
 from .errors import require_count
 
 T = TypeVar("T")
 Seed = int | np.random.Generator | None
+MOST_THREADS = 4  # more only wait for each other, and each holds a chunk in memory
 
 
 def root_seed(rng: Seed) -> int:
@@ -50,9 +51,11 @@ def run(
 ) -> Iterator[T]:
     """Yield ``function(*task)`` for each task in order, on joblib's current backend.
 
-    Processes take a second to start, so work that is `brief` runs in threads. Inside
+    Each process takes a second and 100 MB to start, so `brief` work runs in a few threads. Inside
     ``joblib.parallel_config(backend="dask")`` the same tasks go to the cluster.
     """
+    if brief:
+        n_jobs = min(effective_n_jobs(n_jobs), MOST_THREADS)
     pool = Parallel(
         n_jobs=n_jobs if len(tasks) > 1 else 1,
         prefer="threads" if brief else "processes",

@@ -8,7 +8,7 @@ from scipy.special import fdtrc
 
 from ..errors import DataError
 from ..study import Array, Profile
-from .cells import Attribute, f_ratio
+from .cells import TINY, Attribute, f_ratio
 from .methods import unavailable
 from .scaling import ALPHA_SCALING, Scaling
 from .tables import per_attribute
@@ -75,19 +75,29 @@ def mam(
         split = scaling.split(adjusted=adjusted)
         always = alpha_scaling is None or alpha_scaling == 1
         used = split if always else scaling.if_significant(split, alpha_scaling or 0)
-        block = _tested(
+        no_disagreement = split.ss_disagreement[0] <= TINY * max(ss[1] + ss[2], 1)
+        against = np.r_[used.ss_disagreement, used.df_disagreement]
+        if no_disagreement:
+            against = np.r_[ss[2], df[2]]
+        columns = _tested(
             data,
             np.r_[ss[:2], split.ss_scaling, split.ss_disagreement, ss[3]],
             np.r_[df[:2], split.df_scaling, split.df_disagreement, df[3]],
-            np.r_[ss[2], used.ss_disagreement, split.ss_disagreement, ss[3]],
-            np.r_[df[2], used.df_disagreement, split.df_disagreement, df[3]],
+            np.r_[ss[2], against[0], split.ss_disagreement, ss[3]],
+            np.r_[df[2], against[1], split.df_disagreement, df[3]],
         )
         if reason := unavailable(data, "mam"):
-            missing = np.array([False, always, True, True, False])
-            for column in ("F", "p_value"):
-                block[column] = np.where(missing, np.nan, block[column])
-            block["note"] = np.where(missing, reason, block["note"])
-        return block
+            untested = ["scaling", "disagreement", *(["product"] if always else [])]
+        elif no_disagreement:
+            untested, reason = ["scaling"], "No disagreement is left to test against."
+        else:
+            return columns
+        blank = effects.isin(untested)
+        return columns | {
+            "F": np.where(blank, np.nan, columns["F"]),
+            "p_value": np.where(blank, np.nan, columns["p_value"]),
+            "note": np.where(blank, reason, columns["note"]),
+        }
 
     effects = pd.Index(["assessor", "product", "scaling", "disagreement", "error"], name="effect")
     return per_attribute(study, effects, COLUMNS, block)

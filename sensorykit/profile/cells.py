@@ -7,16 +7,18 @@ varies fastest, so that NumPy's inner loops run along it and not along a dozen p
 
 import hashlib
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.sparse.csgraph import connected_components
 
-from ..study import Array, Profile, require_kind
+from ..study import Array, Profile, once, require_kind
 
 # Scores are brought to unit variance first, so a sum of squares below this is rounding error.
 TINY = 1e-12
+# A study keeps its attributes ready for analysis while they hold no more scores than this.
+MOST_KEPT = 2_000_000
 
 
 def divide(top: ArrayLike, bottom: ArrayLike, otherwise: float = 0.0) -> Array:
@@ -66,7 +68,7 @@ class Design:
         self.own_replicates = self.n_cells / inverse
         self.replicates = self.n_cells.sum() / inverse.sum()
 
-    @property
+    @cached_property
     def connected(self) -> bool:
         """Whether a chain of assessors links every product to every other."""
         return self.complete or connected_components(self.tasted.T @ self.tasted)[0] == 1
@@ -105,6 +107,12 @@ class Design:
         return times(weights, self.tasted) * profile - times(weights * averages, self.tasted)
 
 
+@lru_cache(maxsize=1)
+def _shared_design(counts: bytes, n_assessors: int) -> Design:
+    """One attribute usually has the same gaps as the next."""
+    return Design(np.frombuffer(counts, dtype=np.intp).reshape(n_assessors, -1))
+
+
 class Cells:
     """A batch of data sets on one design.
 
@@ -130,6 +138,16 @@ class Cells:
         self.effects = times(self.totals, design.covariance)
         self.ss_product = dot(self.totals, self.effects)[:, 0]
         self.ss_interaction = np.maximum(between.sum(axis=1) - self.ss_product, 0)
+
+    @cached_property
+    def cross_products(self) -> Array:
+        """B × I × I: the inner product of each two assessors' `centred`."""
+        batch, n, _ = self.centred.shape
+        cross = np.empty((n, n, batch)).transpose(2, 0, 1)
+        for i in range(n):
+            own = np.einsum("bj,bkj->bk", self.centred[:, i], self.centred[:, i:])
+            cross[:, i, i:] = cross[:, i:, i] = own
+        return cross
 
     @classmethod
     def from_scores(cls, design: Design, scores: Array) -> "Cells":
@@ -176,7 +194,8 @@ class Attribute:
 
     @cached_property
     def design(self) -> Design:
-        return Design(np.isfinite(self.scores).sum(axis=2))
+        counts = np.isfinite(self.scores).sum(axis=2, dtype=np.intp)
+        return _shared_design(counts.tobytes(), len(counts))
 
     @cached_property
     def standard(self) -> Array:
@@ -202,7 +221,7 @@ class Attribute:
         totals = self.cell_means.sum(axis=1) - self.design.tasted @ self.effects
         return totals / self.design.n_cells
 
-    @property
+    @cached_property
     def means(self) -> Array:
         """Each product's least-squares mean in the file's units."""
         return np.asarray(self.levels.mean() + self.effects)
@@ -220,7 +239,7 @@ class Attribute:
     def verdict_method(self) -> str:
         return "raw" if self.ticks else "mam_ca"
 
-    @property
+    @cached_property
     def fingerprint(self) -> bytes:
         """The same for the same scores, whatever the assessors are called."""
         each = sorted(own.tobytes() for own in np.nan_to_num(self.scores, nan=np.inf))
@@ -260,5 +279,19 @@ def spread_over(mask: NDArray[np.bool_], values: Array) -> Array:
 def attributes(study: Profile) -> Iterator[tuple[str, Attribute]]:
     """Each attribute's name and scores, one at a time."""
     require_kind(study, Profile)
+    whole = getattr(study, "whole", study)
+    kept, room = _kept(whole), MOST_KEPT // len(whole.attributes)
     ticks = set(getattr(study, "ticks", ()))
-    return ((name, Attribute(study.scores(name), ticks=name in ticks)) for name in study.attributes)
+
+    def of(name: str) -> Attribute:
+        data = kept.get(name) or Attribute(study.scores(name), ticks=name in ticks)
+        if data.scores.size <= room:
+            kept[name] = data
+        return data
+
+    return ((name, of(name)) for name in study.attributes)
+
+
+@once
+def _kept(study: Profile) -> dict[str, Attribute]:
+    return {}

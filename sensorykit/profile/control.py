@@ -10,7 +10,7 @@ from ..errors import DataError, require_choice, require_probability
 from ..multiplicity import dunnett
 from ..study import Profile, require_kind
 from ..wishes import STRONGER, UNCLEAR, WEAKER, Wishes, outcome_table, parsed
-from .cells import Attribute, attributes, spread_over
+from .cells import Attribute, spread_over
 from .intervals import limits
 from .mixed import estimates
 from .tables import OTHER_DAYS, per_attribute
@@ -106,19 +106,29 @@ def wish_evidence(
     require_kind(study, Profile)
     asked = parsed(study, wanted, alpha)
     part = study.select(asked)
-    differences, tables = against_control(part, control, alpha=alpha), {}
-    for name, data in attributes(part):
-        wish, table = asked[name], differences.loc[name]
-        level = wish.level(alpha, table["se"].count())
+    table = against_control(part, control, alpha=alpha)
+    figures = table[["difference", "se", "df", "lower", "upper"]].to_numpy()
+    verdicts = table["direction"].map({"higher": STRONGER, "lower": WEAKER, "": UNCLEAR}).to_numpy()
+    blocks = np.split(np.arange(len(table)), len(asked))
+    rows_of = dict(zip(part.attributes, blocks, strict=True))
+
+    def block(name: str, data: Attribute) -> dict[str, Any]:
+        wish, (size, se, df, lower, upper) = asked[name], figures[rows_of[name]].T
+        level = wish.level(alpha, int(np.isfinite(se).sum()))
         if wish.has_margin and not data.obstacle:
-            size, se, df = table[["difference", "se", "df"]].to_numpy().T
             lower, upper = limits(data, size, stdtrit(df, (1 + level) / 2) * se, 2 * alpha)
-            table = table.assign(lower=lower, upper=upper)
-        verdict = table["direction"].map({"higher": STRONGER, "lower": WEAKER, "": UNCLEAR})
-        outcome = wish.outcomes(verdict, table["lower"], table["upper"])
-        tables[name] = table.assign(wish=str(wish), level=level, outcome=outcome)
-    columns = ["wish", "difference", "lower", "upper", "level", "outcome", "direction", "note"]
-    return pd.concat(tables.values()).set_axis(differences.index)[columns]
+        return {
+            "wish": str(wish),
+            "difference": size,
+            "lower": lower,
+            "upper": upper,
+            "level": level,
+            "outcome": wish.outcomes(verdicts[rows_of[name]], lower, upper),
+        }
+
+    columns = ["wish", "difference", "lower", "upper", "level", "outcome"]
+    evidence = per_attribute(part, table.index.unique("product"), columns, block)
+    return evidence[columns].assign(direction=table["direction"], note=table["note"])
 
 
 def _control(study: Profile, control: object) -> str:

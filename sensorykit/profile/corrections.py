@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ..errors import DataError, require_choice
-from ..study import Array, Profile
+from ..study import Array, Profile, require_kind
 from ..study.notes import Note
 from ..words import listing
 from . import assessor_model, methods
@@ -58,6 +58,7 @@ def _corrections(
     study: Profile, method: str
 ) -> Iterator[tuple[str, Attribute, tuple[Array, Array] | None]]:
     require_choice(method, CORRECTIONS, "correction")
+    require_kind(study, Profile)
     if method in ("additive", "multiplicative") and not study.depth.any():
         raise DataError(
             f"The {method} correction needs replicates, and this study has none. "

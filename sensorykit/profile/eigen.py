@@ -41,16 +41,19 @@ def _tridiagonal(matrices: Array) -> tuple[Array, Array]:
 
 
 def _largest_root(diagonal: Array, beside: Array) -> tuple[Array, NDArray[np.bool_]]:
-    """Newton's method on the characteristic polynomial, which descends steadily from above."""
+    """Laguerre's method on the characteristic polynomial, which descends steadily from above."""
+    size, squares = len(diagonal), beside[:-1] ** 2
     root = (diagonal + beside[:-1] + beside[1:]).max(axis=0) + 1e-9
-    squares = beside[:-1] ** 2
-    for _ in range(14):
-        # The determinant's three-term recurrence; the imaginary part carries its derivative.
-        before, value = 0j, 1 + 0j
-        for shifted, square in zip(root + 1e-20j - diagonal, squares, strict=True):
-            before, value = value, shifted * value - square * before
+    for _ in range(5):
+        # The determinant's three-term recurrence, for its first three Taylor coefficients.
+        before, taylor = np.zeros((3, 1)), np.eye(3, 1)
+        for shifted, square in zip(root - diagonal, squares, strict=True):
+            before, taylor = taylor, shifted * taylor - square * before
+            taylor[1:] += before[:-1]
+        value, slope, half_curvature = taylor
+        spread = (size - 1) * ((size - 1) * slope**2 - 2 * size * value * half_curvature)
         with np.errstate(invalid="ignore", divide="ignore"):
-            step = 1e-20 * np.real(value) / np.imag(value)
+            step = size * value / (slope + np.sqrt(spread))
         root -= step
     # If the recurrence kept its vectors orthogonal, nothing is left over after n of them.
     return root, (np.abs(step) < 1e-8 * root) & (beside[-1] < 1e-6)

@@ -120,11 +120,17 @@ def _unit_profiles(cells: Cells) -> Array:
 
 
 def _ten_berge(cells: Cells) -> Sums:
-    profiles = _unit_profiles(cells)
-    fewer_assessors = profiles.shape[1] <= profiles.shape[2]
-    smaller = "bij,bkj->bik" if fewer_assessors else "bij,bik->bjk"
-    share = largest_eigenvalue(np.einsum(smaller, profiles, profiles))
-    return share, 1 - share, cells.design.df_interaction
+    design = cells.design
+    few_assessors = design.n_assessors <= design.n_products
+    if few_assessors and design.complete:
+        scale = np.sqrt(divide(1 / design.n_assessors, cells.between))
+        correlations = cells.cross_products * (scale[:, :, None] * scale[:, None, :])
+    else:
+        profiles = _unit_profiles(cells)
+        smaller = "bij,bkj->bik" if few_assessors else "bij,bik->bjk"
+        correlations = np.einsum(smaller, profiles, profiles)
+    share = largest_eigenvalue(correlations)
+    return share, 1 - share, design.df_interaction
 
 
 def _mam(cells: Cells, wanted: set[str]) -> dict[str, Sums]:

@@ -12,7 +12,7 @@ from ..errors import DataError, require_choice, require_count, require_probabili
 from ..parallel import Seed
 from ..study import Array, Profile
 from .cells import Attribute, attributes
-from .methods import METHODS, f_values, unavailable
+from .methods import MAM_VARIANTS, METHODS, f_values, unavailable
 from .nulls import PERMUTATIONS, SCHEMES, Null
 from .tables import stacked_index
 from .tail import FEWEST_EXCEEDANCES, Tail, fit_tail
@@ -22,6 +22,7 @@ MAX_DRAWS = 500_000_000
 # Above this many F-values they are counted in double precision and then stored in single.
 COMPACT_DRAWS = 20_000_000
 CELLS_PER_CHUNK = 500_000
+BRIEF_WORK = 6e8  # draws × cells × methods: about six seconds on one core
 TIE = 1e-8
 
 _UNTESTED = {
@@ -214,26 +215,44 @@ class _Run:
 
     def __init__(self, data: Attribute, methods: Sequence[str], scheme: str) -> None:
         self.methods, self.null = methods, Null(data, scheme)
-        self.observed, self.df_denominator = f_values(data.cells, methods)
+        f, df = f_values(data.cells, [*methods, "raw"])
+        self.observed, self.df_denominator, self.raw = f[:-1, 0], df[:-1, 0], f[-1, 0]
         self.exceedances = np.zeros(len(methods), dtype=int)
         self.smallest_p = self.null.smallest_p()
 
     def add(self, start: int, chunk: Array) -> None:
         self.draws[:, start : start + chunk.shape[1]] = chunk
-        self.exceedances += (chunk >= self.observed * (1 - TIE)).sum(axis=1)
+        self.exceedances += (chunk >= self.observed[:, None] * (1 - TIE)).sum(axis=1)
 
     def row(self, method: str) -> dict[str, float | str]:
-        k = self.methods.index(method)
-        f, draws, exceedances = self.observed[k, 0], self.draws[k], self.exceedances[k]
+        k, design = self.methods.index(method), self.null.design
+        f, df_denominator = self.observed[k], self.df_denominator[k]
+        p, source = self._p_value(f, self.draws[k], self.exceedances[k])
+        # A slope for each assessor can leave no noise, as when there is one score above 0. That
+        # ranks first among the draws, but an infinite F would read as overwhelming evidence.
+        if np.isinf(f) and method in MAM_VARIANTS:
+            f, df_denominator = self.raw, design.df_interaction
+        if np.isinf(f) and p == 1:
+            f = np.nan
+        return {
+            "F": f,
+            "df": design.df_product,
+            "df_denominator": df_denominator,
+            "p_nominal": fdtrc(design.df_product, df_denominator, f),
+            "p_value": p,
+            "p_source": source,
+            "p_smallest": self.smallest_p,
+            "exceedances": self.exceedances[k],
+        }
+
+    def _p_value(self, f: float, draws: Array, exceedances: int) -> tuple[float, str]:
         p, source = (exceedances + 1) / (len(draws) + 1), "counted"
         beyond_reach = exceedances < FEWEST_EXCEEDANCES and np.isfinite(f)
         if beyond_reach and (tail := fit_tail(draws)):
             p, source = float(tail.p_value(f)), "extrapolated"
-        if p < self.smallest_p:
-            p, source = self.smallest_p, source if self.smallest_p < 1e-300 else "design limit"
-        df = self.null.design.df_product, self.df_denominator[k, 0]
-        values = (f, *df, fdtrc(*df, f), p, source, self.smallest_p, exceedances)
-        return dict(zip(_UNTESTED, values, strict=True))
+        if p < self.smallest_p and self.smallest_p > 1e-300:
+            source = "design limit"
+        return max(p, self.smallest_p), source
 
 
 def _resample(runs: Sequence[_Run], n_resamples: int, seed: int, n_jobs: int) -> None:
@@ -250,7 +269,7 @@ def _resample(runs: Sequence[_Run], n_resamples: int, seed: int, n_jobs: int) ->
             tasks.append((run.null, run.methods, wanted, seed, own, start))
             places.append((run, start))
     work = n_resamples * sum(run.null.design.counts.size * len(run.methods) for run in runs)
-    chunks = parallel.run(_chunk, tasks, n_jobs=n_jobs, label="Permuting", brief=work < 1e8)
+    chunks = parallel.run(_chunk, tasks, n_jobs=n_jobs, label="Permuting", brief=work < BRIEF_WORK)
     for (run, start), chunk in zip(places, chunks, strict=True):
         run.add(start, chunk)
 

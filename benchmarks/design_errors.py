@@ -1,0 +1,206 @@
+"""Error rates on the designs that labs run: factors, sessions, order, batches, blocks and ticks.
+
+Each scenario is simulated with no product effect, and with every product but the first, the
+control, alternately well above and well below it. The second has true ties for the letters to get
+wrong, differences for the intervals to cover, and products just outside a wish's margin.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from scipy.special import ndtr
+
+import sensorykit as sk
+from sensorykit import parallel
+
+from .rates import LEAST_COVERAGE, MOST_FALSE, show
+
+ALPHA = 0.05
+PERMUTATIONS = 199
+TOGETHER = 100  # studies are simulated as attributes of one file, and share its design
+REACH = 2.5  # of the real differences, in SDs of the error
+
+
+@dataclass(frozen=True)
+class Scenario:
+    """A design, and SDs as multiples of the error's."""
+
+    assessors: int = 10
+    products: int = 6
+    replicates: int = 2
+    factors: tuple[int, ...] = ()  # how many levels each has
+    sessions: str = ""  # two in each replicate: "regrouped", "fixed", or "fixed with the control"
+    order: str = ""  # "random", or "mostly the same"
+    tasted: int | None = None  # how many products each assessor gets
+    served_once: bool = False  # the last product
+    missing: float = 0.0
+    ticks: float | None = None  # a score above this is a tick
+    level: float = 1.0
+    disagreement: float = 0.5
+    on_first_factor: float = 0.0  # how assessors differ on it
+    day: float = 0.0  # shared by the panel; each assessor has as much again of their own
+    batch: float = 0.0
+    first_position: float = 0.0  # a shift, and no SD
+
+
+SCENARIOS = {
+    "3 × 4 factors, assessors differ on one": Scenario(8, 12, factors=(3, 4), on_first_factor=1),
+    "2 × 2 × 2 factors, 15% gaps": Scenario(
+        10, 8, factors=(2, 2, 2), on_first_factor=1, missing=0.15
+    ),
+    "Sessions regrouped each replicate": Scenario(replicates=3, sessions="regrouped", day=0.5),
+    "The same sessions twice": Scenario(sessions="fixed", day=0.5),
+    "The same sessions twice, days alike": Scenario(sessions="fixed"),
+    "Two sessions, one replicate": Scenario(replicates=1, sessions="fixed", day=0.5),
+    "The control in every session": Scenario(10, 7, sessions="fixed with the control", day=0.5),
+    "Three batches": Scenario(replicates=3, batch=0.5),
+    "One product once, the others three times": Scenario(replicates=3, served_once=True),
+    "Incomplete blocks, 4 of 8": Scenario(24, 8, 1, tasted=4),
+    "Random orders": Scenario(order="random"),
+    "Mostly one order, first position high": Scenario(
+        20, replicates=1, order="mostly the same", first_position=1
+    ),
+    "Eight products once, interaction SD 1": Scenario(12, 8, 1, disagreement=1),
+    "Ticks, assessors differ widely": Scenario(60, 6, 1, ticks=0, level=2),
+    "Rare ticks, 20 assessors": Scenario(20, 6, 1, ticks=2.5, level=2),
+    "Ticks in incomplete blocks": Scenario(80, 8, 1, tasted=4, ticks=1.5, level=2),
+    "Ticks, 2 × 3 factors": Scenario(40, 6, 1, (2, 3), ticks=1.5, level=2, on_first_factor=1),
+}
+
+
+def _plan(scenario: Scenario, rng: np.random.Generator) -> pd.DataFrame:
+    """A row for each serving."""
+    shape = scenario.assessors, scenario.products, scenario.replicates
+    assessor, product, replicate = np.indices(shape).reshape(3, -1)
+    rows = pd.DataFrame({"assessor": assessor, "product": product, "replicate": replicate})
+    if scenario.sessions:
+        half = np.tile(np.arange(shape[1]) >= shape[1] / 2, (shape[2], 1))
+        if scenario.sessions == "regrouped":
+            half = rng.permuted(half, axis=1)
+        rows["session"] = 2 * replicate + half[replicate, product]
+    if scenario.order:
+        kept = rng.random(shape[0]) < (0.7 if scenario.order == "mostly the same" else 0)
+        shuffled = rng.random(shape).argsort(axis=1).ravel()
+        rows["order"] = 1 + np.where(kept[assessor], product, shuffled)
+    served = rng.random(len(rows)) >= scenario.missing
+    if scenario.tasted:
+        served &= rng.random(shape[:2]).argsort(axis=1)[assessor, product] < scenario.tasted
+    if scenario.served_once:
+        served &= (product < shape[1] - 1) | (replicate == 0)
+    rows = rows[served]
+    if scenario.sessions == "fixed with the control":
+        again = rows[rows["product"] == 0]
+        again = again.assign(session=again["session"] + 1, replicate=again["replicate"] + shape[2])
+        rows = pd.concat([rows, again])
+    return rows
+
+
+def _simulate(
+    scenario: Scenario, reach: float, rng: np.random.Generator
+) -> tuple[sk.Profile, np.ndarray]:
+    """A file of studies, and its true product means."""
+    rows, products = _plan(scenario, rng), np.arange(scenario.products)
+    levels = np.unravel_index(products, scenario.factors or scenario.products)
+    terms = rows.assign(first_factor=levels[0][rows["product"]], session=rows.get("session", 0))
+    sds = {
+        ("assessor",): scenario.level,
+        ("assessor", "product"): scenario.disagreement,
+        ("assessor", "first_factor"): scenario.on_first_factor,
+        ("session",): scenario.day,
+        ("assessor", "session"): scenario.day,
+        ("product", "replicate"): scenario.batch,
+        ("assessor", "product", "replicate"): 1,
+    }
+    truth = reach * np.where(products % 2, 1, -1) * (products > 0)
+    shift = truth[rows["product"]] + scenario.first_position * (rows.get("order", 0) == 1)
+    values = np.asarray(shift)[:, None] + np.zeros(TOGETHER)
+    for columns, sd in sds.items():
+        level = terms.groupby(list(columns)).ngroup().to_numpy()
+        values += rng.normal(0, sd, (level.max() + 1, TOGETHER))[level]
+    if scenario.ticks is not None:
+        values = values > scenario.ticks
+        truth = ndtr((truth - scenario.ticks) / np.linalg.norm(list(sds.values())))
+    study = sk.Profile.from_rows(
+        rows.astype({column: str for column in rows if column != "order"}),
+        values,
+        [str(n) for n in range(TOGETHER)],
+        kind="profile" if scenario.ticks is None else "cata",
+        control="0",
+        batches=scenario.batch > 0,
+        factors={"ABC"[k]: tuple(map(str, levels[k])) for k in range(len(scenario.factors))},
+    )
+    if not sk.profile.model(study).mixed:
+        study = sk.profile.with_test(study, _relabelled(study, rng))
+    return study, truth
+
+
+def _relabelled(study: sk.Profile, rng: np.random.Generator) -> sk.profile.PermutationTest:
+    method = "raw" if study.ticks else "mam_ca"
+    return sk.profile.permutation_test(
+        study, methods=method, n_resamples=PERMUTATIONS, rng=rng, n_jobs=1
+    )
+
+
+def _any(found: pd.Series) -> float:
+    """The share of studies with at least one."""
+    return found.groupby("attribute").any().mean()
+
+
+def _rates(scenario: Scenario, rng: np.random.Generator) -> dict[str, float]:
+    study, _ = _simulate(scenario, 0, rng)
+    rates = {
+        "verdict": sk.profile.verdicts(study)["significant"].mean(),
+        "relabelling": (_relabelled(study, rng).table["p_value"] <= ALPHA).mean(),
+        "control": _any(sk.profile.against_control(study)["direction"] != ""),
+    }
+    if scenario.factors or scenario.order:
+        found = (sk.profile.effects(study)["p_value"] <= ALPHA).groupby("term").mean()
+        if scenario.first_position:
+            found = found.drop("order")
+        rates |= {f"term {term}": share for term, share in found.items()}
+    if scenario.replicates > 1 and not scenario.batch:
+        rates["replicates"] = (sk.profile.product_by_replicate(study)["p_value"] <= ALPHA).mean()
+
+    study, truth = _simulate(scenario, REACH, rng)
+    pairs = sk.profile.pairwise(study)
+    first, second = np.triu_indices(scenario.products, 1)
+    true = np.tile(truth[first] - truth[second], TOGETHER)
+    rates["letters"] = _any(pairs["differ"] & (true * pairs["difference"] <= 0))
+    rates["coverage"] = 1 - _any((pairs["lower"] > true) | (pairs["upper"] < true))
+    margin = 0.999 * np.abs(truth[1:] - truth[0]).min()
+    wanted = dict.fromkeys(study.attributes, ("similar", margin))
+    rates["wish"] = _any(sk.profile.wish_evidence(study, wanted)["outcome"] == "met")
+    if scenario.served_once:
+        last = pairs.xs(study.products[-2:], level=("product", "other"))
+        rates["SE given"] = np.sqrt((last["se"] ** 2).mean())
+        rates["SE found"] = last["difference"].std()
+    return rates
+
+
+def simulate(studies: int = 2000) -> pd.DataFrame:
+    """A row of shares for each scenario."""
+    rows = {}
+    for number, (name, scenario) in enumerate(SCENARIOS.items()):
+        tasks = [(scenario, parallel.stream(number, k)) for k in range(-(-studies // TOGETHER))]
+        rows[name] = pd.DataFrame(parallel.run(_rates, tasks, n_jobs=-1, label=name)).mean()
+    table = pd.DataFrame(rows).T
+    return table.assign(term=table.filter(like="term ").max(axis=1))
+
+
+def check(studies: int) -> bool:
+    rates = simulate(studies)
+    false = {
+        "verdict": "verdict",
+        "worst term of `effects`": "term",
+        "product × replicate": "replicates",
+        "letters": "letters",
+        "against the control": "control",
+        "a wish met": "wish",
+    }
+    columns = {"relabelling alone": "relabelling", **false, "coverage of pairs": "coverage"}
+    show("Designs and ticks: false findings", {name: [rates[c]] for name, c in columns.items()})
+    given, found = rates[["SE given", "SE found"]].max()
+    print(f"\nA difference from the product served once: SE given {given:.3f}, found {found:.3f}")
+    worst = rates[list(false.values())].max(axis=None)
+    return worst <= MOST_FALSE and rates["coverage"].min() >= LEAST_COVERAGE
