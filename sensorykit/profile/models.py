@@ -40,6 +40,8 @@ class Model:
         The products that always share a session. Usually all are in one group.
     allows_for_order
         Whether the serving position is among its fixed effects.
+    shared_noise
+        Whether days or batches move some products for the whole panel at once.
     """
 
     mixed: bool
@@ -49,6 +51,7 @@ class Model:
     factors: Mapping[str, tuple[str, ...]]
     groups: tuple[tuple[str, ...], ...]
     allows_for_order: bool
+    shared_noise: bool
 
     @property
     def terms(self) -> tuple[str, ...]:
@@ -80,10 +83,11 @@ def _model(study: Profile) -> Model:
     if all(len(set(own)) == len(study.products) for own in factors.values()):
         factors = {}
     allows_for_order = _uneven_order(study, served)
+    split, batches = _split_by_sessions(study, served), study.batches and len(study.replicates) > 1
     causes = {
         f"the products combine {listing(factors)}": bool(factors),
-        "each session held only some of the products": _split_by_sessions(study, served),
-        "each replicate was a separate batch": study.batches and len(study.replicates) > 1,
+        "each session held only some of the products": split,
+        "each replicate was a separate batch": batches,
         "some products were served more often than others": _unequal_replicates(study),
         "the serving order was not balanced": allows_for_order,
     }
@@ -104,6 +108,7 @@ def _model(study: Profile) -> Model:
         factors,
         groups,
         allows_for_order,
+        split or batches,
     )
 
 
