@@ -1,14 +1,12 @@
 """Studies to learn on. `data/README.md` says how each shipped one was made."""
 
-from dataclasses import replace
 from pathlib import Path
 from typing import cast
 
 from .errors import DataError
 from .reading import read
 from .shipped import DATA
-from .study import Paired, Profile, Study
-from .study.notes import SIMULATED
+from .study import Discrimination, Paired, Profile
 
 CHEESE_URL = (
     "https://raw.githubusercontent.com/jlgrossmann/scaling-correction-benchmark/"
@@ -17,24 +15,24 @@ CHEESE_URL = (
 CHEESE_SHA256 = "87046609b1d708c2174bbf8a6c8a1da1a29cafbba23f5508e183683557db3753"
 
 
-def _shipped(name: str) -> Study:
-    study = read(DATA / f"{name}.csv")
-    return replace(study, reading_notes=(SIMULATED, *study.reading_notes))
-
-
 def skin_cream() -> Paired:
     """A simulated stand-in for the study of Linander et al., with the counts of their Table 2."""
-    return cast(Paired, _shipped("skin_cream"))
+    return cast(Paired, read(DATA / "skin_cream.toml"))
 
 
 def appendix_a() -> Paired:
     """The simulated study of Linander et al., Appendix A: 400 tosses of a fair coin."""
-    return cast(Paired, _shipped("appendix_a"))
+    return cast(Paired, read(DATA / "appendix_a.toml"))
 
 
 def simulated_cheese() -> Profile:
     """A simulated profile of 14 cheeses by 12 assessors in 2 replicates."""
-    return cast(Profile, _shipped("simulated_cheese"))
+    return cast(Profile, read(DATA / "simulated_cheese.toml"))
+
+
+def hunter_triangle() -> Discrimination:
+    """Real counts: 23 assessors in 12 triangle tests each, from Hunter's third experiment."""
+    return cast(Discrimination, read(DATA / "hunter_triangle.toml"))
 
 
 def cheese(path: str | Path | None = None) -> Profile:

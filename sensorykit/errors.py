@@ -9,11 +9,12 @@ class DataError(ValueError):
     """A problem with a file, a study or an option. The message names the cause and the remedy."""
 
 
-def require_choice(value: str, choices: Collection[str], what: str) -> None:
-    """Raise unless `value` is one of `choices`, suggesting the nearest."""
-    if value in choices:
-        return
-    near = get_close_matches(str(value), choices, n=1)
+def require_choice(value: object, choices: Collection[str], what: str) -> str:
+    """The one of `choices` that `value` is, as 7 is "7". Otherwise raise, naming the nearest."""
+    if str(value) in choices:
+        return str(value)
+    folded = {choice.casefold(): choice for choice in choices}
+    near = [folded[word] for word in get_close_matches(str(value).casefold(), folded, n=1)]
     listed = ", ".join(list(choices)[:20]) + (", ..." if len(choices) > 20 else "")
     hint = f"Did you mean {near[0]!r}?" if near else f"Choose from: {listed}."
     raise DataError(f"There is no {what} {value!r}. {hint}")

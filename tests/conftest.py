@@ -40,6 +40,14 @@ def reference(shared):
     return lambda name: pd.read_csv(shared / "reference" / f"{name}.csv", dtype=labels)
 
 
+@pytest.fixture(autouse=True, scope="session")
+def lab_key(tmp_path_factory):
+    """Assessors' codes come from a fixed key, and the user's own settings are left alone."""
+    folder = tmp_path_factory.mktemp("settings")
+    (folder / "code_key").write_text("a key for the tests", encoding="ascii")
+    os.environ["SENSORYKIT_SETTINGS"] = str(folder)
+
+
 @pytest.fixture(autouse=True)
 def close_figures():
     yield

@@ -8,7 +8,7 @@ import datetime
 import math
 import re
 import unicodedata
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -27,6 +27,7 @@ _DATE = re.compile(
     r"|d[eéi][cz])[a-z]{0,6}\b).*",
     re.IGNORECASE,
 )
+_NUMBER_IN_WORDS = re.compile(r"([-+−]?\d+)(?: ?[-–=:]|[.)]) ?[^\W\d]\D*|\D+ \(([-+−]?\d+)\)")
 
 
 def as_text(cell: object) -> str:
@@ -53,10 +54,17 @@ def _shown(cell: object) -> str:
 
 
 def as_number(text: str) -> float:
-    """The number that `text` spells, with a decimal point or comma; NaN for any other text."""
+    """The number that `text` spells, with a decimal point or comma; NaN for any other text.
+
+    >>> as_number("4,5"), as_number("6 - Like slightly"), as_number("4-May"), as_number("5 cm")
+    (4.5, 6.0, nan, nan)
+    """
     try:
         number = float(text.replace(",", ".").replace("−", "-").replace("．", "."))
     except ValueError:
+        found = _NUMBER_IN_WORDS.fullmatch(text)
+        if found and (" " in text or not is_date(text)):
+            return as_number(found[1] or found[2])
         return math.nan
     # Python also reads 1_0, inf and nan, which are no scores.
     return number if math.isfinite(number) and "_" not in text else math.nan
@@ -69,6 +77,11 @@ def is_number(text: str) -> bool:
 def is_date(text: str) -> bool:
     """Whether `text` is a date or a time of day."""
     return bool(_DATE.fullmatch(text))
+
+
+def quote(text: str) -> str:
+    """The user's text inside a message, cut short if it is long."""
+    return f'"{text}"' if len(text) <= 60 else f'"{text[:57]}..."'
 
 
 def letter(position: int) -> str:
@@ -99,6 +112,13 @@ class Column:
         merged, distinct = pd.factorize(np.fromiter(texts, dtype=object))
         return cls(name, name, position, distinct, codes).with_codes(merged[codes])
 
+    @staticmethod
+    def stacked(parts: Sequence["Column"]) -> "Column":
+        """The columns under one another, with the header of the first."""
+        starts = np.cumsum([0] + [part.levels for part in parts])
+        codes = [part.codes + start for part, start in zip(parts, starts, strict=False)]
+        return parts[0].with_texts(np.concatenate([p.texts for p in parts]), np.concatenate(codes))
+
     def with_texts(self, texts: Iterable[str], codes: Codes) -> "Column":
         """The column with other contents."""
         return replace(Column.of(self.name, texts, codes, self.position), header=self.header)
@@ -107,6 +127,10 @@ class Column:
         """The column with other rows."""
         new, used = pd.factorize(codes)
         return replace(self, texts=self.texts[used], codes=new.astype(np.int32))
+
+    def spelt(self, spelling: Callable[[str], str]) -> "Column":
+        """The column with every text respelt."""
+        return self.with_texts(map(spelling, self.texts), self.codes)
 
     def __getitem__(self, row: int | np.integer) -> str:
         return str(self.texts[self.codes[row]])
@@ -147,6 +171,11 @@ class Column:
     def numeric(self) -> bool:
         """Whether most answers are numbers."""
         return self.share(~np.isnan(self.numbers)) >= 0.5
+
+    @cached_property
+    def three_digits(self) -> bool:
+        """Whether every answer could be a blinding code."""
+        return self.whole and not (np.abs(self.distinct_numbers - 549.5) > 450).any()
 
     @cached_property
     def whole(self) -> bool:

@@ -6,7 +6,7 @@ import re
 import zipfile
 import zlib
 from array import array
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
@@ -17,12 +17,13 @@ import numpy as np
 from numpy.typing import NDArray
 from python_calamine import CalamineError, CalamineWorkbook, CellError, PasswordError
 
+from ..description import Choice, Question
+from ..description.spelling import as_keywords
 from ..errors import DataError
 from ..study import limits
 from ..study.notes import Note
 from . import names, unpacked
 from .cells import Codes, as_text
-from .options import option
 
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _SEPARATORS = "\t;|,"
@@ -59,9 +60,8 @@ class _Vocabulary(dict[str, int]):
         return code
 
 
-def load(source: Path | BinaryIO, encoding: str | None) -> list[Grid]:
+def load(data: bytes, encoding: str | None) -> list[Grid]:
     """Every sheet of a workbook, or the one grid of a text file. The content decides which."""
-    data = _bytes(source)
     if not data.strip():
         raise DataError("The file is empty. Export or save it again.")
     if data.startswith((_ZIP, _OLD_EXCEL)):
@@ -69,14 +69,15 @@ def load(source: Path | BinaryIO, encoding: str | None) -> list[Grid]:
     return [_delimited(data, encoding)]
 
 
-def _bytes(source: Path | BinaryIO) -> bytes:
+def content(source: Path | BinaryIO) -> bytes:
+    """The bytes of a file that is not too large."""
     if isinstance(source, Path):
         if source.is_dir():
             raise DataError("This is a folder. Give the data file inside it.")
         try:
             _require_size(source.stat().st_size)
             with source.open("rb") as file:
-                return _bytes(file)
+                return content(file)
         except FileNotFoundError:
             raise DataError(f"There is no file {source}. Check its name and folder.") from None
         except OSError as error:
@@ -114,15 +115,9 @@ def _cells(rows: Iterable[Iterable[str]], limit: int) -> tuple[NDArray[np.object
 
 def _delimited(data: bytes, encoding: str | None) -> Grid:
     notes = []
-    if encoding is None:
-        encoding = _encoding(data)
-        if encoding == "cp1252":
-            notes.append(
-                Note(
-                    "The file is not Unicode, and was read as Western European (Windows-1252). "
-                    f"If letters look wrong, give its own, as in {option('encoding', 'cp1250')}."
-                )
-            )
+    if encoding is None and (encoding := _encoding(data)) == "cp1252":
+        advice = f"If letters look wrong, give {as_keywords({'encoding': 'cp1250'})} or another."
+        notes.append(Note("The file was read as Western European (Windows-1252).", advice=advice))
     try:
         with io.TextIOWrapper(io.BytesIO(data), encoding, newline="") as text:
             separator = _start(text)
@@ -137,15 +132,17 @@ def _delimited(data: bytes, encoding: str | None) -> Grid:
 
 
 def _encoding(data: bytes) -> str:
-    allowed = ["utf_8", "utf_16", "cp1252"]
-    matches = charset_normalizer.from_bytes(data, cp_isolation=allowed, threshold=10)
-    if not matches:
-        raise DataError(
-            f"This is not a workbook, nor text in Unicode or Windows-1252. {_FORMATS} "
-            f"For other text give its encoding, as in {option('encoding', 'cp1250')}."
+    # A table is no prose, so the library is shown next to nothing on which to judge its style.
+    match = charset_normalizer.from_bytes(
+        data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=10, steps=1, chunk_size=1
+    ).best()
+    if match is None:
+        raise Question(
+            f"This is not a workbook, nor text in Unicode or Windows-1252. {_FORMATS}",
+            Choice("it is Central European text", {"encoding": "cp1250"}),
+            Choice("it is Cyrillic text", {"encoding": "cp1251"}),
         )
-    # Its own ranking can prefer "â‚¬" to "€".
-    return min((match.encoding for match in matches), key=allowed.index)
+    return match.encoding
 
 
 def _start(text: io.TextIOWrapper) -> str:
@@ -218,10 +215,9 @@ def _holds_rows(cell: str, separator: str, width: int) -> bool:
 
 def _workbook(data: bytes) -> list[Grid]:
     try:
-        if data.startswith(_ZIP):
-            unpacked.require_small_enough(data)
+        unseen = unpacked.survey(data) if data.startswith(_ZIP) else {}
         with CalamineWorkbook.from_filelike(io.BytesIO(data)) as book:
-            return list(_sheets(book))
+            return list(_sheets(book, unseen))
     except PasswordError:
         raise DataError("The workbook has a password. Save a copy without it.") from None
     except (CalamineError, zipfile.BadZipFile, zlib.error, RuntimeError) as error:
@@ -232,7 +228,7 @@ def _workbook(data: bytes) -> list[Grid]:
         raise DataError(f"The file is damaged, or is not a workbook. {_FORMATS}") from None
 
 
-def _sheets(book: CalamineWorkbook) -> Iterator[Grid]:
+def _sheets(book: CalamineWorkbook, unseen: Mapping[str, list[Note]]) -> Iterator[Grid]:
     total = 0
     for about in book.sheets_metadata:
         if about.typ != type(about.typ).WorkSheet:
@@ -243,7 +239,8 @@ def _sheets(book: CalamineWorkbook) -> Iterator[Grid]:
         limits.require_within(total, limits.WORKBOOK_CELLS, "cells in the workbook", limits.TRIM)
         rows = sheet.to_python(skip_empty_area=False, preserve_errors=True)
         cells = _cells((map(_shown, row) for row in rows), limits.WORKBOOK_CELLS)
-        yield Grid(*cells, as_text(about.name), about.visible != type(about.visible).Visible)
+        hidden = about.visible != type(about.visible).Visible
+        yield Grid(*cells, as_text(about.name), hidden, unseen.get(about.name, []))
 
 
 def _shown(cell: object) -> str:

@@ -6,19 +6,19 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from ..description import Data
 from ..errors import DataError
 from ..study import limits
 from ..words import count
 from . import names
 from .cells import NO_ANSWER, Codes, Column, is_number
 from .files import Grid
-from .options import Options
 from .table import Table, named_columns
 
 _SEARCHED = 100
 
 
-def keys_named(cells: Sequence[str], options: Options) -> int:
+def keys_named(cells: Sequence[str], options: Data) -> int:
     """How many of the assessor and the product these cells name: 0, 1 or 2."""
     meanings = {names.meaning(cell) for cell in cells if cell}
     typed = {cell.casefold() for cell in cells}
@@ -28,7 +28,7 @@ def keys_named(cells: Sequence[str], options: Options) -> int:
     )
 
 
-def header_row(grid: Grid, options: Options) -> int | None:
+def header_row(grid: Grid, options: Data) -> int | None:
     """The row that names the most keys; failing that, the first that spans the table."""
     rows = np.flatnonzero(grid.codes.any(axis=1))[:_SEARCHED]
     if not len(rows):
@@ -46,7 +46,7 @@ def header_row(grid: Grid, options: Options) -> int | None:
     return int(rows[max(range(len(rows)), key=merit)])
 
 
-def from_grid(grid: Grid, options: Options) -> Table:
+def from_grid(grid: Grid, options: Data) -> Table:
     """The table in a grid, without title rows, empty rows and empty columns."""
     top = header_row(grid, options)
     if top is None:
@@ -62,7 +62,8 @@ def from_grid(grid: Grid, options: Options) -> Table:
             "data that names the columns, such as Assessor, Product, Replicate, Sweet, Sour."
         )
     body = top + 1 + np.flatnonzero(filled[top + 1 :])
-    table = Table([], body + 1, grid.lengths[body], from_text=grid.sheet is None, sheet=grid.sheet)
+    table = Table([], body + 1, grid.lengths[body], options, sheet=grid.sheet)
+    table.from_text = grid.sheet is None
     table.notes += grid.notes
     if not len(body):
         return _with_columns(table, grid, headers, body)

@@ -1,240 +1,254 @@
-"""Which columns say who assessed what."""
+"""Which columns say who assessed what: by statement, by header, or because only one can."""
 
-import re
-import unicodedata
-from collections import defaultdict
 from collections.abc import Sequence
-from itertools import combinations
 
 import numpy as np
 
+from ..description import Choice, Question
 from ..errors import DataError
-from ..study.notes import Who
 from ..words import listing
-from . import choices, names
-from .cells import NO_ANSWER, Column, as_number, is_date, is_number
-from .options import Options, option, quote
-from .patterns import balanced, first_rows, follows, groups, has_three_digits, repeats
+from . import choices, counts, names, spread
+from .cells import Codes, Column, is_date, quote
+from .grouping import balanced, counts_through, depth, follows, groups, one_to_one, repeats
 from .sheets import SHEET
 from .table import Table
 
-_MEANINGS = {"assessor": names.ASSESSOR, "product": names.PRODUCT}
+_SURE = {"assessor": ("assessor",), "product": ("product", "sample")}
+_OTHER = {"assessor": "product", "product": "assessor"}
+_NAME = ("name", "nom", "nombre", "nome", "naam", "navn")
+_OCCASIONS = ("replicate", "replicate or row number", "session")
 
 
-def find(table: Table, options: Options) -> None:
-    """Give the roles that the user named, then find the assessor and the product."""
-    for role in ("assessor", "product", "replicate"):
-        for name in getattr(options, role):
-            column = table[name]
+def assign_stated(table: Table) -> None:
+    """Give the roles that the user named. One column may be both replicate and session."""
+    options = table.options
+    stated = {
+        "set aside: as asked": options.ignore,
+        "assessor": options.assessor,
+        "product": options.product,
+        "replicate": options.replicate,
+        "session": [name for name in options.session if name not in options.replicate],
+        "order": [options.order],
+        "attribute names": [options.attribute_column],
+        "odd": [options.odd],
+    }
+    for role, given in stated.items():
+        for column in map(table.__getitem__, filter(None, given)):
             if column.name in table.roles:
-                raise DataError(
-                    f"The column {quote(column.name)} cannot be both the "
-                    f"{table.roles[column.name]} and the {role}. Name a different column for each."
-                )
+                both = " and ".join(r.partition(":")[0] for r in (table.roles[column.name], role))
+                raise DataError(f"The column {quote(column.name)} cannot be both {both}.")
             table.assign(column, role)
-    for role in _MEANINGS:
-        if not table.having(role) and (found := candidates(table, role, options)):
-            table.assign(found[0], role)
-    for guess in (_by_a_word, _by_structure):
-        for role in _MEANINGS:
-            if not table.having(role) and (guessed := guess(table, role, options)):
-                table.assign(guessed, role)
-                # Bare numbers under an unknown header could also be a serving order.
-                unsure = (
-                    role == "product" and guessed.numeric and names.hints(guessed.header) == {None}
-                )
-                table.note(
-                    f"No column is headed {role.capitalize()}, so {table.public(guessed)} was "
-                    f"taken as the {role}.",
-                    f" If that is right, give {option(role, guessed.name)}." * unsure,
-                    warning=unsure,
-                )
-    if not table.having("assessor"):
-        raise _not_found(table, "assessor")
-    if not table.having("product") and not _one_test_product(table, options):
-        _require_one_column(table)
-        raise _not_found(table, "product")
 
 
-def candidates(table: Table, role: str, options: Options) -> list[Column]:
-    """Columns headed as an assessor or a product, best first: full, named, then coarse."""
-    meanings = _MEANINGS[role]
-
-    def rank(column: Column) -> tuple[int, ...]:
-        meaning = str(names.meaning(column.header))
-        return (
-            column.name in options.attributes,
-            column.levels == 1,
-            meaning.startswith("maybe"),
-            "mail" in column.header.casefold(),
-            bool(column.blank.mean() > 0.1),
-            role == "product" and column.numeric,
-            meanings.index(meaning),
-            column.levels,
-        )
-
-    found = [column for column in table.free(*meanings) if not column.blank.all()]
-    # A form may fill its column of e-mail addresses with "anonymous".
-    found = [c for c in found if c.levels > 1 or names.meaning(c.header) != "maybe assessor"]
-    return sorted(found, key=rank)
+def find(table: Table) -> None:
+    """Find the assessor and the product, unless the headers of the scores hold them."""
+    wanted = [r for r in _SURE if not table.having(r) and r not in spread.parts(table.options)]
+    headed = {role: _headed(table, role) for role in wanted}
+    if wanted == list(_SURE) and not headed["product"]:
+        _require_a_person(table, headed["assessor"])
+    for role in wanted:
+        if headed[role]:
+            other = table.having(_OTHER[role]) or headed.get(_OTHER[role], [])[:1]
+            _choose(table, role, headed[role], other)
+    for role in wanted:
+        if not table.having(role):
+            _by_elimination(table, role)
 
 
-def _by_a_word(table: Table, role: str, options: Options) -> Column | None:
-    """The column of labels whose header names the role among other words, such as "Your name"."""
-    others = {m for other, known in _MEANINGS.items() if other != role for m in known}
-    others -= {"maybe assessor", "maybe product"}
-    labels = [c for c in table.free(None, "row number") if _holds_labels(c, options)]
-    for meaning in _MEANINGS[role]:
-        found = [
-            column
-            for column in labels
-            if meaning in (hints := names.hints(column.header))
-            and not hints & {*others, "attribute names"}
-            # "Wine name" is no person, and "Judge group" only sorts the judges in another column.
-            and (meaning != "maybe assessor" or names.YOUR & {*names.words_in(column.header)})
-            and not any(c.levels > column.levels and follows(column, c.codes) for c in labels)
-        ]
-        if found:
-            return _one_of(found)
-    return None
+def _headed(table: Table, role: str) -> list[Column]:
+    """The columns whose header names the role: plainly, or else loosely, or else in one word."""
+    plain, loose = (table.free(*meanings) for meanings in (_SURE[role], [f"maybe {role}"]))
+    for found in (plain, loose):
+        # A form may fill its column of e-mail addresses with "anonymous".
+        if varied := [c for c in found if c.levels > 1 and c.blank.mean() < 0.995]:
+            return varied
+    if single := [column for column in plain if not column.blank.all()]:
+        return single
+    return [c for c in table.free(None) if _hints_at(c.header, role) and _holds_labels(table, c)]
 
 
-def _by_structure(table: Table, role: str, options: Options) -> Column | None:
-    """The only column of labels that crosses the other key."""
-    other = table.having("product" if role == "assessor" else "assessor")
-    if not other:
-        return None
-    unknown = table.free(None, "blinding code" if role == "product" else "row number")
-    unknown += [c for c in table.free("test details") if names.squash(c.header) == "panel"]
-    if options.sheet == "*" and any(column.name == SHEET for column in unknown):
-        return table[SHEET]
-    known = groups(*(column.codes for column in other + _occasions(table)))
-    found = [column for column in unknown if _holds_labels(column, options)]
-    apart = [c for c in found if repeats(known, c.codes) <= 0.05 * len(table)]
-    if words := [column for column in apart if not column.numeric]:
-        return _one_of(words)
-    if apart:
-        # Numbers further right may be ranks or a serving order.
-        return _one_of(apart) if apart[0] in table.columns[:3] else None
-    crossed = [column for column in found if balanced(column, known)]
-    return crossed[0] if len(crossed) == 1 and not crossed[0].numeric else None
-
-
-def _one_of(columns: list[Column]) -> Column | None:
-    """The first, if the others only give it other labels."""
-    first = columns[0]
-    same = all(c.levels == first.levels and follows(c, first.codes) for c in columns)
-    return first if same else None
-
-
-def _holds_labels(column: Column, options: Options) -> bool:
-    """Text that repeats; or whole numbers that come about equally often, as scores would not."""
-    if not 1 < column.levels <= len(column.codes) / 2 or column.name in options.attributes:
+def _hints_at(header: str, role: str) -> bool:
+    """As in "Which sample is this?" and "Your name". A "Wine name" is no person's."""
+    hints, words = names.hints(header), set(names.words_in(header))
+    if hints & {*_SURE[_OTHER[role]], "attribute names", "previous product", "serving order"}:
         return False
-    if column.blank.any() or choices.holds_two_answers(column) or options.control in column.texts:
+    if role == "product":
+        return bool(hints & set(names.PRODUCT))
+    return "assessor" in hints or ("maybe assessor" in hints and bool(words & names.YOUR))
+
+
+def _require_a_person(table: Table, found: Sequence[Column]) -> None:
+    """A column headed Name could hold the products, if no other is known to."""
+    named = [column for column in found if names.squash(column.header) in _NAME]
+    others = [c for c in table.free(None) if _holds_labels(table, c) and not c.numeric]
+    others = [c for c in others if not names.GOODS & set(names.words_in(c.header))]
+    others = [c for c in found if c not in named] or others
+    if named and any(not follows(c, named[0].codes) for c in others):
+        raise _which_is_which(table, others + named)
+
+
+def _choose(table: Table, role: str, found: list[Column], other: list[Column]) -> None:
+    """Take the one reading that fits the table, or ask."""
+    occasions = table.having("replicate") or table.free(*_OCCASIONS[:2])
+    occasions = occasions or table.having("session") or table.free("session")
+    occasions = [column for column in occasions if column.levels < len(table)]
+    known = [*other, *occasions, *table.having("attribute names"), *table.free("attribute names")]
+    sitting = groups(np.zeros(len(table), dtype=np.intp), *(column.codes for column in known))
+    found = _distinct(sorted(found, key=lambda c: (c.blank.mean() > 0.1, _is_code(c, role))))
+    if role == "product" and not found[0].numeric:
+        # Several three-digit codes for every named product are its blinding codes.
+        found = [c for c in found if not (c.three_digits and c.levels >= 2 * found[0].levels)]
+    if role == "product" and other:
+        found += _rivals(table, found[0], other[0], sitting)
+    fitting = [c for c in found if len(found) > 1 and occasions and _apart(c, sitting)]
+    if len(found) == 1 or len(fitting) == 1:
+        table.assign((fitting or found)[0], role)
+        return
+    found.sort(key=lambda c: (c not in fitting, c.levels if role == "product" else 0, c.numeric))
+    answers = [_as(role, column, found, sitting) for column in found[:4]]
+    if not any(follows(a, b.codes) for a in found for b in found if a is not b):
+        together = Choice(f"together they are the {role}", {role: [c.name for c in found]})
+        if not any(_apart(column, sitting) for column in found):
+            answers.insert(0, together)
+    shown = listing((quote(column.name) for column in found), most=4)
+    raise Question(f"The columns {shown} could each be the {role}, and do not agree.", *answers)
+
+
+def _is_code(column: Column, role: str) -> bool:
+    return column.numeric if role == "product" else "mail" in column.header.casefold()
+
+
+def _as(role: str, column: Column, found: Sequence[Column], sitting: Codes) -> Choice:
+    """The choice of one candidate. Another that numbers each sitting is then the serving order."""
+    settings = {role: column.name}
+    if role == "product" and not column.numeric:
+        orders = [c for c in found if counts_through(c, sitting) and not follows(c, column.codes)]
+        settings |= {"order": orders[0].name} if orders else {}
+    return Choice(f"the {role} is {quote(column.name)}", settings)
+
+
+def _rivals(table: Table, product: Column, assessor: Column, sitting: Codes) -> list[Column]:
+    """Columns of names that could tell an assessor's samples apart as well as `product` does."""
+    found = []
+    for column in table.free(None, "maybe product"):
+        if column.numeric or column.name == SHEET or not _holds_labels(table, column):
+            continue
+        if follows(column, assessor.codes) or {*column.texts} & {*product.texts}:
+            continue
+        coded = (
+            product.three_digits and follows(column, product.codes) and not table.free(*_OCCASIONS)
+        )
+        if coded or depth(sitting, column.codes) <= depth(sitting, product.codes):
+            found.append(column)
+    return _distinct([product, *found])[1:]
+
+
+def _apart(column: Column, sitting: Codes) -> bool:
+    """Whether the column tells the rows of each sitting apart, but for a slip."""
+    return repeats(sitting, column.codes) <= 0.02 * len(sitting)
+
+
+def _distinct(found: Sequence[Column]) -> list[Column]:
+    """Without those that only give an earlier column other labels, on the rows that have both."""
+    kept: list[Column] = []
+    for column in found:
+        if not any(_same_labels(column, earlier) for earlier in kept):
+            kept.append(column)
+    return kept
+
+
+def _same_labels(one: Column, other: Column) -> bool:
+    both = ~one.blank & ~other.blank
+    return not both.any() or one_to_one(*(c.with_codes(c.codes[both]) for c in (one, other)))
+
+
+def _holds_labels(table: Table, column: Column) -> bool:
+    """Text that repeats; or whole numbers that come about equally often, as scores would not."""
+    if not 1 < column.levels <= len(table) / 2 or column.blank.mean() > 0.1:
+        return False
+    if choices.holds_words(column) or choices.is_binary(column):
         return False
     if not column.numeric:
-        return not column.where(is_date).any()
+        return not column.where(is_date).any() and not choices.is_chosen_name(table, column)
     used = np.bincount(column.codes)
-    return column.whole and len(column.codes) >= 12 and (used == np.median(used)).mean() >= 0.7
+    return column.whole and len(table) >= 12 and (used == np.median(used)).mean() >= 0.7
 
 
-def _one_test_product(table: Table, options: Options) -> bool:
-    """Paired answers need no product column, if nothing else could be one."""
-    unknown = table.free(None, "scores")
-    if options.kind == "profile" or not unknown:
+def _by_elimination(table: Table, role: str) -> None:
+    """With no header to go by: the one column of labels that crosses the other key."""
+    other = table.having(_OTHER[role])
+    if table.options.sheet == "*" and SHEET in (column.name for column in table.free()):
+        return table.assign(table[SHEET], role)
+    numbers = table.free("row number", "blinding code")
+    labels = [c for c in table.free(None, "site") + numbers if _holds_labels(table, c)]
+    if role == "assessor" and not other and choices.need_no_product(table):
+        labels = labels or [column for column in numbers if column.levels == len(table)]
+    elif not other and not spread.parts(table.options):
+        raise _which_is_which(table, [c for c in labels if not c.numeric] + numbers)
+    for key in other:
+        labels = [c for c in labels if not follows(c, key.codes)]
+    sitting = groups(np.zeros(len(table), dtype=np.intp), *(key.codes for key in other))
+    labels = [c for c in labels if not c.numeric or c in numbers or balanced(c, sitting)]
+    labels = _distinct(sorted(labels, key=lambda c: (c not in numbers, c.numeric, c.position)))
+    sure = [column for column in labels if not column.numeric or column in numbers]
+    if len(sure) == 1 and not _could_name_attributes(table, sure[0], role):
+        table.assign(sure[0], role)
+        table.note(f"The {role} was taken from {table.public(sure[0])}, the only column that fits.")
+    elif (
+        labels or role == "assessor" or not (choices.need_no_product(table) or counts.found(table))
+    ):
+        raise _not_found(table, role, labels)
+
+
+def _could_name_attributes(table: Table, column: Column, role: str) -> bool:
+    """Whether the headers might be the assessors or products, and these labels the attributes."""
+    if table.options.columns_are or table.free("attribute names", "scores"):
         return False
-    if not (all(map(choices.holds_two_answers, unknown)) or choices.trials_column(table, options)):
+    if column.numeric or choices.need_no_product(table):
         return False
-    if not all(column.numeric or choices.holds_words(column) for column in unknown):
+    headers = [c.header for c in table.free(None) if c.numeric] + [*table.options.attributes]
+    if names.are_descriptors(headers):
         return False
-    table.note('There is no product column, so all answers are for one product, called "Test".')
-    return True
+    hinted = sum(_hints_at(header, role) for header in headers) > len(headers) / 2
+    # People who were taken for attributes would be named on page one.
+    return role == "assessor" or hinted or names.are_descriptors(column.texts)
 
 
-def _require_one_column(table: Table) -> None:
-    """If a few columns of the design together tell the rows apart, suggest them as the product."""
-    known = [column.codes for column in table.having("assessor") + _occasions(table)]
-    sitting = groups(*known)
-    planned = [c for c in table.free(None, "time")[:200] if balanced(c, sitting)][:6]
-    for size in (1, 2, 3):
-        for columns in combinations(planned, size):
-            if not repeats(sitting, *(column.codes for column in columns)):
-                found = [column.name for column in columns]
-                raise DataError(
-                    f"No column is headed Product, and the product seems to be "
-                    f"{'made of the columns' if size > 1 else 'in the column'} "
-                    f"{listing(map(quote, found))}. If so, give {option('product', *found)}."
-                )
-
-
-def _occasions(table: Table) -> list[Column]:
-    """The columns that may tell apart an assessor's rows for one product."""
-    meanings = ("replicate", "replicate or row number", "session", "attribute names")
-    return [c for c in table.having("replicate") + table.free(*meanings) if c.levels < len(table)]
-
-
-def _not_found(table: Table, role: str) -> DataError:
-    if empty := [column for column in table.free(role) if column.blank.all()]:
-        return DataError(f"The column {quote(empty[0].name)} is empty. Give each row its {role}.")
-    columns = listing((quote(column.name) for column in table.columns), most=8)
-    both = role == "assessor" and not table.having("product")
-    also = f", and the product's with {option('product', 'NAME')}" if both else ""
-    if role == "product":
-        also = f", or several with {option('product', 'A', 'B')}"
-    return DataError(
-        f"No column is recognised as the {role}; the columns are {columns}. Name the {role}'s "
-        f"column with {option(role, 'NAME')}{also}. If each {role} has columns of its own, put "
-        f"them under one another instead, with a column headed {role.capitalize()}."
+def _which_is_which(table: Table, labels: Sequence[Column]) -> DataError:
+    found = _distinct(labels)[:3]
+    found.sort(key=lambda column: (names.squash(column.header) in _NAME, -column.levels))
+    return Question(
+        f"No header says which column is the assessor and which the product. {_headers(table)}",
+        *(
+            Choice(
+                f"the assessor is {quote(who.name)} and the product {quote(what.name)}",
+                {"assessor": who.name, "product": what.name},
+            )
+            for who in found
+            for what in found
+            if who is not what
+        ),
+        *spread.suggestions(table, "product"),
     )
 
 
-def labels(table: Table, role: str) -> Column:
-    """Each row's label, joined from several columns where need be."""
-    columns = table.having(role)
-    if not columns:
-        return Column.of(role, ["Test"], np.zeros(len(table), dtype=np.intp))
-    return joined(columns)
+def _not_found(table: Table, role: str, labels: Sequence[Column]) -> DataError:
+    if empty := [column for column in table.free(role) if column.blank.all()]:
+        return DataError(f"The column {quote(empty[0].name)} is empty. Give each row its {role}.")
+    answers = [Choice(f"the {role} is {quote(c.name)}", {role: c.name}) for c in labels[:3]]
+    sitting = groups(*table.codes(_OTHER[role])) if table.having(_OTHER[role]) else None
+    if sitting is not None and 1 < len(labels) <= 3 and role == "product":
+        together = Choice("together they are the product", {role: [c.name for c in labels]})
+        if balanced(labels[1], groups(sitting, labels[0].codes)):
+            answers.insert(0, together)
+    in_headers = spread.suggestions(table, role)
+    descriptors = any(names.are_descriptors(column.texts) for column in labels)
+    return Question(
+        f"No header names the {role}. {_headers(table)}",
+        *(in_headers + answers if descriptors else answers + in_headers),
+    )
 
 
-def joined(columns: Sequence[Column]) -> Column:
-    if len(columns) == 1:
-        return columns[0]
-    group = groups(*(column.codes for column in columns))
-    texts = [" / ".join(column[row] for column in columns) for row in first_rows(group)]
-    return Column.of(" / ".join(column.name for column in columns), texts, group)
-
-
-def point_out_lookalikes(table: Table, column: Column, role: str) -> None:
-    """Labels such as Brie and brie, or 7 and 007, stay apart; they may be one slip of the pen."""
-    alike: dict[object, list[str]] = defaultdict(list)
-    for text in column.texts:
-        alike[as_number(text) if is_number(text) else _gist(text)].append(text)
-    sets = [texts for texts in alike.values() if len(texts) > 1]
-    for texts in sets[:3]:
-        first, second = (Who(text) if role == "assessor" else quote(text) for text in texts[:2])
-        more = f" So do {len(sets) - 3:,} more pairs." if texts is sets[0] and len(sets) > 3 else ""
-        table.note(
-            f"The {role}s ", first, " and ", second,
-            f" differ only in case or in small marks.{more} They were kept apart: if they are "
-            "the same, spell them alike.",
-            warning=role != "replicate",
-        )  # fmt: skip
-    for text in [text for text in column.texts if text.casefold() in NO_ANSWER][:3]:
-        label = Who(text) if role == "assessor" else quote(text)
-        table.note(f"The {role} ", label, " was taken as a label, not as a gap.")
-
-
-def _gist(label: str) -> str:
-    """A label without case, accents, spaces or a full stop. A+ and A- stay different."""
-    return re.sub(r"[\u0300-\u036f _]|\.$", "", unicodedata.normalize("NFKD", label.casefold()))
-
-
-def point_out_blinding_codes(table: Table, product: Column, replicate: Column) -> None:
-    """Codes that change between replicates make one product look like several."""
-    if replicate.levels > 1 and has_three_digits(product) and follows(replicate, product.codes):
-        table.note(
-            "The products have three-digit codes, and none returns in another replicate. If "
-            "these are blinding codes, add a column with the products' names.",
-            warning=True,
-        )
+def _headers(table: Table) -> str:
+    shown = listing((quote(column.name) for column in table.columns), most=8)
+    return f"The columns are {shown}. Head one Assessor and one Product, or state them."

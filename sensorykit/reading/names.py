@@ -6,7 +6,9 @@ serving order and "Rank odour" is not. Words are listed in lower case, without a
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from functools import lru_cache
+from itertools import islice
 
 _FILLER = (
     "code codes codigo codice kode kod id identifier name names nom nombre nome naam navn namn "
@@ -20,7 +22,7 @@ _HEADERS = {
     "verkoster proband teilnehmer beoordelaar proever proefpersoon dommer deltager bedomare "
     "domare arvioija oceniajacy hodnotitel julgador consumer consommateur consumidor respondent "
     "biralo degustator ocenjevalec κριτησ δοκιμαστησ дегустатор эксперт nj cj",
-    "maybe assessor": "person user expert initials name nom nombre nome naam navn firstname "
+    "maybe assessor": "who person user expert initials name nom nombre nome naam navn firstname "
     "lastname surname email emailaddress username",
     "product": "product produit producto produkt prodotto produto prod tuote "
     "produs proizvod termek urun προιον продукт",
@@ -36,7 +38,7 @@ _HEADERS = {
     "run trial visit",
     "attribute names": "attribute attribut atributo attributo attribuut descriptor descripteur "
     "descrittore descritor deskriptor merkmal eigenschaft egenskab egenskap variable question "
-    "characteristic",
+    "characteristic parameter parametre parametro property criterion kriterium",
     "scores": "score value response rating answer intensity result note valeur reponse intensite "
     "valor puntuacion respuesta nota valore punteggio wert bewertung intensitat waarde verdi "
     "vaerdi varde",
@@ -50,19 +52,22 @@ _HEADERS = {
     "previous product": "previous previousproduct previoussample prev prevproduct prevsample "
     "preceding precedent produitprecedent predecessor carryover anterior vorganger",
     "row number": "row rownames index id obs observation record line ligne zeile no nr unnamed",
-    "date or time": "date datum fecha dato datetime timestamp day jour dia giorno tag dag "
-    "startdate enddate starttime endtime started finished submitted testdate sessiondate "
+    "day": "date datum fecha dato day jour dia giorno tag dag testdate sessiondate testday",
+    "date or time": "datetime timestamp startdate enddate starttime endtime started finished "
+    "submitted "
     "completiondate completiontime responsetime elapsed elapsedtime heure hora uhrzeit "
     "durationinseconds durationseconds duration duree dauer seconds lastmodifiedtime year",
     "time": "time timepoint temps tiempo tempo zeit zeitpunkt tijd tid week month",
     "comments": "comment commentaire comentario commento commenti kommentar kommentare remark "
     "remarque bemerkung bemerkungen opmerking opmerkingen observaciones observacoes freetext",
     "test details": "test study project panel booth cabin cabine station block bloc set sampleset "
-    "section site location lab batch lot sampletype status progress",
-    "assessor details": "gender sex sexe sexo geschlecht agegroup locationlatitude "
+    "section batch lot sampletype status progress trialname completed",
+    "site": "site location lab laboratory city country centre center standort",
+    "assessor details": "gender sex sexe sexo geschlecht age alter edad agegroup locationlatitude "
     "locationlongitude",
     "summary": "mean average avg moyenne mittelwert promedio sum",
     "control": "control reference ref temoin kontrolle referenz controlproduct controlsample",
+    "odd": "odd oddsample oddone oddoneout differentsample correctsample correctcode target key",
 }
 _EDGE = f"(?:{'|'.join(_FILLER.split())}){{0,3}}"
 _EXACT = {word: meaning for meaning, words in _HEADERS.items() for word in words.split()}
@@ -85,10 +90,14 @@ def _words(text: str) -> frozenset[str]:
 
 YOUR = _words("your votre ton ihr dein su tu seu suo tuo uw je dit ditt")
 CHOSEN = _words("chosen nchosen timeschosen successes success correct ncorrect count yes choisi x")
+PICKED = _words("chosen choice selected picked answer response guess choisi reponse")
 TRIALS = _words("trials ntrials numberoftrials comparisons essais versuche")
 MAYBE_TRIALS = _words("n total ntotal outof")
-YES = _words("yes y true t test oui ja si sim vrai wahr verdadero")
-NO = _words("no n false f control c ctrl reference ref non nein nee nej nei nao faux falsch falso")
+TEST, CONTROL = _words("test"), _words("control ctrl reference ref")
+RIGHT = _words("right correct ncorrect correctanswers juste richtig correcto goed")
+WRONG = _words("wrong incorrect incorrecto fout")
+YES = _words("yes y true t oui ja si sim vrai wahr verdadero x checked ticked") | TEST | RIGHT
+NO = _words("no n false f c non nein nee nej nei nao faux falsch falso unchecked") | CONTROL | WRONG
 NO_DIFFERENCE = _words(
     "nodifference nodiff nd same equal tie tied both neither none nopreference dontknow identical "
     "pasdedifference pasdepreference egal identique gleich keinunterschied keinepraferenz igual "
@@ -103,8 +112,21 @@ MAYBE_SUMMARY = _words("total totals sum summe gesamt min max sd std se n count 
 # Headers that are also descriptors, so that only the column's structure can tell.
 ALSO_DESCRIPTORS = _words(
     "rank rang rango round run date dates time brand set block lab test line linen index carryover "
-    "tag duration duree dauer formula"
+    "tag duration duree dauer formula age key target"
 )
+GOODS = _words("wine cheese beer bread coffee tea juice yoghurt yogurt cream lotion chocolate")
+_DESCRIPTORS = re.compile(
+    r"\b(sweet|sour|bitter|salt|acid|umami|astring|aroma|odou?r|smell|flavou?r|taste\b|texture|"
+    r"colou?r|creamy|firm|crisp|juicy|fruit|stick|greas|silk|thick|liking|overall|intens|attr|"
+    r"sucre|amer\b|sale\b|gout|odeur|suss|sauer|salz|geruch|dulce|amargo|sabor|dolce|amaro|zoet)"
+)
+_PROTOCOLS = {
+    "triangle": "triang|dreieck",
+    "tetrad": "tetrad",
+    "duo-trio": "duotrio",
+    "2-afc": "(2|two)afc",
+    "3-afc": "(3|three)afc",
+}
 _HUMP = re.compile("(?<=[a-z])(?=[A-Z])")
 _PLAIN = str.maketrans({"ø": "o", "æ": "ae", "ł": "l"})
 
@@ -152,7 +174,29 @@ def hints(header: str) -> set[str | None]:
     return {meaning(word) for word in words_in(header)}
 
 
+def are_descriptors(texts: Iterable[str]) -> bool:
+    """Whether some of these headers or labels are everyday words for what a panel scores."""
+    found = [bool(_DESCRIPTORS.search(" ".join(words_in(text)))) for text in islice(texts, 100)]
+    return any(found) and sum(found) >= len(found) / 8
+
+
+def protocol(text: str) -> str | None:
+    """The difference test that a header or a cell names.
+
+    >>> protocol("Duo trio test"), protocol("Sweet")
+    ('duo-trio', None)
+    """
+    return next((name for name, sign in _PROTOCOLS.items() if re.search(sign, squash(text))), None)
+
+
 def is_bookkeeping(attribute: str) -> bool:
     """Whether a name in the long layout's column of attributes is surely no descriptor."""
-    kinds = {"comments", "date or time", "serving order", "previous product", "blinding code"}
+    kinds = {
+        "comments",
+        "day",
+        "date or time",
+        "serving order",
+        "previous product",
+        "blinding code",
+    }
     return meaning(attribute) in kinds and squash(attribute) not in ALSO_DESCRIPTORS

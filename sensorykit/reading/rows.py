@@ -5,10 +5,8 @@ import re
 import numpy as np
 
 from ..errors import DataError
-from ..study import KEYS
 from . import names
-from .cells import Column, Mask
-from .options import quote
+from .cells import Column, Mask, quote
 from .sheets import SHEET
 from .table import Table
 
@@ -16,12 +14,7 @@ from .table import Table
 def tidy(table: Table) -> None:
     """Leave out repeated headers, summaries and remarks; then every row must have its keys."""
     table.leave_out(_repeated_headers(table), "the column names again")
-    summaries, why = _summaries(table), "a summary, such as a mean or a total"
-    # With every label filled in, Average or AVG could also be a product or a person.
-    labels = table.having(*KEYS) + table.free("replicate")
-    doubtful = bool((summaries & np.all([~c.blank for c in labels], axis=0)).any())
-    why += ". If that word is an assessor or a product, rename it" * doubtful
-    table.leave_out(summaries, why, warning=doubtful)
+    table.leave_out(_summaries(table), "a summary, such as a mean or a total")
     table.leave_out(_remarks(table), "no scores, and no assessor or no product")
     for role in ("assessor", "product"):
         for column in table.having(role):
@@ -72,8 +65,15 @@ def _repeated_headers(table: Table) -> Mask:
 def _summaries(table: Table) -> Mask:
     """A plain word such as Mean marks a summary anywhere; Total or Max only under the table."""
     keys = table.having("assessor", "product")
-    sure = np.any([key.where(lambda t: names.squash(t) in names.SUMMARY) for key in keys], axis=0)
+    replicates = table.having("replicate") + table.free("replicate", "session")
     incomplete = np.any([key.blank for key in keys], axis=0)
+    sure = np.zeros(len(table), dtype=bool)
+    for column in keys + replicates:
+        marked_rows = column.where(lambda text: names.squash(text) in names.SUMMARY)
+        if marked_rows.any() and table.roles.get(column.name) == "product":
+            # A product can be called Average. Its scores show whether it is one.
+            marked_rows &= np.any([incomplete, *(c.blank for c in replicates)], axis=0)
+        sure |= marked_rows
     words = names.SUMMARY | names.MAYBE_SUMMARY
     found, labelled = sure.copy(), [*keys, table.columns[0]]
     for row in range(len(table) - 1, max(len(table) - 250, 0), -1):

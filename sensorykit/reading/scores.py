@@ -5,71 +5,71 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from ..description import Choice
 from ..study import Array
 from ..words import count, listing
-from .cells import Column, as_number, is_date
-from .options import Options, option, quote
+from .cells import Column, as_number, is_date, quote
 from .rows import is_formula_error
 from .table import Table
 
 _THOUSANDS = {mark: re.compile(rf"[-+−]?[1-9]\d{{0,2}}[{mark}]\d{{3}}") for mark in ".,"}
 
 
-def without_codes(table: Table, columns: Sequence[Column], options: Options) -> list[Column]:
-    """The columns with the user's codes for a missing score made blank."""
-    if not options.missing:
+def without_codes(table: Table, columns: Sequence[Column]) -> list[Column]:
+    """The columns with the user's codes for a missing score made NA."""
+    if not table.options.missing:
         return list(columns)
-    texts = {code.casefold() for code in options.missing}
-    numbers = [as_number(code) for code in options.missing]
+    texts = {code.casefold() for code in table.options.missing}
+    numbers = [as_number(code) for code in table.options.missing]
     cleared, found = [], 0
     for column in columns:
         coded = np.isin(column.distinct_numbers, numbers)
         coded |= [text.casefold() in texts for text in column.texts]
         found += int((coded[column.codes] & column.answered).sum())
-        cleared.append(column.with_texts(np.where(coded, "", column.texts), column.codes))
-    codes = listing(map(quote, options.missing), most=6)
+        cleared.append(column.with_texts(np.where(coded, "NA", column.texts), column.codes))
+    codes = listing(map(quote, table.options.missing), most=6)
     table.note(f"As asked, {count(found, 'cell')} with the code {codes} counted as missing.")
     return cleared
 
 
-def numbers(table: Table, columns: Sequence[Column], options: Options) -> Array:
+def numbers(table: Table, columns: Sequence[Column]) -> Array:
     """Rows × columns of numbers. Text that is neither a number nor a gap is an error."""
-    grouping = _grouping_mark(table, columns, options)
+    grouping = _grouping_mark(table, columns)
     values = np.empty((len(table), len(columns)))
     for k, column in enumerate(columns):
         values[:, k] = column.numbers
         if grouping:
             marked = column.where(lambda text: grouping in text) & ~np.isnan(values[:, k])
             thousands = column.where(_THOUSANDS[grouping].fullmatch)
-            problem = f"does not have the decimal mark {options.decimal!r}. Correct the cell."
+            problem = f"does not have the decimal mark {table.options.decimal!r}. Correct the cell."
             table.refuse(column, marked & ~thousands, problem)
             values[thousands, k] = np.round(1000 * values[thousands, k])
         wrong = column.answered & ~(np.abs(values[:, k]) < 1e100)
         if wrong.any():
-            problem = _why_not(column[wrong.argmax()])
-            if column.share(wrong) > 0.3:
-                problem += f" Or list the other columns with {option('attributes', 'NAME')}."
-            table.refuse(column, wrong, problem)
+            text = column[wrong.argmax()]
+            choices = [table.adding("it means no score", "missing", text)]
+            if column.share(wrong) > 0.3 and table.roles[column.name] == "attribute":
+                choices.append(table.adding("the column is no attribute", "ignore", column.name))
+            table.refuse(column, wrong, _why_not(text), *choices)
     return values
 
 
 def _why_not(text: str) -> str:
-    gap = f"If it means no score, empty the cell or give {option('missing', text[:60])}."
     if is_formula_error(text):
-        return f"is a formula's error, and not a score. Repair the formula. {gap}"
+        return "is a formula's error, and not a score. Repair the formula."
     if is_date(text):
         return (
             "is a date or a time, and not a score. A spreadsheet can turn a score such as 4.5 "
             "into a date: format the column as numbers and enter those scores again."
         )
-    return f"is not a score. Write a number and nothing else. {gap}"
+    return "is not a score. Write a number and nothing else."
 
 
-def _grouping_mark(table: Table, columns: Sequence[Column], options: Options) -> str | None:
+def _grouping_mark(table: Table, columns: Sequence[Column]) -> str | None:
     """The mark that groups thousands, which only the user can say. 1,234 alone is ambiguous."""
-    if options.decimal:
+    if table.options.decimal:
         # A workbook's own numbers have a point, whatever the text beside them has.
-        return "," if options.decimal == "." else "." if table.from_text else None
+        return "," if table.options.decimal == "." else "." if table.from_text else None
     marked = {",": _marked(columns, ",")}
     if not marked[","]:
         return None
@@ -81,8 +81,9 @@ def _grouping_mark(table: Table, columns: Sequence[Column], options: Options) ->
             table.refuse(
                 column,
                 (column.texts == text)[column.codes],
-                f"could be {as_number(text):g} or {text.replace(mark, '')}. Give the decimal mark: "
-                f"{option('decimal', ',')} or {option('decimal', '.')}.",
+                f"could be {as_number(text):g} or {text.replace(mark, '')}.",
+                Choice("the decimal mark is a comma", {"decimal": ","}),
+                Choice("it is a point", {"decimal": "."}),
             )
     if marked["."] and table.from_text:
         table.note("Some scores have a decimal comma and some a point. Both were read as decimals.")
@@ -94,5 +95,5 @@ def _marked(columns: Sequence[Column], mark: str) -> list[str]:
         text
         for column in columns
         for text in column.texts[~np.isnan(column.distinct_numbers)]
-        if mark in text
+        if mark in text and text[-1].isdigit()
     ]

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from ..description import Choice, Data, Question
 from ..errors import DataError, require_choice
 from ..words import listing
 from . import names
-from .cells import Column
+from .cells import Column, quote
 from .files import Grid
 from .header import from_grid, header_row, keys_named
-from .options import Options, option, quote
 from .table import Table
 
 ALL = "*"
@@ -19,7 +19,7 @@ SHEET = "Sheet"
 _ROWS = 10_000_000
 
 
-def choose(grids: Sequence[Grid], options: Options) -> list[Grid]:
+def choose(grids: Sequence[Grid], options: Data) -> list[Grid]:
     """The sheets to read. The user must choose among several, unless they are replicates."""
     sheets = [str(grid.sheet) for grid in grids]
     if options.sheet not in {None, ALL}:
@@ -34,14 +34,15 @@ def choose(grids: Sequence[Grid], options: Options) -> list[Grid]:
     stems = {names.meaning(re.sub(r"\d+$", "", str(grid.sheet))) for grid in found}
     if len(found) == 1 or options.sheet == ALL or stems in ({"replicate"}, {"session"}):
         return found
-    raise DataError(
-        f"The sheets {listing((quote(str(grid.sheet)) for grid in found), most=6)} could each hold "
-        f"the scores. Choose one, as in {option('sheet', str(found[0].sheet))}. If they are parts "
-        f"of one study, such as a sheet for each assessor, give {option('sheet', ALL)}."
+    titles = [str(grid.sheet) for grid in found]
+    raise Question(
+        f"The sheets {listing(map(quote, titles), most=6)} could each hold the scores. Choose one.",
+        *(Choice(f"the study is on {quote(title)}", {"sheet": title}) for title in titles[:6]),
+        Choice("they are parts of one study, such as a sheet for each assessor", {"sheet": ALL}),
     )
 
 
-def likely(grids: Sequence[Grid], options: Options) -> list[Grid]:
+def likely(grids: Sequence[Grid], options: Data) -> list[Grid]:
     """The sheets that look most like scores: keys and other columns in the header, and visible."""
     merits = {}
     for grid in grids:
@@ -65,7 +66,7 @@ def _position(wanted: str, sheets: Sequence[str]) -> int:
     return sheets.index(wanted)
 
 
-def stack(grids: Sequence[Grid], options: Options) -> Table:
+def stack(grids: Sequence[Grid], options: Data) -> Table:
     """One table from sheets with the same columns, with each row's sheet as a further column."""
     tables = [from_grid(grid, options) for grid in grids]
     first = tables[0]
@@ -76,12 +77,13 @@ def stack(grids: Sequence[Grid], options: Options) -> Table:
             c.name.casefold() for c in first.columns
         }
         if odd:
-            raise DataError(
+            raise Question(
                 f"The sheets {quote(str(first.sheet))} and {quote(str(table.sheet))} differ in "
                 f"their columns: {listing(map(quote, sorted(odd)), most=4)}. Give them the same "
-                f"columns, or choose one, as in {option('sheet', str(first.sheet))}."
+                "columns.",
+                Choice("the first is the whole study", {"sheet": str(first.sheet)}),
             )
-    columns = [_stacked([table[column.name] for table in tables]) for column in first.columns]
+    columns = [Column.stacked([table[column.name] for table in tables]) for column in first.columns]
     origin = np.repeat(np.arange(len(tables)), [len(table) for table in tables])
     if all(column.name.casefold() != SHEET.casefold() for column in columns):
         sheets = [str(grid.sheet) for grid in grids]
@@ -91,26 +93,22 @@ def stack(grids: Sequence[Grid], options: Options) -> Table:
         columns,
         rows,
         np.full(len(rows), _ROWS),
+        options,
         # A sheet goes by its place, as its name may be a person's and notes cite rows.
         label=lambda row: f"{row % _ROWS} of data sheet {row // _ROWS + 1}",
         private_label=lambda row: f"{row % _ROWS} of sheet {quote(str(grids[row // _ROWS].sheet))}",
     )
-    for text in list(dict.fromkeys(str(note) for table in tables for note in table.notes))[:5]:
+    for text in list(dict.fromkeys(str(note) for table in tables for note in table.notes))[:8]:
         stacked.note(f"In one or more sheets: {text[0].lower()}{text[1:]}")
     return stacked
 
 
-def _stacked(parts: Sequence[Column]) -> Column:
-    starts = np.cumsum([0] + [part.levels for part in parts])
-    codes = np.concatenate([part.codes + start for part, start in zip(parts, starts, strict=False)])
-    return parts[0].with_texts(np.concatenate([part.texts for part in parts]), codes)
-
-
-def remark(table: Table, chosen: Sequence[Grid], grids: Sequence[Grid]) -> None:
+def remark(table: Table) -> None:
     """Say which sheets were read, if there was a choice."""
-    if len(chosen) > 1:
-        table.note(f"{len(chosen)} of the workbook's {len(grids)} sheets were read as one table.")
-    elif len(grids) > 1:
+    sheets, read = table.sheets
+    if read > 1:
+        table.note(f"{read} of the workbook's {len(sheets)} sheets were read as one table.")
+    elif len(sheets) > 1:
         sheet = str(table.sheet)
-        shown = str(grids.index(chosen[0]) + 1) if table.mentions_someone(sheet) else quote(sheet)
-        table.note(f"Of the workbook's {len(grids)} sheets, only sheet {shown} was read.")
+        shown = str(sheets.index(sheet) + 1) if table.mentions_someone(sheet) else quote(sheet)
+        table.note(f"Of the workbook's {len(sheets)} sheets, only sheet {shown} was read.")

@@ -7,13 +7,13 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 import pandas as pd
 
+from ..description import Choice, Data, Question
 from ..errors import DataError, require_choice
 from ..study import limits
 from ..study.notes import Note, Who
 from ..words import listing
 from . import names
-from .cells import Codes, Column, Mask, as_text, letter
-from .options import quote
+from .cells import Codes, Column, Mask, as_text, letter, quote
 
 SET_ASIDE = "set aside: "
 
@@ -32,17 +32,27 @@ class Table:
         How many cells each row has in the source.
     roles
         By column name; the steps of reading fill it in.
+    orders
+        By column name, the order of an ordered Categorical.
+    sheets
+        The names of all the workbook's sheets, and how many of them were read.
+    spread
+        The headers of the columns that were put under one another.
     """
 
     columns: list[Column]
     rows: Codes
     lengths: Codes
+    options: Data
     label: Callable[[int], str] = str
     private_label: Callable[[int], str] | None = None
     from_text: bool = False
     sheet: str | None = None
     notes: list[Note] = field(default_factory=list)
     roles: dict[str, str] = field(default_factory=dict)
+    orders: dict[str, list[str]] = field(default_factory=dict)
+    sheets: tuple[Sequence[str], int] = ((), 0)
+    spread: list[str] = field(default_factory=list)
     _people: dict[str, set[str]] = field(default_factory=dict)
 
     def __len__(self) -> int:
@@ -66,8 +76,10 @@ class Table:
         return [column.codes for column in self.having(*roles)]
 
     def free(self, *meanings: str | None) -> list[Column]:
-        """The columns with no role yet; with `meanings`, those whose header has one of them."""
-        free = [column for column in self.columns if column.name not in self.roles]
+        """The columns with no role, found or stated; with `meanings`, those so headed."""
+        stated = {name.casefold() for name in self.options.attributes + self.options.keep}
+        free = [c for c in self.columns if c.name not in self.roles]
+        free = [column for column in free if column.name.casefold() not in stated]
         return [c for c in free if not meanings or names.meaning(c.header) in meanings]
 
     def assign(self, column: Column, role: str) -> None:
@@ -80,10 +92,10 @@ class Table:
         """Replace the column of the same name."""
         self.columns = [column if c.name == column.name else c for c in self.columns]
 
-    def leave_out(self, rows: Mask, why: str, *, warning: bool = False) -> None:
+    def leave_out(self, rows: Mask, why: str) -> None:
         """Drop rows, and say so."""
         if rows.any():
-            self.note(f"Left out {self.places(np.flatnonzero(rows))}: {why}.", warning=warning)
+            self.note(f"Left out {self.places(np.flatnonzero(rows))}: {why}.")
             self.columns = [column.with_codes(column.codes[~rows]) for column in self.columns]
             self.rows, self.lengths = self.rows[~rows], self.lengths[~rows]
         if not len(self):
@@ -92,6 +104,10 @@ class Table:
     def note(self, *parts: str | Who, warning: bool = False) -> None:
         self.notes.append(Note(*parts, warning=warning))
 
+    def adding(self, meaning: str, option: str, *values: str) -> Choice:
+        """The choice of adding to a list such as `ignore`, which keeps what it has."""
+        return Choice(meaning, {option: [*getattr(self.options, option), *values]})
+
     def places(self, rows: Sequence[int] | Codes, *, private: bool = False) -> str:
         """Rows as the user finds them: "row 7", or "rows 7, 9 and 12"."""
         label = (private and self.private_label) or self.label
@@ -99,7 +115,7 @@ class Table:
         more = [f"{len(rows) - 5:,} more"] if len(rows) > 5 else []
         return ("row " if len(rows) == 1 else "rows ") + listing(shown + more)
 
-    def refuse(self, column: Column, rows: Mask, problem: str) -> None:
+    def refuse(self, column: Column, rows: Mask, problem: str, *choices: Choice) -> None:
         """Raise for the first of `rows`, if any, naming the row, the column and the value."""
         if not rows.any():
             return
@@ -107,7 +123,9 @@ class Table:
         value = quote(column[row]) if column[row] else "the empty cell"
         more = f" The column has {others:,} more like it." if others else ""
         place = self.places([row], private=True)
-        raise DataError(f"In {place}, column {quote(column.name)}, {value} {problem}{more}")
+        raise Question(
+            f"In {place}, column {quote(column.name)}, {value} {problem}{more}", *choices
+        )
 
     def mentions_someone(self, text: str) -> bool:
         """Whether a header or a sheet's name holds an assessor's name, or a part of it."""
@@ -147,7 +165,7 @@ def named_columns(
     return named
 
 
-def from_frame(frame: pd.DataFrame) -> Table:
+def from_frame(frame: pd.DataFrame, options: Data) -> Table:
     """A DataFrame's columns, and any named levels of its index. Rows go by their index label."""
     limits.require_columns(frame.shape[1])
     limits.require_cells(len(frame), frame.size)
@@ -160,7 +178,12 @@ def from_frame(frame: pd.DataFrame) -> Table:
     # A row's label may be a person's name, and notes cite rows.
     plain = index.is_unique and pd.api.types.is_integer_dtype(index)
     label = (lambda row: str(index[row])) if plain else (lambda row: f"iloc[{row}]")
-    return Table(columns, rows, np.full(len(rows), len(columns)), label)
+    orders = {
+        column.name: list(map(as_text, cells.dtype.categories))
+        for column, cells in zip(columns, series, strict=True)
+        if isinstance(cells.dtype, pd.CategoricalDtype) and cells.dtype.ordered
+    }
+    return Table(columns, rows, np.full(len(rows), len(columns)), options, label, orders=orders)
 
 
 def _header(name: object) -> str:

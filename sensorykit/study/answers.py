@@ -42,6 +42,8 @@ class Answers:
         Whether each replicate of a product was made anew.
     groups
         Attributes that belong together, by the name of their group.
+    code_key, coded
+        The key to the assessors' codes, if not the lab's; and whether they are under codes now.
     """
 
     assessors: tuple[str, ...]
@@ -60,6 +62,8 @@ class Answers:
     batches: bool = False
     scale: tuple[float, float] | None = None
     groups: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    code_key: str | None = None
+    coded: bool = False
 
     def __post_init__(self) -> None:
         for array in (self.keys, self.values, self.sessions, self.positions):
@@ -85,7 +89,7 @@ class Answers:
 
     def scores(self, attribute: str) -> Array:
         """One attribute as an assessors × products × replicates array, with NaN in the gaps."""
-        require_choice(attribute, self.attributes, "attribute")
+        attribute = require_choice(attribute, self.attributes, "attribute")
         cube = np.full((len(self.assessors), len(self.products), self.depth.max() + 1), np.nan)
         column = self.values[:, self.attributes.index(attribute)]
         cube[self.keys[:, 0], self.keys[:, 1], self.depth] = column

@@ -22,16 +22,15 @@ def validate(study: Answers) -> None:
     given = ~np.isnan(study.values)
     if not given.any():
         raise DataError("There are no answers: every score is missing.")
-    if study.kind == "profile":
+    if study.kind in ("profile", "cata"):
         _refuse(study, np.isinf(study.values), "A score must be a finite number.")
+        _require_comparable(study, np.asarray(given.any(axis=1)))
     elif study.kind == "paired":
         rule = "A paired answer is 1 if the test product was chosen, or else 0."
         _refuse(study, given & ~np.isin(study.values, (0, TIE, 1)), rule)
     else:
-        rule = "In this kind of study an answer is 1 or 0."
+        rule = "In a difference test an answer is 1 if it is right, or else 0."
         _refuse(study, given & ~np.isin(study.values, (0, 1)), rule)
-    if study.kind in ("profile", "cata"):
-        _require_comparable(study, np.asarray(given.any(axis=1)))
 
 
 def _require_size(study: Answers) -> None:

@@ -6,34 +6,35 @@ from html import escape
 
 import numpy as np
 
+from ..description import KINDS
 from ..words import NO_MATHS, count, listing
 from .answers import Answers
 
-KIND_NAMES = {
-    "profile": "Profile",
-    "cata": "Check-all-that-apply",
-    "paired": "Paired comparisons",
-    "triangle": "Triangle test",
-    "tetrad": "Tetrad test",
-    "duo-trio": "Duo-trio test",
-    "2-afc": "2-AFC test",
-    "3-afc": "3-AFC test",
-}
 _WIDTH = 88
 Lines = list[tuple[str, str]]
 
 
-def headline(study: Answers) -> str:
-    """The study in one line."""
+def sizes(study: Answers) -> dict[str, str]:
+    """The design in counts, by role."""
     served = study.servings
     least, most = int(served[served > 0].min(initial=served.max())), int(served.max())
-    sizes = [
-        count(len(study.assessors), "assessor"),
-        count(len(study.products), "test product" if study.kind == "paired" else "product"),
-        count(most, "replicate") if least == most else f"{least} to {most} replicates",
-        count(len(study.attributes), "attribute"),
-    ]
-    return f"{KIND_NAMES[study.kind]}: {', '.join(sizes)}"
+    product = "test product" if study.kind == "paired" else "product"
+    return {
+        "assessor": count(len(study.assessors), "assessor"),
+        "product": count(len(study.products), product),
+        "replicate": count(most, "replicate") if least == most else f"{least} to {most} replicates",
+        "attribute": count(len(study.attributes), "attribute"),
+    }
+
+
+def headline(study: Answers) -> str:
+    """The study in one line, with the columns behind each count."""
+    counts = []
+    for role, size in sizes(study).items():
+        names = [name for name, own in study.columns if own in (role, f"{role} names")]
+        source = f"{names[0]} to {names[-1]}" if len(names) > 3 else ", ".join(names)
+        counts.append(f"{size} ({source})" if source else size)
+    return f"{KINDS[study.kind]}: {', '.join(counts)}"
 
 
 def _design(study: Answers) -> Lines:
@@ -45,6 +46,8 @@ def _design(study: Answers) -> Lines:
     ]
     if study.control:
         lines.insert(2, ("Control", study.control))
+    lines += [(name, listing(dict.fromkeys(own))) for name, own in study.factors.items()]
+    lines += [(group, listing(own, most=20)) for group, own in study.groups.items()]
     return [*lines, ("Gaps", _gaps(study))]
 
 
@@ -66,8 +69,6 @@ def _columns(study: Answers) -> Lines:
     """Each role with its columns."""
     by_role: dict[str, list[str]] = {}
     for column, role in study.columns:
-        if role == "attribute" and column not in study.attributes and _is_plain(study):
-            role = "set aside: not chosen"
         by_role.setdefault(role, []).append(column)
     lines = [
         ("Attributes" if role == "attribute" else role.capitalize(), ", ".join(columns))
@@ -81,14 +82,9 @@ def _columns(study: Answers) -> Lines:
     ]
 
 
-def _is_plain(study: Answers) -> bool:
-    """Whether attributes go by their columns' names, so that `select` shows in the roles."""
-    return all(role != "trials" for _, role in study.columns)
-
-
 def _sections(study: Answers) -> dict[str, Lines]:
     columns, lines = _columns(study), _design(study)
-    if "Attributes" in dict(columns):
+    if tuple(name for name, role in study.columns if role == "attribute") == study.attributes:
         lines = [line for line in lines if line[0] != "Attributes"]
     return {"Columns": columns, "Design": lines} if columns else {"Design": lines}
 

@@ -1,10 +1,9 @@
 """A validated, frozen study of each kind."""
 
-import hashlib
-import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, wraps
+from itertools import compress
 from typing import Any, ClassVar, Concatenate, ParamSpec, Self, TypeVar, cast
 
 import numpy as np
@@ -12,12 +11,15 @@ import pandas as pd
 
 from ..errors import DataError, require_choice
 from ..words import natural_order
-from . import checks, display
+from . import checks, display, editing
 from .answers import KEYS, TIE, Answers, Array
+from .codes import codes, lab_key
 from .notes import Note
 from .remarks import remarks
 
 PROTOCOLS = ("triangle", "tetrad", "duo-trio", "2-afc", "3-afc")
+
+Labels = str | int | Iterable[str | int]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -78,7 +80,17 @@ class Study(Answers):
     @property
     def assessor_notes(self) -> tuple[str, ...]:
         """Those of the `notes` that name an assessor, and so stay out of a client's copy."""
-        return tuple(str(note) for note in self._notes if note.names_assessors)
+        return tuple(str(note) for note in self._notes if note.people)
+
+    @property
+    def advice(self) -> tuple[str, ...]:
+        """Options that the analyst may want. They are for the screen, and never for a report."""
+        return tuple(note.advice for note in self._notes if note.advice)
+
+    @property
+    def headline(self) -> str:
+        """What was read, in one line, with the column behind each count."""
+        return display.headline(self)
 
     @cached_property
     def _notes(self) -> tuple[Note, ...]:
@@ -93,56 +105,55 @@ class Study(Answers):
         answers = pd.DataFrame(self.values.copy(), columns=list(self.attributes))
         return pd.concat([self._key_frame(), answers], axis=1)
 
-    def select(self, attributes: str | Iterable[str]) -> Self:
+    def select(self, attributes: Labels) -> Self:
         """The same study with only these attributes."""
-        chosen = (attributes,) if isinstance(attributes, str) else tuple(dict.fromkeys(attributes))
+        chosen = [
+            require_choice(name, self.attributes, "attribute") for name in _listed(attributes)
+        ]
         if not chosen:
             raise DataError("Select at least one attribute.")
-        for attribute in chosen:
-            require_choice(attribute, self.attributes, "attribute")
-        positions = [self.attributes.index(attribute) for attribute in chosen]
-        groups = {g: tuple(a for a in chosen if a in own) for g, own in self.groups.items()}
-        return replace(
-            self,
-            attributes=chosen,
-            values=self.values[:, positions],
-            groups={group: own for group, own in groups.items() if own},
-        )
+        return editing.with_attributes(self, {name: name for name in chosen})
+
+    def without(
+        self,
+        *,
+        assessors: Labels = (),
+        products: Labels = (),
+        attributes: Labels = (),
+        reason: str = "",
+    ) -> Self:
+        """The same study less these. Its notes, and so its report, say what went and why."""
+        study = self
+        left_out = {"assessor": assessors, "product": products, "attribute": attributes}
+        for role, labels in left_out.items():
+            study = editing.without(study, role, dict.fromkeys(_listed(labels), reason))
+        return study
 
     def assessor_codes(self) -> dict[str, str]:
-        """The code of each assessor in a report. Labels that are plain numbers stay.
+        """The code of each assessor in a report. A person keeps theirs from study to study."""
+        return {label: self._codes[label] for label in self.assessors}
 
-        The order comes from a hash of the answers, so one study always gets the same codes and
-        a reader who knows the panel's names cannot line the codes up with the alphabet.
-        """
-        salt = hashlib.sha256(np.nan_to_num(self.values).tobytes()).digest()
-        named = [label for label in self.assessors if not re.fullmatch(r"[0-9]+", label)]
-        named.sort(key=lambda label: hashlib.sha256(salt + label.encode()).digest())
-        # A code must not pass for a product, nor for another assessor's own label.
-        prefix, taken = "A", {*self.assessors, *self.products}
-        while any(f"{prefix}{n + 1}" in taken for n in range(len(named))):
-            prefix = {"A": "R", "R": "Z"}.get(prefix, prefix + "Z")
-        codes = {label: f"{prefix}{n + 1}" for n, label in enumerate(named)}
-        return {label: codes.get(label, label) for label in self.assessors}
+    def key(self) -> dict[str, str]:
+        """Each code's own label, also for those who were left out and stand only in a note."""
+        pairs = ((code, label) for label, code in self._codes.items() if code != label)
+        return dict(sorted(pairs))
 
     def anonymised(self) -> Self:
         """The same study with assessors under `assessor_codes`, in its notes too."""
-        return self._with_assessors(self.assessor_codes())
-
-    def _with_assessors(self, codes: Mapping[str, str]) -> Self:
-        assessors = tuple(natural_order(codes.values()))
-        keys = self.keys.copy()
-        keys[:, 0] = pd.Index(assessors).get_indexer([codes[a] for a in self.assessors])[keys[:, 0]]
-        order = np.lexsort(keys.T[::-1])
+        in_order = dict(sorted(self.assessor_codes().items(), key=lambda pair: pair[1]))
         return replace(
-            self,
-            assessors=assessors,
-            keys=keys[order],
-            values=self.values[order],
-            sessions=None if self.sessions is None else self.sessions[order],
-            positions=None if self.positions is None else self.positions[order],
-            reading_notes=tuple(note.renamed(codes) for note in self.reading_notes),
+            editing.arranged(self, "assessor", in_order),
+            reading_notes=tuple(note.renamed(self._codes) for note in self.reading_notes),
+            code_key=None,
+            coded=True,
         )
+
+    @cached_property
+    def _codes(self) -> dict[str, str]:
+        labels = [*self.assessors, *(who for note in self.reading_notes for who in note.people)]
+        if self.coded:
+            return {label: label for label in labels}
+        return codes(labels, self.code_key or lab_key(), {*labels, *self.products})
 
     def _key_frame(self) -> pd.DataFrame:
         labels = (self.assessors, self.products, self.replicates)
@@ -151,10 +162,10 @@ class Study(Answers):
         )
 
     def __repr__(self) -> str:
-        return display.as_text(self, self.notes)
+        return display.as_text(self, self.notes + self.advice)
 
     def _repr_html_(self) -> str:
-        return display.as_html(self, self.notes)
+        return display.as_html(self, self.notes + self.advice)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -163,6 +174,18 @@ class Profile(Study):
 
     analysis = "profile"
     kind: str = "profile"
+
+    @property
+    def ticks(self) -> tuple[str, ...]:
+        """In check-all-that-apply, the attributes that are ticked or not."""
+        return tuple(name for name in self.attributes if name not in self.scored)
+
+    @cached_property
+    def scored(self) -> tuple[str, ...]:
+        """The attributes on a scale: all of a profile's, or a liking score beside ticks."""
+        graded = (np.isfinite(self.values) & ~np.isin(self.values, (0, 1))).any(axis=0)
+        on_a_scale = np.asarray(graded | (self.kind != "cata"))
+        return tuple(compress(self.attributes, on_a_scale))
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -191,6 +214,11 @@ class Discrimination(Study):
     def counts(self, attribute: str) -> tuple[Array, Array]:
         """Right answers and number of trials, each as assessors × products."""
         return _counts(self.scores(attribute))
+
+
+def _listed(labels: Labels) -> list[str]:
+    several = isinstance(labels, Iterable) and not isinstance(labels, str)
+    return [str(label) for label in (cast(Iterable[Any], labels) if several else [labels])]
 
 
 def _counts(answers: Array) -> tuple[Array, Array]:

@@ -18,30 +18,27 @@ class Who:
 class Note:
     """One or more sentences, made of text and `Who` parts. A `warning` puts results in doubt.
 
+    `advice` names an option, so it is shown to the analyst and kept out of reports.
+
     >>> note = Note("Assessor ", Who("Tea"), " skipped Tea.")
     >>> str(note.renamed({"Tea": "A1"}))
     'Assessor A1 skipped Tea.'
     """
 
-    def __init__(self, *parts: str | Who, warning: bool = False) -> None:
-        self.parts, self.warning = parts, warning
+    def __init__(self, *parts: str | Who, warning: bool = False, advice: str = "") -> None:
+        self.parts, self.warning, self.advice = parts, warning, advice
 
     def __str__(self) -> str:
         return "".join(part.label if isinstance(part, Who) else part for part in self.parts)
 
     @property
-    def names_assessors(self) -> bool:
-        return any(isinstance(part, Who) for part in self.parts)
+    def people(self) -> list[str]:
+        return [part.label for part in self.parts if isinstance(part, Who)]
 
     def renamed(self, codes: Mapping[str, str]) -> "Note":
-        """The note under `codes`. Someone who is not in the study at all loses their name too."""
-        return Note(
-            *(
-                Who(codes.get(part.label, "(name withheld)")) if isinstance(part, Who) else part
-                for part in self.parts
-            ),
-            warning=self.warning,
-        )
+        """The note with its people under `codes`."""
+        parts = (Who(codes[p.label]) if isinstance(p, Who) else p for p in self.parts)
+        return Note(*parts, warning=self.warning, advice=self.advice)
 
 
 SIMULATED = Note("These data are simulated.", warning=True)

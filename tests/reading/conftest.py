@@ -9,6 +9,7 @@ import pytest
 import xlsxwriter
 
 import sensorykit as sk
+from sensorykit.description import Question
 
 ASSESSORS = ["Anna", "Bjørn", "Carla", "Dev", "Élise", "Femi"]
 PRODUCTS = ["Brie", "Comté", "Edam", "Feta"]
@@ -89,6 +90,18 @@ def refusal():
         return str(caught.value)
 
     return message
+
+
+@pytest.fixture(scope="session")
+def answered():
+    """The study after the first remedy that the reader offers for a source."""
+
+    def study(source, **options):
+        with pytest.raises(Question) as asked:
+            sk.read(source, **options)
+        return sk.read(source, **options | dict(asked.value.choices[0].settings))
+
+    return study
 
 
 def _xlsx(path, sheets):

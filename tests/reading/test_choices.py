@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 import sensorykit as sk
+from sensorykit.description import KINDS
 
 ANSWERS = ["Sticky", "Silky"]
 
@@ -13,10 +14,17 @@ def recoded(frame, one, zero):
 @pytest.mark.parametrize(
     "words", [(1, 0), (True, False), ("Yes", "no"), ("Test", "Control"), ("oui", "non"), ("Y", "N")]
 )
-def test_two_answers(paired, same, words):
-    study = sk.read(recoded(paired, *words))
-    assert study.kind == "paired"
-    same(study, paired)
+def test_two_answers(paired, same, refusal, words):
+    frame = recoded(paired, *words)
+    if words == ("Test", "Control"):
+        assert sk.read(frame).kind == "paired"
+    else:
+        assert all(kind in refusal(frame) for kind in KINDS)
+    for stated in ({"kind": "paired"}, {"control": "Gouda"}):
+        study = sk.read(frame, **stated)
+        assert study.kind == "paired"
+        same(study, paired)
+    same(sk.read(frame, kind="cata"), paired)
 
 
 @pytest.mark.parametrize("numbered", [False, True])
@@ -32,50 +40,71 @@ def test_the_name_of_the_chosen_product(paired, same, refusal, numbered):
     same(study, paired)
     assert study.control == control
     named.loc[0, "Silky"] = paired["Product"].iloc[-1]
-    assert "neither this row's product nor the control" in refusal(named, control=control)
+    assert "is not this row's product or the control" in refusal(named, control=control)
 
 
 def test_a_misspelt_control(paired, refusal):
     message = refusal(recoded(paired, paired["Product"], "Gouda"), control="Guoda")
-    assert '"Gouda" is neither' in message
+    assert '"Gouda" is not' in message
 
 
 @pytest.mark.parametrize("words", [(1, 0), ("yes", "no")])
 @pytest.mark.parametrize("tie", ["No difference", "same", "0.5"])
-def test_no_difference_is_never_counted(paired, same, refusal, words, tie):
+def test_no_difference_is_a_tie(paired, same, refusal, words, tie):
     frame = recoded(paired, *words).astype(object)
     frame.loc[3, "Silky"] = tie
-    assert '"no difference" answer' in refusal(frame)
-    paired["Silky"] = paired["Silky"].mask(paired.index == 3)
-    same(sk.read(frame, missing=tie), paired)
+    paired["Silky"] = paired["Silky"].mask(paired.index == 3, 0.5)
+    same(sk.read(frame, kind="paired"), paired)
+    assert f'"{tie}" is not 1 for right' in refusal(frame, kind="triangle")
+    same(sk.read(frame, kind="paired", missing=tie), paired.replace({0.5: np.nan}))
 
 
-def test_mostly_no_difference(paired, refusal):
+def test_mostly_no_difference(paired):
     paired["Silky"] = ["no difference"] * 45 + ["1", "0", "1"]
-    assert '"no difference" answer' in refusal(paired)
-    assert '"no difference" answer' in refusal(paired.assign(Silky="No difference"))
+    assert sk.read(paired, kind="paired").ties("Silky").sum() == 45
 
 
-def test_a_slip_does_not_turn_a_paired_study_into_a_profile(paired, refusal):
+def test_a_slip_does_not_turn_choices_into_scores(paired, refusal):
     paired.loc[3, "Silky"] = 11
-    assert 'In row 3, column "Silky", "11" is not 0 or 1' in refusal(paired)
-    assert sk.read(paired, kind="profile").kind == "profile"
+    assert "State the kind" in refusal(paired)
+    for kind in ("paired", "cata", "triangle"):
+        assert 'In row 3, column "Silky", "11" is not 1 for' in refusal(paired, kind=kind)
+
+
+@pytest.mark.parametrize("codes", [(1, 2), (1, -1), (1, ""), ("x", "")])
+def test_other_codes_must_be_stated(paired, same, answered, codes):
+    frame = recoded(paired, *map(str, codes))
+    same(answered(frame), paired)
+    for kind in ("paired", "cata", "triangle"):
+        same(answered(frame, kind=kind), paired)
+    same(sk.read(frame, answers={"control": codes[0], "test": codes[1]}), recoded(paired, 0, 1))
+
+
+def test_a_code_for_no_answer_is_no_blank(paired, same):
+    frame = recoded(paired, "1", "")
+    frame.loc[3, "Silky"], paired["Silky"] = "9", paired["Silky"].mask(paired.index == 3)
+    same(sk.read(frame, answers={"test": 1, "control": ""}, missing=9), paired)
 
 
 def test_other_faults(paired, profile, refusal):
-    assert "--kind profile" in refusal(recoded(paired, 2, 1))
-    assert "--kind profile" in refusal(recoded(paired, 1, -1))
-    assert "not 0 or 1" in refusal(profile, kind="paired")
+    assert "is not 1 for test or 0 for control" in refusal(profile, kind="paired")
     assert "Did you mean 'paired'?" in refusal(paired, kind="pair")
+    assert "Did you mean 'control'?" in refusal(paired, answers={"test": 1, "contrl": 0})
+    assert "the same code" in refusal(paired, answers={"test": 1, "control": 1})
     words = recoded(paired, "yes", "no")
     words.loc[0, "Sticky"] = "yse"
-    assert '"yse" is neither' in refusal(words)
+    assert '"yse" is not' in refusal(words, kind="paired")
+
+
+def test_a_score_beside_ticks_stays_a_score(paired, profile):
+    study = sk.read(paired.assign(Liking=profile["Sweet"]), kind="cata")
+    assert (study.ticks, study.scored) == (tuple(ANSWERS), ("Liking",))
 
 
 def test_one_test_product_needs_no_column(paired, same):
     brie = paired[paired["Product"] == "Brie"]
-    same(sk.read(brie), brie)
-    same(sk.read(brie.drop(columns="Product")), brie.assign(Product="Test"))
+    same(sk.read(brie, kind="paired"), brie)
+    same(sk.read(brie.drop(columns="Product"), kind="paired"), brie.assign(Product="Test"))
 
 
 @pytest.fixture
@@ -92,7 +121,7 @@ def test_counts_in_each_layout(paired, counts):
         long.assign(Total=2),
         own.assign(**{f"{name} trials": 2 for name in ANSWERS}),
     ):
-        study = sk.read(frame)
+        study = sk.read(frame, kind="paired")
         assert (study.kind, study.attributes) == ("paired", tuple(ANSWERS))
         for name in ANSWERS:
             chosen, trials = study.counts(name)
@@ -107,16 +136,24 @@ def test_unequal_counts(counts):
 
 
 def test_faulty_counts(counts, refusal):
-    assert 'is more than "Trials"' in refusal(counts.assign(Trials=1))
-    assert "is not a count" in refusal(counts.assign(Trials=2.5))
-    assert "limit" in refusal(counts.assign(Trials=10**12))
-    assert "forced choices" in refusal(counts.assign(Trials=3, **{"No difference": 1}))
+    assert 'is more than "Trials"' in refusal(counts.assign(Trials=1), kind="paired")
+    assert "is not a count" in refusal(counts.assign(Trials=2.5), kind="paired")
+    assert "limit" in refusal(counts.assign(Trials=10**12), kind="paired")
+    assert "State the kind" in refusal(counts.assign(Trials=2))
+
+
+def test_counts_of_ties(counts):
+    frame = counts.iloc[:, :2].assign(Test=counts["Sticky"], Control=3, **{"No difference": 2})
+    study = sk.read(frame)
+    chosen, trials = study.counts("Test")
+    np.testing.assert_array_equal(chosen.ravel(), counts["Sticky"])
+    assert (study.ties("Test") == 2).all() and (trials == chosen + 5).all()
 
 
 @pytest.mark.parametrize("zero", ["F", "C"])
 def test_single_letters(paired, same, zero):
     letters = paired.assign(Sticky=paired["Sticky"].map({0: zero, 1: "T"}), Zq=zero)
-    same(sk.read(letters), paired)
+    same(sk.read(letters, kind="paired"), paired)
 
 
 def test_the_control_is_in_a_column_or_is_mistyped(paired, same, refusal):
@@ -124,19 +161,20 @@ def test_the_control_is_in_a_column_or_is_mistyped(paired, same, refusal):
     study = sk.read(named.assign(Control="Classic"))
     same(study, paired)
     assert study.control == "Classic"
-    assert 'nor the control, "Clasic"' in refusal(named, control="Clasic")
+    assert 'or the control, "Clasic"' in refusal(named, control="Clasic")
 
 
 @pytest.mark.parametrize("pair", [("Test", "Control"), ("Yes", "No"), ("Chosen", "Not chosen")])
 def test_counts_of_both_answers(keys, pair):
     chosen = np.random.default_rng(4).integers(0, 5, 24)
     frame = keys.iloc[::2, :2].assign(**{pair[0]: chosen, pair[1]: 4 - chosen})
-    found, trials = sk.read(frame).counts(pair[0])
+    found, trials = sk.read(frame, kind="paired").counts(pair[0])
     assert sorted(found.ravel()) == sorted(chosen)
     assert (trials == 4).all()
 
 
-@pytest.mark.parametrize("header", ["N", "No"])
+@pytest.mark.parametrize("header", ["#", "No"])
 def test_row_numbers_are_not_counts(profile, paired, same, header):
-    for frame in (profile.round(), paired.iloc[:, :4].rename(columns={"Sticky": "Correct"})):
-        same(sk.read(frame.assign(**{header: frame.index + 11})), frame)
+    frames = {"profile": profile.round(), "paired": paired.iloc[:, :4]}
+    for kind, frame in frames.items():
+        same(sk.read(frame.assign(**{header: frame.index + 11}), kind=kind), frame)

@@ -1,5 +1,6 @@
 """Assessors, products and replicates."""
 
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -28,12 +29,12 @@ def test_headers(profile, same, headers):
 
 
 def test_unknown_headers_need_the_options(profile, same, refusal):
-    odd = profile.set_axis(["Who", "What", "When", *profile.columns[3:]], axis=1)
-    assert "--assessor NAME" in refusal(odd)
-    assert 'replicate="When"' in refusal(odd, assessor="Who", product="What")
-    same(sk.read(odd, assessor="who", product="What", replicate="When"), profile)
-    assert "Did you mean 'Who'?" in refusal(odd, assessor="Whoo")
-    assert "cannot be both" in refusal(odd, assessor="Who", product="Who")
+    odd = profile.set_axis(["Nose", "What", "When", *profile.columns[3:]], axis=1)
+    assert 'assessor="Nose", product="What"' in refusal(odd)
+    assert 'replicate="When"' in refusal(odd, assessor="Nose", product="What")
+    same(sk.read(odd, assessor="nose", product="What", replicate="When"), profile)
+    assert "Did you mean 'Nose'?" in refusal(odd, assessor="Nosee")
+    assert "cannot be both" in refusal(odd, assessor="Nose", product="Nose")
 
 
 def test_labels_stay_as_typed(profile, save, same):
@@ -41,8 +42,8 @@ def test_labels_stay_as_typed(profile, save, same):
     profile["Assessor"] = profile["Assessor"].replace({"Dev": "anna"})
     study = sk.read(save(profile))
     same(study, profile)
-    assert "The assessors Anna and anna differ only" in study.notes[0]
-    assert 'The products "007" and "7" differ only' in study.notes[1]
+    assert "The assessors Anna and anna are spelt almost alike" in study.notes[0]
+    assert 'The products "007" and "7" are spelt almost alike' in study.notes[1]
     assert "nna" not in " ".join(study.anonymised().notes)
 
 
@@ -89,20 +90,23 @@ def test_two_people_with_one_name(profile):
     assert "Anna" not in str(study)
 
 
-def test_a_blinding_code_for_each_replicate(profile, same):
+def test_a_blinding_code_for_each_replicate(profile, same, refusal):
     codes = 101 + 97 * pd.factorize(profile["Product"] + profile["Replicate"])[0]
     same(sk.read(profile.drop(columns="Replicate").assign(**{"Sample code": codes})), profile)
-    assert "blinding codes" in sk.read(profile.assign(Product=codes)).notes[0]
+    assert "blinding codes" in refusal(profile.assign(Product=codes))
 
 
 def test_repeated_rows_are_replicates_with_a_note(profile, same):
     study = sk.read(profile.drop(columns="Replicate"))
     same(study, profile)
-    assert "taken as replicates" in study.notes[0]
+    assert "are replicates" in study.notes[0]
 
 
-def test_days_may_be_part_of_the_product(profile):
-    assert '["Product", "Day"]' in sk.read(profile.rename(columns={"Replicate": "Day"})).notes[0]
+def test_days_may_be_part_of_the_product(profile, refusal, answered):
+    frame = profile.rename(columns={"Replicate": "Day"})
+    assert '["Product", "Day"]' in refusal(frame)
+    assert answered(frame).scores("Sweet").shape == (6, 4, 2)
+    assert answered(frame.replace({"Day": {"1": 0, "2": 14}})).scores("Sweet").shape == (6, 8, 1)
 
 
 def test_one_repeated_row_is_named(profile, save, refusal):
@@ -110,7 +114,7 @@ def test_one_repeated_row_is_named(profile, save, refusal):
     assert 'rows 6 and 50: Assessor "Anna", Product "Edam"' in refusal(save(doubled))
     assert "rows 6 and 50" in refusal(save(doubled.rename(columns={"Replicate": "Session"})))
     single = doubled[doubled["Replicate"] == "1"].drop(columns="Replicate")
-    assert "(row 26)" in sk.read(save(single)).notes[0]
+    assert "rows 4 and 26" in refusal(save(single))
 
 
 def test_sessions_that_are_not_replicates(profile, same):
@@ -125,14 +129,58 @@ def test_replicates_within_sessions(profile):
     assert study.replicates == ("1 / 1", "1 / 2", "2 / 1", "2 / 2")
 
 
-@pytest.mark.parametrize("headers", [("ID", "Product"), ("Judge", "Wine"), ("Judge", "Code")])
-def test_keys_are_told_by_their_structure(profile, same, headers):
-    profile["Assessor"] = (profile.index // 8).astype(str)
+@pytest.mark.parametrize("headers", [("ID", "Product"), ("Judge", "Code"), ("Nose", "Product")])
+def test_the_only_column_that_can_hold_a_key(profile, same, headers):
+    if headers[0] == "ID":
+        profile["Assessor"] = (profile.index // 8).astype(str)
     profile["Product"] = (101 + profile.index // 2 % 4).astype(str)
     same(sk.read(profile.set_axis([*headers, *profile.columns[2:]], axis=1)), profile)
 
 
-def test_a_word_in_a_header_does_not_make_a_key(profile, same, refusal):
+def test_numbers_under_an_unknown_header_could_be_an_order(profile, same, answered):
+    profile["Product"] = (1 + profile.index // 2 % 4).astype(str)
+    same(answered(profile.rename(columns={"Product": "Zq"})), profile)
+
+
+def test_a_word_in_a_header_does_not_make_a_key(profile, same, answered):
     frame = profile.rename(columns={"Assessor": "ID"})
     same(sk.read(frame.assign(**{"Judge group": ["x"] * 24 + ["y"] * 24})), profile)
-    assert "as the assessor" in refusal(frame.rename(columns={"Product": "Wine name"}))
+    same(answered(frame.rename(columns={"Product": "Wine name"})), profile)
+
+
+@pytest.mark.parametrize("role", ["Assessor", "Product"])
+@pytest.mark.parametrize("spelling", [str.upper, lambda text: f"{text[:2]} {text[2:]}"])
+def test_case_and_spacing_make_no_new_label(profile, same, role, spelling):
+    messy = profile.copy()
+    messy.loc[1::4, role] = messy.loc[1::4, role].map(spelling)
+    study = sk.read(messy)
+    assert study.scores("Sweet").shape == (6, 4, 2)
+    assert "were read as one" in study.notes[0]
+    np.testing.assert_array_equal(np.sort(study.values, 0), np.sort(profile.iloc[:, 3:], 0))
+
+
+@pytest.mark.parametrize(("role", "slip"), [("Product", "Bire"), ("Assessor", "Ana")])
+def test_a_mistyped_label_is_asked_about(profile, refusal, answered, role, slip):
+    profile.loc[0, role] = slip
+    assert "spelt in two ways" in refusal(profile)
+    assert any(slip in warning for warning in answered(profile).warnings)
+
+
+def test_sessions_factors_and_the_order_are_kept(profile):
+    milk = profile["Product"].isin(["Brie", "Edam"]).map({True: "cow", False: "ewe"})
+    age = profile["Product"].isin(["Brie", "Feta"]).map({True: 3, False: 12})
+    order = 1 + profile.index // 2 % 4 + 4 * (profile["Replicate"] == "2")
+    frame = profile.assign(Milk=milk, Age=age, Day=profile["Replicate"], Position=order)
+    study = sk.read(frame[::-1], product=["Milk", "Age"])
+    assert study.products == ("cow / 3", "cow / 12", "ewe / 3", "ewe / 12")
+    assert study.factors == {"Milk": ("cow", "cow", "ewe", "ewe"), "Age": ("3", "12", "3", "12")}
+    assert study.sessions.tolist() == [0, 1] * 24
+    assert study.positions.tolist() == [1, 1, 3, 3, 4, 4, 2, 2] * 6
+
+
+def test_an_ordered_categorical_keeps_its_order(profile):
+    order = ("Feta", "Brie", "Edam", "Comté")
+    profile["Product"] = pd.Categorical(profile["Product"], [*order, "Unused"], ordered=True)
+    study = sk.read(profile)
+    assert study.products == order
+    assert study.scores("Sour")[0, 0, 0] == profile.loc[6, "Sour"]

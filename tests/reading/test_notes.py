@@ -1,50 +1,22 @@
 """Which notes are warnings, and that no note or column gives an assessor away."""
 
 import numpy as np
-import pandas as pd
 import pytest
 
 import sensorykit as sk
 
 
-def first(frame, column, cell):
-    return frame.assign(**{column: [cell, *frame[column][1:]]})
+def test_copied_replicates_are_a_warning(profile):
+    scores = profile.columns[3:]
+    profile.loc[1:7:2, scores] = profile.loc[0:6:2, scores].to_numpy()
+    study = sk.read(profile)
+    assert ["not copied" in warning for warning in study.warnings] == [True]
+    assert study.anonymised().assessor_notes == study.anonymised().warnings
 
 
-def copied(frame):
-    scores = frame.columns[3:]
-    frame.loc[1:7:2, scores] = frame.loc[0:6:2, scores].to_numpy()
-    return frame
-
-
-DOUBTS = {
-    "Far outside": lambda f: first(f, "Sour", 75),
-    "far above": lambda f: f.assign(Sour=np.where(f.index % 2, 99, f["Sour"])),
-    "differ only in case": lambda f: f.replace({"Edam": "brie"}),
-    "at most 2 for Bire": lambda f: first(f, "Product", "Bire"),
-    "at most 2 for Ana": lambda f: first(f, "Assessor", "Ana"),
-    "not copied": copied,
-    "taken as replicates": lambda f: pd.concat([f[::2], f[:1]]).drop(columns="Replicate"),
-    "as in storage": lambda f: f.rename(columns={"Replicate": "Day"}),
-    "blinding codes": lambda f: f.assign(Product=101 + 97 * (f.index % 8)),
-    "such as a recipe": lambda f: f.assign(Fat=f["Product"].str.len() + 0.5),
-    "separate attributes": lambda f: f.rename(columns={"Sweet": "A rep1", "Sour": "A rep2"}),
-    "rename it": lambda f: f.replace({"Edam": "Average"}),
-    'product="Zq"': lambda f: f.assign(Product=f.index // 2 % 4).rename(columns={"Product": "Zq"}),
-}
-
-
-@pytest.mark.parametrize("words", DOUBTS)
-def test_a_doubt_is_a_warning(profile, words):
-    study = sk.read(DOUBTS[words](profile))
-    assert [words in warning for warning in study.warnings] == [True]
-    assert len(study.anonymised().warnings) == 1
-
-
-def test_doubts_in_a_paired_study(paired):
-    sensitive = paired["Assessor"].isin(["Anna", "Dev"])
-    assert '"Sensitive"' in sk.read(paired.assign(Sensitive=sensitive)).warnings[0]
-    assert 'kind="profile"' in sk.read(paired.assign(N=9, Sticky=paired.index % 7)).warnings[0]
+def test_advice_on_options_is_for_the_screen(profile, save):
+    study = sk.read(save(profile, encoding="cp1252"))
+    assert "--encoding" in str(study) and "encoding" not in " ".join(study.notes)
 
 
 def test_ordinary_untidiness_is_no_warning(profile, rows_of, save):
@@ -62,7 +34,6 @@ def test_no_name_survives(profile, rows_of, save, text, numbered):
     profile = profile.replace({"Anna": "Anna Berg", "Dev": "Bo"})
     profile[text], profile[f"{text} comments"] = "fine", text
     profile["Replicate"] = f"{text} " + profile["Replicate"]
-    profile.loc[0, "Sweet"] = 99
     if numbered:
         profile["Name"], profile["Assessor"] = profile["Assessor"], profile.index // 8
     rows = [[f"Panel of {text}"], *rows_of(profile), [f"Checked by {text}"]]

@@ -5,6 +5,8 @@ import pytest
 
 import sensorykit as sk
 
+OPTIONS = {"TVbo.txt": {"product": ["TVset", "Picture"]}, "tone_mapping.csv": {"kind": "paired"}}
+
 
 @pytest.mark.parametrize(
     ("name", "size"),
@@ -21,15 +23,33 @@ import sensorykit as sk
     ],
 )
 def test_sizes(public, reference, name, size):
-    study = sk.read(public / name, product=["TVset", "Picture"] if name == "TVbo.txt" else None)
+    study = sk.read(public / name, **OPTIONS.get(name, {}))
     assert (*study.scores(study.attributes[0]).shape, len(study.attributes)) == size
-    assert not any("Far outside" in note or str(public) in note for note in study.notes)
+    assert not any(str(public) in note for note in study.notes)
     if study.kind == "profile":
         table = reference("profile_anova")
         assert study.attributes == tuple(table.loc[table["file"] == name, "attribute"])
 
 
+@pytest.mark.parametrize(
+    ("name", "size"),
+    [
+        ("TVbo.txt", (8, 12, 2, 15)),
+        ("fizz_rye.csv", (8, 4, 3, 22)),
+        ("cata_and_liking.csv", (119, 6, 1, 16)),
+        ("ham.txt", (81, 8, 1, 1)),
+        ("wine_liking.csv", (106, 8, 1, 1)),
+    ],
+)
+def test_the_first_remedy_gives_the_stated_size(public, answered, name, size):
+    study = answered(public / name)
+    assert (*study.scores(study.attributes[0]).shape, len(study.attributes)) == size
+
+
 def test_what_is_hard(public, refusal):
-    assert 'product=["TVset", "Picture"]' in refusal(public / "TVbo.txt")
+    assert "4 products × 3 replicates" in refusal(public / "fizz_rye.csv")
+    for name, size in [("chocolate.csv", (29, 6, 2)), ("cocktail.csv", (12, 16, 2))]:
+        study = sk.read(public / name)
+        assert study.scores("Sucre").shape == size and study.positions.min() == 1
     assert np.isnan(sk.read(public / "torrimiss.csv").values).sum() == 202
     assert "Délisse" in sk.read(public / "compote.txt").products

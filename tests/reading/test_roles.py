@@ -38,19 +38,25 @@ def extras(keys):
     "extra",
     [
         *("order", "row number", "record key", "assessor code", "product code", "blinding code"),
-        *("age", "booth", "day", "dates", "remarks", "serial dates", "sorted rows", "one remark"),
+        *("age", "booth", "day", "serial dates", "sorted rows"),
     ],
 )
-def test_design_columns_are_told_by_their_structure(profile, paired, extras, same, extra):
-    for frame in (profile, paired):
-        study = sk.read(frame.assign(Zq=extras[extra]))
-        same(study, frame)
-        assert 'Set aside, and not analysed: "Zq"' in study.notes[0]
+def test_numbers_of_the_design_are_asked_about(profile, extras, same, answered, extra):
+    frame = profile.assign(Zq=extras[extra])
+    same(answered(frame), profile)
+    assert "Zq" in sk.read(frame, keep="Zq", scale=[0, 1e6]).attributes
 
 
-def test_the_previous_product(profile, extras):
-    study = sk.read(profile.assign(Product=extras["product code"], Zq=extras["previous"]))
-    assert dict(study.columns)["Zq"] == "set aside: previous product"
+@pytest.mark.parametrize("extra", ["dates", "remarks", "one remark"])
+def test_text_is_set_aside(profile, extras, same, extra):
+    study = sk.read(profile.assign(Zq=extras[extra]))
+    same(study, profile)
+    assert 'Set aside, and not analysed: "Zq"' in study.notes[0]
+
+
+def test_the_previous_product_is_no_attribute(profile, extras, answered):
+    study = answered(profile.assign(Product=extras["product code"], Zq=extras["previous"]))
+    assert study.attributes == ("Sweet", "Sour", "Bitter") and study.positions is None
 
 
 @pytest.mark.parametrize("name", ["Rank", "Serving order", "Position", "Sample_Position"])
@@ -72,16 +78,16 @@ def test_real_attributes_are_kept(profile, same, name, decimals):
     same(sk.read(profile.drop(columns="Replicate")), profile)
 
 
-def test_attributes_on_which_the_panel_agrees_are_kept(profile, same):
-    profile["Mould"] = 8 * (profile["Product"] == "Brie")
-    profile["Smoke"] = 3 * (profile["Assessor"] == "Dev")
-    profile["Flat"], profile["Empty"] = 0, np.nan
-    same(sk.read(profile), profile)
+def test_attributes_on_which_the_panel_agrees_are_never_dropped(profile, same, answered):
+    profile = profile.round().assign(Mould=8 * (profile["Product"] == "Brie"), Flat=0)
+    same(answered(profile), profile)
 
 
-def test_a_ranking_test_is_not_a_serving_order(keys, extras, same):
-    frame = keys.assign(Sweet=extras["order"], Sour=5 - extras["order"])
-    same(sk.read(frame), frame)
+@pytest.mark.parametrize("headers", [["Sweet", "Sour"], ["Rank"]])
+def test_a_ranking_is_refused_by_name(keys, extras, same, refusal, answered, headers):
+    frame = keys.assign(**dict(zip(headers, [extras["order"], 5 - extras["order"]], strict=False)))
+    assert "a ranking" in refusal(frame)
+    same(answered(frame), frame)
 
 
 def test_the_user_has_the_last_word(profile, extras, refusal):
@@ -142,7 +148,7 @@ def test_long_layout_with_comments_among_the_answers(profile, long, same):
 
 def test_faulty_long_layouts(long, save, refusal):
     assert "rows 2 and 146" in refusal(save(pd.concat([long, long[:1]])))
-    assert "head it Attribute" in refusal(long.rename(columns={"Descriptor": "What"}))
+    assert 'attribute_column="What"' in refusal(long.rename(columns={"Descriptor": "What"}))
     assert "one column must hold" in refusal(long.rename(columns={"Value": "a"}).assign(b=1.5))
 
 
@@ -151,9 +157,9 @@ def test_faulty_long_layouts(long, save, refusal):
 def test_whole_scores_under_a_design_header_are_kept_in_a_large_study(name, stretch):
     frame = sk.simulate.profile(12, 10, 3, attributes=["Sweet", name], rng=0).to_frame()
     frame[["Sweet", name]] *= stretch
-    study = sk.read(frame.round())
+    study = sk.read(frame.round(), scale=[-99, 199])
     assert study.attributes == ("Sweet", name)
-    assert f'could mean otherwise: "{name}"' in study.notes[0]
+    assert f'"{name}" was analysed as scores' in study.notes[0]
 
 
 def test_a_duration_in_seconds_is_set_aside(profile, same):

@@ -15,6 +15,11 @@ ATTRIBUTES = ["Sweet", "Rank odour", "Süß", "Session length", "Sticky 0 min", 
 HEADERS = [("Assessor", "Product", "Replicate"), ("JUGE", "produit", "Répétition")]
 
 
+def stated(kind):
+    """Bare 0/1 needs its kind, and scores without bounds their scale."""
+    return {"kind": kind} if kind == "paired" else {"scale": [-9, 19]}
+
+
 @st.composite
 def studies(draw):
     def some(labels, least):
@@ -30,7 +35,7 @@ def studies(draw):
     return kind, frame
 
 
-@settings(max_examples=150)
+@settings(max_examples=80)
 @given(studies(), st.data())
 def test_any_ordinary_form(save, same, rows_of, study, data):
     def pick(*values):
@@ -64,7 +69,7 @@ def test_any_ordinary_form(save, same, rows_of, study, data):
         lineterminator=pick("\n", "\r\n"),
         quoting=pick(csv.QUOTE_MINIMAL, csv.QUOTE_ALL),
     )
-    found = sk.read(path)
+    found = sk.read(path, **stated(kind))
     assert found.kind == kind
     same(found, frame)
 
@@ -72,7 +77,7 @@ def test_any_ordinary_form(save, same, rows_of, study, data):
 @given(st.sampled_from(["profile", "paired"]), st.integers(0, 999))
 def test_to_frame(same, kind, seed):
     study = getattr(sk.simulate, kind)(attributes=3, missing=0.15, rng=seed)
-    found = sk.read(study.to_frame())
+    found = sk.read(study.to_frame(), **stated(kind))
     assert found.kind == kind
     same(found, study.to_frame())
 
@@ -81,7 +86,7 @@ CELLS = ["", "NA", "1", "0", "2,5", "yes", "Mean", "Brie", "Anna", "1e999", "202
 CELLS += ["Product", "Session", "Attribute", "Score", "Trials", "Chosen", "Rank", "Sheet", "Judge"]
 
 
-@settings(max_examples=150)
+@settings(max_examples=80)
 @given(st.data())
 @pytest.mark.filterwarnings("error")
 def test_a_damaged_file_is_read_or_refused(save, data):

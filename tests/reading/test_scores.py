@@ -40,7 +40,6 @@ def test_other_text_is_an_error(cells, save, refusal, name, cell, cause):
     "spoil",
     [
         lambda score: f"{score} cm",
-        lambda score: f"{score:.0f} - medium",
         lambda score: score if score > 9 else "not perceived",
         lambda score: score if score > 9 else f"{int(score) + 1}-May",
     ],
@@ -59,32 +58,61 @@ def test_missing_codes(profile, cells, same):
 
 @pytest.mark.parametrize("score", [-1, -99, 75, 99, 999])
 @pytest.mark.parametrize("times", [1, 8])
-def test_far_scores_are_pointed_out_and_kept(profile, save, same, score, times):
+def test_far_scores_are_asked_about(profile, save, same, refusal, answered, score, times):
     profile.loc[10 : 9 + times, "Sour"] = score
     for frame in (profile, profile.drop(columns=["Sweet", "Bitter"])):
-        study = sk.read(save(frame))
-        same(study, frame)
-        assert f'{score} for "Sour" in row 12' in study.notes[0]
+        assert f'In row 12, {score} for "Sour" stands apart' in refusal(save(frame))
+        same(answered(frame), frame.replace({score: np.nan}))
+        same(sk.read(frame, scale=[-99, 999]), frame)
 
 
-def test_ordinary_scales_have_no_far_scores(profile):
+def test_a_stated_scale_is_kept_to(profile, same, refusal, answered):
+    profile.loc[3, "Sour"] = 11
+    same(sk.read(profile), profile)
+    assert "off the scale of 0 to 10" in refusal(profile, scale=[0, 10])
+    same(answered(profile, scale=[0, 10]), profile.replace({11: np.nan}))
+
+
+def test_ordinary_scales_have_no_far_scores(profile, same):
     skewed = profile.assign(Sour=[9, *[0.5, 0, 0, 0.1] * 11, 0, 0, 0])
     mixed = profile.assign(Sour=10 * profile["Sour"])
     bipolar = profile.assign(Sour=(profile["Sour"] / 2 - 2).round())
-    for frame in (skewed, mixed, bipolar):
-        assert not any("Far outside" in note for note in sk.read(frame).notes)
+    blank = profile.copy()
+    blank.loc[blank["Product"] == "Brie", ["Sweet", "Sour", "Bitter"]] = 0
+    for frame in (skewed, mixed, bipolar, blank):
+        same(sk.read(frame), frame)
 
 
-@pytest.mark.parametrize("seed", range(10))
-def test_a_short_scale_has_no_far_scores(seed):
-    frame = sk.simulate.profile(6, 4, attributes=3, level=0.2, error=0.5, rng=seed).to_frame()
-    assert not any("Far outside" in note for note in sk.read(frame.round()).notes)
+@pytest.mark.parametrize(("top", "decimals"), [(5, 0), (9, 0), (15, 1), (100, 0)])
+@pytest.mark.parametrize("middle", [0.05, 0.5, 0.9])
+def test_sound_panels_are_not_asked_about(top, decimals, middle):
+    for seed in range(4):
+        settings = {"mean": 5 * middle, "effects": 0.7, "level": 0.5, "error": 0.7, "rng": seed}
+        frame = sk.simulate.profile(10, 5, attributes=2 + 3 * seed, **settings).to_frame()
+        frame.iloc[:, 3:] = (frame.iloc[:, 3:] * top / 5).clip(0, top).round(decimals)
+        study = sk.read(frame, kind="profile" if top == 5 else None)
+        assert study.values.shape == (100, 2 + 3 * seed)
 
 
 def test_a_binary_column_in_a_profile(profile, paired):
-    study = sk.read(profile.assign(Mould=paired["Sticky"]))
-    assert study.kind == "profile"
-    assert 'Only 0 and 1 occur for "Mould"' in study.notes[0]
+    assert sk.read(profile.assign(Mould=paired["Sticky"])).kind == "profile"
+
+
+@pytest.mark.parametrize("words", ["{} - Like", "{}=fair", "{}. Fair", "Like a bit ({})"])
+def test_a_number_with_its_words(profile, same, words):
+    profile = profile.round()
+    same(sk.read(profile.assign(Sour=profile["Sour"].astype(int).map(words.format))), profile)
+
+
+@pytest.mark.parametrize("role", ["Assessor", "Product", "Replicate"])
+@pytest.mark.parametrize("statistics", [["mean"], ["sum"], ["std"], ["mean", "std"]])
+def test_summaries_are_left_out_whatever_their_label(profile, same, role, statistics):
+    others = [key for key in profile.columns[:3] if key != role]
+    grouped = profile.drop(columns=role).groupby(others, as_index=False)
+    extra = [grouped.agg(s).round(2).assign(**{role: f"Zq{s}"}) for s in statistics]
+    study = sk.read(pd.concat([profile, *extra], ignore_index=True))
+    same(study, profile)
+    assert "the mean, sum or SD" in study.notes[0]
 
 
 def test_a_comma_before_three_digits_needs_the_decimal_mark(keys, refusal):

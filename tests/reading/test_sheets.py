@@ -1,4 +1,5 @@
 import pytest
+import xlsxwriter
 
 import sensorykit as sk
 from sensorykit.reading import preview
@@ -53,6 +54,21 @@ def test_stacked_sheets_must_match_and_errors_name_the_sheet(profile, save, refu
     assert 'row 4 of sheet "Rep 2"' in refusal(save(sheets, "a.xlsx"))
 
 
+def test_what_a_user_cannot_see_gets_a_note(profile, rows_of, same, tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "a.xlsx") as book:
+        book.add_worksheet("Plan").set_column(1, 1, options={"hidden": True})
+        sheet = book.add_worksheet("R&D")
+        for k, row in enumerate(rows_of(profile)):
+            sheet.write_row(k, 0, row)
+        sheet.set_row(3, options={"hidden": True})
+        sheet.write_formula(1, 3, "=1+1", None, "")
+    study = sk.read(tmp_path / "a.xlsx")
+    profile.loc[0, "Sweet"] = float("nan")
+    same(study, profile)
+    notes = " ".join(study.notes)
+    assert "hidden rows" in notes and "no saved value" in notes and "hidden columns" not in notes
+
+
 def test_names_in_sheets_and_headers_stay_out_of_an_anonymised_study(profile, save):
     profile["Remarks by Carla"] = "fine"
     profile["Initials"] = profile["Assessor"].str[:2] + "XQ"
@@ -63,16 +79,16 @@ def test_names_in_sheets_and_headers_stay_out_of_an_anonymised_study(profile, sa
 
 
 def test_preview_gives_sheets_and_roles_when_reading_fails(profile, save):
-    profile = profile.rename(columns={"Assessor": "Who", "Product": "What"})
+    profile = profile.rename(columns={"Assessor": "Nose", "Product": "What"})
     path = save({"March": profile, "April": profile}, "a.xlsx")
     found = preview(path)
     assert (found.sheets, found.sheet, found.study) == (("March", "April"), "March", None)
     assert "Choose one" in found.problem
     assert found.columns == tuple(profile.columns)
-    assert found.having("unknown") == ["Who", "What"]
+    assert found.having("unknown") == ["Nose", "What"]
     assert found.having("attribute") == ["Sweet", "Sour", "Bitter"]
-    found = preview(path, sheet="April", assessor="Who", product="What")
-    assert (found.problem, found.roles["Who"], len(found.study.products)) == (None, "assessor", 4)
+    found = preview(path, sheet="April", assessor="Nose", product="What")
+    assert (found.problem, found.roles["Nose"], len(found.study.products)) == (None, "assessor", 4)
 
 
 def test_preview_of_a_file_that_is_no_table(save):

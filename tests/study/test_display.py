@@ -22,13 +22,13 @@ def study():
 
 def test_text(study):
     assert str(study).splitlines()[:15] == [
-        "Profile: 2 assessors, 2 products, 1 replicate, 2 attributes",
+        "Profile: 2 assessors (Judge), 2 products (Sample), 1 replicate, 2 attributes (Sweet, Sour)",
         "",
         "Columns",
         "  Assessor    Judge",
         "  Product     Sample",
+        "  Order       Order",
         "  Attributes  Sweet, Sour",
-        "  Set aside   Order (serving order)",
         "",
         "Design",
         "  Assessors   Al and Bo",
@@ -49,8 +49,8 @@ def test_html_keeps_labels_as_text(study):
     assert tuple(item.get_text() for item in page.find_all("li")) == study.notes
 
 
-def test_a_selection_shows_in_the_roles(study):
-    assert "Set aside   Sour (not chosen)" in str(study.select("Sweet"))
+def test_a_selection_shows_in_the_design(study):
+    assert "Replicates  1\n  Attributes  Sweet\n" in str(study.select("Sweet"))
 
 
 def test_a_study_with_no_source():

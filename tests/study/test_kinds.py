@@ -7,6 +7,7 @@ import pytest
 from pandas.testing import assert_frame_equal
 
 import sensorykit as sk
+from sensorykit.study.codes import codes
 
 
 @pytest.fixture
@@ -31,8 +32,7 @@ def test_a_study_cannot_be_changed(named):
 
 def test_codes_hide_names_in_notes_and_keep_each_persons_scores(named):
     codes, coded = named.assessor_codes(), named.anonymised()
-    assert codes["17"] == "17"
-    assert set(coded.assessors).isdisjoint({"Tea", "north", "south", "A1"})
+    assert set(coded.assessors).isdisjoint({"Tea", "north", "south", "A1", "17"})
     assert "Tea" in " ".join(named.notes) and "Tea" not in " ".join(coded.notes)
     assert coded.products == named.products
     for position, label in enumerate(named.assessors):
@@ -40,10 +40,54 @@ def test_codes_hide_names_in_notes_and_keep_each_persons_scores(named):
         assert np.array_equal(own, named.scores("Sour")[position])
 
 
-def test_codes_do_not_follow_the_alphabet():
-    frame = sk.simulate.profile(12, 3).to_frame()
-    frame["assessor"] = frame["assessor"].map(lambda label: "abcdefghijklm"[int(label)] * 3)
-    assert list(sk.read(frame).assessor_codes().values()) != [f"A{n}" for n in range(1, 13)]
+def test_a_person_keeps_their_code(named):
+    codes, frame = named.assessor_codes(), named.to_frame()
+    frame.loc[0, "Sour"] += 1
+    assert sk.read(frame).assessor_codes() == codes
+    later = frame[frame["assessor"] != "north"].replace({"south": "SOUTH", "17": "west"})
+    assert sk.read(later).assessor_codes()["SOUTH"] == codes["south"]
+    rest = named.without(assessors=17)
+    assert rest.assessor_codes().items() < codes.items() and rest.key() == named.key()
+    assert named.anonymised().anonymised().assessors == tuple(sorted(codes.values()))
+
+
+def test_another_lab_has_other_codes_and_makes_its_key_once(named, tmp_path, monkeypatch):
+    ours = named.assessor_codes()
+    monkeypatch.setenv("SENSORYKIT_SETTINGS", str(tmp_path / "new"))
+    theirs, again = (sk.read(named.to_frame()).assessor_codes() for _ in range(2))
+    assert theirs == again and set(theirs.values()).isdisjoint(ours.values())
+
+
+def test_codes_are_distinct_from_each_other_and_from_labels():
+    labels = [str(n) for n in range(3000)]
+    usual = codes(labels, "key", [])
+    assert len(set(usual.values())) == 3000
+    assert codes(labels, "key", [usual["7"]])["7"].startswith(usual["7"])
+    assert codes(labels, "key", [usual["7"]])["7"] != usual["7"]
+
+
+def test_without_keeps_the_design_and_says_why():
+    frame = sk.simulate.profile(4, 6, attributes=["Sweet", "Sour"]).to_frame()
+    number = frame.pop("product").str[1].astype(int)
+    frame = frame.replace({"assessor": {"1": "Anna", "2": "Bo"}})
+    frame = frame.assign(Fat=number % 3, Salt=number % 2, Order=number, Day=frame["replicate"])
+    study = sk.read(frame, product=["Fat", "Salt"], control="0 / 0", simulated=True)
+    rest = study.without(assessors="Anna", reason="sat beside Bo").without(
+        products=["2 / 0", "2 / 1"], attributes="Sour", reason="Spoilt."
+    )
+    np.testing.assert_array_equal(rest.scores("Sweet"), study.scores("Sweet")[[0, 1, 3], :4])
+    assert rest.control == "0 / 0" and rest.factors["Fat"] == ("0", "0", "1", "1")
+    assert rest.positions[:8].tolist() == [6, 6, 3, 3, 4, 4, 1, 1]
+    assert {*study.notes, "The attribute Sour was excluded: Spoilt."} < set(rest.notes)
+    code = study.assessor_codes()
+    assert rest.anonymised().assessor_notes == (
+        f"Assessor {code['Anna']} was excluded: sat beside {code['Bo']}.",
+    )
+    assert not study.without(products="2 / 1").factors
+    with pytest.raises(sk.DataError, match="is the control"):
+        study.without(products="0 / 0")
+    with pytest.raises(sk.DataError, match="Did you mean 'Anna'"):
+        study.without(assessors="Ana")
 
 
 def test_an_unknown_attribute_is_named_with_the_nearest(named):

@@ -1,0 +1,20 @@
+"""What a user states about a study: `options` lists it, `stored` reads it from a TOML file.
+
+Nothing here loads NumPy, because the command's flags are made from it.
+"""
+
+from .options import KINDS, Data, Description, Exclude, Report, options_of, stated, updated
+from .questions import Choice, Question
+
+__all__ = [
+    "KINDS",
+    "Choice",
+    "Data",
+    "Description",
+    "Exclude",
+    "Question",
+    "Report",
+    "options_of",
+    "stated",
+    "updated",
+]

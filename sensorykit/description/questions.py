@@ -1,0 +1,44 @@
+"""What the reader asks when a file does not say what it means."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from ..errors import DataError
+from . import spelling
+
+
+@dataclass
+class Choice:
+    """One answer to a `Question`: what it means, the options that say so, and the design then."""
+
+    meaning: str
+    settings: Mapping[str, Any]
+    outcome: str = ""
+
+    @property
+    def described(self) -> str:
+        return f"If {self.meaning}" + (f" ({self.outcome})" if self.outcome else "")
+
+
+class Question(DataError):
+    """A file can be read in more than one way. The likeliest of the `choices` comes first.
+
+    The message spells them as keywords and flags; or, with `description`, as that file's lines.
+    """
+
+    def __init__(self, text: str, *choices: Choice) -> None:
+        super().__init__(text)
+        self.text, self.choices = text, choices
+        self.place, self.description = "", ""
+
+    def __str__(self) -> str:
+        lines = [self.place + self.text]
+        for choice in self.choices:
+            if self.description:
+                settings = " and ".join(spelling.as_toml(*s) for s in choice.settings.items())
+                remedy = f"write {settings} under [data] in {self.description}"
+            else:
+                remedy = f"give {spelling.as_keywords(choice.settings)}"
+            lines.append(f"- {choice.described}, {remedy}.")
+        return "\n".join(lines)

@@ -1,0 +1,138 @@
+"""Values that are no scores: codes that stand apart from the rest, and summaries of other rows."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from ..description import Choice, Question
+from ..study import Array
+from ..words import count
+from .cells import Codes, Mask, as_text, quote
+from .grouping import EVIDENCE, groups
+from .table import Table
+
+_SAMPLE = 20_000  # scores, which settle whether rows are a summary
+
+
+def require_on_scale(
+    table: Table,
+    values: Array,
+    attributes: Sequence[str],
+    product: Codes,
+    place: Callable[..., str],
+) -> None:
+    """Ask about scores off the stated scale or, with none stated, apart from all the others."""
+    if scale := table.options.scale:
+        off = (values < scale[0]) | (values > scale[1])
+        problem = f"is off the scale of {scale[0]:g} to {scale[1]:g}"
+    elif (off := _beyond_a_gap(values)).any():
+        problem = "stands apart from all the other scores"
+    else:
+        off = _uniform_rows(values, product)
+        problem = "fills the whole row, as a mark for a missing serving would"
+    if not off.any():
+        return
+    row, k = np.argwhere(off)[0]
+    codes = np.unique(values[off])
+    low, high = np.floor(np.nanmin(values)), np.ceil(np.nanmax(values))
+    answers = [Choice("these are true scores", {"scale": [min(low, high - 1), high]})]
+    # A code that is also a score elsewhere cannot be told from it.
+    if len(codes) <= 5 and not np.isin(values[~off], codes).any():
+        answers.insert(0, table.adding("that means no score", "missing", *map(as_text, codes)))
+    more = f" There are {count(int(off.sum()), 'such value')}." if off.sum() > 1 else ""
+    raise Question(
+        f"In {place(row, k)}, {values[row, k]:g} for {quote(attributes[k])} {problem}.{more} "
+        "Correct or empty any cell that is wrong.",
+        *answers,
+    )
+
+
+def _beyond_a_gap(values: Array) -> Mask:
+    """A few values beyond a gap about as wide as the scale, or a lone negative code.
+
+    A skewed attribute has gaps of its own, so attributes are pooled, except that those with a
+    much longer scale than most are pooled apart.
+    """
+    levels = [np.unique(column[~np.isnan(column)]) for column in values.T]
+    middles = np.array([np.median(own) if len(own) else 0 for own in levels])
+    longer = middles > 3 * max(float(np.median(middles)), 3)
+    far = np.zeros(values.shape, dtype=bool)
+    for pooled in (longer, ~longer):
+        if not pooled.any() or np.isfinite(values[:, pooled]).sum() < 12:
+            continue
+        used = np.unique(np.concatenate([levels[k] for k in np.flatnonzero(pooled)]))
+        high = _last_before_gap(used)
+        low = -_last_before_gap(-used[used <= high][::-1])
+        high = min(high, _last_before_gap(used[used >= low]))
+        negative = used[(used < 0) & (used >= low)]
+        if len(negative) == 1 and negative[0] % 1 == 0 and high > 4:
+            low = 0
+        far |= pooled & ((values < low) | (values > high))
+    return far
+
+
+def _last_before_gap(levels: Array) -> float:
+    below = np.arange(1, len(levels))
+    above, span, steps = len(levels) - below, levels[:-1] - levels[0], np.diff(levels)
+    few = (above <= below // 4) | ((above <= 3) & (steps >= 5 * span))
+    # On a short scale of whole numbers, a step or two is no gap.
+    gap = few & (below >= 3) & (steps >= 0.9 * span) & (steps >= 4)
+    return float(levels[gap.argmax()] if gap.any() else levels[-1])
+
+
+def _uniform_rows(values: Array, product: Codes) -> Mask:
+    """Rows that hold the lowest or highest value throughout, more often than by chance."""
+    given = np.isfinite(values)
+    for end in (np.nanmin(values), np.nanmax(values)):
+        at_end = values == end
+        rows = (at_end == given).all(axis=1) & (given.sum(axis=1) > 1)
+        # A blank sample may truly have nothing of anything.
+        rows &= (np.bincount(product, rows) < 0.7 * np.bincount(product))[product]
+        if not rows.any() or rows.all():
+            continue
+        elsewhere = (at_end[~rows].sum() + 1) / (given[~rows].sum() + 1)
+        log_chance = (np.log(len(values)) + values.shape[1] * np.log(elsewhere)) * rows.sum()
+        if elsewhere < 0.1 and -log_chance >= EVIDENCE and len(np.unique(values[~rows][:99])) > 3:
+            return rows[:, None] & given
+    return np.zeros(values.shape, dtype=bool)
+
+
+def summaries(values: Array, label: Codes, others: Sequence[Codes]) -> Mask:
+    """For each label, whether its rows are the mean, sum or SD of the other labels' rows.
+
+    `others` holds the remaining keys. A summary may run over the second of them too.
+    """
+    n = int(label.max()) + 1
+    found = np.zeros(n, dtype=bool)
+    if not 3 <= n <= 2000:
+        return found
+    for group in (groups(*others), others[0]):
+        rows = np.flatnonzero(group < max(6, (group.max() + 1) * _SAMPLE // (2 * len(group))))
+        sample = values[rows, : max(2, _SAMPLE // len(rows))]
+        # Several summaries stand last, and none of them is part of another.
+        for last in {n, max(n - 2, 2), max(n - 3, 2)}:
+            found |= _summarise(sample, label[rows], group[rows], n, last)
+    # Of three, each is settled by the other two, and the summary is the last.
+    return found & (np.arange(n) == n - 1) if found.sum() > n - 2 else found
+
+
+def _summarise(values: Array, label: Codes, group: Codes, labels: int, last: int) -> Mask:
+    given = np.isfinite(values)
+    scores = np.where(given & (label < last)[:, None], values, 0)
+    parts = np.stack([given & (label < last)[:, None], scores, scores**2], axis=-1)
+
+    def totals(key: Codes) -> Array:
+        sums = [np.bincount(key, part) for part in parts.reshape(len(key), -1).T]
+        return np.stack(sums, axis=-1, dtype=float)[key].reshape(parts.shape)
+
+    def per_label(cells: Array | Mask) -> Array:
+        return np.asarray(np.bincount(label, np.where(given, cells, 0).sum(axis=1), labels), float)
+
+    n, total, squares = np.moveaxis(totals(group) - totals(groups(group, label)), -1, 0)
+    mean = total / np.maximum(n, 1)
+    sd = np.sqrt(np.maximum(squares - total * mean, 0) / np.maximum(n - 1, 1))
+    rounded = [per_label(np.abs(values - values.round(d)) > 1e-9) == 0 for d in (0, 1)]
+    tolerance = np.select(rounded, [0.501, 0.0501], 0.00501)[label, None]
+    evidence = per_label(np.log(np.maximum(sd / tolerance, 1)))
+    misses = [per_label(np.abs(values - own) > tolerance) for own in (mean, total, sd)]
+    return np.asarray((np.min(misses, axis=0) == 0) & (evidence >= 2 * EVIDENCE))

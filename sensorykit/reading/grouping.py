@@ -1,0 +1,92 @@
+"""How columns group the rows: whether one settles another, or crosses it by design."""
+
+import numpy as np
+import pandas as pd
+from scipy.special import gammaln
+
+from .cells import Codes, Column
+
+# A pattern counts once scores would show it by chance less than once in exp(EVIDENCE) tries.
+EVIDENCE = 10
+
+
+def groups(*keys: Codes) -> Codes:
+    """Number the distinct combinations of `keys`, in order of appearance."""
+    combined = np.zeros(len(keys[0]), dtype=np.int64)
+    for key in keys:
+        combined = pd.factorize(combined * (int(key.max(initial=0)) + 1) + key)[0]
+    return combined
+
+
+def distinct(*keys: Codes) -> int:
+    """How many combinations of `keys` occur."""
+    return int(groups(*keys).max(initial=-1)) + 1
+
+
+def repeats(*keys: Codes) -> int:
+    """How many rows have the same keys as an earlier row."""
+    return len(keys[0]) - distinct(*keys)
+
+
+def depth(*keys: Codes) -> int:
+    """The most rows that share one combination of keys."""
+    return int(np.bincount(groups(*keys)).max())
+
+
+def first_rows(group: Codes) -> Codes:
+    """The first row of each group."""
+    return np.unique(group, return_index=True)[1]
+
+
+def occurrence(group: Codes, order: Codes | None = None) -> Codes:
+    """Each row's position, from 0, within its group: by `order`, then from top to bottom."""
+    rows = np.lexsort([group] if order is None else [order, group])
+    position = np.empty(len(group), dtype=np.intp)
+    position[rows] = np.arange(len(group)) - np.searchsorted(group[rows], group[rows])
+    return position
+
+
+def follows(column: Column, key: Codes) -> bool:
+    """Whether `key` settles the column's value."""
+    n_keys = int(key.max()) + 1
+    if column.levels > n_keys:
+        return False
+    value = np.zeros(n_keys, dtype=column.codes.dtype)
+    value[key] = column.codes
+    return bool((value[key] == column.codes).all())
+
+
+def one_to_one(column: Column, other: Column) -> bool:
+    return column.levels == other.levels and follows(column, other.codes)
+
+
+def settled(column: Column, key: Codes) -> bool:
+    """Whether `key` settles the column's value, in enough rows to rule out chance."""
+    if not follows(column, key):
+        return False
+    shares = np.bincount(column.codes) / len(key)
+    return bool(-np.log(shares @ shares) * repeats(key) >= EVIDENCE)
+
+
+def balanced(column: Column, group: Codes) -> bool:
+    """Whether nearly every group holds each of the column's values equally often."""
+    sizes = np.bincount(group)
+    if not 1 < column.levels <= sizes.max():
+        return False
+    cell = groups(group, column.codes)
+    even = np.bincount(cell)[cell] * column.levels == sizes[group]
+    return bool((np.bincount(group, ~even) == 0).mean() >= 0.9)
+
+
+def counts_through(column: Column, sitting: Codes) -> bool:
+    """Whether no sitting has one of the numbers 1, 2, 3 ... twice, as in an order or a ranking."""
+    if not column.whole or column.answered.mean() < 0.9:
+        return False
+    low, high = np.nanmin(column.distinct_numbers), np.nanmax(column.distinct_numbers)
+    places, rows = int(high - low + 1), column.answered
+    sizes = np.bincount(sitting[rows])
+    if low not in (0, 1) or high < 2 or places < np.bincount(sitting).max():
+        return False
+    log_chance = gammaln(places + 1) - gammaln(places - sizes + 1) - sizes * np.log(places)
+    slips = repeats(sitting[rows], column.codes[rows])
+    return bool(-log_chance.sum() >= EVIDENCE + 5 * slips and slips <= 0.02 * rows.sum())
