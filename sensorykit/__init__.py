@@ -4,49 +4,42 @@ Names load on first use, so that the command line starts at once and the statist
 plotting or rendering.
 """
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
+
+from .lazy import loader
 
 if TYPE_CHECKING:
-    from . import course, datasets, paired, plots, power, profile, report, show, simulate, widgets
-    from .errors import DataError
-    from .reading import read
-    from .study import Paired, Profile
-    from .widgets.explorer import explore
+    from . import (  # noqa: F401  # noqa: F401
+        course,
+        datasets,
+        discrimination,
+        paired,
+        plots,
+        power,
+        profile,
+        report,
+        show,
+        simulate,
+        widgets,
+    )
+    from .errors import DataError  # noqa: F401
+    from .reading import read  # noqa: F401
+    from .study import Discrimination, Paired, Profile  # noqa: F401
+    from .widgets.explorer import explore  # noqa: F401
 
 __version__ = "0.1.0"
-__all__ = [
-    "DataError",
-    "Paired",
-    "Profile",
-    "course",
-    "datasets",
-    "explore",
-    "paired",
-    "plots",
-    "power",
-    "profile",
-    "read",
-    "report",
-    "show",
-    "simulate",
-    "widgets",
+_MODULES = [
+    *("course", "datasets", "discrimination", "paired", "plots", "power", "profile"),
+    *("report", "show", "simulate", "widgets"),
 ]
-_HOMES = {
-    "DataError": "errors",
-    "Paired": "study",
-    "Profile": "study",
-    "explore": "widgets.explorer",
-    "read": "reading",
+_NAMES = {
+    "errors": ["DataError"],
+    "reading": ["read"],
+    "study": ["Discrimination", "Paired", "Profile"],
+    "widgets.explorer": ["explore"],
 }
-
-
-def __getattr__(name: str) -> Any:
-    if name in _HOMES:
-        return getattr(import_module(f".{_HOMES[name]}", __name__), name)
-    if name in __all__:
-        return import_module(f".{name}", __name__)
-    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+__all__ = _MODULES + [name for names in _NAMES.values() for name in names]
+__getattr__ = loader(__name__, _MODULES, _NAMES)
 
 
 def __dir__() -> list[str]:

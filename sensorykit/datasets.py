@@ -53,6 +53,7 @@ def cheese(path: str | Path | None = None) -> Profile:
             )
         return cast(Profile, read(path))
 
+    pooch.get_logger().setLevel("WARNING")
     store = pooch.create(
         path=pooch.os_cache("sensorykit"),
         env="SENSORYKIT_DATA",

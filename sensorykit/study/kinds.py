@@ -1,6 +1,6 @@
 """A validated, frozen study of each kind."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, wraps
 from itertools import compress
@@ -112,7 +112,24 @@ class Study(Answers):
         ]
         if not chosen:
             raise DataError("Select at least one attribute.")
-        return editing.with_attributes(self, {name: name for name in chosen})
+        part = editing.with_attributes(self, {name: name for name in chosen})
+        vars(part)["whole"] = self.whole
+        return part
+
+    @cached_property
+    def whole(self) -> Self:
+        """The study that `select` cut this one from, whose results it can share; or itself."""
+        return self
+
+    def renamed(
+        self,
+        *,
+        products: Mapping[Any, str] | None = None,
+        attributes: Mapping[Any, str] | None = None,
+    ) -> Self:
+        """The same study under other names. The labels that are listed come first, in order."""
+        study = editing.renamed(self, "product", products or {})
+        return editing.renamed(study, "attribute", attributes or {})
 
     def without(
         self,

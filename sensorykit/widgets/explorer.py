@@ -141,7 +141,7 @@ class Explorer(ui.VBox):
                 self._overview.show("", views.overview())
             except DataError as error:
                 self._overview.show(str(error), None)
-            self._about.value = ROOMY + display.as_html(study)
+            self._about.value = ROOMY + study._repr_html_()
             self._status.value = _heading(study, self._name)
         for part in (self.confirm, self._tabs):
             _reveal(part, study is not None)
