@@ -157,6 +157,13 @@ def outcome_table(evidence: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(columns).rename_axis(columns="wish")
 
 
+def best_first(outcomes: pd.DataFrame) -> pd.DataFrame:
+    """The products with the fewest misses first, and among those the most wishes met."""
+    return outcomes.iloc[
+        np.lexsort([-(outcomes == MET).sum(axis=1), (outcomes == MISSED).sum(axis=1)])
+    ]
+
+
 def best_candidates(outcomes: pd.DataFrame, verdicts: pd.Series | None = None) -> tuple[str, str]:
     """Which products come closest to the wishes, as a lead-in and the rest.
 
@@ -165,6 +172,9 @@ def best_candidates(outcomes: pd.DataFrame, verdicts: pd.Series | None = None) -
     """
     met, missed = (outcomes == MET).sum(axis=1), (outcomes == MISSED).sum(axis=1)
     n_wishes = len(outcomes.columns)
+    if missed.all() and len(outcomes) == 1:
+        lost = listing(outcomes.columns[outcomes.iloc[0] == MISSED])
+        return f"{outcomes.index[0]} misses {'a' if n_wishes > 1 else 'the'} wish", f"({lost})."
     if missed.all():
         return "No product meets the wishes.", "Each one misses at least one."
     best = list(met.index[(missed == 0) & (met == met[missed == 0].max())])
@@ -173,6 +183,9 @@ def best_candidates(outcomes: pd.DataFrame, verdicts: pd.Series | None = None) -
         which = "every" if n_wishes > 1 else "the"
         return f"{names} {'meets' if one else 'meet'} {which} wish.", ""
     still_open = _open_wishes(outcomes.loc[best], {} if verdicts is None else verdicts.to_dict())
+    if len(outcomes) == 1:
+        lead = f"{names} meets {score} of the {n_wishes} wishes." if score else "Undecided."
+        return lead, still_open
     if not score:
         return "No product is shown to meet the wishes.", f"Not ruled out: {names}. {still_open}"
     return (

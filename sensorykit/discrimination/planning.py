@@ -5,13 +5,14 @@ from dataclasses import dataclass
 
 import numpy as np
 from pandas import DataFrame, Index, concat  # here `pd` is the share who can tell
+from scipy.special import betaincinv
 from scipy.stats import binom
 
 from ..errors import DataError, require_count, require_probability
 from ..study import Array
 from ..wishes import Wish
 from .products import margin_pc
-from .protocols import GUESSING, known, pc_from_pd, psychometric
+from .protocols import GUESSING, inverse_psychometric, known, pc_from_pd, psychometric
 
 LARGEST_PANEL = 25_600
 Protocols = str | Iterable[str]
@@ -92,6 +93,17 @@ def panel_size(
     columns = ["assessors", "stable", "critical", "power"]
     table = DataFrame(rows, Index(list(tests), name="protocol"), columns)
     return table.astype(dict.fromkeys(columns[:3], "Int64"))
+
+
+def detectable(trials: int, protocol: str, *, alpha: float = 0.05, power: float = 0.8) -> float:
+    """The d-prime that this many trials find with this `power`: inf if they are too few for any.
+
+    >>> round(detectable(220, "triangle"), 1)
+    1.0
+    """
+    needed = binom.isf(alpha, trials, GUESSING[protocol]) + 1
+    share = betaincinv(needed, trials - needed + 1, power) if needed <= trials else 1
+    return float(inverse_psychometric(share, protocol))
 
 
 def sizes_to_plan(given: int | Iterable[int], what: str, least: int) -> list[int]:

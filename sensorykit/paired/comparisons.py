@@ -44,6 +44,7 @@ def verdicts(
 
 def against_control(fitted: Fit, alpha: float) -> pd.DataFrame:
     """The part of `verdicts` for this fit's attribute."""
+    require_probability(alpha)
     return _verdicts(fitted.study, fitted.attribute, alpha, "holm", fitted.method).copy()
 
 

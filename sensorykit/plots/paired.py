@@ -1,22 +1,24 @@
 """Paired comparisons: the figures of Linander et al. (2019), and those of the report."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.colors import Colormap, ListedColormap
+from matplotlib.colors import ListedColormap
 from matplotlib.patches import Patch
 from numpy.typing import ArrayLike
 from scipy.stats import chi2, norm
 
 from .. import paired
 from ..errors import DataError, require_choice
-from ..paired.comparisons import STRONGER, WEAKER
+from ..paired.comparisons import against_control
 from ..study import Paired, require_kind
-from ..wishes import MET, MISSED, UNDECIDED, Wishes
+from ..wishes import MET, MISSED, STRONGER, UNDECIDED, WEAKER, Wishes, best_first
 from ..words import number, percent
 from . import arrange
+from .heat import heat_map
 from .style import (
     BLUE,
     GREY,
@@ -41,6 +43,7 @@ TESTS = {
 LEVELS = {0.05: "-", 0.01: "--", 0.001: ":"}
 SYMBOLS = {"p ≥ 0.05": "o", "p < 0.05": "P", "p < 0.01": "^", "p < 0.001": "s"}
 OUTCOMES = {MISSED: ("✗", "#f3c29c"), UNDECIDED: ("?", "#f2f2f2"), MET: ("✓", "#a1c9e1")}
+MARKS = {STRONGER: "▲", WEAKER: "▼"}
 
 
 @styled
@@ -86,7 +89,7 @@ def who_tasted_what(study: Paired, *, ax: Axes | None = None) -> Axes:
     servings = study.servings.T
     table = pd.DataFrame(servings, list(study.products), list(study.assessors))
     texts = table.map(lambda n: f"{n:.0f}" if n else "")
-    ax = _grid(ax, 0.5 - 0.3 * np.sqrt(table / servings.max()), texts, 0.25, LOW_TO_HIGH)
+    ax = heat_map(0.5 - 0.3 * np.sqrt(table / servings.max()), texts, cell_width=0.25, ax=ax)
     ax.set_xlabel("Comparisons by each assessor")
     return ax
 
@@ -147,27 +150,26 @@ def dprime_intervals(
 ) -> Axes:
     """The products' d-primes from high to low, with 1 − `alpha` intervals (Figure 5).
 
-    An arrow runs off towards an infinite value. Under model="auto", the verdicts "stronger" and
-    "weaker" stand beside the rows.
+    An arrow runs off towards an infinite value. Under model="auto", the rows of the products that
+    are stronger or weaker than the control are tinted, and say so.
     """
-    require_kind(study, Paired)
+    fit = paired.fit(study, attribute, model=model)
     if model == "auto":
-        table = paired.verdicts(study.select(attribute), alpha=alpha).loc[attribute]
+        table = against_control(fit, alpha)
     else:
-        table = paired.fit(study, attribute, model=model).intervals(1 - alpha).assign(verdict="")
+        table = fit.intervals(1 - alpha).assign(verdict="")
     table = table.sort_values("dprime", ascending=False)
     ax = _rows(ax, list(table.index), attribute)
     ends = table[["lower", "upper"]]
     label = f"d′ against the control, {percent(1 - alpha)} interval"
     _dprime_axis(ax, [table["dprime"], *ends.clip(-8, 8)[np.isfinite(ends)].T.to_numpy()], label)
+    _tint_verdicts(ax, table["verdict"])
     (left, right), colour = ax.get_xlim(), colours(study.products)
     for row, (product, (lower, upper)) in enumerate(ends.iterrows()):
         ax.hlines(row, max(lower, left), min(upper, right), colour[product], lw=1.3)
         for beyond, edge, arrow in ((lower < left, left, "<"), (upper > right, right, ">")):
             if beyond and np.isfinite(table["dprime"].iloc[row]):
                 ax.plot(edge, row, arrow, color=colour[product], ms=3.5, clip_on=False)
-        if (verdict := table["verdict"].iloc[row]) in (STRONGER, WEAKER):
-            _beside(ax, row, verdict, 1.03)
     _points(ax, table["dprime"], [colour[product] for product in table.index])
     return ax
 
@@ -190,15 +192,26 @@ def assessor_dprimes(
 
 
 @styled
-def dprime_map(study: Paired, *, alpha: float = 0.05, ax: Axes | None = None) -> Axes:
+def dprime_map(
+    study: Paired,
+    *,
+    alpha: float = 0.05,
+    attributes: Sequence[str] | None = None,
+    ax: Axes | None = None,
+) -> Axes:
     """Attributes × products: the d-primes, marked ▲ or ▼ where a product is stronger or weaker."""
-    table = paired.verdicts(study, alpha=alpha)
-    shape, labels = (len(study.attributes), -1), (list(study.attributes), list(study.products))
-    dprimes = pd.DataFrame(table["dprime"].to_numpy().reshape(shape), *labels)
-    marks = pd.DataFrame(table["verdict"].map(_mark).to_numpy().reshape(shape), *labels)
-    texts = dprimes.map(number, decimals=1) + marks
-    ax = _grid(ax, (0.5 + dprimes / 6).clip(0, 1), texts, 0.6, LOW_TO_HIGH, short=marks)
-    ax.set_xlabel("d′ against the control\n▲ stronger   ▼ weaker")
+    require_kind(study, Paired)
+    tables = {
+        a: against_control(paired.fit(study, a), alpha) for a in attributes or study.attributes
+    }
+    dprimes, verdicts = (
+        pd.DataFrame({name: table[column] for name, table in tables.items()}).T
+        for column in ("dprime", "verdict")
+    )
+    marks = verdicts.map(lambda verdict: MARKS.get(verdict, ""))
+    texts, shades = dprimes.map(number, decimals=1) + marks, (0.5 + dprimes / 6).clip(0, 1)
+    ax = heat_map(shades, texts, short=marks, cell_width=0.6, groups=study.groups, ax=ax)
+    ax.set_xlabel("d′ against the control:   ▲ stronger   ▼ weaker")
     return ax
 
 
@@ -207,19 +220,13 @@ def wish_table(
     study: Paired, wanted: Wishes, *, alpha: float = 0.05, ax: Axes | None = None
 ) -> Axes:
     """Wishes × products: met, missed or undecided. Products with the fewest misses come first."""
-    table = paired.wishes(study, wanted, alpha=alpha)
-    best_first = np.lexsort([-(table == MET).sum(axis=1), (table == MISSED).sum(axis=1)])
-    table = table.iloc[best_first].T
+    codes = best_first(paired.wishes(study, wanted, alpha=alpha)).T.map(list(OUTCOMES).index)
     marks, tints = zip(*OUTCOMES.values(), strict=True)
-    codes = table.map(list(OUTCOMES).index)
-    ax = _grid(ax, codes / 2, codes.map(marks.__getitem__), 0.5, ListedColormap(tints), least=4.0)
-    key = [Patch(color=tint, label=f"{mark} {name}") for name, (mark, tint) in OUTCOMES.items()]
-    ax.legend(handles=key[::-1], loc="upper right", bbox_to_anchor=(1, 0), ncols=3)
-    return ax
-
-
-def _mark(verdict: str) -> str:
-    return {STRONGER: "▲", WEAKER: "▼"}.get(verdict, "")
+    key = {f"{mark} {name}": Patch(color=tint) for name, (mark, tint) in reversed(OUTCOMES.items())}
+    texts, shading = codes.map(marks.__getitem__), ListedColormap(tints)
+    return heat_map(
+        codes / 2, texts, colours=shading, cell_width=0.5, least_width=4, key=key, ax=ax
+    )
 
 
 def _legend(ax: Axes) -> None:
@@ -266,12 +273,27 @@ def _points(
             arrow = {"arrowstyle": "-|>", "color": tint, "lw": 1.3, "shrinkA": 0, "shrinkB": 0}
             ax.annotate("", (edge, row), (abs(edge - 0.09), row), across, arrowprops=arrow)
         elif shift >= 0 and len(x) <= MOST_LABELS:
-            _beside(ax, round(row), "no result")
+            _in_row(ax, round(row), "no result")
 
 
-def _beside(ax: Axes, row: float, text: str, across: float = 0.02) -> None:
-    """A word in a row, at a share of the way across the axes."""
-    ax.text(across, row, text, fontsize=SMALL_FONT, va="center", transform=ax.get_yaxis_transform())
+def _tint_verdicts(ax: Axes, verdicts: pd.Series) -> None:
+    """A band along each row with a verdict, and the word on the side of 0 that the row leaves."""
+    left, right = ax.get_xlim()
+    if (verdicts == STRONGER).any():
+        left = min(left, -0.35 * right)
+    if (verdicts == WEAKER).any():
+        right = max(right, -0.35 * left)
+    ax.set_xlim(left, right)
+    for verdict, shade, side in ((STRONGER, 0.58, "left"), (WEAKER, 0.42, "right")):
+        for row in np.flatnonzero(verdicts == verdict):
+            ax.axhspan(row - 0.5, row + 0.5, color=LOW_TO_HIGH(shade), lw=0, zorder=-1)
+            if len(verdicts) <= MOST_LABELS:
+                _in_row(ax, row, verdict, side)
+
+
+def _in_row(ax: Axes, row: float, text: str, side: str = "left") -> None:
+    across, where = 0.02 if side == "left" else 0.98, ax.get_yaxis_transform()
+    ax.text(across, row, text, fontsize=SMALL_FONT, ha=side, va="center", transform=where)
 
 
 def _test_axes(ax: Axes | None, table: pd.DataFrame, title: str) -> Axes:
@@ -282,44 +304,6 @@ def _test_axes(ax: Axes | None, table: pd.DataFrame, title: str) -> Axes:
         critical = np.repeat(chi2.isf(level, table["df"]), 2)
         ax.plot(critical, edges, line, color=GREY, lw=0.8, label=f"χ² at {level}")
     for row in np.flatnonzero(table["statistic"].isna()):
-        _beside(ax, int(row), "no result")
+        _in_row(ax, int(row), "no result")
     ax.set_xlabel("Likelihood ratio statistic")
-    return ax
-
-
-def _grid(
-    ax: Axes | None,
-    shades: pd.DataFrame,
-    texts: pd.DataFrame,
-    cell: float,
-    cmap: Colormap,
-    short: pd.DataFrame | None = None,
-    least: float = 3.6,
-) -> Axes:
-    """A table of cells up to `cell` inches wide, shaded from 0 to 1.
-
-    Where `texts` do not fit, the cells show `short`, or nothing.
-    """
-    rows, columns = list(shades.index), list(shades.columns)
-    margin = arrange.row_width(rows) + 0.2
-    width = float(np.clip(margin + cell * len(columns), least, WIDTH))
-    room = 72 * (width - margin) / len(columns)
-    header = max(
-        arrange.text_width(arrange.wrapped(c, 24), SMALL_FONT) for c in columns[:MOST_LABELS]
-    )
-    header = 0.15 if header < room - 2 else header / 72
-    ax = axes(ax, width, 0.55 + header + arrange.row_height(rows, 0.21) * len(rows))
-    arrange.shade_cells(ax, shades, cmap=cmap, vmin=0, vmax=1, ec="white", lw=0.6 * (room > 4))
-    fits = (
-        max(arrange.text_width(t or " ", SMALL_FONT) for t in set(texts.to_numpy().flat)) < room - 2
-    )
-    shown = texts if fits else short
-    for (row, column), text in np.ndenumerate(shown) if shown is not None else ():
-        ax.text(column, row, text, ha="center", va="center", fontsize=SMALL_FONT, color=INK)
-    arrange.row_labels(ax, rows)
-    if room > SMALL_FONT:
-        arrange.column_labels(ax, columns, width - margin)
-    else:
-        ax.set_xticks([])
-    arrange.as_grid(ax)
     return ax

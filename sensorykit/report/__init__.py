@@ -1,7 +1,17 @@
 """Panel reports: the sentences that they are made of, and writing one from a study or notebook."""
 
-from . import paired, profile
+from . import discrimination, paired, profile
 from .parts import Summary, design_table, pages, software
 from .writing import Written, write
 
-__all__ = ["Summary", "Written", "design_table", "pages", "paired", "profile", "software", "write"]
+__all__ = [
+    "Summary",
+    "Written",
+    "design_table",
+    "discrimination",
+    "pages",
+    "paired",
+    "profile",
+    "software",
+    "write",
+]

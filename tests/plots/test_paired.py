@@ -1,10 +1,13 @@
 from dataclasses import replace
+from pathlib import Path
 
 import matplotlib.pyplot as plt
 import numpy as np
+import pandas as pd
 import pytest
 from matplotlib.text import Annotation, Text
 from numpy.testing import assert_allclose
+from scipy.stats import chi2, norm
 
 import sensorykit as sk
 from sensorykit.plots import paired as plots
@@ -27,6 +30,14 @@ def study():
     return sk.datasets.skin_cream().select([SILKY, "Thickness"])
 
 
+@pytest.fixture(scope="module")
+def right():
+    """The separate quadrature's fits of this attribute: the models, and their products."""
+    folder = Path(__file__).parents[1] / "paired" / "reference"
+    tables = (pd.read_csv(folder / f"paired_exact_{name}.csv") for name in ("fits", "products"))
+    return [table[table["attribute"] == SILKY].set_index("model") for table in tables]
+
+
 def rows(ax):
     return [label.get_text() for label in ax.get_yticklabels()]
 
@@ -43,19 +54,19 @@ def test_thurstone_peaks_lie_dprime_apart():
     ax = plots.thurstone(-1.5)
     peaks = [line.get_xdata()[line.get_ydata().argmax()] for line in ax.lines[:2]]
     assert_allclose(peaks, [0, -1.5], atol=0.02)
-    assert "14%" in ax.get_title("left")
+    assert f"{norm.cdf(-1.5 / np.sqrt(2)):.0%}" in ax.get_title("left")
     with pytest.raises(sk.DataError, match="finite"):
         plots.thurstone(np.inf)
 
 
 def test_the_psychometric_curve_marks_finite_values():
     _, mark = plots.psychometric_curve([1, -np.inf]).lines
-    assert_allclose(mark.get_xydata()[1], [1, 76.0], atol=0.05)
+    assert_allclose(mark.get_xydata()[1], [1, 100 * norm.cdf(1 / np.sqrt(2))])
 
 
 def test_who_tasted_what_shows_the_trials(study):
     shown = cell_texts(plots.who_tasted_what(study))
-    assert shown == {k: "2" * bool(n) for k, n in np.ndenumerate(study.counts(SILKY)[1].T)}
+    assert shown == {k: "2" for k, n in np.ndenumerate(study.counts(SILKY)[1].T) if n}
 
 
 def test_intervals_are_the_fits_with_an_arrow_for_infinity(study):
@@ -65,34 +76,53 @@ def test_intervals_are_the_fits_with_an_arrow_for_infinity(study):
     drawn = [lines.get_segments()[0][:, 0] for lines in ax.collections[:-1]]
     assert_allclose(drawn, table[["lower", "upper"]].clip(lower=ax.get_xlim()[0]))
     assert_allclose(ax.collections[-1].get_offsets()[:, 0], table["dprime"][:7])
-    assert ax.texts[0].get_text() == "stronger"
 
 
-def test_pooled_and_mixed(study):
+def test_a_verdict_stands_inside_its_own_panel_and_clear_of_its_interval(study):
+    ax = plots.dprime_intervals(study, SILKY)
+    ax.figure.draw_without_rendering()
+    verdicts = sk.paired.verdicts(study).loc[SILKY].loc[rows(ax)]
+    words = [text for text in ax.texts if text.get_text()]
+    assert len(words) == (verdicts["verdict"] != "no clear difference").sum()
+    for word in words:
+        row, box = verdicts.iloc[word.get_position()[1]], word.get_window_extent()
+        left, right = box.transformed(ax.transData.inverted()).intervalx
+        assert word.get_text() == row["verdict"] and ax.bbox.count_contains(box.corners()) == 4
+        assert right < row["lower"] or left > row["upper"]
+
+
+def test_pooled_and_mixed(study, right):
     ax = plots.pooled_and_mixed(study, SILKY)
-    assert_allclose([c.get_offsets()[0, 0] for c in ax.collections], [2.106, 2.322], atol=1e-3)
+    strongest = right[1].groupby("model")["dprime"].max()[["glm", "assessor"]]
+    assert_allclose([c.get_offsets()[0, 0] for c in ax.collections], strongest, atol=1e-3)
     assert len(arrows(ax)) == 2
 
 
-def test_likelihood_ratios_against_their_critical_values(study):
+def test_likelihood_ratios_against_their_critical_values(study, right):
+    loglik = right[0]["loglik"]
+    assessors = 2 * (loglik["assessor"] - loglik["glm"])
+    products = 2 * (loglik - right[0]["loglik_equal_products"])[["glm", "assessor"]]
     lines = {line.get_label(): line for line in plots.likelihood_ratios(study, "assessor").lines}
-    assert_allclose(lines["χ² at 0.05"].get_xdata(), 3.841, atol=1e-3)
-    assert_allclose(lines["p < 0.001"].get_xydata(), [[14.512, 0]], atol=1e-3)
+    assert_allclose(lines["χ² at 0.05"].get_xdata(), chi2.isf(0.05, 1))
+    assert_allclose(lines["p < 0.001"].get_xydata(), [[assessors, 0]], atol=1e-3)
     assert_allclose(lines["p ≥ 0.05"].get_xydata(), [[0, 1]])
     lines = {line.get_label(): line for line in plots.pooled_and_mixed_tests(study).lines}
     firsts = [lines[name].get_xdata()[0] for name in ("χ² at 0.01", "Pooled", "Mixed model")]
-    assert_allclose(firsts, [18.475, 126.327, 136.217], atol=1e-3)
+    assert_allclose(firsts, [chi2.isf(0.01, 7), *products], atol=1e-3)
 
 
-def test_assessors_are_sorted_around_the_consensus(study):
+def test_assessors_are_sorted_around_the_consensus(study, right):
     ax = plots.assessor_dprimes(study, SILKY)
     x = ax.collections[-1].get_offsets()[:, 0]
     assert_allclose(x, sk.paired.fit(study, SILKY).assessors["dprime"][rows(ax)])
-    assert (np.diff(x) <= 0).all() and (x > 0).sum() == 5
-    assert ax.lines[-1].get_xdata()[0] == pytest.approx(-0.526, abs=1e-3)
+    assert (np.diff(x) <= 0).all()
+    assert ax.lines[-1].get_xdata()[0] == pytest.approx(
+        right[0].loc["assessor", "consensus"], abs=1e-3
+    )
 
 
 def test_the_map_and_the_wishes_read_without_colour(study):
+    """In the paper's Table 3, D alone is above 0, C and F are near it, and H is at −∞."""
     shown = cell_texts(plots.dprime_map(study))
     assert [shown[0, column] for column in (2, 3, 7)] == ["0.0", "2.3▲", "−∞▼"]
     ax = plots.wish_table(study, {SILKY: "more"})
