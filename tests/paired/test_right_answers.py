@@ -80,7 +80,7 @@ def case(request):
         shared = request.getfixturevalue("shared")
         folder = shared / "reference"
         data = shared / "data" / ("made" if file == "interaction.csv" else "public")
-    study = sk.read(data / file)
+    study = sk.read(data / file, kind="paired")
 
     @cache
     def fit(attribute, model, nodes=25):

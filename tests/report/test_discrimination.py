@@ -3,8 +3,8 @@
 import pytest
 
 import sensorykit as sk
-from sensorykit import report
 from sensorykit.discrimination import from_counts, verdicts
+from sensorykit.report import discrimination as report
 
 
 @pytest.mark.parametrize(
@@ -23,17 +23,17 @@ from sensorykit.discrimination import from_counts, verdicts
     ],
 )
 def test_each_kind_of_result_in_words(counts, wish, phrases):
-    page = str(report.discrimination.summary(from_counts(*counts), wish and {"Difference": wish}))
+    page = str(report.summary(from_counts(*counts), wish and {"Difference": wish}))
     assert [phrase for phrase in phrases if phrase.lower() not in page.lower()] == []
 
 
 def test_many_results_are_summed_up_with_the_largest_difference_still_possible():
     study = sk.simulate.discrimination(60, list("ABCDEFG"), dprime=[3, *[0] * 6])
-    page, largest = str(report.discrimination.summary(study)), verdicts(study)["upper"][1:].max()
+    page, largest = str(report.summary(study)), verdicts(study)["upper"][1:].max()
     assert "A differs from the control." in page
     assert f"B, C, D, E, F and G. It could still be as large as d′ = {largest:.2f}" in page
 
 
 def test_a_test_too_small_for_any_verdict_is_told_so():
     study = from_counts(4, 4, "duo-trio")  # all right has p = 1/16
-    assert "could not have shown" in report.discrimination.sensitivity(study, verdicts(study), 0.05)
+    assert "could not have shown" in report.sensitivity(study, verdicts(study), 0.05)
