@@ -1,3 +1,4 @@
+from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
@@ -46,5 +47,22 @@ def from_cube():
             [range(1, n + 1) for n in cube.shape], names=["assessor", "product", "replicate"]
         )
         return sk.read(pd.DataFrame({"y": cube.ravel()}, index).reset_index(), kind="profile")
+
+    return study
+
+
+@pytest.fixture(scope="session")
+def from_rows():
+    """A study from a table of keys and then scores, with any columns that the products cross."""
+
+    def study(rows, factors=(), **fields):
+        if factors:
+            rows = rows.assign(product=rows[list(factors)].astype(str).agg(" ".join, axis=1))
+        named = [key for key in ("assessor", "product", "replicate", "session") if key in rows]
+        keys = rows[named].astype(str).join(rows.filter(["order"]))
+        scores = rows.drop(columns=[*keys, *factors])
+        made = sk.Profile.from_rows(keys, scores.to_numpy(), list(scores), **fields)
+        levels = zip(*(product.split() for product in made.products), strict=True)
+        return replace(made, factors=dict(zip(factors, levels, strict=False)))
 
     return study

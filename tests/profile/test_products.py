@@ -102,3 +102,46 @@ def test_intervals_allow_for_scaling_and_agree_with_the_test():
     assert ((ours["lower"] > 0) | (ours["upper"] < 0)).equals(plain["p_value"] < 0.05)
     factor = stats.studentized_range.isf(0.05, 6, 45) / np.sqrt(2)
     assert_allclose(plain["upper"] - plain["difference"], factor * plain["se"], rtol=1e-6)
+
+
+def test_a_pair_may_be_asked_for_in_either_order(simulated):
+    study = simulated.select("Sweet")
+    usual = sk.profile.pairwise(study).loc["Sweet", "A", "C"]
+    turned = sk.profile.pairwise(study, products=("C", "A")).loc["Sweet", "C", "A"]
+    assert (turned["upper"], turned["p_value"]) == pytest.approx(
+        (-usual["lower"], usual["p_value"])
+    )
+
+
+def test_a_test_serves_its_own_study_and_no_other():
+    real, noise = (sk.simulate.profile(attributes=2, effects=size) for size in (3, 0))
+    test = quick(real)
+    for study in (real.select("Attribute 2"), real.anonymised(), sk.read(real.to_frame())):
+        assert set(sk.profile.verdicts(study, test=test)["p_value"]) == {1 / 200}
+    assert (
+        sk.profile.verdicts(sk.profile.with_test(real, test).select("Attribute 1"))[
+            "p_value"
+        ].item()
+        == 1 / 200
+    )
+    assert sk.profile.verdicts(real)["p_value"].max() < 1 / 200
+    for analyse in (sk.profile.verdicts, sk.profile.means, sk.profile.with_test):
+        with pytest.raises(sk.DataError, match="not made from this study"):
+            analyse(noise, test=test)
+
+
+def test_a_study_and_its_selections_relabel_once(monkeypatch):
+    study = sk.simulate.profile(6, 3, attributes=2)
+    first = sk.profile.verdicts(study)
+    first["p_value"] = 0
+    monkeypatch.delattr(sk.profile.relabelling, "permutation_test")
+    assert sk.profile.verdicts(study)["p_value"].min() > 0
+    assert sk.profile.means(study.select("Attribute 2"))["mean"].count() == 3
+
+
+def test_a_lone_score_is_no_evidence(from_cube):
+    cube = np.zeros((6, 4, 2))
+    cube[2, 1, 0] = 3
+    study = from_cube(cube)
+    assert_allclose(sk.profile.permutation_test(study, n_resamples=99).table[["F", "p_value"]], 1)
+    assert sk.profile.mam(study)["p_value"].min() > 0.4
