@@ -279,9 +279,8 @@ def spread_over(mask: NDArray[np.bool_], values: Array) -> Array:
 def attributes(study: Profile) -> Iterator[tuple[str, Attribute]]:
     """Each attribute's name and scores, one at a time."""
     require_kind(study, Profile)
-    whole = getattr(study, "whole", study)
-    kept, room = _kept(whole), MOST_KEPT // len(whole.attributes)
-    ticks = set(getattr(study, "ticks", ()))
+    kept, room = _kept(study.whole), MOST_KEPT // len(study.whole.attributes)
+    ticks = set(study.ticks)
 
     def of(name: str) -> Attribute:
         data = kept.get(name) or Attribute(study.scores(name), ticks=name in ticks)

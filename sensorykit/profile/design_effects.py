@@ -73,8 +73,8 @@ def factor_means(
 
     Returns
     -------
-    Index attribute and each factor. `mean` and `se` as in `means`; `letters` from Tukey's test,
-    where the F test finds that these means differ; `note`.
+    Index attribute and each factor. `mean`; `se`, which serves for comparing these means;
+    `letters` from Tukey's test, where the F test finds that they differ; `note`.
     """
     require_probability(alpha)
     crossed = model(study).factors
@@ -112,12 +112,20 @@ def factor_means(
         letters[known] = lettered(own, alpha) if own.all_equal()[-1] <= alpha else "a"
         return {
             "mean": spread_over(known, own.means),
-            "se": spread_over(known, own.se),
+            "se": spread_over(known, _comparing_se(own)),
             "letters": letters,
             "note": np.where(known, "", "The products that were scored do not settle this mean."),
         }
 
     return per_attribute(study, rows, ["mean", "se", "letters"], block)
+
+
+def _comparing_se(found: Estimates) -> Array:
+    """What each mean adds, on average, to the standard error of a difference from it."""
+    n = len(found.means)
+    first, second = np.indices((n, n)).reshape(2, -1)
+    se = found.differences(first[first != second], second[first != second]).se
+    return np.sqrt(np.bincount(first[first != second], se**2, n) / (2 * (n - 1) or np.nan))
 
 
 def order_effect(study: Profile) -> pd.DataFrame:

@@ -64,7 +64,7 @@ def estimates(study: Profile) -> dict[str, Estimates]:
 
 def fits(study: Profile, *, with_order: bool) -> dict[str, Fitted]:
     """The mixed model of each attribute that can be tested. The study keeps them."""
-    kept = _kept(getattr(study, "whole", study), with_order)
+    kept = _kept(study.whole, with_order)
     names = [name for name, data in attributes(study) if not data.obstacle]
     terms = None
     for name in progress([name for name in names if name not in kept], "Fitting"):

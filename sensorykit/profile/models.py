@@ -73,7 +73,7 @@ def model(study: Profile) -> Model:
     False
     """
     require_kind(study, Profile)
-    return _model(getattr(study, "whole", study))
+    return _model(study.whole)
 
 
 @once
@@ -218,14 +218,14 @@ def _methods(study: Profile) -> str:
         "model (MAM-CA), which with two products is the ordinary F. Letters come from Tukey's test "
         "on the interaction mean square, and are given only where the verdict is significant."
     )
-    if not getattr(study, "ticks", ()):
+    if not study.ticks:
         return f"Each attribute {scores}"
     ticks = (
         "Each verdict on ticks is Cochran's Q test, in its exact form by relabelling. Letters come "
         "from Tukey's adjustment, with each pair of products judged by the assessors who ticked "
         "one and not the other, and are given only where the verdict is significant."
     )
-    return f"{ticks} A score {scores}" if getattr(study, "scored", ()) else ticks
+    return f"{ticks} A score {scores}" if study.scored else ticks
 
 
 def _mixed_methods(

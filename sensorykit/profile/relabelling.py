@@ -30,7 +30,7 @@ def with_test(study: Profile, test: PermutationTest) -> Profile:
 
 def relabelled(study: Profile, n_resamples: int, rng: Seed) -> dict[str, pd.Series]:
     """Each attribute's row of the verdict's test. With a fixed seed, the study keeps them."""
-    rows = _kept(getattr(study, "whole", study), n_resamples, rng) if isinstance(rng, int) else {}
+    rows = _kept(study.whole, n_resamples, rng) if isinstance(rng, int) else {}
     wanted: dict[str, list[str]] = {}
     for name, data in attributes(study):
         if name not in rows:

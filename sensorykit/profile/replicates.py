@@ -71,8 +71,8 @@ def product_by_replicate(study: Profile) -> pd.DataFrame:
         try:
             if design is None or (design.scored != scored).any():
                 design = _ThreeWay(study, scored)
-        except DataError as too_large:
-            return *NO_TEST, str(too_large)
+        except DataError:
+            return *NO_TEST, "The study is too large for this test."
         if min(design.df, design.df_error) < 1:
             return *NO_TEST, "Too few products were served together twice."
         return *design.test((scores[scored] - data.origin) / data.unit), ""

@@ -230,7 +230,7 @@ def test_the_first_position_is_found_and_kept_out_of_the_means(from_rows):
 
 
 def test_awkward_scores_get_an_answer_or_a_reason(from_rows):
-    rows = noise(effects=2, disagreement=1)
+    rows = noise(effects=[0, 1, 2, 3, 4, 5], disagreement=1)
     rows = rows.assign(
         copied=rows.groupby(KEYS[:2])["y"].transform("first"),
         exact=rows["product"] + 2.0 * rows["assessor"],
