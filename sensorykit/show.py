@@ -25,6 +25,7 @@ Paragraph = str | tuple[str, str]
 
 # The unrounded values of a table travel under this type, which only the workbook reads.
 TABLE_DATA = "application/vnd.sensorykit.table+json"
+REPEATED_LABEL = "#767676"
 _AS_TYPED = f'{words.NO_MATHS} style="white-space: pre-wrap"'
 
 
@@ -115,7 +116,7 @@ def figure(figure: "Figure | Axes", caption: str, *, finding: str | None = None)
     whole = (figure.flat[0] if isinstance(figure, np.ndarray) else figure).figure.figure
     svg = as_svg(whole)
     plt.close(whole)
-    bundle = {"image/svg+xml": svg, "text/plain": str(caption)}
+    bundle = {"image/svg+xml": svg, "text/plain": "Run the notebook to see this figure."}
     _display(bundle, caption=str(caption), finding=str(finding or ""))
     html = f"<p {_AS_TYPED}><em>{escape(str(caption))}</em></p>"
     _display({"text/html": html, "text/plain": ""}, screen_only=True)
@@ -285,8 +286,8 @@ def _table_html(printed: pd.DataFrame, styles: np.ndarray, caption: str, note: s
         for x, cell in enumerate(row):
             repeated = y > 0 and x < labels - 1 and row[: x + 1] == body[y - 1][: x + 1]
             tag, style = ("th", "") if x < labels else ("td", styles[y, x - labels])
-            rows += f'<{tag} style="text-align: {aligns[x]}{style}">'
-            rows += f"{'' if repeated else escape(cell)}</{tag}>"
+            style = f"; color: {REPEATED_LABEL}" if repeated else style
+            rows += f'<{tag} style="text-align: {aligns[x]}{style}">{escape(cell)}</{tag}>'
         rows += "</tr>"
     small_print = f'<p class="table-note"><small>{escape(str(note))}</small></p>' if note else ""
     return (

@@ -1,13 +1,32 @@
-"""Run any notebook, and turn it into a PDF, a web page, a workbook and figures for slides.
+"""Run any notebook, and turn it into a PDF, a web page, Word, slides, a workbook and figures.
 
-Markdown and outputs are first read into one small tree (`nodes`), which holds only what is safe to
-print. `typeset` writes that tree as Typst and `webpage` as HTML, so the two always agree.
+`document` reads Markdown and outputs into one small tree (`nodes`), which holds only what is safe
+to print. `pdf`, `webpage`, `word`, `slides`, `workbook` and `figure_files` each write that tree.
+Names load on first use, so that a `Kernel` can be starting while the rest is imported.
 """
 
-from .exporters import to_html, to_pdf
-from .kernel import execute
-from .layout import PAPERS, Layout
-from .slides import figures
-from .workbook import to_workbook
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
 
-__all__ = ["PAPERS", "Layout", "execute", "figures", "to_html", "to_pdf", "to_workbook"]
+if TYPE_CHECKING:
+    from .exporters import to_docx, to_html, to_pdf, to_pptx  # noqa: F401
+    from .figure_files import figures  # noqa: F401
+    from .kernel import Kernel, execute  # noqa: F401
+    from .layout import PAPERS, Layout  # noqa: F401
+    from .workbook import to_workbook  # noqa: F401
+
+_MODULES = {
+    "exporters": ["to_docx", "to_html", "to_pdf", "to_pptx"],
+    "figure_files": ["figures"],
+    "kernel": ["Kernel", "execute"],
+    "layout": ["PAPERS", "Layout"],
+    "workbook": ["to_workbook"],
+}
+_HOMES = {name: module for module, names in _MODULES.items() for name in names}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f".{_HOMES[name]}", __name__), name)

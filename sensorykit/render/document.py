@@ -1,26 +1,42 @@
 """A notebook as it is printed: tags obeyed, captions numbered, title and contents found."""
 
 import datetime
-from collections import Counter
+import warnings
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
 
+from nbconvert.filters import strip_ansi
 from nbformat import NotebookNode
 
-from ..words import listing
-from . import formulas, terminal
+from ..errors import DataError
+from ..show import TABLE_DATA
+from ..words import count, listing
+from . import formulas, pictures, widgets
+from .cell_outputs import OutputReader
 from .layout import AUDIENCES, PAPERS, Layout
 from .markup import Reader
-from .nodes import HEADINGS, Element, Figure, Formula, Node, Picture, Table, plain, walk
-from .outputs import WIDGET_STATE, Outputs
+from .nodes import (
+    HEADINGS,
+    Element,
+    Figure,
+    Formula,
+    Node,
+    Picture,
+    Table,
+    is_tag,
+    notice,
+    plain,
+    printable,
+    walk,
+)
 
 
 @dataclass(frozen=True)
 class Document:
-    """What a template is given. The four parts of the title block are plain text."""
+    """What a writer or a template is given. The four parts of the title block are plain text."""
 
     title: str
     subtitle: str
@@ -30,120 +46,176 @@ class Document:
     page_size: tuple[float, float]
     blocks: list[Node]
     contents: list[Element]
+    results: list[Table]  # the tables that code made, with those of `show` that a tag hides
+
+    @property
+    def byline(self) -> str:
+        return "  ·  ".join(filter(None, [self.author, self.date]))
 
 
-def build(notebook: NotebookNode, layout: Layout, folder: Path | None, name: str) -> Document:
+def build(
+    notebook: NotebookNode, layout: Layout | None, folder: Path | None, name: str = "Notebook"
+) -> Document:
     """The document, with pictures looked for in `folder` and `name` as the title of last resort."""
-    notebook = for_audience(notebook, layout)
-    blocks = [block for cell in read_cells(notebook, layout.show_code, folder) for block in cell]
+    layout = _completed(layout or Layout(), notebook.metadata)
+    blocks: list[Node] = [*_unfinished(notebook)]
+    results: list[Table] = []
+    for cell in _cells_for(str(layout.audience), notebook):
+        printed = _read(cell, notebook, bool(layout.show_code), folder)
+        blocks += printed
+        if cell.cell_type == "code":
+            results += [node for node in walk(printed) if isinstance(node, Table)] or _hidden(cell)
+    for kind in (Table, Figure):
+        captioned = [n for n in walk(blocks) if isinstance(n, kind) and n.caption]
+        for number, node in enumerate(captioned, start=1):
+            node.number = number
     formulas.share_definitions(n for n in walk(blocks, into_tables=True) if isinstance(n, Formula))
-    metadata = notebook.metadata
-    title = layout.title or str(metadata.get("title") or "")
-    first = next((block for block in _headings(blocks) if block.tag == "h1"), None)
-    if first and title in ("", plain(first.children)):
-        title = plain(first.children, formulas.as_text)
-        blocks = [block for block in blocks if block is not first]
+    title = layout.title
+    opening = next((n for n in walk(blocks) if isinstance(n, Table) or _is_text(n)), None)
+    if is_tag(opening, "h1") and title in ("", plain(opening.children)):
+        title = plain(opening.children, formulas.as_text)
+        blocks = [block for block in blocks if block is not opening]
     contents = _outline(blocks)
     if len(contents) >= 3 and Element("contents") not in blocks:
         blocks.insert(0, Element("contents"))
-    today = datetime.date.today()
-
-    def chosen(option: str | None, otherwise: object) -> str:
-        return str(otherwise or "") if option is None else str(option)
-
     return Document(
-        title=title or name,
-        subtitle=chosen(layout.subtitle, metadata.get("subtitle")),
-        author=chosen(layout.author, _authors(metadata)),
-        date=chosen(layout.date, metadata.get("date", f"{today.day} {today:%B %Y}")),
-        logo=layout.read_logo(),
-        page_size=PAPERS[layout.paper.lower()],
+        title=printable(title or name),
+        subtitle=printable(layout.subtitle),
+        author=printable(layout.author),
+        date=printable(layout.date),
+        logo=layout.read_logo() or _saved_logo(notebook.metadata),
+        page_size=PAPERS[str(layout.paper).lower()],
         blocks=blocks,
         contents=contents,
+        results=results,
     )
 
 
-def for_audience(notebook: NotebookNode, layout: Layout | None) -> NotebookNode:
-    """The notebook without the cells that are meant for another audience."""
-    unwanted = AUDIENCES[layout.audience if layout else "all"]
-    cells = [cell for cell in notebook.cells if unwanted not in _tags(cell)]
-    return NotebookNode({**notebook, "cells": cells})
-
-
-def _tags(cell: NotebookNode) -> set[str]:
+def tags(cell: NotebookNode) -> set[str]:
     return {tag.replace("_", "-") for tag in cell.metadata.get("tags", [])}
 
 
-def read_cells(notebook: NotebookNode, show_code: bool, folder: Path | None) -> list[list[Node]]:
-    """The printed blocks of each cell, with captioned tables and figures numbered throughout."""
-    cells = [_cell(cell, notebook.metadata, show_code, folder) for cell in notebook.cells]
-    counts: Counter[type] = Counter()
-    for node in walk(block for cell in cells for block in cell):
-        if isinstance(node, Table | Figure) and node.caption:
-            counts[type(node)] += 1
-            node.number = counts[type(node)]
+def failure(index: int, cell: NotebookNode, kind: str, message: str) -> DataError:
+    """The error that stops a report. One of our own already names its cause and its remedy."""
+    start = cell.source.strip().partition("\n")[0][:60]
+    place = "" if kind == "DataError" else f"Cell {index + 1} ({start}) failed. {kind}: "
+    return DataError(place + strip_ansi(message))
+
+
+def _unfinished(notebook: NotebookNode) -> list[Element]:
+    """Refuse a notebook with a failed cell, even a hidden one, and own up to any not yet run."""
+    not_run = 0
+    for index, cell in enumerate(notebook.cells):
+        for output in cell.get("outputs", []):
+            if output["output_type"] == "error" and "raises-exception" not in tags(cell):
+                error = failure(index, cell, output["ename"], output["evalue"])
+                raise DataError(
+                    f"{error}\nNothing was exported. Mend cell {index + 1} and run the notebook "
+                    "again, or tag that cell raises-exception."
+                )
+        if cell.cell_type == "code" and cell.source.strip() and "skip-execution" not in tags(cell):
+            not_run += not cell.outputs and cell.execution_count is None
+    message = (
+        f"Results may be missing: the notebook was saved with {count(not_run, 'cell')} not run."
+    )
+    return [notice(message)] if not_run else []
+
+
+def _completed(layout: Layout, metadata: Mapping[str, Any]) -> Layout:
+    """The layout, with each open option taken from the notebook or else given its default."""
+    ours, today = metadata.get("sensorykit", {}), datetime.date.today()
+    authors = metadata.get("authors") or metadata.get("author") or []
+    authors = authors if isinstance(authors, list) else [authors]
+    saved: dict[str, Any] = {
+        "title": metadata.get("title") or "",
+        "subtitle": metadata.get("subtitle") or "",
+        "author": listing(str(a.get("name", "") if isinstance(a, dict) else a) for a in authors),
+        "date": metadata.get("date", f"{today.day} {today:%B %Y}") or "",
+        "paper": ours.get("paper") or "a4",
+        "show_code": ours.get("show_code", False),
+        "audience": ours.get("audience") or "all",
+    }
+    return replace(layout, **{k: v for k, v in saved.items() if getattr(layout, k) is None})
+
+
+def _saved_logo(metadata: Mapping[str, Any]) -> Picture | None:
+    source = metadata.get("sensorykit", {}).get("logo")
+    logo = source and pictures.find(source, None, {})
+    if isinstance(logo, Element):
+        raise DataError("The logo in the notebook's metadata is damaged. Give the logo again.")
+    return replace(logo, alt="Logo") if logo else None
+
+
+def _cells_for(audience: str, notebook: NotebookNode) -> list[NotebookNode]:
+    cells = [cell for cell in notebook.cells if AUDIENCES[audience] not in tags(cell)]
+    if audience == "client" and len(cells) == len(notebook.cells):
+        message = "No cell is tagged for-panel, so the client's copy holds the whole notebook."
+        warnings.warn(message, stacklevel=2)
     return cells
 
 
-def _cell(
-    cell: NotebookNode, metadata: Mapping[str, Any], show_code: bool, folder: Path | None
+def _read(
+    cell: NotebookNode, notebook: NotebookNode, show_code: bool, folder: Path | None
 ) -> list[Node]:
-    tags = _tags(cell)
-    marks: list[Node] = [Element(tag) for tag in ("page-break", "contents") if tag in tags]
-    if "remove-cell" in tags:
+    tagged = tags(cell)
+    marks: list[Node] = [Element(tag) for tag in ("page-break", "contents") if tag in tagged]
+    if "remove-cell" in tagged:
         return marks
-    reader, source = Reader(folder, cell.get("attachments", {})), "".join(cell.source)
+    reader = Reader(folder, cell.get("attachments", {}))
+    source = "" if "remove-input" in tagged else cell.source
     blocks: list[Node] = []
-    if cell.cell_type == "code":
-        if show_code and source.strip() and "remove-input" not in tags:
-            language = metadata.get("language_info", {}).get("name", "python")
-            blocks.append(terminal.highlighted(source, language))
-        if "remove-output" not in tags:
-            widgets = metadata.get("widgets", {}).get(WIDGET_STATE, {}).get("state", {})
-            blocks += Outputs(reader, widgets).read(cell.outputs)
-    elif "remove-input" not in tags:
-        blocks = reader.markdown(source) if cell.cell_type == "markdown" else _raw(cell, reader)
+    if cell.cell_type == "markdown":
+        blocks = reader.markdown(source)
+    elif cell.cell_type == "raw":  # as typed, unless it is meant for some other format
+        kind = cell.metadata.get("raw_mimetype") or cell.metadata.get("format") or "text/plain"
+        ways = {"plain": reader.printout, "html": reader.html, "markdown": reader.markdown}
+        read = ways.get(kind.removeprefix("text/"))
+        blocks = read(source) if read else []
+    elif show_code:
+        blocks = reader.code(source, notebook.metadata.get("language_info", {}).get("name", "py"))
+    if cell.cell_type == "code" and "remove-output" not in tagged:
+        blocks += OutputReader(reader, widgets.State.of(notebook)).read(cell.outputs)
     captions = cell.metadata.get("caption") or []
+    captions = captions if isinstance(captions, list) else [captions]
     bare = [node for node in walk(blocks) if isinstance(node, Table | Figure) and not node.caption]
-    for node, caption in zip(
-        bare, captions if isinstance(captions, list) else [captions], strict=False
-    ):
+    for node, caption in zip(bare, captions, strict=False):
         node.caption = str(caption or "")
     return marks + blocks
 
 
-def _raw(cell: NotebookNode, reader: Reader) -> list[Node]:
-    """A raw cell is printed as typed, unless it says that it is meant for some other format."""
-    kind = cell.metadata.get("raw_mimetype") or cell.metadata.get("format") or "text/plain"
-    read = {
-        "text/plain": terminal.screen,
-        "text/html": reader.html,
-        "text/markdown": reader.markdown,
-    }
-    return read[kind]("".join(cell.source)) if kind in read else []
+def _hidden(cell: NotebookNode) -> list[Table]:
+    bundles = (output.get("data", {}) for output in cell.outputs)
+    return [Table([], [], 0, unrounded=data[TABLE_DATA]) for data in bundles if TABLE_DATA in data]
 
 
-def _authors(metadata: Mapping[str, Any]) -> str:
-    authors = metadata.get("authors") or metadata.get("author") or []
-    authors = authors if isinstance(authors, list) else [authors]
-    return listing(str(who.get("name", "") if isinstance(who, dict) else who) for who in authors)
-
-
-def _headings(blocks: list[Node]) -> list[Element]:
-    return [node for node in walk(blocks) if isinstance(node, Element) and node.tag in HEADINGS]
+def _is_text(node: Node) -> bool:
+    return is_tag(node, "p", "ul", "ol", *HEADINGS) and not any(
+        is_tag(child, "notice") or isinstance(child, Picture) for child in node.children[:1]
+    )
 
 
 def _outline(blocks: list[Node]) -> list[Element]:
-    """Rank the headings from h1, name them, aim links at them, and return the top two ranks."""
-    headings = _headings(blocks)
+    """Rank the headings from h1, aim links at them and at anchors, and return the top two ranks."""
+    headings = [node for node in walk(blocks) if is_tag(node, *HEADINGS)]
+    # A `#` among sections that begin with `##` is one more section, and not their parent.
+    top = [heading.tag for heading in headings if heading.tag in ("h1", "h2")]
+    if top[:1] == ["h2"] or top.count("h1") == 1:
+        for heading in headings:
+            heading.tag = max(heading.tag, "h2")
     ranks = sorted({heading.tag for heading in headings})
-    anchors: dict[str, str] = {}
+    places: dict[str, str] = {}
     for number, heading in enumerate(headings, start=1):
         heading.tag, heading.anchor = HEADINGS[ranks.index(heading.tag)], f"section-{number}"
-        anchors.setdefault(_slug(plain(heading.children)), f"#{heading.anchor}")
+        inside = [child for child in heading.children if is_tag(child, "anchor")]
+        heading.children = [child for child in heading.children if child not in inside]
+        for name in (plain(heading.children), *(anchor.anchor for anchor in inside)):
+            places.setdefault(_slug(name), f"#{heading.anchor}")
+    for number, anchor in enumerate((n for n in walk(blocks) if is_tag(n, "anchor")), start=1):
+        places[_slug(anchor.anchor)] = f"#place-{number}"
+        anchor.anchor = f"place-{number}"
     for node in walk(blocks, into_tables=True):
         if isinstance(node, Element) and node.target.startswith("#"):
-            node.target = anchors.get(_slug(unquote(node.target)), "")
+            node.target = places.get(_slug(unquote(node.target)), "")
     return [heading for heading in headings if heading.tag in HEADINGS[:2]]
 
 

@@ -1,20 +1,24 @@
-"""The nbconvert exporters ``panel_pdf`` and ``panel_html``, and functions that call them."""
+"""The four nbconvert exporters, and functions that call them."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import asdict
+from dataclasses import asdict, fields
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 from jinja2 import ChoiceLoader, Environment, FileSystemLoader, TemplateError
-from nbconvert.exporters import TemplateExporter
+from nbconvert.exporters import Exporter, TemplateExporter
 from nbformat import NotebookNode, ValidationError
 from traitlets import Bool, Unicode, default
+from traitlets.config import Config
 
 from ..errors import DataError
 from ..shipped import TEMPLATES
-from . import compiler, document, pictures, typeset, webpage
+from . import columns, compiler, document, fonts, kernel, pdf, pictures, webpage, widgets
 from .layout import Layout
 from .nodes import Node
+
+Resources = dict[str, Any]
 
 
 def _option(help: str) -> Any:
@@ -22,27 +26,85 @@ def _option(help: str) -> Any:
 
 
 class PanelExporter(TemplateExporter):
-    """What the two exporters share: the options of `Layout`, as traits."""
+    """What the exporters share: the options of `Layout` as traits, and the document."""
 
-    title = _option("The title. By default the notebook's metadata, first heading or name.")
+    title = _option("The title. By default the notebook's metadata, opening heading or name.")
     subtitle = _option("A line under the title.")
     author = _option("The author. By default the notebook's metadata.")
     date = _option("The date, as it is to be printed. By default today.")
     logo = _option("An SVG, PNG or JPEG file for the title block.")
-    paper = Unicode("a4", help="a4, letter or legal.").tag(config=True)
-    show_code = Bool(False, help="Print the code cells too.").tag(config=True)
-    audience = Unicode("all", help="all, client or panel.").tag(config=True)
-    optimistic_validation = Bool(True).tag(config=True)  # once, not after each preprocessor
+    paper = _option("a4, letter or legal.")
+    audience = _option("all, client or panel.")
+    show_code = Bool(None, allow_none=True, help="Print the code cells too.").tag(config=True)
     # nbconvert has taken the name `template`.
-    user_template = _option("A template that extends ours, or the folder that holds it.")
+    user_template = _option("Your own template, or the folder that holds it.")
+    optimistic_validation = Bool(True).tag(config=True)  # once, not after each preprocessor
+
+    unwanted_tag = ""
+
+    @property
+    def default_config(self) -> Config:
+        config = super().default_config
+        config.ExecutePreprocessor.update(kernel.EVERY_OUTPUT, kernel_manager_class=kernel.Manager)
+        return config
 
     @default("extra_template_basedirs")
     def _basedirs(self) -> list[str]:
         # Ours first: the copy under share/jupyter is stale in an editable install.
         return [str(TEMPLATES), str(Path.cwd())]
 
+    def _own_template(self) -> Path | None:
+        if not self.user_template:
+            return None
+        path, ending = Path(self.user_template), self.template_extension
+        file = path / f"index{ending}" if path.is_dir() else path
+        if not file.is_file() or not file.name.lower().endswith(ending):
+            raise DataError(
+                f"The template {path} is not one for {self.file_extension[1:].upper()}. Give a "
+                f"{ending} file, or a folder with index{ending}."
+            )
+        return file
+
+    def _preprocess(self, nb: NotebookNode, resources: Any) -> tuple[NotebookNode, Any]:
+        options = {f.name: getattr(self, f.name) for f in fields(Layout) if f.name != "template"}
+        options["logo"] = self.logo or None
+        options["show_code"] = False if self.exclude_input else self.show_code
+        layout = Layout(**options)
+        try:
+            nb, resources = super()._preprocess(nb, resources)
+        except ValidationError as error:
+            problem = error.message[:200]
+            raise DataError(f"The notebook is damaged: {problem}. Save it from Jupyter.") from None
+        running = self.config.ExecutePreprocessor
+        if running.get("enabled"):
+            widgets.mark_as_current(nb)
+        else:
+            widgets.fetch_from_kernels(nb)
+        excluded = {
+            "code": self.exclude_code_cell,
+            "markdown": self.exclude_markdown,
+            "raw": self.exclude_raw,
+        }
+        for cell in nb.cells:
+            implied = {
+                "remove-cell": excluded.get(cell.cell_type)
+                or self.unwanted_tag in document.tags(cell),
+                "remove-output": self.exclude_output,
+                "raises-exception": running.get("allow_errors"),
+            }
+            cell.metadata.tags = [*document.tags(cell), *filter(implied.get, implied)]
+        about = resources["metadata"]
+        folder, name = Path(about.get("path") or "."), about.get("name") or "Notebook"
+        self.document = document.build(nb, layout, folder, name)
+        if self.file_extension != ".html":
+            columns.require_printable(self.document.blocks)
+        return nb, resources
+
+
+class _JinjaExporter(PanelExporter):
+    """An exporter whose writer is the filter ``write`` of a Jinja template."""
+
     def write(self, node: Node | list[Node]) -> str:
-        """Text or blocks in the exporter's markup. Templates have it as the filter ``write``."""
         raise NotImplementedError
 
     def default_filters(self) -> Iterator[tuple[str, Callable[..., Any]]]:
@@ -51,39 +113,21 @@ class PanelExporter(TemplateExporter):
         yield "picture", self._picture
 
     def from_notebook_node(
-        self, nb: NotebookNode, resources: dict[str, Any] | None = None, **kw: Any
-    ) -> tuple[Any, dict[str, Any]]:
-        self._layout = Layout(
-            self.title,
-            self.subtitle,
-            self.author,
-            self.date,
-            Path(self.logo) if self.logo else None,
-            self.paper,
-            self.show_code and not self.exclude_input,
-            Path(self.user_template) if self.user_template else None,
-            self.audience,
-        )
-        if self._layout.template:
-            self.template_file = str(self._template_in(self._layout.template))
+        self, nb: NotebookNode, resources: Resources | None = None, **kw: Any
+    ) -> tuple[Any, Resources]:
+        if template := self._own_template():
+            self.template_file = str(template)
         try:
             return super().from_notebook_node(nb, resources, **kw)
-        except ValidationError as error:
-            problem = error.message[:200]
-            raise DataError(f"The notebook is damaged: {problem}. Save it from Jupyter.") from None
         except TemplateError as error:
             line = f", line {error.lineno}" if hasattr(error, "lineno") else ""
             problem = f"{type(error).__name__}: {error.message}"
             raise DataError(f"The template {self.template_file}{line} fails. {problem}") from None
 
-    def _template_in(self, path: Path) -> Path:
-        file = path / f"index{self.template_extension}" if path.is_dir() else path
-        if not file.is_file() or not file.name.endswith(self.template_extension):
-            raise DataError(
-                f"The template {path} is not one for {self.file_extension[1:].upper()}. Give a "
-                f"{self.template_extension} file, or a folder with index{self.template_extension}."
-            )
-        return file
+    def _preprocess(self, nb: NotebookNode, resources: Any) -> tuple[NotebookNode, Any]:
+        nb, resources = super()._preprocess(nb, resources)
+        self.environment.globals["document"] = self.document
+        return nb, resources
 
     def _create_environment(self) -> Environment:
         environment = super()._create_environment()
@@ -92,34 +136,17 @@ class PanelExporter(TemplateExporter):
         environment.loader = ChoiceLoader(loaders)
         return environment
 
-    def _preprocess(self, nb: NotebookNode, resources: Any) -> tuple[NotebookNode, Any]:
-        nb, resources = super()._preprocess(nb, resources)
-        excluded = {
-            "code": self.exclude_code_cell,
-            "markdown": self.exclude_markdown,
-            "raw": self.exclude_raw,
-        }
-        nb.cells = [cell for cell in nb.cells if not excluded.get(cell.cell_type)]
-        for cell in nb.cells if self.exclude_output else []:
-            cell.outputs = []
-        about = resources["metadata"]
-        folder, name = Path(about.get("path") or "."), about.get("name") or "Notebook"
-        self.environment.globals["document"] = document.build(nb, self._layout, folder, name)
-        return nb, resources
-
     def _picture(self, name: str, width: object = None) -> str:
         """The filter ``picture``: an image file that lies beside the user's template."""
-        paths = (
-            Path(folder, name) for folder in (*self.extra_template_paths, *self.template_paths)
-        )
+        folders = [*self.extra_template_paths, *self.template_paths]
         try:
-            picture = pictures.read(next(filter(Path.is_file, paths)).read_bytes())
+            file = next(filter(Path.is_file, (Path(folder, name) for folder in folders)))
+            return self.write(pictures.resized(pictures.read(file.read_bytes()), width, None))
         except (StopIteration, pictures.NotAPicture):
             raise DataError(f"There is no picture {name} beside the template.") from None
-        return self.write(pictures.resized(picture, width, None))
 
 
-class PanelPDFExporter(PanelExporter):
+class PanelPDFExporter(_JinjaExporter):
     """A typeset PDF, made with no LaTeX, pandoc, browser or network."""
 
     export_from_notebook = "Panel report (PDF)"
@@ -133,18 +160,17 @@ class PanelPDFExporter(PanelExporter):
 
     def default_filters(self) -> Iterator[tuple[str, Callable[..., Any]]]:
         yield from super().default_filters()
-        yield "literal", typeset.string
-        yield "is_introduction", typeset.is_introduction
+        yield from {"literal": pdf.string, "runs": pdf.runs, "kind": pdf.kind}.items()
 
-    def from_notebook_node(  # type: ignore[override]
-        self, nb: NotebookNode, resources: dict[str, Any] | None = None, **kw: Any
-    ) -> tuple[bytes, dict[str, Any]]:
-        self._writer = typeset.Writer()
+    def from_notebook_node(
+        self, nb: NotebookNode, resources: Resources | None = None, **kw: Any
+    ) -> tuple[bytes, Resources]:
+        self._writer = pdf.Writer()
         source, resources = super().from_notebook_node(nb, resources, **kw)
-        return compiler.pdf(source, self._writer.files), resources
+        return compiler.as_pdf(source, self._writer.files), resources
 
 
-class PanelHTMLExporter(PanelExporter):
+class PanelHTMLExporter(_JinjaExporter):
     """One HTML file that loads nothing and runs no script."""
 
     export_from_notebook = "Panel report (HTML)"
@@ -155,6 +181,46 @@ class PanelHTMLExporter(PanelExporter):
     def write(self, node: Node | list[Node]) -> str:
         return webpage.write(node)
 
+    def from_notebook_node(
+        self, nb: NotebookNode, resources: Resources | None = None, **kw: Any
+    ) -> tuple[str, Resources]:
+        page, resources = super().from_notebook_node(nb, resources, **kw)
+        return fonts.embedded(page, before="</head>"), resources
+
+
+class _OfficeExporter(PanelExporter):
+    """An exporter whose template is a Word or PowerPoint file."""
+
+    writer: str
+
+    def from_notebook_node(  # type: ignore[override]
+        self, nb: NotebookNode, resources: Resources | None = None, **kw: Any
+    ) -> tuple[bytes, Resources]:
+        template = self._own_template()
+        _, resources = Exporter.from_notebook_node(self, nb, resources, **kw)
+        writer = import_module(self.writer, __package__)  # a PDF need not wait for its library
+        return writer.write(self.document, template), resources
+
+
+class PanelDocxExporter(_OfficeExporter):
+    """A Word file with real headings, captions and tables."""
+
+    writer = ".word"
+    export_from_notebook = "Panel report (Word)"
+    output_mimetype = "application/vnd.openxmlformats-officedocument.wordprocessingml.document"
+    file_extension = Unicode(".docx").tag(config=True)
+    template_extension = Unicode(".docx")
+
+
+class PanelPptxExporter(_OfficeExporter):
+    """A PowerPoint deck: the title, the summary, and then one finding to a slide."""
+
+    writer, unwanted_tag = ".slides", "no-slide"
+    export_from_notebook = "Panel report (PowerPoint)"
+    output_mimetype = "application/vnd.openxmlformats-officedocument.presentationml.presentation"
+    file_extension = Unicode(".pptx").tag(config=True)
+    template_extension = Unicode(".pptx")
+
 
 def to_pdf(
     notebook: NotebookNode, layout: Layout | None = None, *, folder: Path, name: str = "Notebook"
@@ -164,21 +230,39 @@ def to_pdf(
     Pictures are looked for in `folder`, and `name` is the title if nothing else gives one. What
     cannot be printed (a character with no font, a missing picture) is reported by a warning.
     """
-    return _export(PanelPDFExporter, notebook, layout or Layout(), folder, name)
+    return _export(PanelPDFExporter, notebook, layout, folder, name)
 
 
 def to_html(
     notebook: NotebookNode, layout: Layout | None = None, *, folder: Path, name: str = "Notebook"
 ) -> str:
     """The same report as `to_pdf`, as one web page that loads nothing."""
-    return _export(PanelHTMLExporter, notebook, layout or Layout(), folder, name)
+    return _export(PanelHTMLExporter, notebook, layout, folder, name)
+
+
+def to_docx(
+    notebook: NotebookNode, layout: Layout | None = None, *, folder: Path, name: str = "Notebook"
+) -> bytes:
+    """The same report as `to_pdf`, as a Word file."""
+    return _export(PanelDocxExporter, notebook, layout, folder, name)
+
+
+def to_pptx(
+    notebook: NotebookNode, layout: Layout | None = None, *, folder: Path, name: str = "Notebook"
+) -> bytes:
+    """The report's summary, figures and tables as PowerPoint slides."""
+    return _export(PanelPptxExporter, notebook, layout, folder, name)
 
 
 def _export(
-    kind: type[PanelExporter], notebook: NotebookNode, layout: Layout, folder: Path, name: str
+    kind: type[PanelExporter],
+    notebook: NotebookNode,
+    layout: Layout | None,
+    folder: Path,
+    name: str,
 ) -> Any:
-    options = {key: str(value) for key, value in asdict(layout).items() if value is not None}
-    options["user_template"] = options.pop("template", "")
-    exporter = kind(**options | {"show_code": layout.show_code})
+    given = {key: value for key, value in asdict(layout or Layout()).items() if value is not None}
+    options = {key: value if key == "show_code" else str(value) for key, value in given.items()}
+    exporter = kind(user_template=options.pop("template", None), **options)
     resources = {"metadata": {"name": name, "path": str(folder)}}
     return exporter.from_notebook_node(notebook, resources)[0]

@@ -5,14 +5,11 @@ import warnings
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
-from math import ceil
 from xml.etree import ElementTree
 
-from .nodes import Formula
+from .nodes import Formula, Picture
 
 _SIZE = 11
-# In ems. A page is 48 wide, so a formula wider than this would shrink to less than 8 pt.
-_WIDEST, _ROW = 60, 42
 _EMPTY = b'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 1 1"/>'
 _DEFINITION = re.compile(
     r"\\(?:newcommand|DeclareMathOperator|def)\s*\{?(\\[a-zA-Z]+)\}?(?:\[\d\]|(?:#\d)*)\s*"
@@ -28,6 +25,7 @@ _REWRITES = [
     (r"\\(begin|end)\{(?:equation|displaymath)\*?\}", ""),
     (r"\\\\\s*(?=\\end)", ""),
 ]
+_JOINTS = {"mfrac": "/", "msup": "^", "msub": "_", "mtable": "; "}
 _IN_TEXT = {r"\&": "&#38;", "<": "&#60;", ">": "&#62;", r"\%": "%", r"\_": "_", r"\#": "#"}
 
 
@@ -61,11 +59,19 @@ def share_definitions(formulas: Iterable[Formula]) -> None:
         defined |= {found[1]: found[0] for found in _DEFINITION.finditer(tex)}
 
 
+def as_picture(formula: Formula, size: float) -> Picture | None:
+    """The formula's drawing for type of this many points, described by its source."""
+    drawing = draw(formula)
+    if drawing is None:
+        return None
+    return Picture(drawing.svg, "svg", size * drawing.width, size * drawing.height, formula.tex)
+
+
 def as_text(formula: Formula) -> str:
     r"""A formula's signs in a row, for where no drawing can go.
 
-    >>> as_text(Formula(r"\alpha = 5", display=False))
-    'α=5'
+    >>> as_text(Formula(r"\alpha = \frac{1}{n+1}", display=False))
+    'α=1/(n+1)'
     """
     drawing = draw(formula)
     return formula.tex if drawing is None else drawing.signs
@@ -97,22 +103,14 @@ def _draw(tex: str, display: bool, definitions: str) -> Drawing:
         raise ValueError("letter missing from the font")
     svg = math.svgxml()
     _, top, width, height = (float(part) / _SIZE for part in svg.attrib["viewBox"].split())
-    if display and width > _WIDEST and len(rows := _rows(tex, width)) > 1:
-        broken = r"\begin{align}&" + r"\\&\quad ".join(rows) + r"\end{align}"
-        return _draw(broken, display, definitions)
     if min(width, height) <= 0:  # nothing but a definition or a space
         return Drawing(_EMPTY, "", 0.01, 0.01, 0)
-    return Drawing(ElementTree.tostring(svg), signs, width, height, depth=top + height)
+    return Drawing(ElementTree.tostring(svg), _spelt(math.mathml), width, height, top + height)
 
 
-def _rows(tex: str, width: float) -> list[str]:
-    """A long formula in even rows, broken before a +, − or = that no bracket encloses."""
-    if re.search(r"\\\\|&|\\begin", tex):  # its author has laid it out
-        return [tex]
-    length, rows, depth = len(tex) / ceil(width / _ROW), [""], 0
-    for token in re.findall(r"\\[a-zA-Z]+|[_^][-+]|\\?.", tex, re.DOTALL):
-        depth += (token in ("{", r"\left")) - (token in ("}", r"\right"))
-        if token in ("+", "-", "=") and depth == 0 and len(rows[-1]) >= length:
-            rows.append("")
-        rows[-1] += token
-    return rows
+def _spelt(element: ElementTree.Element) -> str:
+    parts = [_spelt(child) for child in element]
+    if element.tag in _JOINTS:
+        return _JOINTS[element.tag].join(f"({part})" if len(part) > 1 else part for part in parts)
+    text = (element.text or "") + "".join(parts)
+    return f"√({text})" if element.tag == "msqrt" else text

@@ -1,83 +1,173 @@
 """Running a notebook for print."""
 
 import asyncio
+import base64
 import copy
 import logging
 import os
 import pickle
+import signal
 import subprocess
 import sys
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+import threading
+from collections.abc import Mapping, Sequence
+from contextlib import ExitStack
+from importlib import import_module
 from pathlib import Path
-from typing import Any
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING, Any, Self
 
 import zmq
 from jupyter_client.asynchronous import AsyncKernelClient
 from jupyter_client.channels import AsyncZMQSocketChannel
 from jupyter_client.kernelspec import KernelSpec, KernelSpecManager
 from jupyter_client.manager import AsyncKernelManager
-from jupyter_core.utils import run_sync
-from nbclient import NotebookClient
-from nbclient.exceptions import CellExecutionError, DeadKernelError
-from nbformat import NotebookNode
-from nbformat.v4 import new_code_cell
+from jupyter_core.utils import ensure_event_loop, run_sync
 from traitlets import Type
 
 from ..errors import DataError
-from ..parallel import progress
-from . import terminal
-from .nodes import plain
 
-# Past these sizes pandas prints a table's two ends and says how large it is.
-MAX_ROWS, MAX_COLUMNS = 2000, 200
+if TYPE_CHECKING:
+    from nbformat import NotebookNode
 
-_SETUP = f"""
-def _():
-    import matplotlib.figure, pandas
-    from sensorykit.legibility import as_legible_svg
-    shell = get_ipython()
-    shell.run_line_magic("matplotlib", "inline")
-    shell.run_line_magic("config", "InlineBackend.figure_formats = ['svg']")
-    svg = shell.display_formatter.formatters["image/svg+xml"]
-    svg.for_type(matplotlib.figure.Figure, as_legible_svg)
-    options = pandas.options.display
-    options.max_rows, options.max_columns = {MAX_ROWS}, {MAX_COLUMNS}
-    options.max_colwidth, options.width = None, 96
-_()
-del _
+# nbclient would wait four seconds for a finished cell's outputs, and then go on without them.
+EVERY_OUTPUT = {"iopub_timeout": 3600, "raise_on_iopub_timeout": True}
+_QUIET = logging.Logger("kernel", logging.CRITICAL)
+_STOP_SIGNALS = [stop for stop in signal.Signals if stop.name in ("SIGTERM", "SIGHUP")]
+_SETUP = """
+import matplotlib.figure, pandas
+from IPython import get_ipython
+from sensorykit.show import as_svg
+shell = get_ipython()
+shell.run_line_magic("matplotlib", "inline")
+shell.run_line_magic("config", "InlineBackend.figure_formats = ['svg']")
+svg = shell.display_formatter.formatters["image/svg+xml"]
+svg.for_type(matplotlib.figure.Figure, lambda figure: as_svg(figure) if figure.axes else None)
+options = pandas.options.display
+options.max_rows, options.max_columns, options.max_colwidth, options.width = 2000, 200, None, 96
+sender = shell.kernel.iopub_thread
+sender.schedule(lambda: sender.socket.set_hwm(0))  # queue outputs without limit, and drop none
 """
 
 
 def execute(
-    notebook: NotebookNode, *, folder: Path, variables: Mapping[str, Any] | None = None
-) -> NotebookNode:
-    """A copy of the notebook with fresh outputs, from a new kernel of this very interpreter.
+    notebook: "NotebookNode", *, folder: Path, variables: Mapping[str, Any] | None = None
+) -> "NotebookNode":
+    """A copy of the notebook with fresh outputs, from a new `Kernel` that works in `folder`."""
+    _require_python(notebook)
+    with Kernel(folder) as kernel:
+        return kernel.execute(notebook, variables=variables)
 
-    The kernel works in `folder`, draws figures as SVG and prints tables whole. A cell that fails
-    raises `DataError`, unless it is tagged ``raises-exception``.
+
+class Kernel:
+    """A kernel of this very interpreter, which draws figures as SVG and prints tables whole.
+
+    It starts in the background as the ``with`` block is entered, and imports `preload`. It works
+    in `folder`, or else in an empty one, and reads none of the user's IPython or matplotlib
+    settings. Neither it nor its workers outlive the block, even if the program is told to stop.
     """
+
+    def __init__(self, folder: Path | None = None, *, preload: Sequence[str] = ()) -> None:
+        self._folder = folder
+        self._setup = _SETUP + "".join(f"\nimport {module}" for module in preload)
+        self._manager = Manager(kernel_spec_manager=_ThisInterpreter(), log=_QUIET)
+        self._client: Any = None
+
+    def __enter__(self) -> Self:
+        ensure_event_loop(prefer_selector_loop=True)  # on Windows, ZeroMQ warns of any other
+        with ExitStack() as stack:
+            for stop in _STOP_SIGNALS:
+                is_fatal = signal.getsignal(stop) == signal.SIG_DFL
+                if is_fatal and threading.current_thread() is threading.main_thread():
+                    signal.signal(stop, lambda number, _: sys.exit(128 + number))
+                    stack.callback(signal.signal, stop, signal.SIG_DFL)
+            home = stack.enter_context(TemporaryDirectory(ignore_cleanup_errors=True))
+            Path(home, "matplotlibrc").touch()
+            private = dict.fromkeys(["IPYTHONDIR", "MATPLOTLIBRC", "JOBLIB_TEMP_FOLDER"], home)
+            private["MPLBACKEND"] = "module://matplotlib_inline.backend_inline"
+            stack.callback(run_sync(self._stop))
+            run_sync(self._manager.start_kernel)(
+                cwd=str(self._folder or home),
+                env=os.environ | private | {"PYTHONSTARTUP": ""},
+                extra_arguments=[f"--IPKernelApp.code_to_run=exec({self._setup!r}, dict())"],
+                stdout=subprocess.DEVNULL,
+                stderr=subprocess.DEVNULL,
+            )
+            self._exit = stack.pop_all()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._exit.close()
+
+    def execute(
+        self, notebook: "NotebookNode", *, variables: Mapping[str, Any] | None = None
+    ) -> "NotebookNode":
+        """A copy of the notebook with fresh outputs. Its cells find `variables` already defined.
+
+        A cell that fails raises `DataError`, unless it is tagged ``raises-exception``.
+        """
+        from nbclient import NotebookClient
+        from nbclient.exceptions import CellExecutionError, DeadKernelError
+
+        from ..parallel import progress
+        from . import document, widgets
+
+        _require_python(notebook)
+        import_module(".exporters", __package__)  # needed next, and the kernel is still starting
+        run_sync(self._define)(variables or {})
+        notebook = copy.deepcopy(notebook)
+        notebook.metadata.pop("widgets", None)
+        runner = NotebookClient(notebook, log=_QUIET, record_timing=False, **EVERY_OUTPUT)
+        runner.kc = self._client
+        code = [index for index, cell in enumerate(notebook.cells) if cell.cell_type == "code"]
+        for count, index in enumerate(progress(code, "Running the notebook"), start=1):
+            cell = notebook.cells[index]
+            if not cell.source.strip():
+                cell.outputs = []
+            try:
+                runner.execute_cell(cell, index, execution_count=count)
+            except CellExecutionError as error:
+                raise document.failure(index, cell, error.ename, error.evalue) from None
+            except DeadKernelError:
+                raise DataError(
+                    f"Python stopped while running cell {index + 1}. It may have run out of memory."
+                ) from None
+        runner.set_widgets_metadata()
+        widgets.mark_as_current(notebook)
+        return notebook
+
+    async def _define(self, variables: Mapping[str, Any]) -> None:
+        """Send variables over the kernel's socket, so that no file ever holds them."""
+        if self._client is None:
+            self._client = self._manager.client()
+            self._client.allow_stdin = False
+            self._client.start_channels(stdin=False, hb=False)
+            await self._client.wait_for_ready(timeout=180)
+        packed = base64.b64encode(pickle.dumps(dict(variables)))
+        unpacked = f"__import__('pickle').loads(__import__('base64').b64decode({packed!r}))"
+        asked = {"defined": f"globals().update({unpacked})"}
+        reply = await self._client.execute("", silent=True, user_expressions=asked, reply=True)
+        if problem := reply["content"]["user_expressions"]["defined"].get("evalue"):
+            raise DataError(f"The notebook could not be given its variables: {problem}")
+
+    async def _stop(self) -> None:
+        interrupted = asyncio.all_tasks() - {asyncio.current_task()}
+        for task in filter(None, interrupted):
+            task.cancel()
+        await asyncio.gather(*filter(None, interrupted), return_exceptions=True)
+        if self._client is not None:
+            self._client.stop_channels()
+        if self._manager.has_kernel:
+            await self._manager.shutdown_kernel(now=self._client is None)
+
+
+def _require_python(notebook: "NotebookNode") -> None:
     language = notebook.metadata.get("kernelspec", {}).get("language", "python")
     if language.lower() != "python":
         raise DataError(
             f"This notebook is in {language}, and only Python can be run here. Run it in Jupyter, "
             "save it, and use: jupyter nbconvert --to panel_pdf NOTEBOOK"
         )
-    notebook = copy.deepcopy(notebook)
-    notebook.metadata.pop("widgets", None)
-    with _running(notebook, folder) as client:
-        notebook.cells.append(
-            new_code_cell(
-                f"{_SETUP}\nglobals().update(__import__('pickle').loads({pickle.dumps(dict(variables or {}))!r}))"
-            )
-        )
-        client.execute_cell(notebook.cells[-1], len(notebook.cells) - 1, store_history=False)
-        notebook.cells.pop()
-        code = [index for index, cell in enumerate(notebook.cells) if cell.cell_type == "code"]
-        for count, index in enumerate(progress(code, "Running the notebook"), start=1):
-            _run(client, index, count)
-        client.set_widgets_metadata()
-    return notebook
 
 
 class _ThisInterpreter(KernelSpecManager):
@@ -85,7 +175,7 @@ class _ThisInterpreter(KernelSpecManager):
 
     def get_kernel_spec(self, kernel_name: str) -> KernelSpec:
         command = [sys.executable, "-m", "ipykernel_launcher", "-f", "{connection_file}"]
-        return KernelSpec(argv=command, language="python")
+        return KernelSpec(argv=[*command, "--HistoryManager.enabled=False"], language="python")
 
 
 class _Shell(AsyncZMQSocketChannel):
@@ -103,56 +193,14 @@ class _Shell(AsyncZMQSocketChannel):
 class _Client(AsyncKernelClient):
     shell_channel_class = Type(_Shell)
 
-
-@contextmanager
-def _running(notebook: NotebookNode, folder: Path) -> Iterator[NotebookClient]:
-    quiet = logging.Logger("kernel", logging.CRITICAL)
-    manager = AsyncKernelManager(
-        kernel_spec_manager=_ThisInterpreter(), client_factory=_Client, log=quiet
-    )
-    client = NotebookClient(
-        notebook,
-        km=manager,
-        log=quiet,
-        record_timing=False,
-        startup_timeout=180,
-        extra_arguments=["--HistoryManager.hist_file=:memory:"],
-    )
-    try:
-        with client.setup_kernel(
-            cleanup_kc=True,
-            cwd=str(folder),
-            env=os.environ | {"MPLBACKEND": "module://matplotlib_inline.backend_inline"},
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.DEVNULL,
-        ):
-            yield client
-    finally:
-        if manager.has_kernel:  # Ctrl-C came while it was starting
-            run_sync(_abandon)(manager)
+    def start_channels(self, *args: Any, **options: Any) -> None:
+        self.context.setsockopt(zmq.RCVHWM, 0)  # a full queue would drop outputs
+        super().start_channels(*args, **options)
 
 
-async def _abandon(manager: AsyncKernelManager) -> None:
-    for waiting in asyncio.all_tasks() - {asyncio.current_task()}:
-        waiting.cancel()
-    await manager.shutdown_kernel(now=True)
+class Manager(AsyncKernelManager):
+    """A manager whose clients lose neither a reply nor an output."""
 
-
-def _run(client: NotebookClient, index: int, count: int) -> None:
-    cell = client.nb.cells[index]
-    cell.outputs = []
-    try:
-        client.execute_cell(cell, index, execution_count=count)
-    except CellExecutionError as error:
-        message = plain(terminal.screen(error.evalue))
-        if error.ename != "DataError":
-            start = cell.source.strip().splitlines()[0][:60]
-            message = f"Cell {index + 1} ({start}) failed. {error.ename}: {message}"
-        raise DataError(message) from None
-    except DeadKernelError:
-        raise DataError(
-            f"Python stopped while running cell {index + 1}. It may have run out of memory."
-        ) from None
-    except BaseException:
-        client.shutdown_kernel = "immediate"  # it is still busy, and would not hear a request
-        raise
+    def client(self, **options: Any) -> AsyncKernelClient:
+        self.client_factory = _Client
+        return super().client(**options)

@@ -2,39 +2,44 @@
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ..errors import DataError, require_choice
 from . import pictures
 from .nodes import Picture
 
+if TYPE_CHECKING:
+    from nbformat import NotebookNode
+
 # Width and height in points.
 PAPERS = {"a4": (595.28, 841.89), "letter": (612.0, 792.0), "legal": (612.0, 1008.0)}
-
 # The tag of the cells that each audience's copy leaves out.
 AUDIENCES = {"all": None, "client": "for-panel", "panel": "for-client"}
 
 
 @dataclass(frozen=True)
 class Layout:
-    """How a notebook is printed. A bad logo, paper or template raises `DataError` at once.
+    """How a notebook is printed. An option that is ``None`` comes from the notebook's metadata.
+
+    A bad logo, paper, audience or template raises `DataError` at once.
 
     Parameters
     ----------
     title, subtitle, author, date
-        Plain text for the title block. ``None`` takes the notebook's metadata; failing that the
-        title is the first level-1 heading or the file's name, and the date is today.
+        Plain text for the title block. The title is otherwise the opening level-1 heading or the
+        file's name, and the date today.
     logo
         An SVG, PNG or JPEG file.
     paper
-        One of `PAPERS`.
+        One of `PAPERS`, and otherwise A4.
     show_code
         Print the code cells as well as their outputs.
     template
-        A Jinja template that extends ours, or a folder with ``index.typ.j2`` (for PDF) or
-        ``index.html.j2`` in it.
+        A Jinja template that extends ours, a Word or PowerPoint file, or a folder with any of
+        ``index.typ.j2`` (for PDF), ``index.html.j2``, ``index.docx`` and ``index.pptx``.
     audience
-        ``client`` leaves out the cells tagged ``for-panel``, and ``panel`` those tagged
-        ``for-client``.
+        ``client`` leaves out the cells tagged ``for-panel``, ``panel`` those tagged
+        ``for-client``, and ``all`` none.
     """
 
     title: str | None = None
@@ -42,14 +47,14 @@ class Layout:
     author: str | None = None
     date: str | None = None
     logo: Path | None = None
-    paper: str = "a4"
-    show_code: bool = False
+    paper: str | None = None
+    show_code: bool | None = None
     template: Path | None = None
-    audience: str = "all"
+    audience: str | None = None
 
     def __post_init__(self) -> None:
-        require_choice(self.audience, AUDIENCES, "audience")
-        require_choice(self.paper.lower(), PAPERS, "paper size")
+        require_choice((self.paper or "a4").lower(), PAPERS, "paper size")
+        require_choice(self.audience or "all", AUDIENCES, "audience")
         self.read_logo()
         if self.template is not None and not Path(self.template).exists():
             raise DataError(f"There is no template {self.template}. Give its file or its folder.")
@@ -63,3 +68,28 @@ class Layout:
             raise DataError(f"Cannot open the logo {self.logo}: {error.strerror}.") from None
         except pictures.NotAPicture:
             raise DataError(f"The logo {self.logo} is no picture. Use SVG, PNG or JPEG.") from None
+
+    def save_in(self, notebook: "NotebookNode") -> None:
+        """Keep these options in a notebook's metadata, with the logo itself and not its path.
+
+        The template is not kept: it can run code, which exporting a notebook must never do.
+        """
+        logo = self.read_logo()
+        title_block = {
+            "title": self.title,
+            "subtitle": self.subtitle,
+            "authors": None if self.author is None else [{"name": self.author}],
+            "date": self.date,
+        }
+        ours = {
+            "logo": logo and pictures.data_uri(logo.data, logo.suffix),
+            "paper": self.paper,
+            "show_code": self.show_code,
+            "audience": self.audience,
+        }
+        notebook.metadata.setdefault("sensorykit", {})
+        for place, options in (
+            (notebook.metadata, title_block),
+            (notebook.metadata.sensorykit, ours),
+        ):
+            place.update({name: value for name, value in options.items() if value is not None})

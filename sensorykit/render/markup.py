@@ -1,7 +1,7 @@
 """Markdown, HTML and LaTeX read into nodes. Whatever is not named here does not get through."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from html import escape
 from pathlib import Path
@@ -9,13 +9,16 @@ from typing import Any
 
 from bs4 import BeautifulSoup, NavigableString, PageElement, Tag
 from markdown_it import MarkdownIt
-from markdown_it.token import Token
-from mdit_py_plugins.amsmath import amsmath_plugin
-from mdit_py_plugins.dollarmath import dollarmath_plugin
 from mdit_py_plugins.tasklists import tasklists_plugin
+from nbconvert.filters import ansi2html
+from pygments import highlight
+from pygments.formatters import HtmlFormatter
+from pygments.lexers import get_lexer_by_name
+from pygments.util import ClassNotFound
 
-from . import pictures, styles, tables, terminal
+from . import pictures, styles, tables
 from .nodes import (
+    BLOCKS,
     HEADINGS,
     Element,
     Figure,
@@ -25,12 +28,12 @@ from .nodes import (
     Style,
     Table,
     is_blank,
+    is_block,
+    is_tag,
     plain,
     walk,
 )
 
-BLOCKS = {*HEADINGS, "p", "div", "ul", "ol", "li", "blockquote", "pre", "hr", "details", "summary"}
-BLOCKS |= {"dt", "dd", "source"}
 _INLINE = {"span", "a", "strong", "em", "u", "s", "sub", "sup", "small", "mark", "code", "br"}
 _SYNONYMS = (
     {"b": "strong", "ins": "u", "del": "s", "strike": "s", "figcaption": "p"}
@@ -40,74 +43,59 @@ _SYNONYMS = (
 )
 _UNPRINTED = {"script", "style", "template", "noscript", "button", "select", "input", "title"}
 _EMBEDDED = {"iframe", "video", "audio", "canvas", "object", "embed"}
-_ENVIRONMENT = r"\\begin\{(?P<name>[a-zA-Z]+\*?)\}.+?\\end\{(?P=name)\}"
-_MATH = re.compile(
-    rf"\$\$(.+?)\$\$|\\\[(.+?)\\\]|\$(?P<dollar>.+?)\$|\\\((?P<round>.+?)\\\)|{_ENVIRONMENT}",
-    re.DOTALL,
+_ANSI = {"red": "#b3261e", "green": "#00704f", "yellow": "#8a6500", "blue": "#00639b"}
+_ANSI |= {"magenta": "#8e3b8a", "cyan": "#00747a"}
+_ANSI_SHEET = ".ansi-bold {font-weight: bold}" + "".join(
+    f".ansi-{name}-fg, .ansi-{name}-intense-fg {{color: {ink}}}" for name, ink in _ANSI.items()
 )
-# Jupyter's other ways to write a formula: \\(x\\), \\[x\\], and $ x^2 $ where it cannot be a price.
-_LOOSE = re.compile(
-    r"\\\\\((.+?)\\\\\)|\\\\\[(?P<square>.+?)\\\\\]"
-    r"|(?<![\d$])\$( [^\W\d] |(?=[^$]*[\\^_=])(?: [^$]+|[^$\d][^$]* ))(?<!\\)\$(?![\d$])",
-    re.DOTALL,
+# As in Jupyter, formulas are lifted out before Markdown is read, and so are found in HTML too.
+_FORMULA = re.compile(
+    r"""(?P<text> (?P<ticks>`+|~~~+) .*? (?P=ticks) | <(?P<tag>code|pre|script)\b .*? </(?P=tag)>
+                | \\\$ )
+    | \$\$ (?P<display> (?:(?!\n\s*\n).)+? ) \$\$
+    | \\\\\[ (?P<square> .+? ) \\\\\]
+    | \\\\\( (?P<round> .+? ) \\\\\)
+    | (?P<environment> \\begin\{(?P<name>[a-zA-Z]+\*?)\} .+? \\end\{(?P=name)\} )
+    # Dollars beside a digit, or with a space inside and no sign of mathematics, are prices.
+    | (?<!\d) \$ (?! [ ] (?![^\W\d][ ]\$ | [^$]*[\\^_=]) | \d[^$]*\s\$ )
+      (?! [^$\\^_=]{4,}\s\$ ) (?P<inline> (?:\\.|(?!\n\s*\n|</\w)[^$\\`])+ ) \$ (?!\d)""",
+    re.DOTALL | re.VERBOSE,
 )
 
 
-def _formula_html(_: object, tokens: Sequence[Token], index: int, *__: object) -> str:
-    token = tokens[index]
-    kind = "inline" if token.type == "math_inline" else "display"
-    html = f'<span data-formula="{kind}">{escape(token.content)}</span>'
-    return f"<p>{html}</p>" if token.block else html
+def _highlighted(code: str, language: str, _: str = "") -> str:
+    try:
+        lexer = get_lexer_by_name(language)
+    except ClassNotFound:
+        return escape(code)
+    return highlight(code, lexer, HtmlFormatter(nowrap=True, noclasses=True, style="default"))
 
 
-def _loose_formula(state: Any, silent: bool) -> bool:
-    found = _LOOSE.match(state.src, state.pos, state.posMax)
-    if found is None:
-        return False
-    if not silent:
-        token = state.push("math_inline_double" if found["square"] else "math_inline", "math", 0)
-        token.content = found[found.lastindex or 0]
-    state.pos = found.end()
-    return True
+_MARKDOWN = MarkdownIt("commonmark").enable(["table", "strikethrough"]).use(tasklists_plugin)
+_MARKDOWN.validateLink = lambda url: True  # type: ignore[method-assign]  # `Reader` sifts them
+_MARKDOWN.options["highlight"] = _highlighted
 
 
-def _bars_kept(row: re.Match[str]) -> str:
-    """A table's row in which the bar of ``$P(A|B)$`` does not end a cell."""
-    formula = r"(?<![\d\\])\$(?![\s\d])[^$]+(?<!\s)\$(?!\d)"
-    return re.sub(formula, lambda found: found[0].replace("|", r"\|"), row[0])
+def _with_formulas(source: str, to_html: Callable[[str], str]) -> str:
+    """The HTML of some text, whose formulas `to_html` never sees."""
+    formulas: list[re.Match[str]] = []
 
+    def lift(found: re.Match[str]) -> str:
+        if found["text"]:
+            return found[0]
+        formulas.append(found)
+        return f"FORMULA{len(formulas) - 1}LIFTED"
 
-def _parser() -> MarkdownIt:
-    parser = MarkdownIt("commonmark").enable(["table", "strikethrough"])
-    parser.use(amsmath_plugin).use(tasklists_plugin)
-    parser.inline.ruler.before("escape", "loose_formula", _loose_formula)
-    parser.use(
-        dollarmath_plugin,
-        allow_space=False,  # with these two, "$5 and $6" is no formula
-        allow_digits=False,
-        allow_labels=False,
-        allow_blank_lines=False,
-        double_inline=True,
-    )
-    for kind in ("math_inline", "math_inline_double", "math_block", "amsmath"):
-        parser.add_render_rule(kind, _formula_html)
-    # Display mathematics may follow a line of text with no blank line between them.
-    rules = parser.block.ruler
-    math_block = dict(zip(rules.get_active_rules(), rules.getRules(""), strict=True))["math_block"]
+    def put_back(place: re.Match[str]) -> str:
+        if place[1] is None:  # in code or in a tag's attributes it stays as typed
+            return re.sub(r"FORMULA(\d+)LIFTED", lambda n: escape(formulas[int(n[1])][0]), place[0])
+        found = formulas[int(place[1])]
+        kind = "inline" if found.lastgroup in ("inline", "round") else "display"
+        tex = re.sub(r"\n *> ?", "\n", found[found.lastgroup or 0])  # it may stand in a quotation
+        return f'<span data-formula="{kind}">{escape(tex)}</span>'
 
-    def interrupting(state: Any, start: int, end: int, silent: bool) -> bool:
-        line = state.src[state.bMarks[start] : state.eMarks[start]].strip()
-        if silent:
-            return line == "$$" and state.getLines(state.line, start, 0, False).count("$$") % 2 == 0
-        # A line that closes its own formula is left to the inline rule, whatever follows on it.
-        return line.count("$$") == 1 and math_block(state, start, end, silent)
-
-    rules.at("math_block", interrupting, {"alt": ["paragraph"]})
-    parser.validateLink = lambda url: True  # type: ignore[method-assign]  # `Reader` sifts them
-    return parser
-
-
-_MARKDOWN = _parser()
+    html = to_html(_FORMULA.sub(lift, source))
+    return re.sub(r"(?s)FORMULA(\d+)LIFTED|<pre.*?</pre>|<[^>]*>", put_back, html)
 
 
 @dataclass(frozen=True)
@@ -118,7 +106,7 @@ class Reader:
     attachments: Mapping[str, Any] = field(default_factory=dict)
 
     def markdown(self, source: str) -> list[Node]:
-        return self.html(_MARKDOWN.render(re.sub(r"(?m)^\|.*", _bars_kept, source)))
+        return self.html(_with_formulas(source, _MARKDOWN.render))
 
     def html(self, source: str) -> list[Node]:
         soup = BeautifulSoup(f"<!doctype html><body>{source}", "html5lib")
@@ -127,16 +115,20 @@ class Reader:
 
     def latex(self, source: str) -> list[Node]:
         """An output of formulas, or of text with formulas in it."""
-        nodes: list[Node] = []
-        source, done = source.strip(), 0
-        for found in _MATH.finditer(source):
-            inline = found["dollar"] or found["round"]
-            formula = Formula(
-                inline or found[1] or found[2] or found[0], not inline or found[0] == source
-            )
-            nodes += [re.sub(r"\s+", " ", source[done : found.start()]), formula]
-            done = found.end()
-        return _blocks([*nodes, source[done:]])
+        source = re.sub(r"(?<!\\)\\[][()]", r"\\\g<0>", source.strip())
+        source = re.sub(r"^\$([^$]+)\$$", r"$$\1$$", source)  # alone, it is set apart
+        return self.html(_with_formulas(source, escape))
+
+    def code(self, source: str, language: str) -> list[Node]:
+        return self.html(f"<pre>{_highlighted(source, language)}</pre>")
+
+    def printout(self, text: str) -> list[Node]:
+        """Monospaced text in its ANSI colours."""
+        text = re.sub(r"^\s*\n", "", text).rstrip().expandtabs()
+        if "\x1b" not in text:
+            return [Element("pre", [text])] if text else []
+        blocks = self.html(f"<style>{_ANSI_SHEET}</style><pre>{ansi2html(text)}</pre>")
+        return [replace(block, tag="pre") for block in blocks if is_tag(block, "source")]
 
     def _children(self, tag: Tag, as_typed: bool = False) -> list[Node]:
         as_typed = as_typed or styles.declarations(tag).get("white-space", "").startswith("pre")
@@ -161,17 +153,24 @@ class Reader:
             table = tables.read(tag, lambda cell: self._children(cell, as_typed))
             return [table] if table.head or table.body else []
         if tag.name == "pre":
-            language = re.search(r'<code class="language-([^" ]+)', str(tag))
-            return [terminal.highlighted(tag.get_text(), language[1] if language else "text")]
-        return self._element(tag, as_typed)
+            for code in tag.find_all("code"):
+                code.unwrap()
+            nodes = self._children(tag, as_typed=True)
+            while nodes and is_blank(nodes[-1:]):
+                nodes.pop()
+            return [Element("source", nodes)]
+        nodes = self._element(tag, as_typed)
+        if name := tag.get("id") or tag.get("name"):
+            nodes.insert(0, Element("anchor", anchor=str(name)))
+        return nodes
 
     def _element(self, tag: Tag, as_typed: bool) -> list[Node]:
         name = _SYNONYMS.get(tag.name, tag.name)
-        name = name if name in (BLOCKS | _INLINE) - {"source"} else "span"
+        name = name if name in (BLOCKS | _INLINE) - {"source", "contents", "page-break"} else "span"
         element = Element(name, self._children(tag, as_typed), styles.style_of(tag))
         if element.style.colour and name in BLOCKS:  # it was chosen to suit a background
             for part in walk(element.children):
-                if isinstance(part, Element) and part.tag in HEADINGS and not part.style.colour:
+                if is_tag(part, *HEADINGS) and not part.style.colour:
                     part.style = replace(part.style, colour=element.style.colour)
         classes = tag.get_attribute_list("class")
         if "table-note" in classes:
@@ -212,12 +211,6 @@ def _lines(text: str) -> list[Node]:
     return [Element("br") if part == "\n" else part for part in re.split("(\n)", text) if part]
 
 
-def is_block(node: Node) -> bool:
-    if isinstance(node, Element):
-        return node.tag in BLOCKS or node.tag == "table-note"
-    return isinstance(node, Table | Figure) or (isinstance(node, Formula) and node.display)
-
-
 def _trimmed(nodes: list[Node]) -> list[Node]:
     """Without the spaces that a browser ignores: at either end of a line, and doubled ones."""
 
@@ -246,7 +239,10 @@ def _blocks(nodes: list[Node]) -> list[Node]:
         else:
             runs[-1].append(node)
     blocks: list[Node] = []
-    for run in (run for run in runs if not is_blank(run)):
+    for run in runs:
+        if is_blank(run):
+            blocks += [node for node in walk(run) if is_tag(node, "anchor")]
+            continue
         node = run[0] if is_block(run[0]) else Element("p", _trimmed(run))
         if not isinstance(node, Element):
             blocks.append(node)

@@ -1,11 +1,15 @@
 """The tree that every cell and output is read into. A `str` in it is always plain text."""
 
-from collections.abc import Callable, Iterable, Iterator
+import re
+import warnings
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from operator import attrgetter
-from typing import TypeAlias
+from typing import Any, TypeAlias, TypeGuard
 
 HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
+BLOCKS = {*HEADINGS, "p", "div", "ul", "ol", "li", "blockquote", "pre", "hr", "details", "summary"}
+BLOCKS |= {"dt", "dd", "source", "table-note", "contents", "page-break"}
 
 
 @dataclass(frozen=True)
@@ -23,15 +27,15 @@ class Style:
 class Element:
     """A paragraph, list, link and so on, named by its HTML tag.
 
-    Four tags are our own: ``source`` (code), ``notice`` (stands in for what cannot be printed),
-    ``contents`` and ``page-break``.
+    Our own tags are ``source`` (code), ``notice`` (says what could not be printed), ``anchor``
+    (a place that links lead to), ``table-note``, ``contents`` and ``page-break``.
     """
 
     tag: str
     children: list["Node"] = field(default_factory=list)
     style: Style = Style()
     target: str = ""  # where a link leads
-    anchor: str = ""  # a heading's own name
+    anchor: str = ""  # the name by which links find it
     start: int = 1  # a numbered list's first number
 
 
@@ -57,6 +61,7 @@ class Formula:
 class Figure:
     picture: Picture
     caption: str = ""
+    finding: str = ""
     number: int | None = None
 
 
@@ -68,6 +73,8 @@ class Cell:
     style: Style = Style()
     span: int = 1
     is_label: bool = False
+    indent: float = 0  # points, which line its number up with those above and below
+    upright: float = 0  # the length in points of a header that is turned to read upwards
 
 
 @dataclass
@@ -79,7 +86,10 @@ class Table:
     labels: int
     caption: str = ""
     note: str = ""
+    finding: str = ""
     number: int | None = None
+    unrounded: Mapping[str, Any] | None = field(default=None, repr=False)  # for the workbook alone
+    printed_sheet: str = ""
 
 
 Node: TypeAlias = str | Element | Picture | Formula | Figure | Table
@@ -109,6 +119,21 @@ def plain(nodes: Iterable[Node], spell: Callable[[Formula], str] = attrgetter("t
     return "".join(parts)
 
 
+def printable(text: object) -> str:
+    """Text without the control characters that Typst and Office files refuse."""
+    return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]", "", str(text))
+
+
+def is_block(node: Node) -> bool:
+    if isinstance(node, Element):
+        return node.tag in BLOCKS
+    return isinstance(node, Table | Figure) or (isinstance(node, Formula) and node.display)
+
+
+def is_tag(node: object, *tags: str) -> TypeGuard[Element]:
+    return isinstance(node, Element) and node.tag in tags
+
+
 def is_blank(nodes: Iterable[Node]) -> bool:
     """Whether some nodes would put no ink on the page."""
     return all(
@@ -120,4 +145,6 @@ def is_blank(nodes: Iterable[Node]) -> bool:
 
 
 def notice(message: str) -> Element:
-    return Element("notice", [message])
+    """A paragraph that tells the reader what is missing, and a warning that tells the author."""
+    warnings.warn(message, stacklevel=2)
+    return Element("p", [Element("notice", [message])])

@@ -13,7 +13,7 @@ from xml.etree import ElementTree
 
 from PIL import Image, ImageOps
 
-from .nodes import Element, Picture, notice
+from .nodes import Element, Picture
 
 SVG = "http://www.w3.org/2000/svg"
 MIMETYPES = {"svg": "image/svg+xml", "png": "image/png", "jpg": "image/jpeg"}
@@ -72,7 +72,7 @@ def find(source: str, folder: Path | None, attachments: Mapping[str, Any]) -> Pi
     message = " ".join(filter(None, ["The picture", name, f"{problem}."]))
     if folder is not None:
         warnings.warn(message, stacklevel=2)
-    return notice(message)
+    return Element("notice", [message])
 
 
 def resized(picture: Picture, width: object, height: object) -> Picture:

@@ -48,16 +48,25 @@ def style_of(tag: Tag, inherited: Style | None = None) -> Style:
     """An element's style, from CSS or from the attributes of older HTML."""
     css, base = declarations(tag), inherited or Style()
     align = css.get("text-align") or str(tag.get("align", "center" if tag.name == "center" else ""))
-    fill = css.get("background-color") or css.get("background") or str(tag.get("bgcolor", ""))
-    if "gradient" in fill and "transparent" not in fill:  # light text may rely on it
-        fill = next(iter(re.findall(r"#\w+|rgba?\(.*?\)", fill)), "")
+    ink = colour(css.get("color") or str(tag.get("color", "")))
+    is_pale = ink and min(ImageColor.getrgb(ink)) > 200
+    if is_pale and not any(map(_background, (tag, *tag.parents))):
+        ink = ""  # it was meant for a background that is not printed, such as `Styler.bar`'s
     return Style(
-        colour=colour(css.get("color") or str(tag.get("color", ""))) or base.colour,
-        fill=colour(fill) or base.fill,
+        colour=ink or base.colour,
+        fill=_background(tag) or base.fill,
         bold=css.get("font-weight") in ("bold", "bolder", "600", "700", "800", "900") or base.bold,
         italic=css.get("font-style") in ("italic", "oblique") or base.italic,
         align=align if align in ("left", "center", "right") else base.align,
     )
+
+
+def _background(tag: Tag) -> str:
+    css = declarations(tag)
+    fill = css.get("background-color") or css.get("background") or str(tag.get("bgcolor", ""))
+    if "gradient" in fill and "transparent" not in fill:
+        fill = next(iter(re.findall(r"#\w+|rgba?\(.*?\)", fill)), "")
+    return colour(fill)
 
 
 def colour(css: str) -> str:

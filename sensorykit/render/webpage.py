@@ -1,13 +1,14 @@
 """Nodes written as HTML. No markup is copied from the notebook, so none of it can run or load."""
 
-from dataclasses import replace
 from html import escape
 
-from . import fonts, formulas, pictures, tables
-from .nodes import HEADINGS, Cell, Element, Figure, Formula, Node, Picture, Style, Table
+from . import columns, fonts, formulas, pictures
+from .nodes import HEADINGS, Cell, Element, Figure, Formula, Node, Picture, Style, Table, printable
+from .pdf import TEXT_WIDTH
 
-_TABLE_WIDTH = 110  # characters across the page
+_EM = 9  # the points of body text on paper, so that figures and tables grow with it on a screen
 _CLASSES = {"source": "pre", "notice": "span", "page-break": "div", "table-note": "p"}
+_CLASSES["anchor"] = "span"
 
 
 def write(node: Node | list[Node]) -> str:
@@ -15,11 +16,13 @@ def write(node: Node | list[Node]) -> str:
         case list():
             return "".join(map(write, node))
         case str():
-            return escape(node.encode(errors="replace").decode(), quote=False)
+            return escape(printable(node), quote=False)
         case Picture():
             return _image(node, node.alt)
         case Figure():
             image = _image(node.picture, node.picture.alt or node.caption)
+            if b"</text>" in node.picture.data:  # its text must stay readable on a phone
+                image = _scrolling(image, 0.72 * min(node.picture.width, TEXT_WIDTH))
             return f"<figure>{image}{_caption('Figure', node)}</figure>"
         case Formula():
             return _formula(node)
@@ -29,10 +32,17 @@ def write(node: Node | list[Node]) -> str:
 
 
 def _image(picture: Picture, alt: str) -> str:
-    data = fonts.embedded(picture.data) if picture.suffix == "svg" else picture.data
+    data = (
+        fonts.embedded(picture.data.decode()).encode() if picture.suffix == "svg" else picture.data
+    )
     source = pictures.data_uri(data, picture.suffix)
-    # An em is the body text's 10.5 pt on paper, so a figure grows with the text on a screen.
-    return f'<img src="{source}" alt="{escape(alt)}" style="width:{picture.width / 10.5:.2f}em">'
+    return f'<img src="{source}" alt="{escape(alt)}" style="width:{picture.width / _EM:.2f}em">'
+
+
+def _scrolling(html: str, points: float, css: str = "") -> str:
+    """Something that needs this much width, and that says so and scrolls where it has less."""
+    style = f"--needs:{points / _EM:.2f}rem;{css}"
+    return f'<div class="wide" style="{style}"><div class="scroll" tabindex="0">{html}</div></div>'
 
 
 def _caption(kind: str, node: Figure | Table) -> str:
@@ -44,19 +54,21 @@ def _formula(formula: Formula) -> str:
     drawing = formulas.draw(formula)
     if drawing is None:
         return write(Element("source" if formula.display else "code", [formula.tex.strip()]))
+    kind = "formula display" if formula.display else "formula"
     return (
-        f'<img class="formula{" display" * formula.display}" alt="{escape(formula.tex.strip())}" '
+        f'<img class="{kind}" alt="{escape(formula.tex.strip())}" '
         f'src="{pictures.data_uri(drawing.svg, "svg")}" '
         f'style="width:{drawing.width:.3f}em;vertical-align:{-drawing.depth:.3f}em">'
     )
 
 
-def _style(style: Style) -> str:
+def _style(style: Style, indent: str = "") -> str:
     css = {
+        "text-indent": indent,
         "color": style.colour,
         "background": style.fill,
-        "font-weight": "bold" * style.bold,
-        "font-style": "italic" * style.italic,
+        "font-weight": style.bold and "bold",
+        "font-style": style.italic and "italic",
         "text-align": style.align,
     }
     text = ";".join(f"{name}:{value}" for name, value in css.items() if value)
@@ -71,56 +83,43 @@ def _element(element: Element) -> str:
         tag, attributes = _CLASSES[tag], f' class="{tag}"{attributes}'
     elif tag in HEADINGS:  # h1 is the title's
         tag = f"h{min(int(tag[1]) + 1, 6)}"
-        attributes += element.anchor and f' id="{element.anchor}"'
     elif element.target:
         attributes += f' href="{escape(element.target)}"'
     elif element.start != 1:
         attributes += f' start="{element.start}"'
+    attributes += element.anchor and f' id="{escape(element.anchor)}"'
     return f"<{tag}{attributes}>{write(element.children)}</{tag}>"
 
 
 def _table(table: Table) -> str:
-    grids = "".join(map(_grid, tables.parts(table, _TABLE_WIDTH)))
+    grids = "".join(map(_grid, columns.fit(table, TEXT_WIDTH)))
     note = table.note and f'<p class="table-note">{write(table.note)}</p>'
     return f'<figure class="table">{_caption("Table", table)}{grids}{note}</figure>'
 
 
-def _grid(table: Table) -> str:
-    tails = tables.tails(table)
-    room: dict[int, tuple[int, int]] = {}
-    for (_, x), (number, tail) in tails.items():
-        before, after = room.get(x, (0, 0))
-        room[x] = max(before, len(number)), max(after, len(tail))
-
-    def centred(cell: Cell, x: int) -> Cell:
-        return replace(cell, style=replace(cell.style, align="center")) if x in room else cell
-
-    def body_cell(cell: Cell, y: int, x: int) -> str:
-        content = write(cell.children)
-        if x in room:
-            content = "".join(
-                f'<span class="{name}" style="width:{width}ch">{write(text)}</span>'
-                for name, width, text in zip(("number", "tail"), room[x], tails[y, x], strict=True)
-            )
-        return _cell(centred(cell, x), "th" if x < table.labels else "td", content)
-
-    def head_cell(cell: Cell, x: int) -> str:
-        return _cell(centred(cell, x), "th", write(cell.children))
-
-    head = "".join(
-        f"<tr>{''.join(head_cell(cell, x) for x, cell in enumerate(row))}</tr>"
-        for row in table.head
+def _grid(part: columns.Part) -> str:
+    total = sum(part.widths)
+    widths = "".join(f'<col style="width:{width / total:.2%}">' for width in part.widths)
+    head, body = (
+        "".join(f"<tr>{''.join(_cell(cell, tag, part.size) for cell in row)}</tr>" for row in rows)
+        for rows, tag in ((part.head, "th"), (part.body, "td"))
     )
-    body = "".join(
-        f"<tr>{''.join(body_cell(cell, y, x) for x, cell in enumerate(row))}</tr>"
-        for y, row in enumerate(table.body)
-    )
-    return f'<div class="scroll"><table><thead>{head}</thead><tbody>{body}</tbody></table></div>'
+    style = f"font-size:{part.size / _EM:.3f}rem;--padding:{part.padding / _EM:.3f}rem"
+    table = f'<table style="{style}">{widths}<thead>{head}</thead><tbody>{body}</tbody></table>'
+    # A narrow column of labels stays in view while the rest is scrolled.
+    fixed = part.widths[0] if part.widths[0] < 100 else 0
+    css = f"--fixed:{fixed / _EM:.2f}rem;--last:{part.widths[-1] / _EM:.2f}rem"
+    return _scrolling(table, total, css + (";--labels:sticky" if fixed else ""))
 
 
-def _cell(cell: Cell, tag: str, content: str) -> str:
+def _cell(cell: Cell, tag: str, size: float) -> str:
     if not cell.span:
         return ""
-    attributes = f' colspan="{cell.span}"' * (cell.span > 1)
-    attributes += ' class="whole"' * tables.stays_whole(cell)
-    return f"<{tag}{attributes}{_style(cell.style)}>{content}</{tag}>"
+    tag, content = "th" if cell.is_label else tag, write(cell.children)
+    if cell.upright:
+        content = (
+            f'<span class="upright" style="height:{cell.upright / size:.2f}em">{content}</span>'
+        )
+    span = f' colspan="{cell.span}"' if cell.span > 1 else ""
+    indent = f"{cell.indent / size:.2f}em" if cell.indent else ""
+    return f"<{tag}{span}{_style(cell.style, indent)}>{content}</{tag}>"

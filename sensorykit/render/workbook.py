@@ -2,7 +2,7 @@
 
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,11 +11,10 @@ from xlsxwriter import Workbook
 from xlsxwriter.worksheet import Worksheet
 
 from ..errors import DataError
-from ..show import TABLE_DATA
 from ..words import MISSING
-from .document import for_audience, read_cells
+from . import document
 from .layout import Layout
-from .nodes import Cell, Table, plain, walk
+from .nodes import Cell, Table, plain
 
 Value = str | float | bool | None
 # No leading zero and at most 15 digits, so that a code such as 007 stays text.
@@ -39,7 +38,7 @@ def to_workbook(notebook: NotebookNode, layout: Layout | None = None) -> bytes:
     Tables from `show.table` are unrounded, and are included even if a tag keeps them off the
     pages. Other tables in the printed outputs go in as shown.
     """
-    sheets = list(_sheets(for_audience(notebook, layout)))
+    sheets = [s for table in document.build(notebook, layout, None).results for s in _sheets(table)]
     file = io.BytesIO()
     with Workbook(file, {"in_memory": True}) as book:
         book.set_properties({"comments": "Written by sensorykit"})
@@ -63,33 +62,29 @@ def to_workbook(notebook: NotebookNode, layout: Layout | None = None) -> bytes:
     return file.getvalue()
 
 
-def _sheets(notebook: NotebookNode) -> Iterator[Sheet]:
-    for cell, blocks in zip(notebook.cells, read_cells(notebook, False, None), strict=True):
-        bundles = (output.get("data", {}) for output in cell.get("outputs", []))
-        exact = [Sheet(**bundle[TABLE_DATA]) for bundle in bundles if TABLE_DATA in bundle]
-        printed = [node for node in walk(blocks) if isinstance(node, Table)]
-        for table in printed if cell.cell_type == "code" else []:
-            captions = [" ".join(sheet.caption.split()) for sheet in exact]
-            if (caption := " ".join(table.caption.split())) in captions:
-                sheet = exact.pop(captions.index(caption))
-            else:
-                sheet = _as_shown(table)
-            sheet.number = table.number
-            yield sheet
-        yield from exact
+def _sheets(table: Table) -> Iterator[Sheet]:
+    if table.unrounded is None:
+        yield _as_printed(table, _value)
+    else:
+        yield Sheet(**table.unrounded, number=table.number)
+    if table.printed_sheet:
+        yield _as_printed(table, lambda cell: plain(cell.children))
 
 
-def _as_shown(table: Table) -> Sheet:
-    def value(cell: Cell) -> Value:
-        text = plain(cell.children).strip()
-        if cell.is_label:
-            return text
-        if text in ("", "NaN", "nan", "<NA>", "NaT", MISSING):
-            return None
-        return float(text.replace("−", "-")) if _NUMBER.fullmatch(text) else text
-
+def _as_printed(table: Table, value: Callable[[Cell], Value]) -> Sheet:
     head = [[plain(cell.children).strip() for cell in row] for row in table.head]
-    return Sheet(head, [[*map(value, row)] for row in table.body], table.labels, table.caption)
+    body = [[value(cell) for cell in row] for row in table.body]
+    name, note = table.printed_sheet, table.note
+    return Sheet(head, body, table.labels, table.caption, name, note, table.number)
+
+
+def _value(cell: Cell) -> Value:
+    text = plain(cell.children).strip()
+    if cell.is_label:
+        return text
+    if text in ("", "NaN", "nan", "<NA>", "NaT", MISSING):
+        return None
+    return float(text.replace("−", "-")) if _NUMBER.fullmatch(text) else text
 
 
 def _names(sheets: list[Sheet]) -> Iterator[str]:

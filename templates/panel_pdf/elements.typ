@@ -4,29 +4,42 @@
 #let scaled(share, body) = context text(size: calc.max(smallest, share * text.size), body)
 #let text-height() = page.height - margin.top - margin.bottom
 
-#let house-style(body) = {
+// Sizes are those of DejaVu Sans, the figures' typeface. A narrower font is set larger.
+#let enlargement(font) = {
+  let width(font) = measure(text(font: font, size: 9pt)[Sweetness of 10.25 abc]).width
+  calc.clamp(width("DejaVu Sans") / width(font), 0.8, 1.2)
+}
+
+#let house-style(body) = context {
   set text(
     font: (body-font, "DejaVu Sans"),
-    size: 10.5pt,
+    size: 9pt * enlargement((body-font, "DejaVu Sans")),
+    top-edge: 0.73em,
     fill: ink,
     ligatures: false,
     hyphenate: false,
     overhang: false,
     number-type: "lining",
   )
-  set par(leading: 0.62em, spacing: 1.05em, linebreaks: "optimized")
-  set list(indent: 2pt, body-indent: 7pt, spacing: 0.8em, marker: text(fill: accent)[•])
-  set enum(indent: 2pt, body-indent: 6pt, spacing: 0.8em)
-  set sub(typographic: false, size: 7.5pt)
-  set super(typographic: false, size: 7.5pt)
+  set par(leading: 6.5pt, spacing: 11pt, linebreaks: "optimized")
+  set list(indent: 2pt, body-indent: 7pt, spacing: 8.5pt, marker: text(fill: accent)[•])
+  set enum(indent: 2pt, body-indent: 6pt, spacing: 8.5pt)
+  set sub(typographic: false, size: 0.78em)
+  set super(typographic: false, size: 0.78em)
   show link: set text(fill: accent)
   show heading: it => {
-    let (size, above) = ((15pt, 20pt), (12pt, 16pt)).at(it.level - 1, default: (10.5pt, 13pt))
+    let (size, above) = ((13pt, 20pt), (10.5pt, 16pt)).at(it.level - 1, default: (9pt, 13pt))
+    let size = size * enlargement((heading-font, "DejaVu Sans"))
     set text(font: (heading-font, "DejaVu Sans"), size: size, weight: "bold", fill: accent)
     set text(style: "italic") if it.level > 3
-    block(above: above, below: 0.45 * size + 3pt, sticky: true, it.body)
+    block(above: above, below: 0.45 * size + 4pt, sticky: true, it.body)
   }
   body
+}
+
+#let margin-text(body) = {
+  let font = (body-font, "DejaVu Sans")
+  text(font: font, size: 7.5pt * enlargement(font), fill: muted, body)
 }
 
 // A word stays whole unless it is wider than its line, and is then broken anywhere.
@@ -36,7 +49,7 @@
 
 #let small-print(body) = scaled(0.85, body)
 #let notice(body) = text(fill: muted, style: "italic", scaled(0.9, body))
-#let inline-code(body) = text(font: code-font, scaled(0.8, body))
+#let inline-code(body) = text(font: code-font, scaled(0.92, body))
 #let lead(body) = block(sticky: true, below: 0.8em, strong(body))
 #let indented(body) = pad(left: 1.5em, body)
 #let rule() = line(length: 100%, stroke: 0.5pt + hairline)
@@ -70,9 +83,9 @@
 }
 #let picture(source) = box(layout(room => fitted(source, room.width, 0.9 * text-height())))
 
-// Sizes are in ems. STIX runs a little larger than the body font.
+// Sizes are in ems. STIX runs smaller than DejaVu Sans.
 #let formula(file, tex, width, height, depth, display: false) = context {
-  let em = 0.95 * text.size
+  let em = 1.13 * text.size / enlargement(text.font)
   let source = (file: file, alt: tex, width: width * em, height: height * em)
   let drawing = layout(room => fitted(source, room.width, text-height()))
   if display { block(width: 100%, breakable: false, align(center, drawing)) } else {
@@ -84,8 +97,8 @@
 }
 
 #let caption-text(caption, continued: false) = {
-  set text(size: 9.5pt)
-  set par(leading: 0.5em)
+  set text(size: 0.9em)
+  set par(leading: 0.6em)
   if caption.label != none { text(weight: "bold", fill: accent, caption.label + ". ") }
   if continued { emph[Continued: further columns.] } else { caption.body }
 }
@@ -99,7 +112,7 @@
     let words = if caption != none { block(above: 7pt, caption-text(caption)) }
     // Leave room for a heading above.
     let height = text-height() - measure(words, width: room.width).height - 36pt
-    align(center, fitted(source, room.width, calc.max(height, 100pt)))
+    align(center)[#block(fitted(source, room.width, calc.max(height, 100pt)))<drawing>]
     words
   }),
 )
@@ -115,9 +128,9 @@
     align: (left + bottom, right + top),
     {
       set par(leading: 0.45em, spacing: 9pt)
-      par(text(font: heading-font, size: 20pt, weight: "bold", fill: accent, title))
-      if subtitle != [] { par(text(size: 12.5pt, subtitle)) }
-      if byline != [] { par(text(size: 9.5pt, fill: muted, byline)) }
+      par(text(font: heading-font, size: 2em, weight: "bold", fill: accent, title))
+      if subtitle != [] { par(text(size: 1.2em, subtitle)) }
+      if byline != [] { par(text(size: 0.9em, fill: muted, byline)) }
     },
     if logo != none {
       context {
@@ -134,8 +147,8 @@
   let listed(entries) = for it in entries {
     let leader = box(width: 1fr, inset: (x: 3pt), text(fill: hairline, repeat(gap: 2pt)[.]))
     let page = str(counter(page).at(it.location()).first())
-    block(spacing: 5.5pt, inset: (left: (it.level - 1) * 10pt), link(it.location(), {
-      text(fill: ink, it.body + leader + page)
+    block(spacing: 6pt, inset: (left: (it.level - 1) * 10pt), link(it.location(), {
+      it.body + leader + text(fill: ink, page)
     }))
   }
   // Change column before a section, if one starts near the middle.
@@ -145,7 +158,7 @@
   if entries.len() > 0 {
     block(above: 16pt, below: 18pt, breakable: entries.len() > 40, {
       block(below: 8pt, sticky: true, text(font: heading-font, weight: "bold", fill: accent)[Contents])
-      set text(size: 9.5pt)
+      set text(size: 0.9em)
       set par(leading: 0.4em)
       grid(
         columns: (1fr, 1fr),

@@ -1,6 +1,8 @@
 import base64
 import io
 
+import docx
+import pptx
 import pytest
 from bs4 import BeautifulSoup
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
@@ -8,6 +10,7 @@ from PIL import Image
 from pypdf import PdfReader
 
 from sensorykit import render, show
+from sensorykit.render import fonts
 
 LABELS = ["<b>A&B</b>", "=SUM(1+1)", "#lorem(9)", "$x_1^$", "_Næs δ", "*a*", "@ref", "a--b", '"\\']
 
@@ -77,8 +80,23 @@ class Make:
         page = render.to_html(notebook, render.Layout(**layout), folder=self.folder)
         return BeautifulSoup(page, "html.parser").html
 
+    def word(self, *cells, **layout):
+        file = render.to_docx(self.notebook(*cells), render.Layout(**layout), folder=self.folder)
+        return docx.Document(io.BytesIO(file))
+
+    def deck(self, *cells, **layout):
+        file = render.to_pptx(self.notebook(*cells), render.Layout(**layout), folder=self.folder)
+        return pptx.Presentation(io.BytesIO(file))
+
     def text(self, *cells, **options):
         return " ".join(self.html(*cells, **options).main.get_text(" ").split())
+
+
+@pytest.fixture(autouse=True)
+def plain_fonts(request, monkeypatch):
+    """Cutting down fonts is most of the cost of a page, and one test of it is enough."""
+    if "font" not in request.node.name:
+        monkeypatch.setattr(fonts, "_subset", lambda name, letters: "")
 
 
 @pytest.fixture

@@ -1,6 +1,4 @@
 import base64
-import subprocess
-import sys
 import warnings
 
 import matplotlib.pyplot as plt
@@ -8,9 +6,11 @@ import nbformat
 import pandas as pd
 import pytest
 from nbconvert.exporters import get_exporter
+from nbconvert.nbconvertapp import NbConvertApp
+from nbformat.v4 import new_code_cell
 
 from sensorykit import DataError, show
-from sensorykit.render import Layout
+from sensorykit.render import Layout, kernel
 
 
 def figure(make, height, caption="Drawn"):
@@ -41,7 +41,8 @@ def test_unrounded_values_stay_out_of_the_pages(make):
 
 @pytest.mark.parametrize(("paper", "width"), [("a4", 595), ("Letter", 612)])
 def test_the_largest_figure_keeps_its_size_its_text_its_heading_and_caption(make, paper, width):
-    pdf = make.pdf("Words", "## Map", figure(make, 8.2, "A long caption. " * 18), paper=paper)
+    cells = [*["Words"] * 12, "## Map", figure(make, 8.2, "A long caption. " * 18)]
+    pdf = make.pdf(*cells, paper=paper)
     assert round(pdf.reader.pages[0].mediabox.width) == width
     assert pdf.page_of("Map") == pdf.page_of("Saltiness") == pdf.page_of("Figure 1.") == 2
     size = next(run["size"] for run in pdf.runs if run["text"].startswith("S"))
@@ -54,14 +55,28 @@ def test_a_heading_and_its_one_paragraph_stay_with_their_figure(make):
     assert pdf.page_of("Map") == pdf.page_of("How to read") == pdf.page_of("Saltiness") == 2
 
 
+def test_figures_shrink_a_little_rather_than_leave_half_a_page_empty(make):
+    pdf = make.pdf(figure(make, 5), figure(make, 5), figure(make, 5))
+    assert [pdf.page_of(f"Figure {n}.") for n in (1, 2, 3)] == [1, 1, 2]
+    sizes = [run["size"] for run in pdf.runs if run["text"].startswith("S")]
+    assert 0.8 * 7 < sizes[0] == sizes[1] < sizes[2] == pytest.approx(7, abs=0.01)
+
+
+def test_text_moves_up_past_a_figure_that_cannot_fit_but_only_in_its_section(make):
+    pdf = make.pdf(figure(make, 5), figure(make, 8), "Moved", "## Next", "Stays")
+    assert [pdf.page_of(words) for words in ("Moved", "Figure 2.", "Next")] == [1, 2, 2]
+
+
 def test_a_figure_larger_than_the_page_is_scaled_to_fit(make):
     with pytest.warns(UserWarning, match="Figure 1 is larger than the page"):
         pdf = make.pdf(figure(make, 20))
     assert pdf.page_of("Saltiness") == pdf.page_of("Figure 1.") == len(pdf.pages)
 
 
-def test_a_figure_in_html_carries_its_font(make):
-    svg = base64.b64decode(make.html(figure(make, 2)).figure.img["src"].partition(",")[2])
+def test_a_page_and_its_figures_carry_the_one_font(make):
+    page = make.html(figure(make, 2))
+    svg = base64.b64decode(page.figure.img["src"].partition(",")[2])
+    assert "font-family:'DejaVu Sans';src:url(data:font/woff;base64,d09G" in str(page.head)
     assert b">Saltiness<" in svg and b"@font-face" in svg
 
 
@@ -80,6 +95,28 @@ def test_a_character_with_no_font_is_reported(make):
         make.pdf("δ æ ▲ ≥ − ′ Ж")
 
 
+def test_the_pdf_has_one_typeface_and_a_missing_house_font_is_reported(make):
+    house = make.folder / "house.typ.j2"
+    settings = '{% block settings %}#let body-font = "Nonesuch Sans"{% endblock %}'
+    house.write_text('{% extends "panel_pdf/index.typ.j2" %}' + settings, encoding="utf-8")
+    with pytest.warns(UserWarning, match="Nonesuch Sans is not installed"):
+        pdf = make.pdf("## Map", "Words", figure(make, 2), template=house)
+    used = pdf.reader.pages[0]["/Resources"]["/Font"].values()
+    assert {font["/BaseFont"].split("+")[1].split("-")[0] for font in used} == {"DejaVuSans"}
+
+
+def test_a_notebook_keeps_its_logo_and_paper_but_no_path(make):
+    (make.folder / "logo.png").write_bytes(make.image())
+    notebook = make.notebook("Body")
+    Layout(title="Kept", logo=make.folder / "logo.png", paper="letter").save_in(notebook)
+    (make.folder / "logo.png").unlink()
+    assert "logo.png" not in nbformat.writes(notebook)
+    pdf = make.pdf(metadata=notebook.metadata)
+    (page,) = pdf.reader.pages
+    assert page.mediabox.width == 612 and len(page.images) == 1 and "Kept" in pdf.text
+    assert "595.28pt" in str(make.html(metadata=notebook.metadata, paper="a4"))
+
+
 def test_a_logo_is_printed(make):
     (make.folder / "logo.png").write_bytes(make.image())
     assert len(make.pdf(logo=make.folder / "logo.png").reader.pages[0].images) == 1
@@ -90,6 +127,7 @@ def test_bad_options_are_refused_at_once(tmp_path):
     (tmp_path / "notes.png").write_text("no picture", encoding="utf-8")
     for options, message in [
         ({"paper": "a44"}, "Did you mean 'a4'"),
+        ({"audience": "clients"}, "Did you mean 'client'"),
         ({"logo": tmp_path / "absent.png"}, "Cannot open the logo"),
         ({"logo": tmp_path / "notes.png"}, "is no picture"),
         ({"template": tmp_path / "absent"}, "no template"),
@@ -125,17 +163,24 @@ def test_a_bad_template_gives_one_message(make, name, content, message):
         make.pdf(template=make.folder / name)
 
 
-@pytest.mark.parametrize(("name", "extension"), [("panel_pdf", ".pdf"), ("panel_html", ".html")])
-def test_jupyterlab_is_offered_one_file(make, name, extension):
-    exporter = get_exporter(name)()
+@pytest.mark.parametrize("kind", ["pdf", "html", "docx", "pptx"])
+def test_jupyterlab_is_offered_one_file(make, kind):
+    exporter = get_exporter(f"panel_{kind}")()
     _, resources = exporter.from_notebook_node(make.notebook("Body"))
-    assert exporter.export_from_notebook and resources["output_extension"] == extension
+    assert exporter.export_from_notebook and resources["output_extension"] == f".{kind}"
     assert not resources["outputs"]  # or the download would be a zip
 
 
-def test_nbconvert_takes_the_options_and_the_name_of_the_file(make):
-    nbformat.write(make.notebook("Body"), make.folder / "Tasting.ipynb")
-    command = ["nbconvert", "--to", "panel_html", "--PanelExporter.author=Lab", "Tasting.ipynb"]
-    subprocess.run([sys.executable, "-m", *command], cwd=make.folder, check=True)
+def test_nbconvert_takes_the_options_and_runs_widgets(make, monkeypatch):
+    monkeypatch.chdir(make.folder)
+    cell = new_code_cell("import ipywidgets; ipywidgets.interact(lambda n: 2 * n, n=(0, 8));")
+    nbformat.write(make.notebook(cell), "Tasting.ipynb")
+    sent, send = [], kernel._Shell.send
+    monkeypatch.setattr(kernel._Shell, "send", lambda *args: sent.append(args) or send(*args))
+    app = NbConvertApp()
+    app.initialize(["--execute", "--to=panel_html", "--PanelExporter.author=Lab", "Tasting.ipynb"])
+    app.start()
     page = (make.folder / "Tasting.html").read_text(encoding="utf-8")
     assert "<h1>Tasting</h1>" in page and '"byline">Lab' in page
+    assert "n = 4" in page and "<pre>8</pre>" in page and "last saved" not in page
+    assert "comm_msg" in [message["msg_type"] for _, message in sent]  # by the mended channel

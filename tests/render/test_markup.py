@@ -47,10 +47,12 @@ def found(source, kind=Formula):
     return [node for node in walk(Reader().markdown(source)) if isinstance(node, kind)]
 
 
-def test_every_construct_reaches_both_formats(make):
+def test_every_construct_reaches_every_format(make):
     pdf, page = make.pdf(EVERYTHING), make.html(EVERYTHING)
+    word_file = make.word(EVERYTHING).element.xml
+    slides = "".join(slide.element.xml for slide in make.deck(EVERYTHING).slides)
     for word in WORDS.split():
-        assert word in pdf.text and word in page.main.text
+        assert all(word in text for text in (pdf.text, page.main.text, word_file, slides))
     assert "7. eight" in pdf.text and page.ol["start"] == "7"
     assert page.details.summary.text == "fifteen"
     assert min(run["size"] for run in pdf.runs) >= 7
@@ -66,6 +68,11 @@ def test_every_construct_reaches_both_formats(make):
         (r"So \\(a\\) and \\[b\\]", [("a", False), ("b", True)]),
         ("So $a_1 * b_2 * c$.", [("a_1 * b_2 * c", False)]),
         ("Then\n$$\na\n- b\n$$\nholds", [("a\n- b", True)]),
+        ("Cheese at $5, or $x$ at US$ 6", [("x", False)]),
+        ("    $a$\n\n```\n$b$\n```\n<code>$c$</code> [link](x.html '$d$')", []),
+        ("> $$\n> a\n> $$", [("a", True)]),
+        ("<div class='alert'>Level $a < b$</div>", [("a < b", False)]),
+        ("<center>$$d$$</center><p>$5</p><p>and$</p>", [("d", True)]),
         ("$$a$$ and $$b$$", [("a", True), ("b", True)]),
         ("Then $$\na\n$$\nand $$b$$", [("a", True), ("b", True)]),
         ("\\begin{align}\na &< b\n\\end{align}", [("\\begin{align}\na &< b\n\\end{align}", True)]),
@@ -98,6 +105,8 @@ def test_a_bad_formula_is_printed_as_typed_with_a_warning(make, tex):
 def test_a_bar_in_a_formula_does_not_end_a_cell():
     (table,) = Reader().markdown("|a|b|c|\n|-|-|-|\n|$P(A|B)$|$5|$6|")
     assert [plain(cell.children) for cell in table.body[0]] == ["P(A|B)", "$5", "$6"]
+    (table,) = Reader().markdown(r"<table><tr><td>$\sigma^2$</td></tr></table>")
+    assert table.body[0][0].children == [Formula(r"\sigma^2", display=False)]
 
 
 @pytest.mark.filterwarnings("error::UserWarning")
@@ -108,10 +117,9 @@ def test_a_command_holds_in_later_cells_and_a_title_is_spelt_out(make):
     assert used["style"] == spelt["style"] != defined["style"]
 
 
-def test_a_long_formula_is_broken_into_rows():
-    terms = "+".join(rf"\frac{{a+b}}{{x_{{{n}}}}}" for n in range(30))
-    drawing = formulas.draw(Formula(f"y={terms}", display=True))
-    assert drawing.width < 48 and drawing.signs.count("a+b") == 30
+def test_a_formula_too_long_for_the_page_is_reported(make):
+    with pytest.warns(UserWarning, match="too long for the page"):
+        make.pdf(r"$$\text{" + "W" * 90 + "}$$")
 
 
 def test_a_task_list_shows_its_boxes(make):
@@ -127,7 +135,7 @@ def test_pictures_come_from_attachments_files_and_data(make):
     )
     pdf, page = make.pdf(cell), make.html(cell)
     assert len(pdf.reader.pages[0].images) == 3 and "Figure 1. From a file" in pdf.text
-    assert page("img")[2]["style"] == "width:10.00em"  # 140 pixels are 105 points
+    assert page("img")[2]["style"] == "width:11.67em"  # 140 pixels are 105 points, and an em 9
 
 
 @pytest.mark.parametrize(

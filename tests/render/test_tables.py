@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from sensorykit import DataError, show
-from sensorykit.render import tables, typeset
+from sensorykit.render import columns
 from sensorykit.render.markup import Reader
 from sensorykit.render.nodes import plain
 
@@ -17,18 +17,21 @@ def words(rows):
     return [[plain(cell.children) for cell in row] for row in rows]
 
 
-def numbered(rows, columns):
+def numbered(rows, names):
     """Every cell holds a number of its own."""
-    values = 1000 + np.arange(len(rows) * len(columns)).reshape(len(rows), -1) + 0.25
-    return pd.DataFrame(values, index=rows, columns=columns)
+    values = 1000 + np.arange(len(rows) * len(names)).reshape(len(rows), -1) + 0.25
+    return pd.DataFrame(values, index=rows, columns=names)
 
 
 def test_a_multiindex_keeps_its_shape():
     rows = pd.MultiIndex.from_product([["a"], ["p", "q"]], names=["x", "y"])
-    columns = pd.MultiIndex.from_product([["top"], ["m", "n"]])
-    table = read(pd.DataFrame([[1, "s"], [3, "t"]], rows, columns)._repr_html_())
+    names = pd.MultiIndex.from_product([["top"], ["m", "n"]])
+    table = read(pd.DataFrame([[1, "s"], [3, "t"]], rows, names)._repr_html_())
     assert words(table.head) == [["", "", "top", ""], ["x", "y", "m", "n"]]
-    assert words(table.body) == [["a", "p", "1", "s"], ["", "q", "3", "t"]]
+    assert words(table.body) == [
+        ["a", "p", "1", "s"],
+        ["a", "q", "3", "t"],
+    ]
     assert table.labels == 2 and [cell.span for cell in table.head[0]] == [1, 1, 2, 0]
     assert [cell.style.align for cell in table.body[0]] == ["left", "left", "right", "left"]
 
@@ -39,6 +42,12 @@ def test_a_styler_keeps_its_colours_and_caption():
     table = read(styler.to_html())
     assert [row[1].style.fill for row in table.body] == ["#0000ff", "#ffd700"]
     assert table.body[0][1].style.colour == "#ff0000" and table.caption == "Peak"
+
+
+def test_pale_text_keeps_its_colour_only_on_a_printed_background():
+    styler = pd.DataFrame({"a": [1], "b": [2]}).style.set_properties(color="white")
+    styler = styler.bar(subset="a", vmax=2).set_properties(subset="b", background="navy")
+    assert [cell.style.colour for cell in read(styler.to_html()).body[0][1:]] == ["", "#ffffff"]
 
 
 def test_a_wide_table_is_split_with_every_number_whole_and_on_the_page(make):
@@ -64,16 +73,13 @@ def test_a_group_header_is_repeated_in_each_part_that_it_spans(make):
 def test_numbers_line_up_whatever_follows_them(make):
     frame = pd.DataFrame({"Salt": ["5.21 abcdefghijk", "4.10 a", "0.15"], "Sour": [1, 2, 3]})
     cell = make.shown(show.table, frame, "Means")
-    starts = {
-        round(run["x"]) for run in make.pdf(cell).runs if run["text"][:2] in ("5.", "4.", "0.")
-    }
-    assert len(starts) == 1
-    assert [tail.text for tail in make.html(cell)(class_="tail")[::2]] == [" abcdefghijk", " a", ""]
-    intervals = read(pd.DataFrame({"d": ["−1.2 (−2, 0) ▼", "∞ (3, ∞)"]}).to_html())
-    assert [number for number, _ in tables.tails(intervals).values()] == ["−1.2", "∞"]
-    assert not tables.tails(
-        read(pd.DataFrame({"day": ["2024-01-01 9:00", "2024-01-02"]}).to_html())
-    )
+    runs = make.pdf(cell).runs
+    assert len({round(run["x"]) for run in runs if run["text"][:2] in ("5.", "4.", "0.")}) == 1
+    (part,) = columns.fit(read(pd.DataFrame({"d": ["−1.2 (−2, 0)", "1.2 ▼"]}).to_html()), 400)
+    negative, positive = (row[1].indent for row in part.body)
+    assert positive - negative == pytest.approx(1716 / 2048 * part.size, abs=0.01)  # the font's −
+    (part,) = columns.fit(read(pd.DataFrame({"d": ["1.25", "10.5"]}).to_html()), 400)
+    assert [row[1].style.align for row in part.body] == ["right", "right"]
 
 
 def test_a_long_table_repeats_its_header(make):
@@ -103,7 +109,7 @@ def test_headings_captions_and_short_tables_stay_together_wherever_the_page_ends
 
 
 def test_too_many_cells_for_a_pdf_are_refused(make, monkeypatch):
-    monkeypatch.setattr(typeset, "MAX_CELLS", 3)
+    monkeypatch.setattr(columns, "MAX_CELLS", 3)
     with pytest.raises(DataError, match="over 3 cells"):
         make.pdf(make.shown(show.table, numbered(["a", "b"], ["v"]), "Four cells"))
 

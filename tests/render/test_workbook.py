@@ -36,6 +36,30 @@ def test_values_are_unrounded_whatever_is_shown(make):
     assert book["Contents"][1] == ["Means", "Table 1", "Means", "Small print"]
 
 
+def test_tables_with_one_caption_keep_their_own_values_and_numbers(make):
+    cell = make.shown(show.table, ONE / 3, "Same")
+    cell.outputs[:0] = make.output({"text/html": ONE.style.set_caption("Same").to_html()}).outputs
+    book = sheets(make, cell)
+    assert book["Same"][1] == ["0", 1] and book["Same (2)"][1] == [pytest.approx(1 / 3, rel=1e-15)]
+    assert [row[1] for row in book["Contents"][1:]] == ["Table 1", "Table 2"]
+
+
+def test_a_table_also_goes_in_as_printed_if_asked(make):
+    lettered = pd.DataFrame({"Salt": ["5.20 ab", "0.10"]}, index=["Brie", "SE"])
+    book = sheets(make, make.shown(show.table, ONE, "Means", shown=lettered, printed_sheet="Paste"))
+    assert book["Means"] == [["a"], [1]]
+    assert book["Paste"] == [["", "Salt"], ["Brie", "5.20 ab"], ["SE", "0.10"]]
+
+
+def test_the_clients_workbook_is_marked_as_ours_and_has_no_hidden_table_of_the_panels(make):
+    hidden = make.shown(show.table, ONE, "Assessors", tags=["for-panel", "remove-output"])
+    notebook = make.notebook(hidden, make.shown(show.table, ONE, "Means"))
+    file = io.BytesIO(render.to_workbook(notebook, render.Layout(audience="client")))
+    assert b">Written by sensorykit<" in zipfile.ZipFile(file).read("docProps/core.xml")
+    file.seek(0)
+    assert CalamineWorkbook.from_filelike(file).sheet_names == ["Contents", "Means"]
+
+
 def test_strings_stay_strings(make):
     labels = [*make.labels, "007", "1.5", "{=A1}", "https://example.org", "<r>x</r>"]
     cell = make.shown(show.table, pd.DataFrame({"=A1": labels}), "=SUM(1+1)", sheet="Labels")

@@ -5,16 +5,30 @@ The functions called here are defined in ``templates/panel_pdf``.
 
 import hashlib
 import re
+import warnings
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from statistics import median_low
 
-from .. import legibility
-from ..errors import DataError
-from ..show import is_number
-from . import formulas, tables
-from .nodes import HEADINGS, Cell, Element, Figure, Formula, Node, Picture, Style, Table, plain
+from . import columns, formulas
+from .nodes import (
+    HEADINGS,
+    Cell,
+    Element,
+    Figure,
+    Formula,
+    Node,
+    Picture,
+    Style,
+    Table,
+    is_blank,
+    is_tag,
+    plain,
+    printable,
+)
 
-MAX_CELLS = 50_000  # about 80 pages of numbers, for which Typst needs 2 GB
+ROOM = (6.6, 8.2)  # the inches that a figure has on any paper
+TEXT_WIDTH = 481  # points, between the margins of the narrowest paper
 _CALLS = {
     "strong": "strong",
     "em": "emph",
@@ -33,9 +47,9 @@ _CALLS = {
     "dd": "indented",
 }
 _MARKS = {"br": "#linebreak()", "hr": "#rule()", "page-break": "#pagebreak(weak: true)"}
+_PLACE = re.compile(r"place-\d+")
 # A run that offers no place to break a line. Scripts from Thai on bring their own.
 _LONG_WORD = re.compile(r"([!-\u0dff]{60,400}|[!-,.0-\u0dff]{22,400})")
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
 def string(text: object) -> str:
@@ -44,19 +58,50 @@ def string(text: object) -> str:
     >>> print(string('#lorem(9) "\\'))
     "#lorem(9) \"\\"
     """
-    text = _CONTROL.sub("", str(text)).replace("\\", "\\\\").replace('"', '\\"')
+    text = printable(text).replace("\\", "\\\\").replace('"', '\\"')
     return '"' + text.replace("\n", "\\n").replace("\t", " ") + '"'
 
 
-def is_introduction(node: Node, before: object, after: object) -> bool:
-    """Whether this is a heading's only paragraph, before a table or figure with room for both."""
-    return (
-        isinstance(node, Element)
-        and node.tag == "p"
-        and isinstance(before, Element)
-        and before.tag in HEADINGS
-        and (isinstance(after, Table) or (isinstance(after, Figure) and after.picture.height < 500))
-    )
+def runs(blocks: list[Node]) -> list[list[Node]]:
+    """Blocks in runs that share a page: headings, their only paragraph, and what it introduces."""
+    found: list[list[Node]] = []
+    for block in blocks:
+        last = found[-1] if found else [""]
+        is_introduced = len(last) > 1 and is_tag(last[-1], "p") and _is_introducible(block)
+        is_headed = is_tag(last[-1], "anchor", *HEADINGS) and not is_tag(block, "page-break")
+        if is_introduced or is_headed:
+            last.append(block)
+        else:
+            found.append([block])
+    return found
+
+
+def kind(run: list[Node]) -> str:
+    """What ``paged``, in the template, may do with a run of blocks."""
+    last = run[-1]
+    if isinstance(last, Figure):
+        return "float" if len(run) == 1 and last.number else "figure"
+    return "table" if isinstance(last, Table) else "break" if is_tag(last, "page-break") else "text"
+
+
+def _is_introducible(node: Node) -> bool:
+    return isinstance(node, Table) or (isinstance(node, Figure) and node.picture.height < 500)
+
+
+def _warn_if_small(figure: Figure) -> None:
+    """Say so if scaling a drawing to the page takes its usual text well below 7 points."""
+    picture = figure.picture
+    scale = min(72 * ROOM[0] / picture.width, 72 * ROOM[1] / picture.height)
+    if picture.suffix != "svg" or scale > 0.9:
+        return
+    sizes = re.findall(rb"<text [^>]*font(?:-size)?: (?:\w+ )*?([\d.]+)px", picture.data)
+    if sizes and (size := scale * median_low(map(float, sizes))) < 6.5:
+        name = f"Figure {figure.number}" if figure.number else "A figure"
+        warnings.warn(
+            f"{name} is larger than the page, so its text is printed at {size:.0f} pt. "
+            f"Keep it within {ROOM[0]} by {ROOM[1]} inches.",
+            stacklevel=2,
+        )
 
 
 def _array(items: Iterable[str]) -> str:
@@ -68,7 +113,6 @@ class Writer:
     """Writes Typst markup, and collects the image files that the markup names."""
 
     files: dict[str, bytes] = field(default_factory=dict)
-    cells: int = 0
 
     def write(self, node: Node | list[Node]) -> str:
         match node:
@@ -83,7 +127,7 @@ class Writer:
             case Picture():
                 return f"#picture({self._image(node)})"
             case Figure():
-                legibility.warn_if_small(node)
+                _warn_if_small(node)
                 caption = self._caption("Figure", node)
                 return f"#panel-figure({self._image(node.picture, node.caption)}, {caption})"
             case Formula():
@@ -115,6 +159,9 @@ class Writer:
             return self.write(
                 Element("source" if formula.display else "code", [formula.tex.strip()])
             )
+        if drawing.width > 1.5 * TEXT_WIDTH / 10:
+            message = "is too long for the page, and is printed small. Break it with align."
+            warnings.warn(f"The formula {formula.tex.strip()[:30]}… {message}", stacklevel=2)
         return (
             f"#formula({self._file(drawing.svg, 'svg')}, {string(formula.tex)}, "
             f"{drawing.width:.3f}, {drawing.height:.3f}, {drawing.depth:.3f}, "
@@ -125,8 +172,12 @@ class Writer:
         tag = element.tag
         if tag in _MARKS:
             return _MARKS[tag]
+        if tag == "anchor":  # one in a table has no name of ours, and no link leads to it
+            return f"#metadata(none)<{element.anchor}>" if _PLACE.fullmatch(element.anchor) else ""
         if tag in ("ul", "ol"):
-            items = (item for item in element.children if not isinstance(item, str) or item.strip())
+            items = (
+                item for item in element.children if not is_blank([item]) or is_tag(item, "li")
+            )
             call = "list(" if tag == "ul" else f"enum(start: {element.start}, "
             return f"#{call}{', '.join(f'[{self.write(item)}]' for item in items)})"
         if tag in ("pre", "source"):
@@ -166,46 +217,38 @@ class Writer:
         return f"#parbreak(){body}#parbreak()"
 
     def _table(self, table: Table) -> str:
-        self.cells += sum(map(len, table.body))
-        if self.cells > MAX_CELLS:
-            raise DataError(
-                f"The tables have over {MAX_CELLS:,} cells, too many for a PDF. Show part of the "
-                "largest with .head(), tag its cell remove-output, or make the HTML report."
+        parts = []
+        for part in columns.fit(table, TEXT_WIDTH):
+            head, body = (
+                _array(_array(self._cell(cell) for cell in row if cell.span) for row in rows)
+                for rows in (part.head, part.body)
             )
-        tails = tables.tails(table)
-        head = (_array(self._cell(cell, None, fixed=False) for cell in row) for row in table.head)
-        body = (
-            _array(
-                self._cell(cell, tails.get((y, x)), fixed=is_number(plain(cell.children)))
-                for x, cell in enumerate(row)
+            widths = _array(f"{width:.2f}pt" for width in part.widths)
+            parts.append(
+                f"(head: {head}, body: {body}, widths: {widths}, "
+                f"size: {part.size}pt, padding: {part.padding:.2f}pt)"
             )
-            for y, row in enumerate(table.body)
-        )
         note = f"[{self.write(table.note)}]" if table.note else "none"
-        return (
-            f"#panel-table({_array(head)}, {_array(body)}, labels: {table.labels}, note: {note}, "
-            f"caption: {self._caption('Table', table)})"
-        )
+        return f"#panel-table({_array(parts)}, {self._caption('Table', table)}, {note})"
 
-    def _cell(self, cell: Cell, parts: tuple[str, str] | None, *, fixed: bool) -> str:
-        def content(nodes: Node | list[Node]) -> str:
-            return f"[{_styled(self.write(nodes), cell.style)}]"
-
-        options = [content(parts[0] if parts else cell.children), cell.style.align or "left"]
-        if parts:
-            options.append(f"tail: {content(parts[1])}")
-        if cell.span != 1:
-            options.append(f"span: {cell.span}")
-        if cell.style.fill:
-            options.append(f'fill: rgb("{cell.style.fill}")')
-        if len(plain(cell.children)) > 200:
-            options.append("prose: true")
-        if fixed or parts:
-            options.append("fixed: true")
-        return f"entry({', '.join(options)})"
+    def _cell(self, cell: Cell) -> str:
+        options = {
+            "span": cell.span > 1 and cell.span,
+            "fill": cell.style.fill and f'rgb("{cell.style.fill}")',
+            "indent": cell.indent and f"{cell.indent:.2f}pt",
+            "upright": cell.upright and f"{cell.upright:.2f}pt",
+            "prose": len(plain(cell.children)) > 200 and "true",
+        }
+        body = _styled(self.write(cell.children), cell.style)
+        named = "".join(f", {name}: {value}" for name, value in options.items() if value)
+        return f"entry([{body}], {cell.style.align or 'left'}{named})"
 
 
 def _styled(body: str, style: Style) -> str:
-    options = [f'fill: rgb("{style.colour}")'] if style.colour else []
-    options += ['weight: "bold"'] * style.bold + ['style: "italic"'] * style.italic
-    return f"#text({', '.join(options)})[{body}]" if options else body
+    options = {
+        "fill": style.colour and f'rgb("{style.colour}")',
+        "weight": style.bold and '"bold"',
+        "style": style.italic and '"italic"',
+    }
+    named = ", ".join(f"{name}: {value}" for name, value in options.items() if value)
+    return f"#text({named})[{body}]" if named else body

@@ -1,0 +1,144 @@
+import numpy as np
+import pandas as pd
+import pytest
+from nbformat.v4 import new_code_cell, new_output
+
+from sensorykit.render import widgets
+
+
+def stream(*texts, name="stdout"):
+    return new_code_cell(outputs=[new_output("stream", name=name, text=text) for text in texts])
+
+
+def test_a_stream_shows_what_a_terminal_would(make):
+    page = make.html(stream("\x1b[1;31mred\x1b[0m plain\r\n", "10% done", "\r99%"))
+    assert [*page.pre.strings] == ["red", " plain", "99%"] and page.pre.br
+    assert page.pre.span.text == "red" and "bold" in page.pre.span["style"]
+
+
+def test_progress_bars_and_warnings_are_left_out_of_stderr(make):
+    noise = (
+        "\rPermuting:  50%|█  | 1/2 [00:01<00:01, 1.0it/s]\r     \r\n"
+        "/opt/lib/x.py:3: UserWarning: first line\nsecond line\n  warn(message)\n"
+    )
+    assert make.html(stream(noise, name="stderr")).pre is None
+    assert make.html(stream(noise, "Two files were empty", name="stderr")).pre.text == (
+        "Two files were empty"
+    )
+
+
+def test_local_paths_are_cut_to_their_last_name(make):
+    paths = [
+        str(make.folder / "in" / "a.csv"),
+        r"C:\Users\Lab One\a.csv",
+        r"C:\\Users\\Lab One\\OneDrive - Dairy, Inc\\a.csv",
+        "C:/Users/Lab One/a.csv",
+        "/home/lab/Secret client 2/raw data/a.csv",
+        "/srv/panels/Secret client/a.csv",
+        r"\\server\Secret client\a.csv",
+        "//server/share/a.csv",
+    ]
+    kept = "and 5 mg/kg, 3 /kg/day https://example.org/home/d.csv a // b"
+    page = make.html(stream("".join(f"{path} {kept}\n" for path in paths), "'/home/A B/C D'"))
+    assert page.pre.text.splitlines() == [f"a.csv {kept}"] * len(paths) + ["'C D'"]
+
+
+@pytest.mark.parametrize("shape", [(5, 23), (100, 2)])
+def test_a_table_that_pandas_cut_says_so_with_the_remedy(make, shape):
+    frame = pd.DataFrame(np.ones(shape))
+    with pd.option_context("display.max_columns", 20):
+        forms = {"text/html": frame._repr_html_(), "text/plain": repr(frame)}
+    for kind, text in forms.items():
+        with pytest.warns(UserWarning, match="pandas left out"):
+            assert "sk.show.table" in make.text(make.output({kind: text}))
+    assert "left out" not in make.text(make.output({"text/html": frame.to_html()}))
+
+
+@pytest.mark.parametrize(
+    "chart",
+    [
+        {"text/html": "<div id='chart'></div><script>draw()</script>", "text/plain": "alt.Chart"},
+        {"application/vnd.plotly.v1+json": {"data": []}},
+    ],
+)
+def test_a_chart_drawn_by_script_is_reported_with_the_remedy(make, chart):
+    with pytest.warns(UserWarning, match="interactive chart"):
+        assert 'figure.show("png")' in make.text(make.output(chart))
+
+
+def test_an_error_prints_its_message_and_no_traceback(make):
+    error = new_output(
+        "error", ename="KeyError", evalue="'/lab/my data/Salt'", traceback=["/opt/x.py"]
+    )
+    text = make.pdf(new_code_cell(outputs=[error], metadata={"tags": ["raises-exception"]})).text
+    assert "KeyError: 'Salt'" in text and "x.py" not in text
+
+
+def test_the_richest_printable_form_is_chosen(make):
+    page = make.html(
+        make.output({"text/markdown": "**strong**", "text/plain": "repr"}),
+        make.output({"text/latex": r"So $x$ gives \[y\]", "text/plain": "repr"}),
+        make.output({"text/html": "<script>draw()</script>", "image/jpeg": make.encoded("JPEG")}),
+        make.output({"text/plain": "(array([0, 1]),\n [Text(0, 0, 'a'),\n  Text(1, 0, 'b')])"}),
+        make.output({"text/plain": "<Axes: xlabel='x'>"}),
+        make.output({"text/plain": "(array([2.]),\n <BarContainer object of 1 artists>)"}),
+        make.output({"application/json": {"salt": 1}, "text/plain": "repr"}),
+    )
+    assert page.main.strong.text == "strong"
+    assert [image["alt"] for image in page.select(".formula")] == ["x", "y"]
+    assert page.select_one("figure img")["src"].startswith("data:image/jpeg")
+    assert '"salt": 1' in page.main.text
+    assert not any(word in page.main.text for word in ("repr", "Axes", "array"))
+
+
+def test_a_damaged_figure_is_reported_and_the_rest_is_printed(make):
+    with pytest.warns(UserWarning, match="damaged"):
+        pdf = make.pdf(make.output({"image/png": "AAAA"}), make.output({"image/svg+xml": "<svg"}))
+    assert pdf.text.count("damaged") == 2
+
+
+def model(name, **state):
+    return {"model_name": f"{name}Model", "state": state}
+
+
+def widget_page(make, as_of, bundle):
+    """A slider over a picture, in the open one of two tabs."""
+    buffer = {"path": ["value"], "encoding": "base64", "data": make.encoded("JPEG")}
+    models = {
+        "all": model("VBox", children=["IPY_MODEL_key", "IPY_MODEL_who", "IPY_MODEL_tabs"]),
+        "key": model("Password", description="Key", value="secret"),
+        "who": model("Dropdown", description="Who", _options_labels=["A", "B"], index=1),
+        "tabs": model("Tab", children=["IPY_MODEL_closed", "IPY_MODEL_open"], selected_index=1),
+        "closed": model("HTML", value="secret"),
+        "open": model("VBox", children=["IPY_MODEL_n", "IPY_MODEL_image"]),
+        "n": model("IntSlider", description="n", value=7),
+        "image": model("Image") | {"buffers": [buffer]},
+    }
+    saved = {"state": models} | ({"as_of": as_of} if as_of else {})
+    cell = make.output({widgets.VIEW: {"model_id": "all"}, "text/plain": "VBox(...)"} | bundle)
+    page = make.html(cell, metadata={"widgets": {widgets.STATE: saved}})
+    assert "secret" not in str(page) and "VBox" not in str(page)
+    return " ".join(page.main.text.split()), page.figure.img["src"].partition(";")[0]
+
+
+@pytest.mark.filterwarnings("error::UserWarning")
+def test_a_widget_prints_what_it_shows_now(make):
+    text, _ = widget_page(make, "run", {})
+    assert "Widget settings: Who = B; n = 7" in text
+    own = {"image/png": make.encoded()}
+    assert widget_page(make, "run", own)[1] == "data:image/png"
+    text, picture = widget_page(make, "now", own)
+    assert "Widget settings: n = 7" in text and picture == "data:image/jpeg"
+
+
+def test_a_widget_that_may_have_moved_on_says_so(make):
+    with pytest.warns(UserWarning, match="sensorykit report"):
+        assert "as last saved" in widget_page(make, None, {})[0]
+        assert "as first drawn" in widget_page(make, None, {"image/png": make.encoded()})[0]
+        assert "was not saved" in make.text(make.output({widgets.VIEW: {"model_id": "lost"}}))
+
+
+@pytest.mark.filterwarnings("error::UserWarning")
+def test_a_widget_with_an_empty_form_for_print_prints_nothing(make):
+    cell = make.output({widgets.VIEW: {"model_id": "x"}, "text/html": "<div></div>"})
+    assert make.text(cell, date="") == "Notebook"

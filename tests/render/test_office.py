@@ -1,0 +1,181 @@
+"""Word files and decks, read back by their libraries."""
+
+import io
+import zipfile
+
+import docx
+import numpy as np
+import pandas as pd
+import pptx
+import pytest
+from docx.shared import Cm
+from nbformat.v4 import new_markdown_cell
+from pptx.util import Pt
+
+from sensorykit import DataError, render, show
+
+MEANS = pd.DataFrame({"Salt": [5.214, -1.0]}, index=pd.Index(["Brie", "Feta"], name="Cheese"))
+
+
+def figure(make, caption, **options):
+    cell = make.output({"image/svg+xml": '<svg width="400pt" height="900pt"><circle r="9"/></svg>'})
+    cell.outputs[0].metadata["sensorykit"] = {"caption": caption, **options}
+    return cell
+
+
+def grid(table):
+    return [[cell.text for cell in row.cells] for row in table.rows]
+
+
+def tables(deck):
+    return [shape for slide in deck.slides for shape in slide.shapes if shape.has_table]
+
+
+def headlines(deck):
+    return [slide.shapes.title.text for slide in deck.slides]
+
+
+def texts(element):
+    return "".join(node.text or "" for node in element.iter("{*}t"))
+
+
+def test_word_has_real_headings_lists_captions_and_tables(make):
+    file = make.word(
+        "# Tasting\n## Found\nSo $x^2$ [here](https://example.org)\n\n3. third\n   - inner",
+        make.shown(show.table, MEANS, "Means.", note="Small print"),
+        "### Map",
+        figure(make, "The map."),
+        "## End",
+        paper="letter",
+    )
+    styles = {texts(paragraph._p): paragraph.style.name for paragraph in file.paragraphs}
+    assert [styles[text] for text in ("Tasting", "Found", "Map")] == [
+        "Title",
+        "Heading 1",
+        "Heading 2",
+    ]
+    assert styles["Table 1. Means."] == styles["Figure 1. The map."] == "Caption"
+    assert styles["Small print"] == "Note" and file.sections[0].page_width.inches == 8.5
+    assert len(file.element.xpath("//w:fldSimple[starts-with(@w:instr, 'SEQ')]")) == 2
+    assert len(file.element.xpath("//w:numPr")) == 2
+    assert file.part.numbering_part.element.xpath("//w:start/@w:val") == ["3", "1"]
+    links, places = map(file.element.xpath, ["//@w:anchor", "//w:bookmarkStart/@w:name"])
+    assert links == places and len(links) == 3
+    (table,) = file.tables
+    assert grid(table) == [["Cheese", "Salt"], ["Brie", "5.21"], ["Feta", "−1.00"]]
+    assert [bool(row._tr.xpath(".//w:tblHeader")) for row in table.rows] == [True, False, False]
+    formula, drawing = file.inline_shapes
+    assert formula._inline.docPr.get("descr") == "x^2" and drawing.height.inches < 10
+
+
+def test_a_deck_has_the_summary_and_then_one_finding_to_a_slide(make):
+    deck = make.deck(
+        "# Tasting\n## Summary\nBrie won.",
+        figure(make, "Scores. Darker is higher."),
+        "## Findings\nHow to read it.",
+        make.shown(show.table, MEANS, "Means.", finding="Brie is saltier", note="Small print"),
+        figure(make, "The map.", finding="Feta stands apart"),
+        new_markdown_cell("## Methods\nLong.", metadata={"tags": ["no-slide"]}),
+        "## Next\n" + "".join(f"{n}. Taste again\n" for n in range(1, 21)),
+    )
+    assert headlines(deck) == [
+        *["Tasting", "Summary", "Scores", "Brie is saltier", "Feta stands apart"],
+        *["Next", "Next (continued)"],
+    ]
+    _, summary, scores, means, _, _, last = deck.slides
+    assert "Brie won." in texts(summary.element) and "Darker" in texts(scores.element)
+    assert "Means. Small print" in texts(means.element)
+    assert means.notes_slide.notes_text_frame.text == "How to read it."
+    assert grid(tables(deck)[0].table) == [["Cheese", "Salt"], ["Brie", "5.21"], ["Feta", "−1.00"]]
+    assert set(last.element.xpath("//@startAt")) == {"11"}
+    for shape in (shape for slide in deck.slides for shape in slide.shapes):
+        assert shape.top + shape.height <= deck.slide_height
+
+
+def test_a_large_table_is_split_with_every_number_once_and_readable(make):
+    values = 1000.25 + np.arange(22 * 14).reshape(22, 14)
+    names = pd.MultiIndex.from_product([["Texture"], [f"Firmness{n}" for n in range(14)]])
+    cell = make.shown(show.table, pd.DataFrame(values, [f"P{n}" for n in range(22)], names), "All")
+    deck, file = make.deck(cell), make.word(cell)
+    for parts in ([grid(shape.table) for shape in tables(deck)], [*map(grid, file.tables)]):
+        assert len(parts) > 1 and all(part[0][1] == "Texture" for part in parts)
+        assert all(row[0].startswith("P") for part in parts for row in part[2:])
+        numbers = [float(text) for part in parts for row in part[2:] for text in row[1:]]
+        assert sorted(numbers) == sorted(values.flat)
+    for shape in tables(deck):
+        assert shape.left + shape.width <= deck.slide_width
+        assert shape.top + shape.height <= deck.slide_height
+        assert min(map(int, shape.element.xpath(".//@sz"))) >= 1100
+
+
+def test_labels_come_out_as_typed(make):
+    line = " ".join(make.labels)
+    frame = pd.DataFrame({"a": [line]})
+    cells = [
+        make.shown(show.bullets, [f"{line}\x07"]),
+        make.shown(show.table, frame, line, note=line, finding=f"So {line}"),
+    ]
+    assert texts(make.word(*cells, title=line).element).count(line) == 5
+    slides = make.deck(*cells, title=line).slides
+    assert "".join(texts(slide.element) for slide in slides).count(line) == 7
+
+
+def saved_as_company(file, path):
+    file.core_properties.author = file.core_properties.last_modified_by = "Secret Designer"
+    file.save(path)
+    return render.Layout(template=path, author="The lab")
+
+
+def assert_hides_nothing(content):
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        assert len(set(archive.namelist())) == len(archive.namelist())
+        for name in archive.namelist():
+            assert b"Secret" not in archive.read(name) and b"python-" not in archive.read(name)
+        assert b">The lab<" in archive.read("docProps/core.xml")
+
+
+def test_a_companys_word_file_gives_its_look_and_none_of_its_past(make):
+    house = docx.Document()
+    house.styles["Heading 1"].font.name = "House Sans"
+    house.styles["Caption"].delete()
+    house.sections[0].left_margin = Cm(6)
+    letterhead = house.sections[0].header.paragraphs[0].add_run("Dairy Ltd")
+    letterhead.add_picture(io.BytesIO(make.image()))._inline.docPr.set("descr", r"C:\Secret\a.png")
+    house.add_comment(house.add_paragraph("Secret draft").runs, "Secret", author="Secret")
+    house.add_section()
+    layout = saved_as_company(house, make.folder / "house.docx")
+    wide = make.shown(show.table, pd.DataFrame({"a": ["word " * 50]}), "Wide")
+    content = render.to_docx(make.notebook("## Found\n- one", wide), layout, folder=make.folder)
+    assert_hides_nothing(content)
+    file = docx.Document(io.BytesIO(content))
+    (page,) = file.sections
+    styles = {paragraph.style.name: paragraph.style for paragraph in file.paragraphs}
+    assert styles["Heading 1"].font.name == "House Sans" and "Caption" in styles
+    assert page.header.paragraphs[0].text == "Dairy Ltd"
+    room = page.page_width - page.left_margin - page.right_margin
+    assert file.tables[0].columns[0].width == pytest.approx(room, abs=Pt(1))
+
+
+def test_a_companys_deck_gives_its_look_and_none_of_its_past(make):
+    house = pptx.Presentation()
+    old = house.slides.add_slide(house.slide_layouts[0])
+    old.shapes.title.text = old.notes_slide.notes_text_frame.text = "Secret plan"
+    layout = saved_as_company(house, make.folder / "house.pptx")
+    notebook = make.notebook("## Summary\nWon.\n## Map\nSpoken.", figure(make, "The map."))
+    content = render.to_pptx(notebook, layout, folder=make.folder)
+    assert_hides_nothing(content)
+    deck = pptx.Presentation(io.BytesIO(content))
+    names = [slide.slide_layout.name for slide in deck.slides]
+    assert names == ["Title Slide", "Title and Content", "Title and Content"]
+    box, picture = house.slide_layouts[1].placeholders[1], deck.slides[2].shapes[-1]
+    assert picture.top == pytest.approx(box.top, abs=1)
+    assert picture.height == pytest.approx(box.height, abs=2)
+
+
+@pytest.mark.parametrize(
+    ("name", "message"), [("house.docx", "cannot be read"), ("house.pptx", "not one for DOCX")]
+)
+def test_a_bad_template_gives_one_message(make, name, message):
+    (make.folder / name).write_text("no Office file", encoding="utf-8")
+    with pytest.raises(DataError, match=message):
+        make.word(template=make.folder / name)
