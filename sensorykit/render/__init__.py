@@ -5,8 +5,9 @@ to print. `pdf`, `webpage`, `word`, `slides`, `workbook` and `figure_files` each
 Names load on first use, so that a `Kernel` can be starting while the rest is imported.
 """
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
+
+from ..lazy import loader
 
 if TYPE_CHECKING:
     from .exporters import to_docx, to_html, to_pdf, to_pptx  # noqa: F401
@@ -22,11 +23,5 @@ _MODULES = {
     "layout": ["PAPERS", "Layout"],
     "workbook": ["to_workbook"],
 }
-_HOMES = {name: module for module, names in _MODULES.items() for name in names}
-__all__ = list(_HOMES)
-
-
-def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f".{_HOMES[name]}", __name__), name)
+__all__ = [name for names in _MODULES.values() for name in names]
+__getattr__ = loader(__name__, [], _MODULES)

@@ -33,6 +33,8 @@ from .nodes import (
     walk,
 )
 
+OUR_MARK = "Written by sensorykit"  # the comment in an Office file's properties
+
 
 @dataclass(frozen=True)
 class Document:
@@ -76,7 +78,8 @@ def build(
         title = plain(opening.children, formulas.as_text)
         blocks = [block for block in blocks if block is not opening]
     contents = _outline(blocks)
-    if len(contents) >= 3 and Element("contents") not in blocks:
+    wants_contents = notebook.metadata.get("contents", len(contents) >= 3)
+    if wants_contents and Element("contents") not in blocks:
         blocks.insert(0, Element("contents"))
     return Document(
         title=printable(title or name),

@@ -164,7 +164,7 @@ class PanelPDFExporter(_JinjaExporter):
 
     def from_notebook_node(
         self, nb: NotebookNode, resources: Resources | None = None, **kw: Any
-    ) -> tuple[bytes, Resources]:
+    ) -> tuple[Any, Resources]:
         self._writer = pdf.Writer()
         source, resources = super().from_notebook_node(nb, resources, **kw)
         return compiler.as_pdf(source, self._writer.files), resources
@@ -183,7 +183,7 @@ class PanelHTMLExporter(_JinjaExporter):
 
     def from_notebook_node(
         self, nb: NotebookNode, resources: Resources | None = None, **kw: Any
-    ) -> tuple[str, Resources]:
+    ) -> tuple[Any, Resources]:
         page, resources = super().from_notebook_node(nb, resources, **kw)
         return fonts.embedded(page, before="</head>"), resources
 
@@ -193,9 +193,9 @@ class _OfficeExporter(PanelExporter):
 
     writer: str
 
-    def from_notebook_node(  # type: ignore[override]
+    def from_notebook_node(
         self, nb: NotebookNode, resources: Resources | None = None, **kw: Any
-    ) -> tuple[bytes, Resources]:
+    ) -> tuple[Any, Resources]:
         template = self._own_template()
         _, resources = Exporter.from_notebook_node(self, nb, resources, **kw)
         writer = import_module(self.writer, __package__)  # a PDF need not wait for its library

@@ -31,7 +31,7 @@ if TYPE_CHECKING:
     from nbformat import NotebookNode
 
 # nbclient would wait four seconds for a finished cell's outputs, and then go on without them.
-EVERY_OUTPUT = {"iopub_timeout": 3600, "raise_on_iopub_timeout": True}
+EVERY_OUTPUT: dict[str, Any] = {"iopub_timeout": 3600, "raise_on_iopub_timeout": True}
 _QUIET = logging.Logger("kernel", logging.CRITICAL)
 _STOP_SIGNALS = [stop for stop in signal.Signals if stop.name in ("SIGTERM", "SIGHUP")]
 _SETUP = """
@@ -201,6 +201,6 @@ class _Client(AsyncKernelClient):
 class Manager(AsyncKernelManager):
     """A manager whose clients lose neither a reply nor an output."""
 
-    def client(self, **options: Any) -> AsyncKernelClient:
+    def client(self, **options: Any) -> Any:
         self.client_factory = _Client
         return super().client(**options)

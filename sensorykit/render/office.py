@@ -11,7 +11,7 @@ from typing import Any
 from zipfile import BadZipFile
 
 from ..errors import DataError
-from .document import Document
+from .document import OUR_MARK, Document
 from .nodes import (
     Element,
     Figure,
@@ -163,7 +163,7 @@ def saved(file: Any, document: Document) -> bytes:
                     element.set(name, "")
     properties = package.core_properties
     properties.title, properties.author = document.title[:255], document.author[:255]
-    properties.last_modified_by = ""
+    properties.last_modified_by, properties.comments = "", OUR_MARK
     properties.created = properties.modified = datetime.datetime.now(datetime.UTC)
     content = io.BytesIO()
     file.save(content)

@@ -66,7 +66,7 @@ def runs(blocks: list[Node]) -> list[list[Node]]:
     """Blocks in runs that share a page: headings, their only paragraph, and what it introduces."""
     found: list[list[Node]] = []
     for block in blocks:
-        last = found[-1] if found else [""]
+        last: list[Node] = found[-1] if found else [""]
         is_introduced = len(last) > 1 and is_tag(last[-1], "p") and _is_introducible(block)
         is_headed = is_tag(last[-1], "anchor", *HEADINGS) and not is_tag(block, "page-break")
         if is_introduced or is_headed:

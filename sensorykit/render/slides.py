@@ -62,7 +62,8 @@ def write(document: Document, template: Path | None) -> bytes:
 
 def _sections(document: Document) -> Iterator[tuple[str, list[Piece], bool]]:
     """Each heading, what lies under it, and whether that belongs to the opening section."""
-    heading, pieces, chapters = document.title, [], 0
+    pieces: list[Piece] = []
+    heading, chapters = document.title, 0
     for piece in office.flatten(document.blocks):
         if not isinstance(piece, Paragraph):
             pieces.append(piece)
@@ -205,7 +206,7 @@ class _Deck:
     def fill(self, frame: Any, lines: list[Paragraph], size: float) -> None:
         for n, line in enumerate(lines):
             paragraph = frame.add_paragraph() if n else frame.paragraphs[0]
-            paragraph.alignment = PP_ALIGN[line.align.upper()] if line.align else None
+            paragraph.alignment = getattr(PP_ALIGN, line.align.upper()) if line.align else None
             _add(paragraph._p, "endParaRPr", sz=round(100 * size))  # or an empty cell is tall
             for look in line.runs:
                 if look.content == "\n":

@@ -54,9 +54,9 @@ def fetch_from_kernels(notebook: NotebookNode) -> None:
             return
 
 
-def _ask(connection: Mapping[str, Any]) -> dict[str, Model]:
+def _ask(connection: Any) -> dict[str, Model]:
     client = BlockingKernelClient()
-    client.load_connection_info(dict(connection))
+    client.load_connection_info(connection)
     client.start_channels(iopub=False, stdin=False, hb=False, control=False)
     try:
         with suppress(TimeoutError, KeyError):  # it has become busy, or it has no widgets

@@ -124,7 +124,7 @@ class _Writer:
 
     def fill(self, paragraph: Any, piece: Paragraph, size: float | None = None) -> Any:
         if piece.align:
-            paragraph.alignment = WD_ALIGN_PARAGRAPH[piece.align.upper()]
+            paragraph.alignment = getattr(WD_ALIGN_PARAGRAPH, piece.align.upper())
         if piece.item_of:
             numbering = paragraph._p.get_or_add_pPr().get_or_add_numPr()
             numbering.get_or_add_ilvl().val = 0

@@ -41,7 +41,7 @@ def to_workbook(notebook: NotebookNode, layout: Layout | None = None) -> bytes:
     sheets = [s for table in document.build(notebook, layout, None).results for s in _sheets(table)]
     file = io.BytesIO()
     with Workbook(file, {"in_memory": True}) as book:
-        book.set_properties({"comments": "Written by sensorykit"})
+        book.set_properties({"comments": document.OUR_MARK})
         head = book.add_format(
             {"bold": True, "bottom": 1, "text_wrap": True, "bg_color": "#eaf0f6"}
         )

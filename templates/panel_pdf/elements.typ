@@ -128,7 +128,7 @@
     align: (left + bottom, right + top),
     {
       set par(leading: 0.45em, spacing: 9pt)
-      par(text(font: heading-font, size: 2em, weight: "bold", fill: accent, title))
+      par(text(font: (heading-font, "DejaVu Sans"), size: 2em, weight: "bold", fill: accent, title))
       if subtitle != [] { par(text(size: 1.2em, subtitle)) }
       if byline != [] { par(text(size: 0.9em, fill: muted, byline)) }
     },
@@ -157,7 +157,7 @@
   let cut = (..starts.filter(n => entries.at(n).level == 1), half).first()
   if entries.len() > 0 {
     block(above: 16pt, below: 18pt, breakable: entries.len() > 40, {
-      block(below: 8pt, sticky: true, text(font: heading-font, weight: "bold", fill: accent)[Contents])
+      block(below: 8pt, sticky: true, text(font: (heading-font, "DejaVu Sans"), weight: "bold", fill: accent)[Contents])
       set text(size: 0.9em)
       set par(leading: 0.4em)
       grid(

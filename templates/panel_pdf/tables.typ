@@ -55,7 +55,7 @@
 }
 
 // The share of a page up to which a table is never split.
-#let short-table = 0.34
+#let short-table = 0.31
 
 #let panel-table(parts, caption, note) = for (n, part) in parts.enumerate() {
   let has-note = note != none and n == parts.len() - 1

@@ -47,6 +47,7 @@ def test_contents_follow_the_title_and_links_reach_headings(make):
     assert page.header.find_next_sibling(True).name == "nav"
     assert page.select_one(page.find("a", string="go")["href"]).text == "Second part"
     assert [link.text for link in page.nav("a")] == ["First", "Second part", "Third"]
+    assert make.html("## A", "## B", "## C", metadata={"contents": False}).nav is None
 
 
 @pytest.mark.parametrize("place", [1, 2, 4])
