@@ -50,8 +50,8 @@ class Family:
     estimated SD. The table holds that chance as a multiple of one test's, which changes gently.
     """
 
-    def __init__(self, tail: Array) -> None:
-        self._multiple = CubicSpline(_STATISTICS, tail / (2 * ndtr(-_STATISTICS)))
+    def __init__(self, statistics: Array, tail: Array) -> None:
+        self._multiple = CubicSpline(statistics, tail / (2 * ndtr(-statistics)))
 
     def p_value(self, t: ArrayLike, df: ArrayLike = np.inf) -> Array:
         """The chance that the largest |t| of the family is at least this one."""
@@ -95,7 +95,7 @@ def tukey(groups: int) -> Family:
     with np.errstate(divide="ignore"):
         any_outside = -np.expm1((groups - 1) * np.log1p(-one_outside))
     largest = np.exp((groups - 1) * log_ndtr(z) - z**2 / 2)
-    return Family(any_outside @ largest / largest.sum())
+    return Family(_STATISTICS, any_outside @ largest / largest.sum())
 
 
 def dunnett(covariance: Array) -> Family:
@@ -119,7 +119,7 @@ def dunnett(covariance: Array) -> Family:
 
 @lru_cache(maxsize=16)
 def _dunnett(shares: tuple[float, ...]) -> Family:
-    z, limits = _COMMON[_COMMON >= 0], _STATISTICS[:, None]
+    z, limits = _COMMON[_COMMON >= 0], _STATISTICS[::4, None]
     log_inside = np.zeros((len(limits), len(z)))
     for share, count in zip(*np.unique(shares, return_counts=True), strict=True):
         loading, own_sd = np.sqrt([share, 1 - share])
@@ -127,4 +127,4 @@ def _dunnett(shares: tuple[float, ...]) -> Family:
         with np.errstate(divide="ignore"):
             log_inside += count * np.log1p(-np.minimum(outside, 1))
     density = np.exp(-(z**2) / 2) * np.where(z > 0, 2, 1)
-    return Family(-np.expm1(log_inside) @ density / density.sum())
+    return Family(limits[:, 0], -np.expm1(log_inside) @ density / density.sum())

@@ -2,10 +2,12 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from functools import cache
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 from scipy.linalg import orth
 
 from ..errors import DataError, require_choice, require_probability
@@ -20,6 +22,7 @@ from .reml import Codes
 from .tables import OTHER_DAYS, TEST, by_attribute, per_attribute, product_index
 
 MOST_COMBINATIONS = 3_000
+NOT_CROSSED = "The products that were scored do not tell this term from the others."
 SAME_ORDER = "The order cannot be told from the products."
 
 Noted = tuple[float, float, float, float, str]
@@ -46,14 +49,18 @@ def effects(study: Profile) -> pd.DataFrame:
     chosen = model(study)
     found = fits(study, with_order=study.positions is not None)
 
+    @cache
+    def contrasts(scored: tuple[bool, ...]) -> list[Array]:
+        levels = {name: np.compress(scored, own) for name, own in chosen.factors.items()}
+        return _term_contrasts(levels)
+
     def block(name: str, data: Attribute) -> dict[str, Any]:
         if data.obstacle:
             return {}
-        products = found[name].products
-        levels = {
-            factor: codes(np.array(own)[data.products]) for factor, own in chosen.factors.items()
-        }
-        rows = [_term_test(products, levels, term) for term in factor_sets(levels)]
+        rows = [
+            _noted(found[name].products.test(own), OTHER_DAYS if len(own) else NOT_CROSSED)
+            for own in contrasts(tuple(data.products))
+        ]
         rows = rows or [_noted(found[name].product_test, OTHER_DAYS)]
         if study.positions is not None:
             rows.append(_order_test(found[name]))
@@ -161,19 +168,19 @@ def _order_test(fitted: Fitted) -> Noted:
     return _noted(fitted.positions.test(fitted.order_contrasts), SAME_ORDER)
 
 
-def _term_test(products: Estimates, levels: Mapping[str, Codes], term: tuple[str, ...]) -> Noted:
-    """Test what a term adds, among the product means, to every term that does not contain it."""
-
-    def columns(names: tuple[str, ...]) -> Array:
-        return _indicators(codes(*(levels[name] for name in names)))
-
-    others = [columns(names) for names in factor_sets(levels) if not set(term) <= set(names)]
-    explained = orth(np.hstack([np.ones((len(products.means), 1)), *others]))
-    added = columns(term) - explained @ (explained.T @ columns(term))
-    directions, lengths, _ = np.linalg.svd(added, full_matrices=False)
-    contrasts = directions[:, lengths > 1e-9].T
-    reason = OTHER_DAYS if len(contrasts) else "The products do not tell this term from the others."
-    return _noted(products.test(contrasts), reason)
+def _term_contrasts(levels: Mapping[str, NDArray[np.str_]]) -> list[Array]:
+    """What each term adds, among the product means, to every term that does not contain it."""
+    columns = {
+        frozenset(term): _indicators(codes(*(levels[name] for name in term)))
+        for term in factor_sets(levels)
+    }
+    contrasts = []
+    for term, own in columns.items():
+        others = [columns[other] for other in columns if not term <= other]
+        explained = orth(np.hstack([np.ones((len(own), 1)), *others]))
+        directions, lengths, _ = np.linalg.svd(own - explained @ explained.T @ own, False)
+        contrasts.append(directions[:, lengths > 1e-9].T)
+    return contrasts
 
 
 def _noted(test: Test, reason: str) -> Noted:

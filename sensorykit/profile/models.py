@@ -13,13 +13,13 @@ from scipy.special import chdtrc
 
 from ..study import Profile, once, require_kind
 from ..words import listing
+from .cells import attributes
 from .reml import Codes
 
 MOST_CROSSED = 3  # no interaction of more factors is tested
 # Two sittings for the products give a half each. Gaps in complete sittings leave far more.
 PART_OF_THE_PRODUCTS = 0.7
-# An order that is less even than this share of random orders was not drawn at random.
-RANDOM_ORDERS = 0.999
+BEYOND_CHANCE = 0.001  # a plan this uneven was not drawn at random
 
 
 @dataclass(frozen=True)
@@ -78,7 +78,7 @@ def model(study: Profile) -> Model:
 
 @once
 def _model(study: Profile) -> Model:
-    served = ~np.isnan(study.values).all(axis=1)
+    served = np.asarray(np.isfinite(study.values).any(axis=1))
     factors = {name: own for name, own in study.factors.items() if len(set(own)) > 1}
     if all(len(set(own)) == len(study.products) for own in factors.values()):
         factors = {}
@@ -160,11 +160,16 @@ def _split_by_sessions(study: Profile, served: NDArray[np.bool_]) -> bool:
 
 
 def _unequal_replicates(study: Profile) -> bool:
-    """By the usual number of servings of each product, which scattered gaps leave alone."""
-    usual = {
-        np.quantile(own[own > 0], 0.75, method="lower") for own in study.servings.T if own.any()
-    }
-    return len(usual) > 1
+    """Whether some products were scored more often by design, and not through scattered gaps."""
+    servings = study.servings
+    if _uneven(np.nonzero(servings)[1], servings[servings > 0]):
+        return True
+    for _, data in attributes(study):
+        if data.scores.size and not data.design.balanced:
+            counts = np.where(data.design.tasted, data.design.counts, np.nan)
+            if np.ptp(np.nanquantile(counts, 0.75, axis=0, method="higher")):
+                return True
+    return False
 
 
 def _uneven_order(study: Profile, served: NDArray[np.bool_]) -> bool:
@@ -172,14 +177,17 @@ def _uneven_order(study: Profile, served: NDArray[np.bool_]) -> bool:
     if study.positions is None:
         return False
     # An order that an assessor kept for every replicate counts once.
-    rows = np.unique(np.c_[study.keys[served, :2], study.positions[served]], axis=0)
-    product, position = codes(rows[:, 1]), codes(rows[:, 2])
-    if linked(product, position).max() == position.max():
-        return False
-    counts = coo_array((np.ones(len(rows)), (product, position))).toarray()
-    even = np.outer(counts.sum(axis=1), counts.sum(axis=0)) / len(rows)
-    unevenness = ((counts - even) ** 2 / even).sum()
-    return bool(chdtrc(product.max() * position.max(), unevenness) < 1 - RANDOM_ORDERS)
+    _, product, position = np.unique(np.c_[study.keys[:, :2], study.positions][served], axis=0).T
+    moves = linked(product, position).max() + 1 < len(np.unique(position))
+    return bool(moves) and _uneven(product, position)
+
+
+def _uneven(product: Codes, trait: Codes) -> bool:
+    """Whether the products differ in a trait by more than chance would give, by the χ² test."""
+    counts = coo_array((np.ones(len(product)), (codes(product), codes(trait)))).toarray()
+    even = np.outer(counts.sum(axis=1), counts.sum(axis=0)) / len(product)
+    df = (counts.shape[0] - 1) * (counts.shape[1] - 1)
+    return bool(df and chdtrc(df, ((counts - even) ** 2 / even).sum()) < BEYOND_CHANCE)
 
 
 def _cautions(
@@ -204,8 +212,9 @@ def _cautions(
             "told from a difference between the products."
         )
     elif len(places) > 1:
+        fewest = min(places, key=len)
         yield (
-            f"No other product ever took the place of {listing(min(places, key=len), most=4)} in "
+            f"No other product ever took the place of {listing(fewest, most=4)} in "
             "the serving order, so an effect of that place cannot be told from a difference "
             "between the products."
         )

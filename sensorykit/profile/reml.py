@@ -80,7 +80,7 @@ class Blocks:
     def cross(self, left: Array, right: Array) -> Array:
         """left′ right over the whole panel, for two matrices laid out like `u`."""
         sums = np.bincount(self.pairs.ravel(), (left.mT @ right).ravel(), self.n_columns**2)
-        return sums.reshape(self.n_columns, -1)
+        return np.asarray(sums.reshape(self.n_columns, -1))
 
     def totals(self, left: Array, scores: Array) -> Array:
         """left′ scores over the whole panel."""
