@@ -103,6 +103,9 @@ class Models:
 def models_of(study: Paired, attribute: str, method: str) -> Models:
     require_kind(study, Paired)
     require_choice(method, METHODS, "method")
+    require_choice(attribute, study.attributes, "attribute")
+    if study.whole is not study:
+        return models_of(study.whole, attribute, method)
     counts = Counts.of(study, attribute)
     if counts.has_ties and method == "laplace":
         raise DataError(

@@ -1,6 +1,5 @@
 """Paired comparisons: the figures of Linander et al. (2019), and those of the report."""
 
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -192,18 +191,10 @@ def assessor_dprimes(
 
 
 @styled
-def dprime_map(
-    study: Paired,
-    *,
-    alpha: float = 0.05,
-    attributes: Sequence[str] | None = None,
-    ax: Axes | None = None,
-) -> Axes:
+def dprime_map(study: Paired, *, alpha: float = 0.05, ax: Axes | None = None) -> Axes:
     """Attributes × products: the d-primes, marked ▲ or ▼ where a product is stronger or weaker."""
     require_kind(study, Paired)
-    tables = {
-        a: against_control(paired.fit(study, a), alpha) for a in attributes or study.attributes
-    }
+    tables = {a: against_control(paired.fit(study, a), alpha) for a in study.attributes}
     dprimes, verdicts = (
         pd.DataFrame({name: table[column] for name, table in tables.items()}).T
         for column in ("dprime", "verdict")

@@ -44,6 +44,10 @@ def summary(study: Discrimination, wanted: Wishes | None = None, *, alpha: float
     opening: list[Paragraph] = [_design(study), (f"{headline(study, verdicts)}.", "")]
     if wanted:
         opening += _wishes(study, wanted, alpha)
+        # Where there is a margin, one limit both decides the wish and says what is still possible.
+        evidence = discrimination.wish_evidence(study, wanted, alpha=alpha)
+        unclear = verdicts["verdict"].reindex(evidence.index) == UNCLEAR
+        verdicts.update(evidence.loc[unclear, ["upper", "pd_upper"]])
     if len(verdicts) <= MOST_FINDINGS:
         said = [_result(study, key, row, alpha) for key, row in verdicts.iterrows()]
     else:
@@ -183,7 +187,7 @@ def who_can_tell(study: Discrimination, assessors: pd.DataFrame) -> list[Paragra
             (f"Shown to tell the samples apart{on}:", f"{listing(names, most=20) or 'nobody'}.")
         )
     said.append(
-        "The others may well be able to. It takes many trials to show this for one person, so "
+        "Anyone else may be able to. It takes many trials to show this for one person, so "
         "these counts are no ground for dropping anybody."
     )
     return said
@@ -238,10 +242,11 @@ def _result(study: Discrimination, key: tuple[str, str], row: pd.Series, alpha: 
         f"{row['correct']:,} of {row['trials']:,} right ({share:.0%}), {p_phrase(row['p_value'])}."
     )
     if row["verdict"] == DIFFERENT:
+        as_if = f", as if {row['pd']:.0%} of the assessors could tell and the rest guessed"
         return lead, (
             f"different, with {counts} The size is d′ = {number(row['dprime'])} "
-            f"({percent(1 - alpha)} interval {number(row['lower'])} to {number(row['upper'])}), "
-            f"as if {row['pd']:.0%} of the assessors could tell and the rest guessed."
+            f"({percent(1 - alpha)} interval {number(row['lower'])} to {number(row['upper'])})"
+            f"{as_if if len(study.assessors) > 1 else ''}."
         )
     return lead, f"no difference shown, with {counts} {_still_possible(row)}"
 
@@ -252,8 +257,8 @@ def _still_possible(row: pd.Series) -> str:
     if np.isinf(row["upper"]):
         return "The trials are too few to rule out a difference of any size."
     return (
-        f"It could still be as large as d′ = {number(row['upper'])}, with {row['pd_upper']:.0%} of "
-        "the assessors able to tell."
+        f"It could still be as large as d′ = {number(row['upper'])}, with the samples told "
+        f"apart {row['pd_upper']:.0%} of the time."
     )
 
 

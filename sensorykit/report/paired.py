@@ -135,10 +135,11 @@ def show_overview(study: Paired, summary: Summary, *, alpha: float = 0.05) -> No
     shown = [name for name in study.attributes if name in clearest]
     if _intervals_on_page_one(study):
         rows = min(1.8 * len(study.products), max(room, len(study.products)))
-        _, (ax,) = plots.panels(1, 1, 0.9 + 0.19 * rows)
-        plots.dprime_intervals(study, shown[0], alpha=alpha, ax=ax)
+        _, axes = plots.panels(len(shown), len(shown), 0.9 + 0.19 * rows)
+        for name, ax in zip(shown, axes, strict=True):
+            plots.dprime_intervals(study, name, alpha=alpha, ax=ax)
     else:
-        ax = plots.dprime_map(study, alpha=alpha, attributes=shown)
+        ax = plots.dprime_map(study.select(shown), alpha=alpha)
     which = (
         f", on the {len(shown)} clearest attributes" if len(shown) < len(study.attributes) else ""
     )
@@ -337,7 +338,7 @@ def methods(study: Paired, alpha: float, permutations: int, seed: int) -> list[P
 
 
 def _intervals_on_page_one(study: Paired) -> bool:
-    return len(study.attributes) == 1 and len(study.products) < MOST_FINDING_LINES
+    return len(study.attributes) <= 2 and len(study.products) < MOST_FINDING_LINES
 
 
 def _interval(row: pd.Series) -> str:

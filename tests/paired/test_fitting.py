@@ -158,7 +158,7 @@ def test_an_sd_with_no_end(from_counts, chosen, trials, sd):
 
 def test_a_search_that_stops_early_is_never_a_result(skin_cream, monkeypatch):
     monkeypatch.setattr(optimiser, "MAX_STEPS", 1)
-    study = skin_cream.select("Sticky 0 min")
+    study = replace(skin_cream).select("Sticky 0 min")  # a copy, with no fits kept
     fit = sk.paired.fit(study, "Sticky 0 min")
     assert not fit.converged and says(fit, "did not converge")
     assert fit.products.isna().all(axis=None) and fit.assessors.isna().all(axis=None)
@@ -202,7 +202,10 @@ def test_a_study_builds_each_attributes_models_once(monkeypatch):
         assert table["dprime"].notna().all()
         table.loc[:, "dprime"] = np.nan
         sk.paired.pairwise(study), sk.paired.wishes(study, {"Attribute 1": "similar:1"})
-        sk.paired.fit(study, "Attribute 2", model="glm"), sk.paired.dprime(study)
+        (
+            sk.paired.fit(study, "Attribute 2", model="glm"),
+            sk.paired.dprime(study.select("Attribute 1")),
+        )
     assert len(built) == 2
 
 

@@ -16,7 +16,11 @@ from sensorykit.report import discrimination as report
             ["The product differs", "d′ = 1.47 (95% interval 0.62 to 2.14)"],
         ),
         ((14, 49, "triangle"), None, ["No difference", "as large as d′ = 1.09", "needs a margin"]),
-        ((14, 49, "triangle"), "similar:1", ["The wish is met.", "within 1 d′", "only the totals"]),
+        (
+            (14, 49, "triangle"),
+            "similar:1",
+            ["The wish is met.", "within 1 d′", "as large as d′ = 0.95", "only the totals"],
+        ),
         ((30, 60, "tetrad"), "similar:30%", ["The wish is undecided.", "at most 30% of assessors"]),
         ((14, 49, "2-afc"), "similar:1", ["No conclusion yet", "At face value", "the stronger."]),
         (([12], 12, "duo-trio"), None, ["no upper limit", "that person alone", "1.93 to ∞"]),
