@@ -1,9 +1,10 @@
 """Every figure of the lessons and reports. Each plot takes `ax=` and returns its axes."""
 
 from .arrange import panels
-from .assessors import interaction, p_mse, performance, tucker1
-from .heat import heat_map
+from .assessors import interaction, own_scores, p_mse, performance, tucker1
+from .design import against_control, control_map, factor_interaction, serving_order
 from .discrimination import difference_intervals, protocols, right_answers
+from .heat import heat_map
 from .nulls import (
     corrected_p_values,
     f_values,
@@ -25,16 +26,19 @@ from .paired import (
     wish_table,
 )
 from .planning import power
-from .products import loadings, means, means_map, product_map
+from .products import loadings, means, means_map, product_map, scores
 from .radar import spider, spiders
 
 __all__ = [
+    "against_control",
     "assessor_dprimes",
+    "control_map",
     "corrected_p_values",
     "difference_intervals",
     "dprime_intervals",
     "dprime_map",
     "f_values",
+    "factor_interaction",
     "heat_map",
     "interaction",
     "likelihood_ratios",
@@ -43,6 +47,7 @@ __all__ = [
     "means_map",
     "null_distribution",
     "null_p_values",
+    "own_scores",
     "p_mse",
     "panels",
     "pareto_tail",
@@ -55,6 +60,8 @@ __all__ = [
     "psychometric_curve",
     "right_answers",
     "scheme_comparison",
+    "scores",
+    "serving_order",
     "spider",
     "spiders",
     "thurstone",

@@ -45,18 +45,18 @@ def wrapped(label: str, width: int = 32, lines: int = 4) -> str:
 
 def row_labels(ax: Axes, labels: Sequence[str]) -> None:
     """One label a row, the first on top."""
-    ax.set_yticks(range(len(labels)), [wrapped(label, 40) for label in labels])
+    ax.set_yticks(range(len(labels)), [wrapped(label, 40, lines=2) for label in labels])
     ax.set_ylim(len(labels) - 0.5, -0.5)
 
 
 def row_height(labels: Iterable[str], least: float = 0.19) -> float:
     """Inches a row, for `row_labels`."""
-    return max(least, 0.125 * max(wrapped(label, 40).count("\n") + 1 for label in labels))
+    return max(least, 0.125 * max(wrapped(label, 40, lines=2).count("\n") + 1 for label in labels))
 
 
 def row_width(labels: Iterable[str]) -> float:
     """Inches that `row_labels` take."""
-    return max(text_width(wrapped(label, 40)) for label in labels) / 72
+    return max(text_width(wrapped(label, 40, lines=2)) for label in labels) / 72
 
 
 def column_labels(ax: Axes, labels: Sequence[str], width: float) -> None:
@@ -120,10 +120,13 @@ def text_width(text: str, size: float = FONT) -> float:
     return max(text_to_path.get_text_width_height_descent(line, font, False)[0] for line in lines)
 
 
-def label_points(ax: Axes, points: Array, labels: Sequence[str], size: float = SMALL_FONT) -> None:
+def label_points(
+    ax: Axes, points: Array, labels: Sequence[str], looks: Sequence[Mapping[str, Any]] = ()
+) -> None:
     """Write each label as near its point as it can go without covering another.
 
-    Call it last: it lays the figure out to learn where the points fall.
+    `looks` may give each label's text properties. Call it last: it lays the figure out to learn
+    where the points fall.
     """
     figure = ax.figure.figure
     # A grid of panels would be laid out once for each, and only gains room when that is done.
@@ -140,8 +143,9 @@ def label_points(ax: Axes, points: Array, labels: Sequence[str], size: float = S
     gaps = np.repeat(3 + 7 * np.arange(9), 12)
     directions = np.column_stack([np.cos(angles), np.sin(angles)])
     for k in np.argsort(-np.linalg.norm(spots - spots.mean(axis=0), axis=1)):
-        text = textwrap.fill(labels[k], 28) if len(labels[k]) > 28 else labels[k]
-        half = np.array([text_width(text, size) / 2 + 1, 0.58 * size * (text.count("\n") + 1)])
+        text, look = wrapped(labels[k], 28, lines=2), {"color": INK, **(looks[k] if looks else {})}
+        width = text_width(text, SMALL_FONT) * (1.15 if look.get("weight") == "bold" else 1)
+        half = np.array([width / 2 + 1, 0.58 * SMALL_FONT * (text.count("\n") + 1)])
         edge = half * directions / np.abs(directions).max(axis=1, keepdims=True)
         centres = spots[k] + edge + gaps[:, None] * directions
         overlap = np.maximum(half + boxes[:, 2:] - np.abs(centres[:, None] - boxes[:, :2]), 0)
@@ -150,16 +154,16 @@ def label_points(ax: Axes, points: Array, labels: Sequence[str], size: float = S
         boxes = np.vstack([boxes, [*centres[best], *half]])
         leader = {"arrowstyle": "-", "color": "#aaaaaa", "lw": 0.5, "shrinkA": 0, "shrinkB": 2}
         ax.annotate(
-            literal(text),
+            text,
             points[k],
             centres[best] - spots[k],
             textcoords="offset points",
             ha="center",
             va="center",
-            fontsize=size,
-            color=INK,
+            fontsize=SMALL_FONT,
             arrowprops=leader if gaps[best] > 3 else None,
             bbox={"pad": 0, "fc": "none", "ec": "none"},
+            **look,
         ).set_in_layout(False)
 
 

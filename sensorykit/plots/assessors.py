@@ -1,21 +1,24 @@
 """How the assessors of a profile study perform."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 import pandas as pd
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
 from matplotlib.colors import ListedColormap
 from matplotlib.lines import Line2D
-from matplotlib.patches import Circle, Patch
+from matplotlib.patches import Circle, Patch, Rectangle
 
 from .. import profile
 from ..errors import DataError, require_choice
 from ..profile import PermutationTest
-from ..profile.products import VERDICT_METHOD
-from ..study import Profile
+from ..study import Array, Profile
 from . import arrange
-from .style import BLUE, GREY, INK, PALE, RED, SMALL_FONT, WIDTH, axes, styled
+from .heat import heat_map
+from .products import wide
+from .style import BLUE, GREEN, GREY, INK, ORANGE, PALE, PINK, RED, SMALL_FONT, WIDTH, axes, styled
 
 FLAG_LETTERS = {
     "reversed": "R",
@@ -25,7 +28,14 @@ FLAG_LETTERS = {
     "narrow": "S",
     "wide": "L",
 }
-AGREEMENT = {"below 0.4, or not judged": "#ffffff", "0.4 to 0.7": "#d4e5f4", "above 0.7": "#8dbbdf"}
+AGREEMENT = {
+    "Negative agreement": "#f3b88a",
+    "Agreement 0 to 0.4": "#eaf1f8",
+    "Agreement 0.4 to 0.7": "#c3dbef",
+    "Agreement above 0.7": "#85b5dc",
+    "Agreement not judged": "#ffffff",
+}
+HIGHLIGHTS = (RED, BLUE, GREEN, PINK, ORANGE)
 
 
 @styled
@@ -44,66 +54,119 @@ def performance(
     letters stand for the flags of `profile.feedback`. A page holds about 32 `assessors`. When
     plotting some of a study's attributes, pass the whole study's `flags`.
     """
-    test = test or profile.permutation_test(study, methods=VERDICT_METHOD)
-    shown, names = list(assessors or study.assessors), list(study.attributes)
-    rows = pd.MultiIndex.from_product([names, shown])
+    shown = [require_choice(a, study.assessors, "assessor") for a in assessors or study.assessors]
+    rows = pd.MultiIndex.from_product([study.attributes, shown])
     table = profile.performance(study).loc[rows]
     flags = (profile.feedback(study, alpha=alpha, test=test) if flags is None else flags).loc[rows]
-    separates = profile.verdicts(study, alpha=alpha, test=test)["significant"].to_numpy()
-    shape = len(names), len(shown)
+    separates = profile.verdicts(study, alpha=alpha, test=test)["significant"]
 
-    margin = arrange.row_width(names)
-    ax = axes(ax, WIDTH, 1.2 + arrange.row_height(names, 0.18) * len(names))
-    correlation = table["correlation"].fillna(0).to_numpy().reshape(shape) * separates[:, None]
-    bands, tints = np.digitize(correlation, [0.4, 0.7]), ListedColormap(list(AGREEMENT.values()))
-    arrange.shade_cells(ax, bands, cmap=tints, vmin=0, vmax=2, ec=PALE, lw=0.4)
+    correlation = wide(table["correlation"]).mul(separates.map({True: 1, False: np.nan}), axis=0)
+    bands = correlation.apply(np.digitize, bins=[0, 0.4, 0.7]).where(correlation.notna(), 4)
     letters = np.array([FLAG_LETTERS[flag] for flag in flags.columns])
-    marks = np.array(["".join(letters[row]) for row in flags.to_numpy()]).reshape(shape)
-    for row, column in np.argwhere(marks != ""):
-        mark = marks[row, column]
-        ax.text(column, row, mark, ha="center", va="center", weight="bold", fontsize=SMALL_FONT)
-    discriminates = (table["p_discrimination"] <= alpha).to_numpy().reshape(shape)
-    y, x = np.nonzero(discriminates)
-    ax.scatter(x + 0.33 * (marks[y, x] != ""), y, s=5, color=INK, lw=0)
-    arrange.row_labels(ax, names)
-    arrange.column_labels(ax, shown, WIDTH - margin - 0.2)
-    arrange.as_grid(ax)
+    marks = wide(pd.Series(["".join(letters[row]) for row in flags.to_numpy()], rows))
 
-    key: dict[str, Patch | Line2D] = {
-        f"Agreement {text}": Patch(fc=shade, ec=PALE) for text, shade in AGREEMENT.items()
-    }
+    key: dict[str, Artist] = {text: Patch(fc=shade, ec=PALE) for text, shade in AGREEMENT.items()}
     if table["p_discrimination"].notna().any():
         key["Tells the products apart"] = Line2D([], [], ls="", marker="o", ms=2.5, color=INK)
     for flag in flags.columns[flags.any()]:
         key[f"{FLAG_LETTERS[flag]}: {profile.FLAGS[flag]}"] = Patch(visible=False)
-    ax.legend(
-        key.values(), key, loc="upper right", bbox_to_anchor=(1, 0), ncols=2, fontsize=SMALL_FONT
+    ax = heat_map(
+        bands,
+        marks,
+        short=marks.map(lambda mark: mark[:1]),
+        limits=(0, len(AGREEMENT) - 1),
+        colours=ListedColormap(list(AGREEMENT.values())),
+        least_width=WIDTH,
+        groups=study.groups,
+        key=key,
+        ax=ax,
     )
+    y, x = np.nonzero(wide(table["p_discrimination"] <= alpha).to_numpy())
+    ax.scatter(x + 0.33 * (marks.to_numpy()[y, x] != ""), y, s=5, color=INK, lw=0)
     return ax
 
 
 @styled
 def interaction(
-    study: Profile, attribute: str, assessor: str | None = None, *, ax: Axes | None = None
+    study: Profile,
+    attribute: str,
+    assessor: str | None = None,
+    *,
+    flagged: Sequence[str] = (),
+    ax: Axes | None = None,
 ) -> Axes:
     """Each assessor's product means as a line, with the products in the panel's order.
 
     Parallel lines differ only in level, steeper ones in scaling, and crossing ones disagree.
+    `assessor` is picked out; so are the first five of `flagged`, each named beside their line.
     """
-    panel = profile.mean_table(study.select(attribute))[attribute]
-    order = np.argsort(panel.to_numpy(), kind="stable")
-    cells = np.ma.masked_invalid(study.scores(attribute)).mean(axis=2).filled(np.nan)[:, order]
+    attribute = require_choice(attribute, study.attributes, "attribute")
+    panel = profile.mean_table(study)[attribute].to_numpy()
+    order = np.argsort(panel, kind="stable")
+    cells = _cell_means(study, attribute)[:, order]
     ax = axes(ax, 5, 3.2)
-    ax.plot(cells.T, color=GREY, lw=0.6, alpha=0.45, marker=".", ms=1.5)
-    key = {"Panel": ax.plot(panel.to_numpy()[order], color=INK, lw=1.8)[0]}
+    ax.plot(
+        cells.T, color=GREY, lw=0.6, alpha=0.45, marker="." if np.isnan(cells).any() else "", ms=2
+    )
+    key = {"Panel": ax.plot(panel[order], color=INK, lw=1.8)[0]}
     if assessor is not None:
-        require_choice(assessor, study.assessors, "assessor")
+        assessor = require_choice(assessor, study.assessors, "assessor")
         own = cells[study.assessors.index(assessor)]
         key[arrange.wrapped(f"Assessor {assessor}")] = ax.plot(own, "o--", color=RED, ms=3)[0]
         ax.legend(key.values(), key, fontsize=SMALL_FONT)
-    inches = arrange.inches(ax)
-    arrange.column_labels(ax, [study.products[k] for k in order], inches)
-    ax.set(title=arrange.wrapped(attribute, 26), ylabel="Mean score")
+    named = [require_choice(who, study.assessors, "assessor") for who in flagged]
+    _pick_out(ax, {who: cells[study.assessors.index(who)] for who in named[: len(HIGHLIGHTS)]})
+    arrange.column_labels(ax, [study.products[k] for k in order], arrange.inches(ax))
+    ax.set(title=arrange.wrapped(attribute, 26, lines=2), ylabel="Mean score")
+    return ax
+
+
+def _cell_means(study: Profile, attribute: str) -> Array:
+    return np.asarray(np.ma.masked_invalid(study.scores(attribute)).mean(axis=2).filled(np.nan))
+
+
+def _pick_out(ax: Axes, lines: Mapping[str, Array]) -> None:
+    """Colour some lines, and name each at its right-hand end, clear of the other names."""
+    ends = {who: own[np.isfinite(own)][-1] for who, own in lines.items() if np.isfinite(own).any()}
+    height, gap = -np.inf, 0.11 * np.ptp(ax.get_ylim())
+    for who, colour in sorted(zip(ends, HIGHLIGHTS, strict=False), key=lambda pair: ends[pair[0]]):
+        ax.plot(lines[who], color=colour, lw=1, marker=".", ms=3)
+        height = max(ends[who], height + gap)
+        name, beside = arrange.wrapped(who, 10, lines=1), ax.get_yaxis_transform()
+        ax.text(0.98, height, name, transform=beside, color=colour, size=SMALL_FONT, va="center")
+
+
+@styled
+def own_scores(study: Profile, assessor: str, *, ax: Axes | None = None) -> Axes:
+    """One assessor's product means as dots, on a line through those of the rest of the panel.
+
+    Each attribute has a small chart, with the products from low to high, all on one scale. No
+    product or other assessor is named, so the assessor may see it and still taste blind.
+    """
+    who = study.assessors.index(require_choice(assessor, study.assessors, "assessor"))
+    columns = min(len(study.attributes), 5)
+    rows = -(-len(study.attributes) // columns)
+    low, high = study.scale or (np.nanmin(study.values), np.nanmax(study.values))
+    # The charts share one axes, which is many times quicker to draw than an axes for each.
+    ax = axes(ax, min(2.2 * columns, WIDTH), min(max(0.95 * rows, 1.8), 4.6))
+    lines, dots = [], []
+    for k, name in enumerate(study.attributes):
+        left, bottom = k % columns, -(k // columns)
+        cells = pd.DataFrame(0.66 * (_cell_means(study, name) - low) / (high - low or 1))
+        panel = cells.drop(index=who).mean().sort_values()
+        x = left + np.linspace(0.17, 0.9, len(panel))
+        lines.append(np.column_stack([x, bottom + panel]))
+        dots.append(np.column_stack([x, bottom + cells.loc[who, panel.index]]))
+        ax.add_artist(Rectangle((left + 0.12, bottom - 0.03), 0.83, 0.72, fc="#f1f3f6", zorder=0))
+        title = arrange.wrapped(name, 20 if columns == 5 else 24, lines=2 if rows < 5 else 1)
+        ax.text(left + 0.12, bottom + 0.71, title, size=SMALL_FONT, va="bottom", linespacing=1)
+        for height, end in ((0.02, low), (0.64, high)) if left == 0 else ():
+            look = {"size": SMALL_FONT, "color": GREY, "ha": "right", "va": "center"}
+            ax.text(0.1, bottom + height, f"{end:.3g}", **look)
+    ax.add_collection(LineCollection(lines, color=GREY, lw=1.2))
+    ax.scatter(*np.vstack(dots).T, s=7, color=BLUE, lw=0, zorder=3)
+    ax.set(xlim=(0, columns), ylim=(0.95 - rows, 0.95))
+    ax.set_axis_off()
     return ax
 
 
@@ -126,7 +189,7 @@ def p_mse(
         raise DataError("A p-MSE plot needs replicates, and this study has none.")
     assessors = list(table.index.unique("assessor"))
     if attribute is not None:
-        require_choice(attribute, list(table.index.unique("attribute")), "attribute")
+        attribute = require_choice(attribute, list(table.index.unique("attribute")), "attribute")
         table = table.loc[[attribute]]
     table = table.dropna(subset=["repeatability", "p_discrimination"])
     points = np.column_stack([table["repeatability"] ** 2, table["p_discrimination"]])
@@ -135,7 +198,7 @@ def p_mse(
     ax.plot(*points.T, "o", ms=3.3, mew=0, color=BLUE if assessor is None else PALE)
     title = attribute or "All attributes"
     if assessor is not None:
-        require_choice(assessor, assessors, "assessor")
+        assessor = require_choice(assessor, assessors, "assessor")
         ax.plot(*points[who == assessor].T, "D", ms=3.6, mew=0, color=RED)
         title = attribute or f"Assessor {assessor}"
     ax.axhline(alpha, color=GREY, ls="--", lw=0.8)
@@ -154,21 +217,22 @@ def tucker1(
 
     The inner circle marks half of an assessor's variation explained, and the outer one all of it.
     """
-    require_choice(attribute, list(loadings.index.unique("attribute")), "attribute")
+    attribute = require_choice(attribute, list(loadings.index.unique("attribute")), "attribute")
+    assessor = None if assessor is None else str(assessor)
     own = loadings.loc[attribute].dropna()
     ax = axes(ax, 3.2, 3.3)
     for radius, line in ((1, "-"), (np.sqrt(0.5), ":")):
         ax.add_patch(Circle((0, 0), radius, fill=False, ec=GREY, lw=0.6, ls=line))
     tints = [RED if label == assessor else BLUE for label in own.index]
     ax.scatter(own["PC1"], own["PC2"], s=11, c=tints, lw=0, zorder=3)
-    ax.set(xlim=(-1.15, 1.15), ylim=(-1.15, 1.15), aspect="equal", xticks=[], yticks=[])
-    ax.spines[:].set_visible(False)
+    ax.set(xlim=(-1.15, 1.15), ylim=(-1.15, 1.15), aspect="equal")
+    ax.set_axis_off()
     arrange.origin_lines(ax)
-    ax.set_title(arrange.wrapped(attribute, 20), loc="center", fontsize=SMALL_FONT)
+    ax.set_title(arrange.wrapped(attribute, 20, lines=2), loc="center", fontsize=SMALL_FONT)
     # In a crowd, only those furthest from the others are named.
     distance = np.linalg.norm(own - own.median(), axis=1)
     roomy = arrange.inches(ax) > 2
-    named = own.iloc[np.argsort(-distance)[: 16 if roomy else 4]]
+    named = own.iloc[np.argsort(-distance)[: 16 if roomy else 3]]
     if assessor in own.index and assessor not in named.index:
         named = own.loc[[*named.index, assessor]]
     if len(named):

@@ -8,25 +8,17 @@ from matplotlib.axes import Axes
 from matplotlib.patches import Ellipse
 
 from .. import profile
+from ..errors import require_choice
 from ..profile import PermutationTest, ProductMap
-from ..profile.products import VERDICT_METHOD
 from ..study import Profile
-from ..words import MISSING, decimals_for, number
+from ..words import MISSING
 from . import arrange
-from .style import (
-    BLUE,
-    GREY,
-    INK,
-    LOW_TO_HIGH,
-    MAX_HEIGHT,
-    SMALL_FONT,
-    WIDTH,
-    axes,
-    colours,
-    styled,
-)
+from .heat import heat_map
+from .style import BLUE, GREY, MAX_HEIGHT, WIDTH, axes, colours, styled
+from .units import printed, stretch
 
-MARKS = {"high": "▲", "low": "▼", "": ""}
+MARKS = {"high": "▲", "low": "▼", "higher": "▲", "lower": "▼", "": ""}
+DEEPEST = 7  # the t at which a cell's colour is full
 
 
 @styled
@@ -39,16 +31,36 @@ def means(
     ax: Axes | None = None,
 ) -> Axes:
     """One attribute's product means from high to low, with standard errors and letters."""
+    attribute = require_choice(attribute, study.attributes, "attribute")
     table = profile.means(study.select(attribute), alpha=alpha, test=test).loc[attribute]
     table = table.dropna(subset="mean").sort_values("mean", ascending=False)
+    mean, se = (table[column] * stretch(study)[attribute] for column in ("mean", "se"))
     ax = axes(ax, 4.5, 0.8 + arrange.row_height(study.products) * len(table))
     rows, colour = np.arange(len(table)), colours(study.products)
-    ax.hlines(rows, table["mean"] - table["se"], table["mean"] + table["se"], GREY, lw=1)
-    ax.scatter(table["mean"], rows, c=[colour[product] for product in table.index], zorder=3)
+    ax.hlines(rows, mean - se, mean + se, GREY, lw=1)
+    ax.scatter(mean, rows, c=[colour[product] for product in table.index], zorder=3)
     for row, letters in enumerate(table["letters"]):
         ax.text(1.02, row, letters, va="center", transform=ax.get_yaxis_transform())
     arrange.row_labels(ax, list(table.index))
-    ax.set(title=arrange.wrapped(attribute), xlabel="Mean score ± standard error")
+    measure = "Ticked (%)" if attribute in study.ticks else "Mean score"
+    ax.set(title=arrange.wrapped(attribute), xlabel=f"{measure} ± standard error")
+    return ax
+
+
+@styled
+def scores(study: Profile, attribute: str, *, ax: Axes | None = None) -> Axes:
+    """How one attribute's scores are spread for each product, which a mean can hide."""
+    import seaborn as sns
+
+    attribute = require_choice(attribute, study.attributes, "attribute")
+    cube = study.scores(attribute)
+    given = [own[np.isfinite(own)] for own in cube.transpose(1, 0, 2)]
+    ax = axes(ax, 4.5, 0.8 + arrange.row_height(study.products, 0.3) * len(given))
+    palette = list(colours(study.products).values())
+    look = {"cut": 0, "inner": "quart", "linewidth": 0.6, "alpha": 0.5}
+    sns.violinplot(given, orient="h", palette=palette, ax=ax, **look)
+    arrange.row_labels(ax, study.products)
+    ax.set(title=arrange.wrapped(attribute), xlabel="Score, with its median and quartiles")
     return ax
 
 
@@ -66,45 +78,64 @@ def means_map(
     The colour deepens with the evidence that a product is above or below the average one. An
     attribute that does not separate the products stays white. `products` limits the columns.
     """
-    test = test or profile.permutation_test(study, methods=VERDICT_METHOD)
-    shown = list(products or study.products)
+    shown = [require_choice(p, study.products, "product") for p in products or study.products]
     found = profile.standouts(study, alpha=alpha, test=test)
     separates = profile.verdicts(study, alpha=alpha, test=test)["significant"]
-    t, direction = (_wide(found[column], study)[shown] for column in ("t", "direction"))
+    t = wide(found["t"])[shown].mul(separates, axis=0)
     table = profile.mean_table(study).T[shown]
+    return marked_map(study, table, t, wide(found["direction"])[shown], ax=ax)
 
-    margin = arrange.row_width(study.attributes)
-    width = min(WIDTH, margin + 0.3 + 0.85 * len(shown))
-    header = 0.25 + min(max(arrange.text_width(name, SMALL_FONT) for name in shown) / 72, 1.2) / 2
-    ax = axes(ax, width, header + arrange.row_height(study.attributes) * len(table))
-    strength = t.mul(separates, axis=0).fillna(0)
-    arrange.shade_cells(ax, strength, cmap=LOW_TO_HIGH, vmin=-6, vmax=6, ec="white", lw=0.6)
-    decimals = decimals_for(table.to_numpy().flat) - 1
-    longest = max((number(value, decimals) for value in table.to_numpy().flat), key=len) + "▲"
-    room = 72 * (width - margin - 0.2) / len(shown)
-    numbered = arrange.text_width(longest, SMALL_FONT) < room - 0.5
-    for (row, column), value in np.ndenumerate(table.to_numpy()):
-        text = number(value, decimals) if numbered else MISSING * int(np.isnan(value))
-        ink = INK if separates.iloc[row] else GREY
-        text += MARKS[direction.iloc[row, column]]
-        ax.text(column, row, text, ha="center", va="center", fontsize=SMALL_FONT, color=ink)
-    arrange.row_labels(ax, study.attributes)
-    arrange.column_labels(ax, shown, width - margin - 0.2)
-    arrange.as_grid(ax)
-    return ax
+
+def marked_map(
+    study: Profile,
+    values: pd.DataFrame,
+    t: pd.DataFrame,
+    directions: pd.DataFrame,
+    *,
+    signed: bool = False,
+    ax: Axes | None,
+) -> Axes:
+    """Attributes × products of `values`, shaded by `t`, with ▲ or ▼ where there is a direction."""
+    marks = directions.map(MARKS.get)
+    texts = values.astype(object)
+    for name, own in values.iterrows():
+        texts.loc[name] = [printed(study, name, value, signed=signed) for value in own]
+    short = marks.mask(values.isna(), MISSING)
+    limits = (-DEEPEST, DEEPEST)
+    return heat_map(
+        t.fillna(0), texts + marks, short=short, limits=limits, groups=study.groups, ax=ax
+    )
 
 
 @styled
-def product_map(found: ProductMap, *, ellipses: bool = True, ax: Axes | None = None) -> Axes:
-    """The products on the first two principal components. Near ones were scored alike."""
-    spans = np.ptp(found.scores.to_numpy(), axis=0) + found.ellipses["height"].fillna(0).max()
-    ax = axes(ax, WIDTH, float(np.clip(0.8 + 5.5 * spans[1] / max(spans[0], 1e-9), 2.8, 4.2)))
-    colour = colours(list(found.scores.index))
-    ax.scatter(found.scores["PC1"], found.scores["PC2"], c=list(colour.values()), zorder=3)
+def product_map(
+    found: ProductMap, *, ellipses: bool = True, attributes: int = 14, ax: Axes | None = None
+) -> Axes:
+    """The products on the first two principal components. Near ones were scored alike.
+
+    Arrows show where each attribute rises, for the `attributes` that vary most across the map.
+    """
+    places, colour = found.scores.to_numpy(), colours(list(found.scores.index))
+    strength = np.linalg.norm(found.loadings * found.scores.std(), axis=1)
+    drawn = found.loadings.iloc[np.sort(np.argsort(-strength)[:attributes])]
+    longest = np.linalg.norm(drawn, axis=1).max(initial=1e-9)
+    tips = drawn.to_numpy() * 0.85 * np.linalg.norm(places, axis=1).max() / longest
+
+    spans = np.ptp([*places, *tips], axis=0) + found.ellipses["height"].fillna(0).max() / 2
+    ax = axes(ax, WIDTH, float(np.clip(0.8 + 6 * spans[1] / max(spans[0], 1e-9), 3.2, 4.2)))
+    ax.scatter(*places.T, c=list(colour.values()), zorder=3)
     for product, (width, height, angle) in found.ellipses.dropna().iterrows() if ellipses else ():
         centre, tint = tuple(found.scores.loc[product]), colour[product]
-        ax.add_patch(Ellipse(centre, width, height, angle=angle, fc=(tint, 0.05), ec=tint, lw=0.7))
-    return _components(ax, found, found.scores, size=8)
+        look = {"fc": (tint, 0.04), "ec": (tint, 0.6), "lw": 0.6}
+        ax.add_patch(Ellipse(centre, width, height, angle=angle, **look))
+    if len(tips):
+        look = {"color": GREY, "alpha": 0.6, "width": 0.0012, "headwidth": 9, "headlength": 10}
+        ax.quiver(*(0 * tips.T), *tips.T, angles="xy", scale_units="xy", scale=1, **look)
+        ax.update_datalim(tips)
+    _components(ax, found)
+    looks = [{"weight": "bold"}] * len(places) + [{"style": "italic", "color": "#555"}] * len(tips)
+    arrange.label_points(ax, np.vstack([places, tips]), [*colour, *drawn.index], looks)
+    return ax
 
 
 @styled
@@ -114,19 +145,21 @@ def loadings(found: ProductMap, *, ax: Axes | None = None) -> Axes:
     for x, y in found.loadings.to_numpy():
         ax.plot([0, x], [0, y], color=BLUE, lw=0.7, alpha=0.4)
     ax.scatter(found.loadings["PC1"], found.loadings["PC2"], s=12, color=BLUE, zorder=3)
-    return _components(ax, found, found.loadings, size=SMALL_FONT)
+    _components(ax, found)
+    arrange.label_points(ax, found.loadings.to_numpy(), list(found.loadings.index))
+    return ax
 
 
-def _wide(column: pd.Series, study: Profile) -> pd.DataFrame:
-    values = column.to_numpy().reshape(len(study.attributes), -1)
-    return pd.DataFrame(values, list(study.attributes), list(study.products))
+def wide(column: pd.Series) -> pd.DataFrame:
+    """A column indexed by attribute and one more label, as a table in the same order."""
+    rows, columns = (list(column.index.unique(level)) for level in range(2))
+    return pd.DataFrame(column.to_numpy().reshape(len(rows), -1), rows, columns)
 
 
-def _components(ax: Axes, found: ProductMap, points: pd.DataFrame, size: float) -> Axes:
-    first, second = (f"{share:.0%}" for share in found.explained)
-    ax.set(xlabel=f"First direction ({first})", ylabel=f"Second direction ({second})")
-    ax.margins(0.1)
+def _components(ax: Axes, found: ProductMap) -> None:
+    for k, (axis, name) in enumerate([(ax.xaxis, "First"), (ax.yaxis, "Second")]):
+        doubt = ", may be noise" if found.real is not None and found.real <= k else ""
+        axis.set_label_text(f"{name} direction ({found.explained.iloc[k]:.0%}{doubt})")
+    ax.margins(0.08)
     ax.set_aspect("equal", adjustable="datalim")
     arrange.origin_lines(ax)
-    arrange.label_points(ax, points.to_numpy(), list(points.index), size)
-    return ax

@@ -1,21 +1,27 @@
 """Spider plots: a product's whole profile as one shape."""
 
-import textwrap
 from collections.abc import Sequence
 from typing import cast
 
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
 from matplotlib.projections.polar import PolarAxes
 from matplotlib.ticker import MaxNLocator
 
 from .. import profile
 from ..errors import DataError, require_choice
 from ..study import Profile
-from .arrange import wrapped
-from .style import GREY, MARKERS, PALE, SMALL_FONT, WIDTH, colours, literal, new_figure, styled
+from . import arrange
+from .style import GREY, INK, MARKERS, PALE, SMALL_FONT, WIDTH, colours, new_figure, styled
+from .units import stretch
+
+MOST_OVERLAID = 5
+MOST_UPRIGHT = 16  # names; more are written along their spokes
+LEAST_WEB = 1.6  # inches across
 
 
 @styled
@@ -26,97 +32,141 @@ def spider(
 
     `ax` must be polar: ``plt.subplot(projection="polar")``.
     """
-    table, chosen = _means(study, products)
-    ax = ax or new_figure(WIDTH, 4.6).add_subplot(projection="polar")
-    web = _web(ax, table)
-    colour = colours(study.products)
-    lines = [
-        web.plot(*_ring(table.loc[name]), color=colour[name], marker=MARKERS[k % 5], ms=3)[0]
-        for k, name in enumerate(chosen)
-    ]
-    _spoke_names(web, list(table.columns))
-    names = [wrapped(name) for name in chosen]
-    drop = 0.12 if len(table.columns) <= 16 else 0.45
-    web.legend(lines, names, loc="upper center", bbox_to_anchor=(0.5, -drop), ncols=4)
-    return web
+    table, chosen = _means(study), _chosen(study, products)
+    if ax is None:
+        return _figure(study, table, [chosen], columns=1).axes[0]
+    if ax.name != "polar":
+        raise DataError("A spider plot needs polar axes: plt.subplot(projection='polar').")
+    _draw(cast(PolarAxes, ax), study, table, chosen, drop=_margin(table)[1] / arrange.inches(ax))
+    return ax
 
 
 @styled
 def spiders(study: Profile, products: Sequence[str] | None = None) -> Figure:
-    """A small web for each product against the average one, with numbered spokes and their key.
+    """Webs of up to five products each, on one scale. The control is on every one."""
+    table = _means(study)
+    webs = overlays(study, _chosen(study, products))
+    return _figure(study, table, webs, columns=min(len(webs), webs_across(study)))
 
-    A page holds 16 products, or 9 with more than 20 attributes: pass `products` a page at a time.
-    """
-    table, chosen = _means(study, products)
-    columns = min(4 if len(table.columns) <= 20 else 3, max(len(chosen), 3))
-    if len(chosen) in (5, 6):
-        columns = 3
-    rows = -(-len(chosen) // columns)
-    entries = [f"{k}\xa0" + name.replace(" ", "\xa0") for k, name in enumerate(table.columns, 1)]
-    key = textwrap.fill(",  ".join(entries), 112, break_on_hyphens=False)
-    figure = new_figure(WIDTH, rows * (WIDTH / columns + 0.1) + 0.13 * (key.count("\n") + 2))
-    colour = colours(study.products)
-    for k, name in enumerate(chosen, 1):
-        web = _web(figure.add_subplot(rows, columns, k, projection="polar"), table)
-        web.fill(*_ring(table.mean()), color=PALE, alpha=0.8, lw=0)
-        web.plot(*_ring(table.loc[name]), color=colour[name], lw=1.4)
-        web.set_xticklabels([str(n + 1) for n in range(len(table.columns))])
-        web.tick_params(axis="x", pad=-5, labelsize=SMALL_FONT, labelcolor=GREY)
-        web.set_yticklabels([])
-        title = f"Product {name}" if name.isdigit() else name
-        web.set_title(wrapped(title, 20), loc="center", fontsize=8, pad=5)
-    low, high = web.get_ylim()
-    scale = f"Scale: {low:g} at the centre, {high:g} at the rim. Grey: the average product."
-    figure.supxlabel(f"{scale}\n{literal(key)}", fontsize=SMALL_FONT, x=0.01, ha="left")
+
+def overlays(study: Profile, products: Sequence[str]) -> list[list[str]]:
+    """The products of each web: those that differ in one factor alone, or else neighbours."""
+    others = [product for product in products if product != study.control]
+    room = MOST_OVERLAID - bool(study.control)
+    if len(others) <= room:
+        sets = [others]
+    elif study.factors:
+        first = dict(zip(study.products, next(iter(study.factors.values())), strict=True))
+        levels = dict.fromkeys(first[product] for product in others)
+        sets = [[product for product in others if first[product] == level] for level in levels]
+    else:
+        sets, room = [others], 4
+    webs = [part for own in sets for part in np.array_split(own, max(-(-len(own) // room), 1))]
+    control = [study.control] if study.control else []
+    return [control + web.tolist() for web in webs]
+
+
+def webs_across(study: Profile) -> int:
+    """Two webs stand side by side if their names leave them room."""
+    return 2 if WIDTH / 2 - 2 * _margin(_means(study))[0] >= LEAST_WEB else 1
+
+
+def _means(study: Profile) -> pd.DataFrame:
+    table = (profile.mean_table(study) * stretch(study)).dropna(axis=1, how="all")
+    if len(table.columns) < 3:
+        raise DataError("A spider plot needs at least three attributes.")
+    return table
+
+
+def _chosen(study: Profile, products: str | Sequence[str] | None) -> list[str]:
+    chosen = [products] if isinstance(products, str | int) else products or study.products
+    return [require_choice(product, study.products, "product") for product in chosen]
+
+
+def _names(table: pd.DataFrame) -> list[str]:
+    many = len(table.columns) > MOST_UPRIGHT
+    return [arrange.wrapped(name, 18, lines=2 if many else 3) for name in table.columns]
+
+
+def _margin(table: pd.DataFrame) -> tuple[float, float]:
+    """Inches that the names take beside a web, and above or below it."""
+    widest = max(arrange.text_width(name, SMALL_FONT) for name in _names(table)) / 72 + 0.08
+    return widest, widest if len(table.columns) > MOST_UPRIGHT else 0.3
+
+
+def _figure(study: Profile, table: pd.DataFrame, webs: list[list[str]], columns: int) -> Figure:
+    """Placed by measure: matplotlib's own layout is slow and unsure around polar axes."""
+    beside, above = _margin(table)
+    across = min(WIDTH / columns - 2 * beside, 3.9 - 2 * above, 2.8)
+    row, rows = across + 2 * above + 0.45, -(-len(webs) // columns)
+    figure = new_figure(layout="none")
+    figure.set_size_inches(WIDTH, rows * row)
+    for k, products in enumerate(webs):
+        left = (k % columns + 0.5) * WIDTH / columns - across / 2
+        bottom = (rows - k // columns) * row - above - across
+        place = np.array([left, bottom, across, across]) / np.tile(figure.get_size_inches(), 2)
+        web = figure.add_axes(tuple(place), projection="polar")
+        _draw(cast(PolarAxes, web), study, table, products, drop=above / across)
     return figure
 
 
-def _means(
-    study: Profile, products: str | Sequence[str] | None
-) -> tuple[pd.DataFrame, Sequence[str]]:
-    chosen = [products] if isinstance(products, str) else products or study.products
-    for product in chosen:
-        require_choice(product, study.products, "product")
-    table = profile.mean_table(study).dropna(axis=1, how="all")
-    if len(table.columns) < 3:
-        raise DataError("A spider plot needs at least three attributes.")
-    return table, chosen
-
-
-def _ring(values: pd.Series) -> tuple[np.ndarray, np.ndarray]:
-    return np.linspace(0, 2 * np.pi, len(values) + 1), np.append(values, values.iloc[0])
-
-
-def _web(ax: Axes, table: pd.DataFrame) -> PolarAxes:
-    if ax.name != "polar":
-        raise DataError("A spider plot needs polar axes: plt.subplot(projection='polar').")
-    web = cast(PolarAxes, ax)
+def _draw(
+    web: PolarAxes, study: Profile, table: pd.DataFrame, products: Sequence[str], drop: float
+) -> None:
+    """`drop` is how far below the web its legend starts, as a share of its height."""
     low, high = table.min(axis=None), table.max(axis=None)
-    rings = MaxNLocator(6).tick_values(max(low - (high - low) / 4, min(low, 0)), high)
+    rings = MaxNLocator(5).tick_values(max(low - (high - low) / 4, min(low, 0)), high)
+    angles = np.linspace(0, 2 * np.pi, len(table.columns) + 1)
     web.set(theta_zero_location="N", theta_direction=-1, ylim=(rings[0], rings[-1]))
-    web.set(xticks=_ring(table.iloc[0])[0][:-1], yticks=rings[1:], axisbelow=True)
-    web.set_rlabel_position(180 / len(table.columns))
-    web.tick_params(axis="y", labelsize=SMALL_FONT, labelcolor=GREY)
-    web.grid(color="#e8e8e8", lw=0.5)
-    web.spines["polar"].set_color(PALE)
-    return web
+    web.set_axis_off()
+    threads = [[(angle, ring) for angle in angles] for ring in rings[1:]]
+    threads += [[(angle, rings[0]), (angle, rings[-1])] for angle in angles[:-1]]
+    web.add_collection(LineCollection(threads, color=PALE, lw=0.4, zorder=1), autolim=False)
+    for ring in rings:
+        web.text(0, ring, f" {ring:g}", size=SMALL_FONT, color=GREY, va="top", zorder=1)
+    _name_spokes(web, angles[:-1], _names(table))
+    _mark_groups(web, angles[1], arrange.runs(list(table.columns), study.groups))
+
+    colour, lines = colours(study.products), list[Line2D]()
+    for k, name in enumerate(products):
+        shape = np.append(table.loc[name], table.loc[name].iloc[0])
+        look = {"color": colour[name], "marker": MARKERS[k % len(MARKERS)], "ms": 2.2, "lw": 1}
+        if name == study.control:
+            look |= {"color": INK, "ls": "--"}
+        lines += web.plot(angles, shape, **look)
+    names = [arrange.wrapped(name, 18, lines=2) for name in products]
+    widest = max(arrange.text_width(name, SMALL_FONT) for name in names)
+    room = 72 * (arrange.inches(web) + 2 * _margin(table)[0])
+    below = {"loc": "upper center", "bbox_to_anchor": (0.5, -drop), "borderpad": 0}
+    look = {"fontsize": SMALL_FONT, "columnspacing": 1, "ncols": max(int(room // (widest + 28)), 1)}
+    web.legend(lines, names, **below, **look)
 
 
-def _spoke_names(web: PolarAxes, names: Sequence[str]) -> None:
-    """Upright names around a few spokes; along the spokes where there are many."""
-    web.set_xticklabels([])
-    for angle, name in zip(web.get_xticks(), names, strict=True):
-        side = np.sign(np.round(np.sin(angle), 6))
-        along = len(names) > 16
-        turn = (90 if side >= 0 else 270) - np.degrees(angle)
-        web.text(
-            angle,
-            1.06,
-            wrapped(name, 20),
-            transform=web.get_xaxis_transform(),
-            fontsize=SMALL_FONT,
-            ha="right" if side < 0 else "left" if side or along else "center",
-            va="center",
-            rotation=turn if along else 0,
-            rotation_mode="anchor",
-        )
+def _name_spokes(web: PolarAxes, angles: np.ndarray, names: Sequence[str]) -> None:
+    along = len(names) > MOST_UPRIGHT
+    for angle, name in zip(angles, names, strict=True):
+        side, height = np.round([np.sin(angle), np.cos(angle)], 6)
+        if along:
+            turn = (90 if side >= 0 else 270) - np.degrees(angle)
+            look = {"ha": "left" if side >= 0 else "right", "va": "center", "rotation": turn}
+        else:
+            look = {
+                "ha": "left" if side > 0 else "right" if side < 0 else "center",
+                "va": "bottom" if height > 0.95 else "top" if height < -0.95 else "center",
+            }
+        edge = web.get_xaxis_transform()
+        web.text(angle, 1.05, name, transform=edge, size=SMALL_FONT, rotation_mode="anchor", **look)
+
+
+def _mark_groups(web: PolarAxes, step: float, runs: Sequence[tuple[str, int, int]]) -> None:
+    """A tinted sector behind each group of attributes, with its name inside the rim."""
+    edge = web.get_xaxis_transform()
+    for name, first, last in runs:
+        if name:
+            arc = step * np.linspace(first - 0.4, last + 0.4, 30)
+            web.fill_between(arc, 0, 1, transform=edge, color="#f1f3f6", lw=0, zorder=0)
+            middle = arc.mean()
+            turn = (90 - np.degrees(middle)) % 180 - 90
+            look = {"ha": "center", "va": "center", "style": "italic", "rotation": turn}
+            label = arrange.wrapped(name, 14, lines=2)
+            web.text(middle, 0.9, label, transform=edge, size=SMALL_FONT, color=GREY, **look)

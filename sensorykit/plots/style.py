@@ -35,7 +35,7 @@ PALETTE = (
 MARKERS = "os^Dv"
 LOW_TO_HIGH = LinearSegmentedColormap.from_list("low_to_high", ["#4393c3", "#ffffff", "#e6853a"])
 
-_RC: dict[Any, Any] = {
+RC: dict[Any, Any] = {
     "font.size": FONT,
     "axes.titlesize": FONT + 1,
     "axes.titleweight": "bold",
@@ -49,6 +49,7 @@ _RC: dict[Any, Any] = {
     "lines.linewidth": 1.3,
     "lines.markersize": 4.5,
 }
+_RC = RC
 
 
 def styled(plot: Callable[P, R]) -> Callable[P, R]:
@@ -56,17 +57,17 @@ def styled(plot: Callable[P, R]) -> Callable[P, R]:
 
     @wraps(plot)
     def draw(*args: P.args, **kwargs: P.kwargs) -> R:
-        with mpl.rc_context(_RC):
+        with mpl.rc_context(RC):
             return plot(*args, **kwargs)
 
     return draw
 
 
-def new_figure(width: float = WIDTH, height: float = 3.2) -> Figure:
+def new_figure(width: float = WIDTH, height: float = 3.2, layout: str = "constrained") -> Figure:
     """A pyplot figure, which a notebook shows by itself, no larger than a page."""
     import matplotlib.pyplot as plt
 
-    return plt.figure(figsize=(width, min(height, MAX_HEIGHT)), layout="constrained")
+    return plt.figure(figsize=(width, min(height, MAX_HEIGHT)), layout=layout)
 
 
 def axes(ax: Axes | None, width: float = WIDTH, height: float = 3.2) -> Axes:

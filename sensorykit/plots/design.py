@@ -1,0 +1,125 @@
+"""A profile read by its design: against a control, by factors, and by serving order."""
+
+from collections.abc import Sequence
+from itertools import cycle
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+
+from .. import profile
+from ..errors import DataError, require_choice
+from ..study import Profile
+from ..words import percent
+from . import arrange
+from .products import marked_map, wide
+from .style import BLUE, GREY, MARKERS, PALETTE, RED, SMALL_FONT, axes, literal, styled
+from .units import stretch
+
+SIDES = {"higher": (RED, ">"), "lower": (BLUE, "<"), "": (GREY, "o")}
+
+
+@styled
+def control_map(
+    study: Profile,
+    *,
+    alpha: float = 0.05,
+    products: Sequence[str] | None = None,
+    ax: Axes | None = None,
+) -> Axes:
+    """Attributes × products: each difference from the control, marked ▲ or ▼ where it is clear."""
+    table = profile.against_control(study, alpha=alpha)
+    parts = (table["difference"], table["difference"] / table["se"], table["direction"])
+    shown = [p for p in products or study.products if p != study.control]
+    return marked_map(study, *(wide(part)[shown] for part in parts), signed=True, ax=ax)
+
+
+@styled
+def against_control(
+    study: Profile,
+    attribute: str | None = None,
+    *,
+    product: str | None = None,
+    alpha: float = 0.05,
+    ax: Axes | None = None,
+) -> Axes:
+    """Differences from the control with Dunnett's intervals: of one `attribute`, or one `product`.
+
+    A clear difference is a coloured arrowhead, and any other a grey dot.
+    """
+    if (attribute is None) == (product is None):
+        raise DataError("Name one attribute, or else one product: product='B'.")
+    table = profile.against_control(study, alpha=alpha)
+    ends = table[["lower", "difference", "upper"]].mul(stretch(study), axis=0, level="attribute")
+    level = "product" if attribute is None else "attribute"
+    title = require_choice(product or attribute, list(table.index.unique(level)), level)
+    directions, ends = (part.xs(title, level=level) for part in (table["direction"], ends))
+
+    labels, rows = list(ends.index), np.arange(len(ends))
+    ax = axes(ax, 4.5, 0.8 + arrange.row_height(labels) * len(labels))
+    ax.axvline(0, color=GREY, lw=0.8, zorder=0)
+    ax.hlines(rows, ends["lower"], ends["upper"], [SIDES[side][0] for side in directions], lw=1)
+    for side, (colour, marker) in SIDES.items():
+        own = (directions == side).to_numpy()
+        ax.plot(ends["difference"][own], rows[own], marker, color=colour, ms=4 if side else 2.5)
+    for _, first, _ in arrange.runs(labels, study.groups if attribute is None else {})[1:]:
+        ax.axhline(first - 0.5, color=GREY, lw=0.4, ls=":")
+    arrange.row_labels(ax, labels)
+    ax.set_title(arrange.wrapped(title, int(11 * arrange.inches(ax)), lines=3), loc="center")
+    ax.set_xlabel(f"Difference from the control, with its {percent(1 - alpha)} interval")
+    return ax
+
+
+@styled
+def factor_interaction(
+    study: Profile, attribute: str, *, legend: bool = True, ax: Axes | None = None
+) -> Axes:
+    """Means ± SE along the factor with most levels, with a line for each level of the others.
+
+    Parallel lines mean that the factors add up. Lines that converge or cross are an interaction.
+    """
+    attribute = require_choice(attribute, study.attributes, "attribute")
+    if not study.factors:
+        raise DataError("This plot needs products that cross factors: product=['Fat', 'Salt'].")
+    along = max(study.factors, key=lambda name: len(set(study.factors[name])))
+    others = [name for name in study.factors if name != along]
+    levels = list(dict.fromkeys(study.factors[along]))
+    table = profile.means(study).loc[attribute, ["mean", "se"]] * stretch(study)[attribute]
+    table["x"] = [levels.index(level) for level in study.factors[along]]
+    lines = [", ".join(own) for own in zip(*(study.factors[name] for name in others), strict=True)]
+
+    ax, key = axes(ax, 4.2, 2.8), {}
+    looks = zip(cycle(PALETTE), cycle(MARKERS))
+    for (name, own), (colour, marker) in zip(table.groupby(lines, sort=False), looks, strict=False):
+        x, mean, se = own.sort_values("x")[["x", "mean", "se"]].to_numpy().T
+        ax.fill_between(x, mean - se, mean + se, color=colour, alpha=0.15, lw=0)
+        key[arrange.wrapped(name, 20)] = ax.plot(x, mean, marker=marker, color=colour, ms=3)[0]
+    arrange.column_labels(ax, levels, arrange.inches(ax))
+    ax.set(title=arrange.wrapped(attribute, 26), xlabel=literal(along))
+    if legend:
+        above = {"loc": "outside upper center", "ncols": min(len(key), 6), "fontsize": SMALL_FONT}
+        title = literal(", ".join(others))
+        ax.figure.legend(key.values(), key, title=title, **above)
+    return ax
+
+
+@styled
+def serving_order(study: Profile, attribute: str, *, ax: Axes | None = None) -> Axes:
+    """What each place in the serving order adds to a score, once assessor and product are out."""
+    import seaborn as sns
+
+    attribute = require_choice(attribute, study.attributes, "attribute")
+    if study.positions is None:
+        raise DataError("This study has no serving order. Name its column: order='Position'.")
+    expected = profile.mean_table(study)[attribute].to_numpy()[study.keys[:, 1]]
+    left = pd.Series(study.values[:, study.attributes.index(attribute)] - expected)
+    left -= left.groupby(study.keys[:, 0]).transform("mean")
+    ax = axes(ax, 4.2, 2.6)
+    ax.axhline(0, color=GREY, lw=0.8, zorder=0)
+    look = {"color": BLUE, "marker": "o", "err_kws": {"lw": 0}}
+    sns.lineplot(
+        x=study.positions, y=left * stretch(study)[attribute], errorbar="se", ax=ax, **look
+    )
+    ax.locator_params(axis="x", integer=True)
+    ax.set(title=arrange.wrapped(attribute, 26), xlabel="Place in the order", ylabel="Added ± SE")
+    return ax
