@@ -164,7 +164,9 @@ def assessor_warnings(study: Study) -> list[str]:
     return [warning for warning in study.warnings if warning in study.assessor_notes]
 
 
-def panel_pages(names: Sequence[str], columns: int, height: float) -> Iterator[Panels]:
+def panel_pages(
+    names: Sequence[str], columns: int, height: float, *, share: bool = False
+) -> Iterator[Panels]:
     """Grids with a panel for each name, each row `height` inches tall, none over half a page.
 
     Yields each figure, with its axes by name.
@@ -173,7 +175,7 @@ def panel_pages(names: Sequence[str], columns: int, height: float) -> Iterator[P
 
     rows = max(int(HALF_PAGE // height), 1)
     for page in pages(names, rows * columns, row=columns):
-        figure, axes = panels(len(page), columns, height)
+        figure, axes = panels(len(page), columns, height, share=share)
         yield figure, dict(zip(page, axes, strict=True))
 
 

@@ -1,0 +1,86 @@
+"""The results of a profile study, put into words, tables and pages."""
+
+from .design import (
+    effects_finding,
+    effects_table,
+    factor_finding,
+    order_sentence,
+    replicate_sentences,
+    replicates,
+    shifted,
+)
+from .page_one import show_overview, summary
+from .paging import (
+    control_pages,
+    factor_pages,
+    interaction_pages,
+    map_pages,
+    performance_pages,
+    spider_pages,
+)
+from .panel import (
+    assessor_table,
+    flagged,
+    is_trained_panel,
+    most_flagged,
+    standing_finding,
+    standings,
+    training,
+    without_outliers,
+)
+from .products import (
+    control_finding,
+    map_finding,
+    map_words,
+    range_finding,
+    verdict_finding,
+    wishes_in_words,
+)
+from .tables import (
+    clearest,
+    control_table,
+    f_table,
+    lettered_means,
+    methods_table,
+    verdict_table,
+    wish_table,
+)
+
+__all__ = [
+    "assessor_table",
+    "clearest",
+    "control_finding",
+    "control_pages",
+    "control_table",
+    "effects_finding",
+    "effects_table",
+    "f_table",
+    "factor_finding",
+    "factor_pages",
+    "flagged",
+    "interaction_pages",
+    "is_trained_panel",
+    "lettered_means",
+    "map_finding",
+    "map_pages",
+    "map_words",
+    "methods_table",
+    "most_flagged",
+    "order_sentence",
+    "performance_pages",
+    "range_finding",
+    "replicate_sentences",
+    "replicates",
+    "shifted",
+    "show_overview",
+    "spider_pages",
+    "standing_finding",
+    "standings",
+    "summary",
+    "training",
+    "verdict_finding",
+    "verdict_table",
+    "wish_table",
+    "wishes_in_words",
+    "without_outliers",
+]

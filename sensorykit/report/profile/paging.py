@@ -1,0 +1,77 @@
+"""How much of a profile goes into each figure, so that it can be read and its page is filled."""
+
+from collections.abc import Iterator, Sequence
+
+from ... import profile
+from ...plots import arrange, radar
+from ...plots.style import WIDTH
+from ...study import Profile, once
+from ..parts import Panels, pages, panel_pages
+
+MAP_ROWS, MAP_COLUMNS, MOST_SPOKES = 24, 16, 36
+
+
+@once
+def profiled(study: Profile) -> Profile:
+    """The attributes that are read together: a liking score stays apart from ticks."""
+    return study.select(study.ticks) if study.ticks and study.scored else study
+
+
+def _parts(study: Profile, most: int) -> list[Profile]:
+    """The study, a few attributes at a time."""
+    names = pages(study.attributes, most)
+    return [study.select(own) for own in names] if len(names) > 1 else [study]
+
+
+def map_pages(study: Profile) -> Iterator[tuple[Profile, list[str]]]:
+    """The attributes, as a study, and the products of each heat map."""
+    for part in _parts(profiled(study), MAP_ROWS):
+        for products in pages(study.products, MAP_COLUMNS):
+            yield part, products
+
+
+def performance_pages(
+    study: Profile, assessors: Sequence[str]
+) -> Iterator[tuple[Profile, list[str]]]:
+    """The attributes, as a study, and the assessors of each chart of performance."""
+    for part in _parts(study, MAP_ROWS):
+        for some in pages(assessors, 32):
+            yield part, some
+
+
+def spider_pages(study: Profile) -> Iterator[tuple[Profile, list[str]]]:
+    """The attributes, as a study, and the products of each row of webs."""
+    means = profile.mean_table(profiled(study)).dropna(axis=1, how="all")
+    if len(means.columns) < 3:
+        return
+    whole = len(means.columns) == len(study.attributes)
+    for part in _parts(study if whole else study.select(means.columns), MOST_SPOKES):
+        for webs in pages(radar.overlays(study, study.products), radar.webs_across(part)):
+            yield part, list(dict.fromkeys(product for web in webs for product in web))
+
+
+def control_pages(study: Profile) -> Iterator[tuple[Profile, Panels]]:
+    """The attributes, as a study, and a row of panels by product, which share their axes."""
+    others = [product for product in study.products if product != study.control]
+    if not study.control or len(profiled(study).attributes) == 1:
+        return
+    for part in _parts(profiled(study), MAP_ROWS):
+        height = 0.7 + arrange.row_height(part.attributes, 0.15) * len(part.attributes)
+        columns = min(int(WIDTH - arrange.row_width(part.attributes)), len(others))
+        for panels in panel_pages(others, columns, height, share=True):
+            yield part, panels
+
+
+def factor_pages(study: Profile) -> Iterator[Panels]:
+    """A panel for each attribute, if the products cross factors."""
+    names = study.attributes if study.factors else ()
+    return panel_pages(names, *((3, 1.4) if len(names) > 2 else (2, 2.4)))
+
+
+def interaction_pages(study: Profile, attributes: Sequence[str]) -> Iterator[Panels]:
+    """A panel for each attribute, with room under it for the products' names."""
+    columns = min(3 if len(study.products) <= 14 else 2, len(attributes))
+    names = arrange.column_height(
+        study.products, 55 * WIDTH / max(columns, 1) / len(study.products)
+    )
+    return panel_pages(attributes, columns, 1.25 + names)

@@ -1,0 +1,276 @@
+"""Sentences on the products: which are alike, which stand apart, and by how much."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+from scipy.cluster.hierarchy import fcluster, linkage
+
+from ... import profile
+from ...multiplicity import false_discovery
+from ...plots.products import wide
+from ...plots.units import printed
+from ...profile import ProductMap
+from ...show import Paragraph
+from ...study import Profile
+from ...wishes import STRONGER, WEAKER, Wishes, best_candidates, parsed
+from ...words import count, listing, percent
+from ..parts import product_name
+from .tables import unit
+
+
+def alike(study: Profile, *, alpha: float = 0.05) -> list[list[str]]:
+    """Sets of products of which no two were shown to differ, the furthest from average first.
+
+    Only attributes whose verdict survives the adjustment for their number can split a set.
+    """
+    pairs = _pairs(study, alpha)
+    apart = _apart(pairs).to_numpy()
+    distance = np.linalg.norm(
+        pairs["difference"].fillna(0).unstack("attribute", sort=False), axis=1
+    )
+    # Under complete linkage, a set below height 1 holds no pair that is apart.
+    tree = linkage(2 * apart + distance / (1 + distance), "complete")
+    sets = pd.Series(study.products).groupby(fcluster(tree, 1.5, "distance"), sort=False).agg(list)
+    centred = _deviations(study).fillna(0)
+    return sorted(sets, key=lambda members: -np.linalg.norm(centred.loc[members].mean()))
+
+
+def about_sets(study: Profile, most: int, *, alpha: float = 0.05) -> list[Paragraph]:
+    """For each set of `alike`: how near its products lie, and `most` things that mark it out."""
+    pairs = _pairs(study, alpha)
+    apart = _apart(pairs)
+    standouts = profile.standouts(study, alpha=alpha)
+    directions = wide(standouts["direction"]).loc[confirmed(study, alpha)]
+    said: list[Paragraph] = []
+    for members in alike(study, alpha=alpha):
+        first, second = (apart.index.get_level_values(k).isin(members) for k in range(2))
+        one, clauses = len(members) == 1, []
+        if not one:
+            spread = np.ptp(profile.mean_table(study).loc[members], axis=0)
+            widest = printed(study, spread.idxmax(), spread.max())
+            clauses.append(f"were not told apart (their means lie within {widest})")
+        if apart[first != second].all():
+            clauses.append(f"{'stands' if one else 'stand'} apart from all the others")
+        marks = _marks(study, members, directions, most) or _one_pair(study, members, pairs)
+        sentences = [f"{', and '.join(clauses)}."] if clauses else []
+        if marks:
+            subject = ("It has" if one else "They have") if clauses else "has"
+            sentences.append(f"{subject} {marks}.")
+        name = product_name(members[0]) if one else _product_names(members)
+        said.append((name, " ".join(sentences) or "could not be compared with the others."))
+    return said
+
+
+def ranking(study: Profile, attribute: str, *, alpha: float = 0.05) -> list[Paragraph]:
+    """The highest and the lowest product on one attribute, and those that each clearly passes."""
+    means = profile.mean_table(study)[attribute].dropna()
+    pairs = profile.pairwise(study, alpha=alpha).loc[attribute]
+    clear = pairs.index[pairs["differ"]]
+    said: list[Paragraph] = []
+    for product, end, side in (
+        (means.idxmax(), "highest", "above"),
+        (means.idxmin(), "lowest", "below"),
+    ):
+        passed = [p for p in means.index if (product, p) in clear or (p, product) in clear]
+        if not passed or (said and len(means) == 2):
+            continue
+        gaps = (means[passed] - means[product]).abs()
+        sizes = dict.fromkeys(printed(study, attribute, gap) for gap in (gaps.min(), gaps.max()))
+        text = (
+            f"is {end} on {attribute}, at {printed(study, attribute, means[product])}: clearly "
+            f"{side} {listing(passed, most=6)}, by {' to '.join(sizes)} points."
+        )
+        if near := [p for p in means.index if p not in (product, *passed)]:
+            text += f" It was not told apart from {listing(near, most=6)}."
+        said.append((product_name(product), text))
+    return said
+
+
+def confirmed(study: Profile, alpha: float) -> list[str]:
+    """The attributes that separate the products, after allowing for their number."""
+    verdicts = profile.verdicts(study, alpha=alpha)
+    return list(verdicts.index[verdicts["survives"]])
+
+
+def control_differences(study: Profile, alpha: float) -> pd.DataFrame:
+    """The clear differences from the control, the largest first.
+
+    Each is `confirmed` if its attribute passes after allowing for the number of attributes.
+    """
+    table = profile.against_control(study, alpha=alpha)
+    smallest = table["p_value"].groupby(level="attribute", sort=False).min()
+    survives = smallest.index[false_discovery(smallest) <= alpha]
+    clear = table[table["direction"] != ""].reset_index()
+    clear["confirmed"] = clear["attribute"].isin(survives)
+    return clear.sort_values("difference", key=abs, ascending=False)
+
+
+def about_control(study: Profile, most: int, *, alpha: float = 0.05) -> list[Paragraph]:
+    """For each product, its `most` largest differences from the control."""
+    clear = control_differences(study, alpha).query("confirmed")
+    said: list[Paragraph] = []
+    plain = [product for product in study.products if product != study.control]
+    for product in [product for product in plain if product in set(clear["product"])]:
+        sizes = clear[clear["product"] == product].set_index("attribute")["difference"]
+        rest = f" It differs on {len(sizes)} attributes in all." if len(sizes) > most else ""
+        said.append((product_name(product), f"has {_more_or_less(study, sizes[:most])}.{rest}"))
+        plain.remove(product)
+    table = profile.against_control(study, alpha=alpha)
+    reach = table[["lower", "upper"]].abs().max(axis=1, skipna=False).dropna()
+    reach = reach[reach.index.isin(plain, level="product")]
+    if compared := [product for product in plain if product in reach.index.unique("product")]:
+        name = reach.idxmax()[0]
+        text = f"showed no confirmed difference. One of up to {printed(study, name, reach.max())}"
+        said.append((_product_names(compared), f"{text} is still possible, on {name}."))
+    if unknown := [product for product in plain if product not in compared]:
+        said.append((_product_names(unknown), "could not be compared with the control."))
+    return said
+
+
+def wishes_in_words(study: Profile, wishes: Wishes, *, alpha: float = 0.05) -> list[Paragraph]:
+    """The products that come closest to the wishes, and what was wished."""
+    directions = profile.against_control(study, alpha=alpha)["direction"]
+    known = directions.map({"higher": STRONGER, "lower": WEAKER})
+    wanted = [f"{name} {wish.in_words('points')}" for name, wish in parsed(study, wishes).items()]
+    best = best_candidates(profile.wishes(study, wishes, alpha=alpha), known)
+    return [best, f"Wished: {'; '.join(wanted)}."]
+
+
+def control_finding(study: Profile, *, alpha: float = 0.05) -> str:
+    n = control_differences(study, alpha).query("confirmed")["product"].nunique()
+    others, control = len(study.products) - 1, f"the control, {study.control}"
+    if not n:
+        return f"No product was shown to differ from {control}"
+    if others == 1:
+        return f"The product differs from {control}"
+    share = f"All {n}" if n == others else f"{n} of the {others}"
+    return f"{share} products {'differs' if n == 1 else 'differ'} from {control}"
+
+
+def verdict_finding(verdicts: pd.DataFrame) -> str:
+    n, total = int(verdicts["significant"].sum()), len(verdicts)
+    if verdicts["p_value"].isna().all():
+        return "The products could not be compared"
+    if not n:
+        return "No attribute was shown to separate the products"
+    if total == 1:
+        return f"The products differ on {verdicts.index[0]}"
+    return f"The products differ on {'all' if n == total else f'{n} of the'} {total} attributes"
+
+
+def ranges(study: Profile, alpha: float) -> pd.Series:
+    """Highest minus lowest product on each attribute that separates them, the largest first."""
+    means = profile.mean_table(study)
+    spans = (means.max() - means.min())[profile.verdicts(study, alpha=alpha)["significant"]]
+    return spans.sort_values(ascending=False, kind="stable")
+
+
+def range_finding(
+    study: Profile, products: Sequence[str] | None = None, *, alpha: float = 0.05
+) -> str:
+    """The largest clear difference between two of `products`, by default of all."""
+    pairs = profile.pairwise(study, alpha=alpha).query("differ").reset_index()
+    among = pairs[["product", "other"]].isin(products or study.products).all(axis=1)
+    if not among.any():
+        return "No two of these products were shown to differ"
+    row = pairs.loc[pairs["difference"][among].abs().idxmax()]
+    high, low = row[["product", "other"]] if row["difference"] > 0 else row[["other", "product"]]
+    size = printed(study, row["attribute"], abs(row["difference"]))
+    points = unit(study.select(row["attribute"]))
+    return f"{product_name(high)} lies {size} {points} above {low} on {row['attribute']}"
+
+
+def map_finding(found: ProductMap) -> str:
+    first = found.loadings["PC1"]
+    strong = first[first.abs() >= first.abs().max() / 2].sort_values(key=abs, ascending=False)
+    if found.real == 0:
+        return "The map shows no pattern that is more than noise"
+    sides = [listing(side.index[:2]) for side in (strong[strong > 0], strong[strong < 0])]
+    return f"The map runs mainly along {', against '.join(filter(None, sides))}"
+
+
+def map_words(found: ProductMap) -> str:
+    """How to read this map, and how far to trust it."""
+    text = (
+        "Products that lie close together have similar means, and an attribute rises along its "
+        f"arrow. The map holds {found.explained.sum():.0%} of the differences between the means. "
+    )
+    if found.real is None:
+        text += "It has no ellipses, since days or batches move these means too: go by the letters."
+    else:
+        trust = (
+            "Neither direction is shown to be more than noise, so read nothing into the distances.",
+            "Only left to right is shown to be more than noise: read little into up and down.",
+            "Both directions are more than noise.",
+        )
+        text += (
+            f"{trust[found.real]} Each ellipse is where the product would lie, with "
+            f"{percent(found.level)} confidence, if every assessor of this kind had scored it."
+        )
+    if found.left_out:
+        text += f" It leaves out {listing(found.left_out, most=8)}."
+    return text
+
+
+def _pairs(study: Profile, alpha: float) -> pd.DataFrame:
+    """The pairs of products, with `differ` only on confirmed attributes."""
+    pairs = profile.pairwise(study, alpha=alpha)
+    counts = pairs.index.isin(confirmed(study, alpha), level="attribute")
+    return pairs.assign(differ=pairs["differ"] & counts)
+
+
+def _apart(pairs: pd.DataFrame) -> pd.Series:
+    """For each pair: whether it differs on any attribute, or could be compared on none."""
+    by_pair = pairs.groupby(level=["product", "other"], sort=False)
+    return by_pair["differ"].any() | (by_pair["p_value"].count() == 0)
+
+
+def _deviations(study: Profile) -> pd.DataFrame:
+    means = profile.mean_table(study)
+    return means - means.mean()
+
+
+def _marks(study: Profile, members: list[str], directions: pd.DataFrame, most: int) -> str:
+    """Where most of a set stand out from the average product, and all lie on that side of it."""
+    deviations = _deviations(study).loc[members, directions.index]
+    high = ((directions[members] == "high").mean(axis=1) > 0.5) & (deviations > 0).all()
+    low = ((directions[members] == "low").mean(axis=1) > 0.5) & (deviations < 0).all()
+    sizes = deviations.mean()[high | low].sort_values(key=abs, ascending=False)
+    return f"{_more_or_less(study, sizes[:most])} than the average product" if len(sizes) else ""
+
+
+def _one_pair(study: Profile, members: list[str], pairs: pd.DataFrame) -> str:
+    """The largest clear difference between a lone product and another."""
+    clear = pairs.query("differ").reset_index()
+    clear = clear[clear[["product", "other"]].isin(members).any(axis=1)]
+    if len(members) > 1 or clear.empty:
+        return ""
+    row = clear.loc[clear["difference"].abs().idxmax()]
+    sign, other = (1, row["other"]) if row["product"] in members else (-1, row["product"])
+    sizes = pd.Series({row["attribute"]: sign * row["difference"]})
+    return f"{_more_or_less(study, sizes)} than {other}"
+
+
+def about_two(study: Profile, most: int, *, alpha: float = 0.05) -> list[Paragraph]:
+    """The differences of the second of two products from the first."""
+    sizes = -_pairs(study, alpha).query("differ")["difference"].droplevel(["product", "other"])
+    sizes = sizes.sort_values(key=abs, ascending=False)
+    first, second = study.products
+    rest = f" They differ on {count(len(sizes), 'attribute')} in all." if len(sizes) > most else ""
+    text = f"has {_more_or_less(study, sizes[:most])} than {first}.{rest}"
+    return [(product_name(second), text)] if len(sizes) else []
+
+
+def _more_or_less(study: Profile, sizes: pd.Series) -> str:
+    return listing(
+        f"{'more' if size > 0 else 'less'} {name} ({printed(study, name, size, signed=True)})"
+        for name, size in sizes.items()
+    )
+
+
+def _product_names(products: Sequence[str]) -> str:
+    if len(products) == 1:
+        return product_name(products[0])
+    bare = product_name(products[0]) != products[0]
+    return f"{'Products ' if bare else ''}{listing(products, most=10)}"
