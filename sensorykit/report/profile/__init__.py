@@ -36,6 +36,7 @@ from .products import (
     verdict_finding,
     wishes_in_words,
 )
+from .sheet import own_attributes, own_standing, own_table, to_practise
 from .tables import (
     clearest,
     control_table,
@@ -47,6 +48,10 @@ from .tables import (
 )
 
 __all__ = [
+    "own_attributes",
+    "own_standing",
+    "own_table",
+    "to_practise",
     "assessor_table",
     "clearest",
     "control_finding",
