@@ -10,7 +10,9 @@ from scipy.special import fdtri
 from ..errors import DataError, require_count, require_probability
 from ..parallel import Seed
 from ..study import Array, Profile
-from .cells import TINY, attributes, divide
+from .cells import TINY, Attribute, attributes, divide
+from .models import _split_by_sessions as split_by_sessions
+from .products import mean_table
 from .tables import stacked_index
 
 COMPONENTS = pd.Index(["PC1", "PC2"], name="component")
@@ -31,9 +33,10 @@ class ProductMap:
         Index product: the full `width` and `height`, and the `angle` in degrees, of the region in
         which the product would lie on these axes if every assessor of this kind had scored it.
     real
-        How many of the two directions are shown to be more than the assessors' noise.
+        How many of the two directions are shown to be more than the assessors' noise. Where days
+        or batches move the means too, that and the ellipses cannot be had: None, and NaN.
     left_out
-        Attributes that could not be tested or that lack a product.
+        Attributes that could not be tested or that lack a product, and a score beside ticks.
     """
 
     scores: pd.DataFrame
@@ -42,7 +45,7 @@ class ProductMap:
     ellipses: pd.DataFrame
     level: float
     left_out: tuple[str, ...]
-    real: int
+    real: int | None
 
 
 def pca(
@@ -64,42 +67,55 @@ def pca(
     """
     require_probability(level, "level")
     require_count(n_resamples, "n_resamples", 10)
-    usable = {name: d for name, d in attributes(study) if not d.obstacle and d.products.all()}
+    mapped = study.ticks or study.attributes  # a liking score would swamp the ticks beside it
+    usable = {
+        name: data
+        for name, data in attributes(study)
+        if name in mapped and not data.obstacle and data.products.all()
+    }
     if len(usable) < 2 or len(study.products) < 3:
         raise DataError("A product map needs three products and two attributes that vary.")
-    effects = np.column_stack([data.effects for data in usable.values()])
+    means = mean_table(study)[list(usable)].to_numpy()
+    effects = means - means.mean(axis=0)
     spread = effects.std(axis=0, ddof=1)
     weights = divide(1, spread) if scale else np.ones(len(usable))
     scores, loadings, explained = _components(effects * weights)
 
-    # Each assessor's share in the table of effects, and the part of it that is their own noise.
-    n = len(study.assessors)
-    shares, noise = np.zeros((2, n, *effects.shape))
-    for k, data in enumerate(usable.values()):
-        centred, to_effects = data.cells.centred[0], data.design.covariance * data.unit * weights[k]
-        shares[data.assessors, :, k] = centred @ to_effects
-        noise[data.assessors, :, k] = (
-            centred - data.design.centre(data.cells.effects)
-        ) @ to_effects
-    signs = np.random.default_rng(rng).choice([-1.0, 1.0], (n_resamples, n))
-    real, signal = _shown_to_be_real(shares, signs, level)
-    errors = _errors(signal, noise * np.sqrt(n / (n - 1)), signs, loadings)
-    covariance = np.einsum("bjk,bjl->jkl", errors, errors) / n_resamples
-    variances, directions = np.linalg.eigh(covariance)
-    radius = 2 * (n - 1) / (n - 2) * fdtri(2, n - 2, level) if n > 2 else np.nan
-    height, width = 2 * np.sqrt(np.maximum(variances, 0) * radius).T
-    angle = np.degrees(np.arctan2(directions[:, 1, 1], directions[:, 0, 1])) % 180
+    real, ellipses = None, np.full((len(study.products), 3), np.nan)
+    if not _days_or_batches(study):
+        shares, noise = _by_assessor(study, list(usable.values()))
+        signs = np.random.default_rng(rng).choice([-1.0, 1.0], (n_resamples, len(shares)))
+        real, signal = _shown_to_be_real(shares * weights, signs, level)
+        ellipses = _ellipses(_errors(signal, noise * weights, signs, loadings), len(shares), level)
 
     products = pd.Index(study.products, name="product")
     return ProductMap(
         pd.DataFrame(scores, products, COMPONENTS),
         pd.DataFrame(loadings, pd.Index(usable, name="attribute"), COMPONENTS),
         pd.Series(explained, COMPONENTS),
-        pd.DataFrame({"width": width, "height": height, "angle": angle}, products),
+        pd.DataFrame(ellipses, products, ["width", "height", "angle"]),
         level,
         tuple(name for name in study.attributes if name not in usable),
         real,
     )
+
+
+def _days_or_batches(study: Profile) -> bool:
+    """Whether some products' means hold noise that all assessors share, and others' do not."""
+    served = ~np.isnan(study.values).all(axis=1)
+    return study.batches or split_by_sessions(study, served)
+
+
+def _by_assessor(study: Profile, columns: list[Attribute]) -> tuple[Array, Array]:
+    """Each assessor's share in the products × attributes of effects, and the noise in it."""
+    n = len(study.assessors)
+    shares, noise = np.zeros((2, n, len(study.products), len(columns)))
+    for k, data in enumerate(columns):
+        centred, to_effects = data.cells.centred[0], data.design.covariance * data.unit
+        residuals = centred - data.design.centre(data.cells.effects)
+        shares[data.assessors, :, k] = centred @ to_effects
+        noise[data.assessors, :, k] = residuals @ to_effects
+    return shares, noise * np.sqrt(n / (n - 1))
 
 
 def _shown_to_be_real(shares: Array, signs: Array, level: float) -> tuple[int, Array]:
@@ -131,6 +147,15 @@ def _errors(signal: Array, noise: Array, signs: Array, loadings: Array) -> Array
         left, _, right = np.linalg.svd(axes.transpose(0, 2, 1) @ loadings)
         errors.append(drawn @ axes @ left @ right)
     return np.concatenate(errors)
+
+
+def _ellipses(errors: Array, n: int, level: float) -> Array:
+    """Each product's width, height and angle, with Hotelling's radius for `n` assessors."""
+    variances, directions = np.linalg.eigh(np.einsum("bjk,bjl->jkl", errors, errors) / len(errors))
+    radius = 2 * (n - 1) / (n - 2) * fdtri(2, n - 2, level) if n > 2 else np.nan
+    height, width = 2 * np.sqrt(np.maximum(variances, 0) * radius).T
+    angle = np.degrees(np.arctan2(directions[:, 1, 1], directions[:, 0, 1])) % 180
+    return np.column_stack([width, height, angle])
 
 
 def _turned(tables: Array, signs: Array) -> Iterator[Array]:
