@@ -5,10 +5,10 @@ from typing import cast
 
 import numpy as np
 import pandas as pd
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
-from matplotlib.lines import Line2D
 from matplotlib.projections.polar import PolarAxes
 from matplotlib.ticker import MaxNLocator
 
@@ -68,7 +68,9 @@ def overlays(study: Profile, products: Sequence[str]) -> list[list[str]]:
 
 def webs_across(study: Profile) -> int:
     """Two webs stand side by side if their names leave them room."""
-    return 2 if WIDTH / 2 - 2 * _margin(_means(study))[0] >= LEAST_WEB else 1
+    table = _means(study)
+    fits = WIDTH / 2 - 2 * _margin(table)[0] >= LEAST_WEB and len(table.columns) <= MOST_UPRIGHT
+    return 2 if fits else 1
 
 
 def _means(study: Profile) -> pd.DataFrame:
@@ -97,8 +99,8 @@ def _margin(table: pd.DataFrame) -> tuple[float, float]:
 def _figure(study: Profile, table: pd.DataFrame, webs: list[list[str]], columns: int) -> Figure:
     """Placed by measure: matplotlib's own layout is slow and unsure around polar axes."""
     beside, above = _margin(table)
-    across = min(WIDTH / columns - 2 * beside, 3.9 - 2 * above, 2.8)
-    row, rows = across + 2 * above + 0.45, -(-len(webs) // columns)
+    across = min(WIDTH / columns - 2 * beside, max(4.0 - 2 * above, 2.2), 2.8)
+    row, rows = across + 2 * above + 0.4, -(-len(webs) // columns)
     figure = new_figure(layout="none")
     figure.set_size_inches(WIDTH, rows * row)
     for k, products in enumerate(webs):
@@ -115,7 +117,7 @@ def _draw(
 ) -> None:
     """`drop` is how far below the web its legend starts, as a share of its height."""
     low, high = table.min(axis=None), table.max(axis=None)
-    rings = MaxNLocator(5).tick_values(max(low - (high - low) / 4, min(low, 0)), high)
+    rings = MaxNLocator(5, steps=[1, 2, 5, 10]).tick_values(max(low - (high - low) / 4, min(low, 0)), high)
     angles = np.linspace(0, 2 * np.pi, len(table.columns) + 1)
     web.set(theta_zero_location="N", theta_direction=-1, ylim=(rings[0], rings[-1]))
     web.set_axis_off()
@@ -127,19 +129,21 @@ def _draw(
     _name_spokes(web, angles[:-1], _names(table))
     _mark_groups(web, angles[1], arrange.runs(list(table.columns), study.groups))
 
-    colour, lines = colours(study.products), list[Line2D]()
+    colour, key = colours(study.products), dict[str, Artist]()
     for k, name in enumerate(products):
         shape = np.append(table.loc[name], table.loc[name].iloc[0])
         look = {"color": colour[name], "marker": MARKERS[k % len(MARKERS)], "ms": 2.2, "lw": 1}
         if name == study.control:
             look |= {"color": INK, "ls": "--"}
-        lines += web.plot(angles, shape, **look)
-    names = [arrange.wrapped(name, 18, lines=2) for name in products]
-    widest = max(arrange.text_width(name, SMALL_FONT) for name in names)
-    room = 72 * (arrange.inches(web) + 2 * _margin(table)[0])
+        key[arrange.wrapped(name, 18, lines=3)] = web.plot(angles, shape, **look)[0]
+    if not study.control and len(products) < len(study.products):
+        average = np.append(table.mean(), table.mean().iloc[0])
+        key["Average"] = web.fill(angles, average, color=GREY, alpha=0.2, lw=0)[0]
+    widest = max(arrange.text_width(name, SMALL_FONT) for name in key)
+    room = 72 * WIDTH / max(round(WIDTH / (arrange.inches(web) + 2 * _margin(table)[0]) - 0.45), 1)
     below = {"loc": "upper center", "bbox_to_anchor": (0.5, -drop), "borderpad": 0}
     look = {"fontsize": SMALL_FONT, "columnspacing": 1, "ncols": max(int(room // (widest + 28)), 1)}
-    web.legend(lines, names, **below, **look)
+    web.legend(key.values(), key, **below, **look)
 
 
 def _name_spokes(web: PolarAxes, angles: np.ndarray, names: Sequence[str]) -> None:

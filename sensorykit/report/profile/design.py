@@ -11,48 +11,33 @@ from ...study import Profile
 from ...words import MISSING, listing, number, p_value
 
 
-def term_name(term: str) -> str:
-    return term.replace(":", " × ")
-
-
 def effects_table(study: Profile, *, alpha: float = 0.05) -> pd.DataFrame:
     """Attribute by attribute: which factors or interactions matter, and each one's F and p."""
-    effects, terms = profile.effects(study), list(profile.model(study).terms)
-    f, p = (wide(effects[column])[terms] for column in ("F", "p_value"))
-    holds = _holds(study, alpha)
+    f, p = wide(profile.effects(study)["F"]), _p_values(study)
+    holds = p.apply(false_discovery) <= alpha
 
     def what_matters(name: str) -> str:
-        found = [term for term in terms if p.loc[name, term] <= alpha]
-        named = [term_name(term) + ("" if holds.loc[name, term] else "?") for term in found]
+        found = p.columns[p.loc[name] <= alpha]
+        named = [_term_name(term) + ("" if holds.loc[name, term] else "?") for term in found]
         return ", ".join(named) or (MISSING if p.loc[name].isna().all() else "Nothing shown")
 
     columns = {("", "What matters"): p.index.to_series().map(what_matters)}
-    for term in terms:
-        columns[term_name(term), "F"] = f[term].map(lambda value: number(value, 1))
-        columns[term_name(term), "p"] = p[term].map(p_value)
+    for term in p.columns:
+        columns[_term_name(term), "F"] = f[term].map(lambda value: number(value, 1))
+        columns[_term_name(term), "p"] = p[term].map(p_value)
     return pd.DataFrame(columns).rename_axis("Attribute")
 
 
-def interacting(study: Profile, *, alpha: float = 0.05) -> list[str]:
-    """The attributes on which the effect of one factor depends on another."""
-    crossed = [term for term in profile.model(study).terms if term not in study.factors]
-    found = _holds(study, alpha)[crossed].any(axis=1)
-    return list(found.index[found])
-
-
 def effects_finding(study: Profile, *, alpha: float = 0.05) -> str:
-    factors, found = listing(study.factors), interacting(study, alpha=alpha)
-    if not found:
-        return f"{factors} were not shown to interact"
-    return f"{factors} interact on {_share(study, found)}"
+    """On how many attributes the factors interact."""
+    where = _where(_p_interaction(study), alpha)
+    return f"{listing(study.factors)} {f'interact {where}' if where else 'were not shown to interact'}"
 
 
 def factor_finding(study: Profile, factor: str, *, alpha: float = 0.05) -> str:
     """On how many attributes a factor matters."""
-    holds = _holds(study, alpha)[factor]
-    if not holds.any():
-        return f"{factor} was not shown to matter on average"
-    return f"{factor} matters on {_share(study, list(holds.index[holds]))}"
+    where = _where(_p_values(study)[factor], alpha)
+    return f"{factor} {f'matters {where}' if where else 'was not shown to matter on average'}"
 
 
 def about_factors(study: Profile, *, alpha: float = 0.05) -> list[Paragraph]:
@@ -61,7 +46,7 @@ def about_factors(study: Profile, *, alpha: float = 0.05) -> list[Paragraph]:
     for factor in study.factors:
         text = factor_finding(study, factor, alpha=alpha).removeprefix(f"{factor} ")
         means = wide(profile.factor_means(study, factor, alpha=alpha)["mean"])
-        means = means[_holds(study, alpha)[factor]]
+        means = means[false_discovery(_p_values(study)[factor]) <= alpha]
         if len(means):
             spans = means.max(axis=1) - means.min(axis=1)
             name = spans.idxmax()
@@ -72,11 +57,10 @@ def about_factors(study: Profile, *, alpha: float = 0.05) -> list[Paragraph]:
             where = f", most on {name}" if len(means) > 1 else ""
             text += f"{where}: {high} averages {printed(study, name, spans.max())} above {low}"
         said.append((factor, f"{text}."))
-    advice = "A small interaction may still exist."
-    if found := interacting(study, alpha=alpha):
+    p, advice = _p_interaction(study), "A small interaction may still exist."
+    if _where(p, alpha):
         advice = "There the effect of one depends on the other, so go by the combinations."
-        others = [name for name in study.attributes if name not in found]
-        if 0 < len(others) <= 4:
+        if 0 < len(others := p.index[p > alpha]) <= 4:
             advice += f" None was shown on {listing(others)}."
     return [*said, (f"{effects_finding(study, alpha=alpha)}.", advice)]
 
@@ -132,14 +116,26 @@ def replicate_sentences(study: Profile, *, alpha: float = 0.05) -> str:
     )
 
 
-def _holds(study: Profile, alpha: float) -> pd.DataFrame:
-    """Attributes × terms: whether each passes after allowing for the number of attributes."""
-    p = wide(profile.effects(study)["p_value"])[list(profile.model(study).terms)]
-    return p.apply(false_discovery) <= alpha
+def _term_name(term: str) -> str:
+    return term.replace(":", " × ")
 
 
-def _share(study: Profile, names: list[str]) -> str:
-    total = len(study.attributes)
-    if len(names) <= 2:
-        return listing(names)
-    return f"{'all' if len(names) == total else f'{len(names)} of the'} {total} attributes"
+def _p_values(study: Profile) -> pd.DataFrame:
+    """Attributes × the factors and their interactions."""
+    return wide(profile.effects(study)["p_value"])[list(profile.model(study).terms)]
+
+
+def _p_interaction(study: Profile) -> pd.Series:
+    """For each attribute, the test of any interaction: three factors have four of them."""
+    p = _p_values(study).drop(columns=list(study.factors))
+    return p.min(axis=1) * p.count(axis=1)
+
+
+def _where(p: pd.Series, alpha: float) -> str:
+    """The attributes that pass, and how many still do when their number is allowed for."""
+    found, firm = p.index[p <= alpha], int((false_discovery(p) <= alpha).sum())
+    if not firm:
+        return ""
+    share = f"{'all' if len(found) == len(p) else f'{len(found)} of the'} {len(p)} attributes"
+    doubt = f" ({len(found) - firm} unconfirmed)" if firm < len(found) else ""
+    return f"on {listing(found) if len(found) <= 2 else share}{doubt}"

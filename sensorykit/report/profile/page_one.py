@@ -34,11 +34,12 @@ def summary(
         opening += products.wishes_in_words(study, wishes, alpha=alpha)
     if study.control:
         lead_in = f"{products.control_finding(study, alpha=alpha)}."
-        opening.append((lead_in, "No difference shown does not mean no difference."))
+        opening.append((lead_in, products.nearest_to_control(profiled(study))))
         heading = f"Against the control, in {unit(study)}"
     else:
         opening.append(_separation(profiled(study), alpha))
-        heading = f"What is alike and what stands apart, in {unit(study)}"
+        subject = "What matters" if study.factors else "What is alike and what stands apart"
+        heading = f"{subject}, in {unit(study)}"
     if study.ticks:
         opening += [p for name in study.scored for p in products.ranking(study, name, alpha=alpha)]
     return Summary(
@@ -124,7 +125,7 @@ def _findings(study: Profile, alpha: float) -> list[Paragraph]:
             return [*factors, *said]
     while lines(said) >= room and len(said) > 1:
         said.pop()
-    return [*factors, *said, "The figure shows the other products."]
+    return [*factors, *said, "The tables of the findings have the other products."]
 
 
 def _cautions(study: Profile, alpha: float) -> Iterator[str]:

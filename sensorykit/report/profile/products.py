@@ -1,6 +1,7 @@
 """Sentences on the products: which are alike, which stand apart, and by how much."""
 
 from collections.abc import Sequence
+from math import comb
 
 import numpy as np
 import pandas as pd
@@ -43,7 +44,8 @@ def about_sets(study: Profile, most: int, *, alpha: float = 0.05) -> list[Paragr
     standouts = profile.standouts(study, alpha=alpha)
     directions = wide(standouts["direction"]).loc[confirmed(study, alpha)]
     said: list[Paragraph] = []
-    for members in alike(study, alpha=alpha):
+    sets = alike(study, alpha=alpha)
+    for members in sets:
         first, second = (apart.index.get_level_values(k).isin(members) for k in range(2))
         one, clauses = len(members) == 1, []
         if not one:
@@ -59,6 +61,8 @@ def about_sets(study: Profile, most: int, *, alpha: float = 0.05) -> list[Paragr
             sentences.append(f"{subject} {marks}.")
         name = product_name(members[0]) if one else _product_names(members)
         said.append((name, " ".join(sentences) or "could not be compared with the others."))
+    if (~apart).sum() > sum(comb(len(members), 2) for members in sets):
+        said.append("Some products from different lines were not told apart either: see the letters.")
     return said
 
 
@@ -126,6 +130,17 @@ def about_control(study: Profile, most: int, *, alpha: float = 0.05) -> list[Par
     if unknown := [product for product in plain if product not in compared]:
         said.append((_product_names(unknown), "could not be compared with the control."))
     return said
+
+
+def nearest_to_control(study: Profile) -> str:
+    """The product whose largest difference from the control is the smallest."""
+    means = profile.mean_table(study).dropna(axis=1)
+    gaps = (means.drop(index=study.control) - means.loc[study.control]).abs()
+    if len(gaps) < 2 or gaps.empty:
+        return ""
+    nearest = gaps.max(axis=1).idxmin()
+    size = printed(study, gaps.loc[nearest].idxmax(), gaps.loc[nearest].max())
+    return f"Nearest to it is {nearest}, whose means all lie within {size} {unit(study)}."
 
 
 def wishes_in_words(study: Profile, wishes: Wishes, *, alpha: float = 0.05) -> list[Paragraph]:
