@@ -16,14 +16,36 @@ from numpy.typing import ArrayLike
 from ..study import Array
 from .style import FONT, INK, PALE, SMALL_FONT, WIDTH, literal, new_figure, styled
 
+Margins = tuple[float, float, float, float]  # inches left of, right of, below and above a panel
+
 
 @styled
 def panels(
-    n: int, columns: int = 3, height: float = 2.0, *, share: bool = False
+    n: int,
+    columns: int = 3,
+    height: float = 2.0,
+    *,
+    share: bool = False,
+    margins: Margins | None = None,
 ) -> tuple[Figure, list[Axes]]:
-    """A page-wide figure with `n` axes in rows of `columns`, each row `height` inches tall."""
+    """A page-wide figure with `n` axes in rows of `columns`, each row `height` inches tall.
+
+    Given `margins`, the panels are placed by them. That draws in half the time of a layout that
+    measures every label.
+    """
     rows = -(-n // columns)
-    figure = new_figure(WIDTH, rows * height)
+    figure = new_figure(WIDTH, rows * height, "constrained" if margins is None else "none")
+    if margins is not None:
+        left, right, bottom, top = margins
+        wide, tall = figure.get_size_inches()
+        figure.subplots_adjust(
+            left=left / wide,
+            right=1 - right / wide,
+            bottom=bottom / tall,
+            top=1 - top / tall,
+            wspace=(left + right) / (wide / columns - left - right),
+            hspace=(bottom + top) / (tall / rows - bottom - top),
+        )
     first = figure.add_subplot(rows, columns, 1)
     shared = first if share else None
     rest = [
@@ -130,8 +152,8 @@ def label_points(
     """
     figure = ax.figure.figure
     # A grid of panels would be laid out once for each, and only gains room when that is done.
-    if len(figure.axes) == 1:
-        figure.draw_without_rendering()
+    if len(figure.axes) == 1 and (layout := figure.get_layout_engine()):
+        layout.execute(figure)
     ax.autoscale_view()
     ax.apply_aspect()
     to_points = 72 / figure.dpi

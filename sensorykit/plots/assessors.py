@@ -116,6 +116,7 @@ def interaction(
         ax.legend(key.values(), key, fontsize=SMALL_FONT)
     named = [require_choice(who, study.assessors, "assessor") for who in flagged]
     _pick_out(ax, {who: cells[study.assessors.index(who)] for who in named[: len(HIGHLIGHTS)]})
+    ax.locator_params(axis="y", nbins=4)
     arrange.column_labels(ax, [study.products[k] for k in order], arrange.inches(ax))
     ax.set(title=arrange.wrapped(attribute, 26, lines=2), ylabel="Mean score")
     return ax
@@ -200,7 +201,7 @@ def p_mse(
     if assessor is not None:
         assessor = require_choice(assessor, assessors, "assessor")
         ax.plot(*points[who == assessor].T, "D", ms=3.6, mew=0, color=RED)
-        title = attribute or f"Assessor {assessor}"
+        title = attribute or (f"Assessor {assessor}" if assessor.isdigit() else assessor)
     ax.axhline(alpha, color=GREY, ls="--", lw=0.8)
     ax.set(xlabel="MSE", ylabel="p-value", ylim=(-0.06, 1.04))
     ax.set_title(arrange.wrapped(title, 26))

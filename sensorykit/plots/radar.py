@@ -117,7 +117,9 @@ def _draw(
 ) -> None:
     """`drop` is how far below the web its legend starts, as a share of its height."""
     low, high = table.min(axis=None), table.max(axis=None)
-    rings = MaxNLocator(5, steps=[1, 2, 5, 10]).tick_values(max(low - (high - low) / 4, min(low, 0)), high)
+    rings = MaxNLocator(5, steps=[1, 2, 5, 10]).tick_values(
+        max(low - (high - low) / 4, min(low, 0)), high
+    )
     angles = np.linspace(0, 2 * np.pi, len(table.columns) + 1)
     web.set(theta_zero_location="N", theta_direction=-1, ylim=(rings[0], rings[-1]))
     web.set_axis_off()

@@ -57,7 +57,8 @@ def styled(plot: Callable[P, R]) -> Callable[P, R]:
 
     @wraps(plot)
     def draw(*args: P.args, **kwargs: P.kwargs) -> R:
-        with mpl.rc_context(RC):
+        # A fixed height spares each title a measuring of its axes at every draw.
+        with mpl.rc_context(RC | {"axes.titley": 1.0}):
             return plot(*args, **kwargs)
 
     return draw

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from importlib.metadata import version
 from math import ceil
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import pandas as pd
 
@@ -165,17 +165,17 @@ def assessor_warnings(study: Study) -> list[str]:
 
 
 def panel_pages(
-    names: Sequence[str], columns: int, height: float, *, share: bool = False
+    names: Sequence[str], columns: int, height: float, **layout: Any
 ) -> Iterator[Panels]:
     """Grids with a panel for each name, each row `height` inches tall, none over half a page.
 
-    Yields each figure, with its axes by name.
+    Yields each figure, with its axes by name. `layout` goes to `plots.panels`.
     """
     from ..plots import panels
 
     rows = max(int(HALF_PAGE // height), 1)
     for page in pages(names, rows * columns, row=columns):
-        figure, axes = panels(len(page), columns, height, share=share)
+        figure, axes = panels(len(page), columns, height, **layout)
         yield figure, dict(zip(page, axes, strict=True))
 
 

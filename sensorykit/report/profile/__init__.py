@@ -15,8 +15,11 @@ from .paging import (
     factor_pages,
     interaction_pages,
     map_pages,
+    null_pages,
+    p_mse_pages,
     performance_pages,
     spider_pages,
+    tucker_pages,
 )
 from .panel import (
     assessor_table,
@@ -48,10 +51,6 @@ from .tables import (
 )
 
 __all__ = [
-    "own_attributes",
-    "own_standing",
-    "own_table",
-    "to_practise",
     "assessor_table",
     "clearest",
     "control_finding",
@@ -71,7 +70,12 @@ __all__ = [
     "map_words",
     "methods_table",
     "most_flagged",
+    "null_pages",
     "order_sentence",
+    "own_attributes",
+    "own_standing",
+    "own_table",
+    "p_mse_pages",
     "performance_pages",
     "range_finding",
     "replicate_sentences",
@@ -82,7 +86,9 @@ __all__ = [
     "standing_finding",
     "standings",
     "summary",
+    "to_practise",
     "training",
+    "tucker_pages",
     "verdict_finding",
     "verdict_table",
     "wish_table",

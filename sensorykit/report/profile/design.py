@@ -31,7 +31,9 @@ def effects_table(study: Profile, *, alpha: float = 0.05) -> pd.DataFrame:
 def effects_finding(study: Profile, *, alpha: float = 0.05) -> str:
     """On how many attributes the factors interact."""
     where = _where(_p_interaction(study), alpha)
-    return f"{listing(study.factors)} {f'interact {where}' if where else 'were not shown to interact'}"
+    return (
+        f"{listing(study.factors)} {f'interact {where}' if where else 'were not shown to interact'}"
+    )
 
 
 def factor_finding(study: Profile, factor: str, *, alpha: float = 0.05) -> str:

@@ -55,7 +55,8 @@ def show_overview(study: Profile, rows: int, *, alpha: float = 0.05) -> bool:
     """Page one's figure, on the `rows` clearest attributes. Returns whether it holds everything."""
     study = profiled(study)
     names = clearest(profile.verdicts(study, alpha=alpha), rows)
-    part, shown = study.select(names), study.products[:MAP_COLUMNS]
+    part = study if len(names) == len(study.attributes) else study.select(names)
+    shown = study.products[:MAP_COLUMNS]
     single = len(study.attributes) == 1 and len(study.products) <= rows
     which = f" on the {len(names)} clearest attributes" if names != list(study.attributes) else ""
     if not single and shown != study.products:

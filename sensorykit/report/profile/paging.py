@@ -69,9 +69,27 @@ def factor_pages(study: Profile) -> Iterator[Panels]:
 
 
 def interaction_pages(study: Profile, attributes: Sequence[str]) -> Iterator[Panels]:
-    """A panel for each attribute, with room under it for the products' names."""
-    columns = min(3 if len(study.products) <= 14 else 2, len(attributes))
-    names = arrange.column_height(
-        study.products, 55 * WIDTH / max(columns, 1) / len(study.products)
-    )
-    return panel_pages(attributes, columns, 1.25 + names)
+    """A panel for each attribute, with room for the products below and for assessors beside it."""
+    columns = 3 if len(study.products) <= 14 and len(attributes) > 2 else 2
+    left, right, top = 0.3, 0.42, _title_height(attributes, 26)
+    room = 72 * (WIDTH / columns - left - right) / len(study.products)
+    bottom = 0.18 + arrange.column_height(study.products, room)
+    return panel_pages(attributes, columns, 0.9 + bottom + top, margins=(left, right, bottom, top))
+
+
+def p_mse_pages(assessors: Sequence[str]) -> Iterator[Panels]:
+    """A panel for each of up to 36 assessors, on the same axes."""
+    return panel_pages(assessors[:36], 4, 1.25, share=True, margins=(0.1, 0.05, 0.1, 0.2))
+
+
+def tucker_pages(attributes: Sequence[str]) -> Iterator[Panels]:
+    top = _title_height(attributes, 20)
+    return panel_pages(attributes, 5, 1.2 + top, margins=(0.02, 0.02, 0.02, top))
+
+
+def null_pages(methods: Sequence[str]) -> Iterator[Panels]:
+    return panel_pages(methods, 3, 1.6, margins=(0.5, 0.05, 0.42, 0.2))
+
+
+def _title_height(titles: Sequence[str], letters: int) -> float:
+    return 0.35 if any(len(title) > letters for title in titles) else 0.2

@@ -13,7 +13,7 @@ from ...plots.products import wide
 from ...plots.units import printed
 from ...profile import ProductMap
 from ...show import Paragraph
-from ...study import Profile
+from ...study import Profile, once
 from ...wishes import STRONGER, WEAKER, Wishes, best_candidates, parsed
 from ...words import count, listing, percent
 from ..parts import product_name
@@ -62,7 +62,9 @@ def about_sets(study: Profile, most: int, *, alpha: float = 0.05) -> list[Paragr
         name = product_name(members[0]) if one else _product_names(members)
         said.append((name, " ".join(sentences) or "could not be compared with the others."))
     if (~apart).sum() > sum(comb(len(members), 2) for members in sets):
-        said.append("Some products from different lines were not told apart either: see the letters.")
+        said.append(
+            "Some products from different lines were not told apart either: see the letters."
+        )
     return said
 
 
@@ -185,14 +187,14 @@ def range_finding(
     study: Profile, products: Sequence[str] | None = None, *, alpha: float = 0.05
 ) -> str:
     """The largest clear difference between two of `products`, by default of all."""
-    pairs = profile.pairwise(study, alpha=alpha).query("differ").reset_index()
+    pairs = _pairs(study, alpha).query("differ").reset_index()
     among = pairs[["product", "other"]].isin(products or study.products).all(axis=1)
     if not among.any():
-        return "No two of these products were shown to differ"
+        return "No difference between two of these products is confirmed"
     row = pairs.loc[pairs["difference"][among].abs().idxmax()]
     high, low = row[["product", "other"]] if row["difference"] > 0 else row[["other", "product"]]
     size = printed(study, row["attribute"], abs(row["difference"]))
-    points = unit(study.select(row["attribute"]))
+    points = "percentage points" if row["attribute"] in study.ticks else "points"
     return f"{product_name(high)} lies {size} {points} above {low} on {row['attribute']}"
 
 
@@ -228,6 +230,7 @@ def map_words(found: ProductMap) -> str:
     return text
 
 
+@once
 def _pairs(study: Profile, alpha: float) -> pd.DataFrame:
     """The pairs of products, with `differ` only on confirmed attributes."""
     pairs = profile.pairwise(study, alpha=alpha)
@@ -241,6 +244,7 @@ def _apart(pairs: pd.DataFrame) -> pd.Series:
     return by_pair["differ"].any() | (by_pair["p_value"].count() == 0)
 
 
+@once
 def _deviations(study: Profile) -> pd.DataFrame:
     means = profile.mean_table(study)
     return means - means.mean()
