@@ -96,7 +96,7 @@ def servings(study: Study) -> str:
 
 def product_name(label: str) -> str:
     """A bare number or letter reads badly at the start of a line."""
-    return f"Product {label}" if label.isdigit() or len(label) == 1 else label
+    return f"Product {label}" if len(label) == 1 or not any(map(str.isalpha, label)) else label
 
 
 def design_table(study: Study) -> pd.DataFrame:

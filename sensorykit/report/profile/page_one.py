@@ -98,10 +98,12 @@ def _design(study: Profile) -> str:
 def _separation(study: Profile, alpha: float) -> Paragraph:
     verdicts, spans = profile.verdicts(study, alpha=alpha), products.ranges(study, alpha)
     others = verdicts.index[~verdicts["significant"] & verdicts["p_value"].notna()]
+    if not verdicts["survives"].any():
+        spans = spans[:0]
     rest = []
     if len(spans) and len(verdicts) > 1:
         sizes = [f"{name} ({printed(study, name, span)})" for name, span in spans[:3].items()]
-        rest.append(f"Highest and lowest lie furthest apart on {listing(sizes)}.")
+        rest.append(f"The widest gaps, in {unit(study)}, are on {listing(sizes)}.")
     if len(spans) and len(others):
         rest.append(f"No difference was shown on {listing(others, most=4)}, though one may exist.")
     elif len(others):

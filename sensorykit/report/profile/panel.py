@@ -9,6 +9,7 @@ from ...profile.standing import DIFFERS, FOLLOWS, NOT_SHOWN
 from ...show import Paragraph
 from ...study import Profile
 from ...words import count, listing, number
+from .products import confirmed
 
 LARGEST_PANEL = 50  # more assessors than this, with no replicates, are taken to be consumers
 TRAINING = {
@@ -31,7 +32,7 @@ def why_no_standing(study: Profile, alpha: float) -> str:
     """Why nobody could be shown to follow the panel; empty if they could."""
     if study.servings.astype(bool).sum(axis=1).max() <= 3:
         return "three products or fewer are too few to show who follows the panel"
-    if not profile.verdicts(study, alpha=alpha)["survives"].any():
+    if not confirmed(study, alpha):
         return "the panel did not clearly separate the products, so there is nothing to follow"
     return ""
 
@@ -72,9 +73,9 @@ def standings(study: Profile, *, alpha: float = 0.05) -> list[Paragraph]:
         said.append(
             "Without repeat servings, nobody's discrimination or consistency can be tested."
         )
-    elif len(counts):
+    elif len(counts) and confirmed(study, alpha):
         total = int(profile.verdicts(study, alpha=alpha)["significant"].sum())
-        fewest = counts[counts <= counts.median() / 3]
+        fewest = lagging(counts)
         lines = [f"{_assessors(own.index)} on {n or 'none'}" for n, own in fewest.groupby(fewest)]
         text = [
             f"Of the {count(total, 'attribute')} on which the panel separates the products, a "
@@ -84,6 +85,12 @@ def standings(study: Profile, *, alpha: float = 0.05) -> list[Paragraph]:
             text.append(f"The fewest: {'; '.join(lines)}.")
         said.append(("Telling the products apart.", " ".join(text)))
     return said
+
+
+def lagging(counts: pd.Series) -> pd.Series:
+    """The counts of discrimination that lie far below the typical one, if that is not itself low."""
+    counts = counts.dropna().astype(int)
+    return counts[(counts <= counts.median() / 3) & (counts.median() >= 3)]
 
 
 def without_outliers(
@@ -182,7 +189,7 @@ def panel_cautions(study: Profile, alpha: float) -> list[str]:
     said = []
     if differs.any():
         said.append(f"{standing_finding(study, alpha=alpha)}.")
-    if silent := int((table["discriminates"] == 0).sum()):
+    if silent := int((lagging(table["discriminates"]) == 0).sum()):
         said.append(f"{count(silent, 'assessor')} told the products apart on no attribute.")
     if n := int(flags.sum()):
         said.append(f"{count(n, 'assessor')} would gain from training on some attribute.")

@@ -52,7 +52,7 @@ def about_sets(study: Profile, most: int, *, alpha: float = 0.05) -> list[Paragr
             spread = np.ptp(profile.mean_table(study).loc[members], axis=0)
             widest = printed(study, spread.idxmax(), spread.max())
             clauses.append(f"were not told apart (their means lie within {widest})")
-        if apart[first != second].all():
+        if apart[first != second].all() and not apart.all():
             clauses.append(f"{'stands' if one else 'stand'} apart from all the others")
         marks = _marks(study, members, directions, most) or _one_pair(study, members, pairs)
         sentences = [f"{', and '.join(clauses)}."] if clauses else []
@@ -61,7 +61,9 @@ def about_sets(study: Profile, most: int, *, alpha: float = 0.05) -> list[Paragr
             sentences.append(f"{subject} {marks}.")
         name = product_name(members[0]) if one else _product_names(members)
         said.append((name, " ".join(sentences) or "could not be compared with the others."))
-    if (~apart).sum() > sum(comb(len(members), 2) for members in sets):
+    if apart.all():
+        said.insert(0, "Every product differs from every other, on one attribute at least.")
+    elif (~apart).sum() > sum(comb(len(members), 2) for members in sets):
         said.append(
             "Some products from different lines were not told apart either: see the letters."
         )
@@ -171,6 +173,8 @@ def verdict_finding(verdicts: pd.DataFrame) -> str:
         return "The products could not be compared"
     if not n:
         return "No attribute was shown to separate the products"
+    if not verdicts["survives"].any():
+        return "No difference between the products is confirmed"
     if total == 1:
         return f"The products differ on {verdicts.index[0]}"
     return f"The products differ on {'all' if n == total else f'{n} of the'} {total} attributes"

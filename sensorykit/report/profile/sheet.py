@@ -8,7 +8,7 @@ from ...profile.standing import DIFFERS, FOLLOWS
 from ...show import Paragraph
 from ...study import Profile
 from ...words import count, listing
-from .panel import why_no_standing
+from .panel import lagging, why_no_standing
 
 # The most useful first.
 PRACTICE = {
@@ -84,11 +84,11 @@ def to_practise(
         if flags[flag].any()
     ]
     table = profile.assessor_summary(study, alpha=alpha)
-    counts, judged = table["discriminates"].dropna(), _judged(study, assessor, alpha)
+    judged = _judged(study, assessor, alpha)
     weakest = listing(judged["correlation"].fillna(0).nsmallest(3).index)
     if weakest and table.loc[assessor, "standing"] == DIFFERS:
         advice.append(("Taste along with the panel leader.", f"Start with {weakest}."))
-    if assessor in counts and counts[assessor] < counts.median() / 3:
+    if assessor in lagging(table["discriminates"]).index:
         text = "Rank a few references that lie close together, and then do it again blind."
         advice.append(("Sharpen small differences.", text))
     return advice[:most] or ["Nothing stands out beyond chance. Keep scoring as you do."]
