@@ -11,7 +11,6 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
 from matplotlib.textpath import text_to_path
-from numpy.typing import ArrayLike
 
 from ..study import Array
 from .style import FONT, INK, PALE, SMALL_FONT, WIDTH, literal, new_figure, styled
@@ -58,11 +57,14 @@ def wrapped(label: str, width: int = 32, lines: int = 4) -> str:
     """A user's label as typed, on further lines if it is long. Past `lines`, its middle goes."""
     if len(label) <= width:
         return literal(label)
-    text, kept = label, width * lines
-    while len(parts := textwrap.wrap(text, width)) > lines:
+    # A word may run a little over, rather than be broken.
+    words = [part for word in label.split() for part in textwrap.wrap(word, int(1.3 * width))]
+    text, kept = " ".join(words), len(words)
+    while kept > 1 and len(textwrap.wrap(text, width, break_long_words=False)) > lines:
         kept -= 1
-        text = f"{label[: kept // 2]}…{label[-kept // 2 :]}"
-    return literal("\n".join(parts))
+        start, end = words[: kept - kept // 2], words[len(words) - kept // 2 :]
+        text = f"{' '.join(start)}… {' '.join(end)}"
+    return literal(textwrap.fill(text, width, break_long_words=False))
 
 
 def row_labels(ax: Axes, labels: Sequence[str]) -> None:
@@ -114,19 +116,6 @@ def runs(labels: Sequence[str], groups: Mapping[str, Sequence[str]]) -> list[tup
         positions = list(run)
         found.append((name, positions[0], positions[-1]))
     return found if groups else []
-
-
-def shade_cells(ax: Axes, shades: ArrayLike, **style: Any) -> None:
-    """A table's cells, each centred on its row and column number."""
-    y, x = (np.arange(size + 1) - 0.5 for size in np.shape(shades))
-    ax.pcolormesh(x, y, shades, **style)
-
-
-def as_grid(ax: Axes) -> None:
-    """Dress axes as a table: headers on top, and no frame or ticks."""
-    ax.xaxis.tick_top()
-    ax.tick_params(length=0)
-    ax.spines[:].set_visible(False)
 
 
 def inches(ax: Axes) -> float:

@@ -18,7 +18,21 @@ from ..study import Array, Profile
 from . import arrange
 from .heat import heat_map
 from .products import wide
-from .style import BLUE, GREEN, GREY, INK, ORANGE, PALE, PINK, RED, SMALL_FONT, WIDTH, axes, styled
+from .style import (
+    BLUE,
+    GREEN,
+    GREY,
+    INK,
+    ORANGE,
+    PALE,
+    PINK,
+    RED,
+    SMALL_FONT,
+    WIDTH,
+    Look,
+    axes,
+    styled,
+)
 
 FLAG_LETTERS = {
     "reversed": "R",
@@ -162,10 +176,10 @@ def own_scores(study: Profile, assessor: str, *, ax: Axes | None = None) -> Axes
         title = arrange.wrapped(name, 20 if columns == 5 else 24, lines=2 if rows < 5 else 1)
         ax.text(left + 0.12, bottom + 0.71, title, size=SMALL_FONT, va="bottom", linespacing=1)
         for height, end in ((0.02, low), (0.64, high)) if left == 0 else ():
-            look = {"size": SMALL_FONT, "color": GREY, "ha": "right", "va": "center"}
+            look: Look = {"size": SMALL_FONT, "color": GREY, "ha": "right", "va": "center"}
             ax.text(0.1, bottom + height, f"{end:.3g}", **look)
     ax.add_collection(LineCollection(lines, color=GREY, lw=1.2))
-    ax.scatter(*np.vstack(dots).T, s=7, color=BLUE, lw=0, zorder=3)
+    ax.plot(*np.vstack(dots).T, "o", ms=2.8, mew=0, color=BLUE)
     ax.set(xlim=(0, columns), ylim=(0.95 - rows, 0.95))
     ax.set_axis_off()
     return ax

@@ -13,7 +13,7 @@ from ..study import Profile
 from ..words import percent
 from . import arrange
 from .products import marked_map, wide
-from .style import BLUE, GREY, MARKERS, PALETTE, RED, SMALL_FONT, axes, literal, styled
+from .style import BLUE, GREY, MARKERS, PALETTE, RED, SMALL_FONT, Look, axes, literal, styled
 from .units import stretch
 
 SIDES = {"higher": (RED, ">"), "lower": (BLUE, "<"), "": (GREY, "o")}
@@ -97,7 +97,11 @@ def factor_interaction(
     arrange.column_labels(ax, levels, arrange.inches(ax))
     ax.set(title=arrange.wrapped(attribute, 26), xlabel=literal(along))
     if legend:
-        above = {"loc": "outside upper center", "ncols": min(len(key), 6), "fontsize": SMALL_FONT}
+        above: Look = {
+            "loc": "outside upper center",
+            "ncols": min(len(key), 6),
+            "fontsize": SMALL_FONT,
+        }
         title = literal(", ".join(others))
         ax.figure.legend(key.values(), key, title=title, **above)
     return ax
@@ -116,7 +120,7 @@ def serving_order(study: Profile, attribute: str, *, ax: Axes | None = None) -> 
     left -= left.groupby(study.keys[:, 0]).transform("mean")
     ax = axes(ax, 4.2, 2.6)
     ax.axhline(0, color=GREY, lw=0.8, zorder=0)
-    look = {"color": BLUE, "marker": "o", "err_kws": {"lw": 0}}
+    look: Look = {"color": BLUE, "marker": "o", "err_kws": {"lw": 0}}
     sns.lineplot(
         x=study.positions, y=left * stretch(study)[attribute], errorbar="se", ax=ax, **look
     )

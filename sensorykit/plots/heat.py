@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.colors import Colormap
 
 from . import arrange
-from .style import GREY, INK, LOW_TO_HIGH, SMALL_FONT, WIDTH, axes, styled
+from .style import GREY, INK, LOW_TO_HIGH, SMALL_FONT, WIDTH, Look, axes, styled
 
 ROW = 0.19  # inches
 
@@ -78,7 +78,7 @@ def heat_map(
     arrange.row_labels(ax, rows)
     arrange.column_labels(ax, named, width - margin)
     if key:
-        below = {"loc": "upper right", "bbox_to_anchor": (1, 0), "ncols": key_columns}
+        below: Look = {"loc": "upper right", "bbox_to_anchor": (1, 0), "ncols": key_columns}
         ax.legend(key.values(), key, fontsize=SMALL_FONT, columnspacing=1.2, **below)
     return ax
 

@@ -14,7 +14,7 @@ from ..study import Profile
 from ..words import MISSING
 from . import arrange
 from .heat import heat_map
-from .style import BLUE, GREY, MAX_HEIGHT, WIDTH, axes, colours, styled
+from .style import BLUE, GREY, MAX_HEIGHT, WIDTH, Look, axes, colours, styled
 from .units import printed, stretch
 
 MARKS = {"high": "▲", "low": "▼", "higher": "▲", "lower": "▼", "": ""}
@@ -57,7 +57,7 @@ def scores(study: Profile, attribute: str, *, ax: Axes | None = None) -> Axes:
     given = [own[np.isfinite(own)] for own in cube.transpose(1, 0, 2)]
     ax = axes(ax, 4.5, 0.8 + arrange.row_height(study.products, 0.3) * len(given))
     palette = list(colours(study.products).values())
-    look = {"cut": 0, "inner": "quart", "linewidth": 0.6, "alpha": 0.5}
+    look: Look = {"cut": 0, "inner": "quart", "linewidth": 0.6, "alpha": 0.5}
     sns.violinplot(given, orient="h", palette=palette, ax=ax, **look)
     arrange.row_labels(ax, study.products)
     ax.set(title=arrange.wrapped(attribute), xlabel="Score, with its median and quartiles")
@@ -123,10 +123,10 @@ def product_map(
 
     spans = np.ptp([*places, *tips], axis=0) + found.ellipses["height"].fillna(0).max() / 2
     ax = axes(ax, WIDTH, float(np.clip(0.8 + 6 * spans[1] / max(spans[0], 1e-9), 3.2, 4.2)))
-    ax.scatter(*places.T, c=list(colour.values()), zorder=3)
+    ax.scatter(places[:, 0], places[:, 1], c=list(colour.values()), zorder=3)
     for product, (width, height, angle) in found.ellipses.dropna().iterrows() if ellipses else ():
         centre, tint = tuple(found.scores.loc[product]), colour[product]
-        look = {"fc": (tint, 0.04), "ec": (tint, 0.6), "lw": 0.6}
+        look: Look = {"fc": (tint, 0.04), "ec": (tint, 0.6), "lw": 0.6}
         ax.add_patch(Ellipse(centre, width, height, angle=angle, **look))
     if len(tips):
         look = {"color": GREY, "alpha": 0.6, "width": 0.0012, "headwidth": 9, "headlength": 10}

@@ -16,7 +16,7 @@ from .. import profile
 from ..errors import DataError, require_choice
 from ..study import Profile
 from . import arrange
-from .style import GREY, INK, MARKERS, PALE, SMALL_FONT, WIDTH, colours, new_figure, styled
+from .style import GREY, INK, MARKERS, PALE, SMALL_FONT, WIDTH, Look, colours, new_figure, styled
 from .units import stretch
 
 MOST_OVERLAID = 5
@@ -134,7 +134,12 @@ def _draw(
     colour, key = colours(study.products), dict[str, Artist]()
     for k, name in enumerate(products):
         shape = np.append(table.loc[name], table.loc[name].iloc[0])
-        look = {"color": colour[name], "marker": MARKERS[k % len(MARKERS)], "ms": 2.2, "lw": 1}
+        look: Look = {
+            "color": colour[name],
+            "marker": MARKERS[k % len(MARKERS)],
+            "ms": 2.2,
+            "lw": 1,
+        }
         if name == study.control:
             look |= {"color": INK, "ls": "--"}
         key[arrange.wrapped(name, 18, lines=3)] = web.plot(angles, shape, **look)[0]
@@ -143,7 +148,7 @@ def _draw(
         key["Average"] = web.fill(angles, average, color=GREY, alpha=0.2, lw=0)[0]
     widest = max(arrange.text_width(name, SMALL_FONT) for name in key)
     room = 72 * WIDTH / max(round(WIDTH / (arrange.inches(web) + 2 * _margin(table)[0]) - 0.45), 1)
-    below = {"loc": "upper center", "bbox_to_anchor": (0.5, -drop), "borderpad": 0}
+    below: Look = {"loc": "upper center", "bbox_to_anchor": (0.5, -drop), "borderpad": 0}
     look = {"fontsize": SMALL_FONT, "columnspacing": 1, "ncols": max(int(room // (widest + 28)), 1)}
     web.legend(key.values(), key, **below, **look)
 
@@ -154,7 +159,7 @@ def _name_spokes(web: PolarAxes, angles: np.ndarray, names: Sequence[str]) -> No
         side, height = np.round([np.sin(angle), np.cos(angle)], 6)
         if along:
             turn = (90 if side >= 0 else 270) - np.degrees(angle)
-            look = {"ha": "left" if side >= 0 else "right", "va": "center", "rotation": turn}
+            look: Look = {"ha": "left" if side >= 0 else "right", "va": "center", "rotation": turn}
         else:
             look = {
                 "ha": "left" if side > 0 else "right" if side < 0 else "center",
@@ -173,6 +178,6 @@ def _mark_groups(web: PolarAxes, step: float, runs: Sequence[tuple[str, int, int
             web.fill_between(arc, 0, 1, transform=edge, color="#f1f3f6", lw=0, zorder=0)
             middle = arc.mean()
             turn = (90 - np.degrees(middle)) % 180 - 90
-            look = {"ha": "center", "va": "center", "style": "italic", "rotation": turn}
+            look: Look = {"ha": "center", "va": "center", "style": "italic", "rotation": turn}
             label = arrange.wrapped(name, 14, lines=2)
             web.text(middle, 0.9, label, transform=edge, size=SMALL_FONT, color=GREY, **look)

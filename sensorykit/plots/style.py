@@ -11,6 +11,7 @@ from matplotlib.figure import Figure
 
 P = ParamSpec("P")
 R = TypeVar("R")
+Look = dict[str, Any]  # properties of a line, a text or a legend
 
 # Inches. Figures print at their own size, so these points are the points on the page.
 WIDTH = 6.5

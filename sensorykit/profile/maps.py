@@ -11,7 +11,7 @@ from ..errors import DataError, require_count, require_probability
 from ..parallel import Seed
 from ..study import Array, Profile
 from .cells import TINY, Attribute, attributes, divide
-from .models import _split_by_sessions as split_by_sessions
+from .models import model
 from .products import mean_table
 from .tables import stacked_index
 
@@ -82,7 +82,7 @@ def pca(
     scores, loadings, explained = _components(effects * weights)
 
     real, ellipses = None, np.full((len(study.products), 3), np.nan)
-    if not _days_or_batches(study):
+    if not model(study).shared_noise:
         shares, noise = _by_assessor(study, list(usable.values()))
         signs = np.random.default_rng(rng).choice([-1.0, 1.0], (n_resamples, len(shares)))
         real, signal = _shown_to_be_real(shares * weights, signs, level)
@@ -100,12 +100,6 @@ def pca(
     )
 
 
-def _days_or_batches(study: Profile) -> bool:
-    """Whether some products' means hold noise that all assessors share, and others' do not."""
-    served = ~np.isnan(study.values).all(axis=1)
-    return study.batches or split_by_sessions(study, served)
-
-
 def _by_assessor(study: Profile, columns: list[Attribute]) -> tuple[Array, Array]:
     """Each assessor's share in the products × attributes of effects, and the noise in it."""
     n = len(study.assessors)
@@ -115,7 +109,9 @@ def _by_assessor(study: Profile, columns: list[Attribute]) -> tuple[Array, Array
         residuals = centred - data.design.centre(data.cells.effects)
         shares[data.assessors, :, k] = centred @ to_effects
         noise[data.assessors, :, k] = residuals @ to_effects
-    return shares, noise * np.sqrt(n / (n - 1))
+    # In an order that their labels do not set, so that codes leave the resamples as they are.
+    order = np.lexsort(noise.reshape(n, -1).round(9).T)
+    return shares[order], noise[order] * np.sqrt(n / (n - 1))
 
 
 def _shown_to_be_real(shares: Array, signs: Array, level: float) -> tuple[int, Array]:

@@ -4,6 +4,7 @@ from itertools import permutations
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 from scipy.special import stdtr
 
 from ..errors import require_probability
@@ -85,7 +86,7 @@ def _profiles(study: Profile) -> tuple[Array, Array]:
     return own, others
 
 
-def _relabellings(products: int) -> Array:
+def _relabellings(products: int) -> NDArray[np.intp]:
     """Orders of the products, one a row, with the true one among them."""
     if products <= MOST_ENUMERATED:
         return np.array(list(permutations(range(products))))

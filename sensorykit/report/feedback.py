@@ -6,12 +6,12 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from .. import profile
 from ..errors import DataError, require_probability
 from ..parallel import progress
 from ..shipped import TEMPLATES
 from ..study import Profile, Study
 from . import outputs
+from .profile.panel import tested
 
 if TYPE_CHECKING:
     from nbformat import NotebookNode
@@ -67,11 +67,8 @@ def write_feedback(
 
     files = {}
     with render.Kernel(source.parent) as kernel:
-        if not profile.model(coded).mixed:
-            options = {"methods": "mam_ca", "n_resamples": permutations, "rng": seed}
-            coded = profile.with_test(coded, profile.permutation_test(coded, **options))
         # The kernel keeps the study, and the study its results, from one sheet to the next.
-        shared: dict[str, Any] = {"study": coded, "alpha": alpha}
+        shared: dict[str, Any] = {"study": tested(coded, permutations, seed), "alpha": alpha}
         for label in progress(study.assessors, "Writing the sheets"):
             variables = {**shared, "assessor": codes[label], "name": label}
             sheet, shared = kernel.execute(notebook, variables=variables), {}

@@ -1,6 +1,10 @@
+from dataclasses import replace
+
 import matplotlib as mpl
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from matplotlib.colors import to_hex
 from matplotlib.text import Text
 from numpy.testing import assert_allclose
@@ -20,6 +24,9 @@ STUDY = sk.simulate.profile(
     error=0.3,
     rng=1,
 )
+CONTROLLED = replace(STUDY, control=STUDY.products[0])
+CROSSED = replace(STUDY, factors={"$Fat$": ("$a", "$a", "_b", "_b"), "Salt": ("_x", "$y^$") * 2})
+ORDERED = replace(STUDY, positions=(STUDY.keys[:, 0] + STUDY.keys[:, 1]) % 4 + 1)
 
 
 @pytest.fixture(scope="module")
@@ -46,6 +53,12 @@ DRAW = {
     "interaction": lambda t: plots.interaction(STUDY, NAMES[0], "1"),
     "p_mse": lambda t: plots.p_mse(STUDY, NAMES[0]),
     "tucker1": lambda t: plots.tucker1(sk.profile.tucker1(STUDY), NAMES[0]),
+    "own_scores": lambda t: plots.own_scores(STUDY, 1),
+    "scores": lambda t: plots.scores(STUDY, NAMES[0]),
+    "control_map": lambda t: plots.control_map(CONTROLLED),
+    "against_control": lambda t: plots.against_control(CONTROLLED, product="plain"),
+    "factor_interaction": lambda t: plots.factor_interaction(CROSSED, NAMES[0]),
+    "serving_order": lambda t: plots.serving_order(ORDERED, NAMES[0]),
     "f_values": plots.f_values,
     "corrected_p_values": plots.corrected_p_values,
     "pareto_tail": lambda t: plots.pareto_tail(t, NAMES[0]),
@@ -120,3 +133,49 @@ def test_figures_2_and_3_plot_the_tests_own_numbers(test):
     other = sk.profile.permutation_test(STUDY, methods="raw", scheme="restricted", n_resamples=99)
     x, y = plots.scheme_comparison(test, other, smallest=1e-300).lines[0].get_data()
     assert_allclose([x, y], [test.wide()["raw"], other.wide()["raw"]])
+
+
+def test_negative_agreement_has_a_colour_of_its_own(test):
+    mesh = plots.performance(STUDY, test=test).collections[0]
+    colours = [[to_hex(colour) for colour in row] for row in mesh.to_rgba(mesh.get_array())]
+    assert colours[0][0] == colours[1][0] and colours[0][0] not in colours[0][1:] + colours[2]
+
+
+def test_a_flagged_assessor_is_named_beside_their_line():
+    ax = plots.interaction(STUDY, "_Sweet", flagged=[1])
+    (name,) = ax.texts
+    own = STUDY.scores("_Sweet")[0].mean(axis=1)
+    assert (name.get_text(), name.get_position()[1]) == ("1", pytest.approx(own[2]))
+
+
+def test_every_web_names_its_spokes_and_groups_and_holds_the_control():
+    study = sk.simulate.profile(4, 7, attributes=["Sweet", "Sour", "Firm"])
+    study = replace(study, control="P4", groups={"Taste": ("Sweet", "Sour")})
+    webs = plots.spiders(study).axes
+    overlaid = [[text.get_text() for text in web.get_legend().get_texts()] for web in webs]
+    assert overlaid == [["P4", "P1", "P2", "P3"], ["P4", "P5", "P6", "P7"]]
+    assert all({*study.attributes, "Taste"} <= set(texts(web)) for web in webs)
+
+
+def test_the_plots_of_a_design_draw_its_means_and_differences(test):
+    means = STUDY.scores("_Sweet").mean(axis=(0, 2))
+    lines = plots.factor_interaction(CROSSED, "_Sweet").lines
+    assert_allclose([line.get_ydata() for line in lines], means.reshape(2, 2).T)
+    intervals = plots.against_control(CONTROLLED, "_Sweet").collections[0].get_segments()
+    assert_allclose(np.mean(intervals, axis=1)[:, 0], means[1:] - means[0])
+
+
+def test_a_private_chart_holds_the_others_mean_and_names_no_product():
+    ax = plots.own_scores(STUDY.select("_Sweet"), "1")
+    cells = STUDY.scores("_Sweet").mean(axis=2)
+    order = np.argsort(cells[1:].mean(axis=0))
+    drawn = [*ax.lines[0].get_ydata(), *ax.collections[0].get_segments()[0][:, 1]]
+    wanted = [*cells[0, order], *cells[1:, order].mean(axis=0)]
+    assert np.corrcoef(drawn, wanted)[0, 1] == pytest.approx(1)
+    assert not set(texts(ax)) & set(PRODUCTS)
+
+
+@given(st.text(st.sampled_from("ab "), min_size=21, max_size=200), st.integers(1, 3))
+def test_a_long_label_keeps_to_its_lines(label, lines):
+    wrapped = plots.arrange.wrapped(label, 20, lines).split("\n")
+    assert len(wrapped) <= lines and max(map(len, wrapped)) <= 27

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
@@ -54,3 +56,15 @@ def test_tucker1_sets_a_reversed_assessor_opposite_the_rest(simulated):
 def test_two_products_make_no_map():
     with pytest.raises(sk.DataError, match="three products"):
         sk.profile.pca(sk.simulate.profile(6, 2, attributes=4))
+
+
+def test_the_assessors_labels_change_nothing(simulated):
+    coded = simulated.anonymised()
+    assert_allclose(sk.profile.pca(coded).ellipses, sk.profile.pca(simulated).ellipses)
+    standing = sk.profile.standing(coded).loc[list(simulated.assessor_codes().values())]
+    assert_allclose(standing["p_follows"], sk.profile.standing(simulated)["p_follows"])
+
+
+def test_no_ellipses_are_drawn_where_batches_move_the_means_too(simulated):
+    found = sk.profile.pca(replace(simulated, batches=True))
+    assert found.real is None and found.ellipses.isna().all(axis=None)

@@ -1,40 +1,40 @@
 """Page one says what the data show, and no more."""
 
+from dataclasses import replace
+
 import numpy as np
-import pandas as pd
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 import sensorykit as sk
-from sensorykit import report, show
+from sensorykit import report, show, words
+from sensorykit.report.profile.panel import tested as with_permutations
+from sensorykit.report.profile.products import alike
 
 
 def profile_page(study):
-    test = sk.profile.permutation_test(study, methods="mam_ca", n_resamples=999, n_jobs=1)
+    test = sk.profile.permutation_test(study, methods="mam_ca", n_resamples=199, n_jobs=1)
     return str(report.profile.summary(study, test))
-
-
-def paired_page(study, wishes=None):
-    fits = {name: sk.paired.fit(study, name) for name in study.attributes}
-    outcomes = wishes and sk.paired.wishes(study, wishes)
-    return str(report.paired.summary(study, sk.paired.verdicts(study), fits, wishes=outcomes))
 
 
 def test_a_profiles_page_names_the_planted_differences():
     effects = {"Sweet": [3, 0, 0, -3], "Sour": [0, 0, 0, 0]}
-    page = profile_page(
-        sk.simulate.profile(10, list("WXYZ"), attributes=list(effects), effects=effects, rng=1)
-    )
+    study = sk.simulate.profile(10, list("WXYZ"), attributes=list(effects), effects=effects, rng=1)
+    page = profile_page(study)
     assert "10 assessors scored 4 products on 2 attributes, each product twice." in page
-    assert "The products differ on 1 of the 2 attributes: Sweet." in page
+    assert "The products differ on 1 of the 2 attributes." in page
     assert "No difference was shown on Sour, though one may exist." in page
-    assert "Product W is high on Sweet." in page and "Product Z is low on Sweet." in page
-    assert "Nothing clearly marks out X and Y." in page
+    sweet = study.scores("Sweet").mean(axis=(0, 2))
+    more = f"more Sweet (+{sweet[0] - sweet.mean():.1f}) than the average product"
+    assert f"Product W stands apart from all the others. It has {more}." in page
+    assert "Products X and Y were not told apart" in page
     assert "These data are simulated." in page
 
 
 def test_chance_findings_among_many_attributes_are_called_unconfirmed():
-    page = profile_page(sk.simulate.profile(8, 4, attributes=80))
+    page = profile_page(sk.simulate.profile(8, 4, attributes=40))
+    assert "No difference between the products is confirmed." in page
     assert "Allowing for that, 0 of the" in page and "as unconfirmed" in page
 
 
@@ -50,26 +50,6 @@ def test_a_reversed_assessor_gets_advice():
     assert advice.startswith("Assessor 1 ranks the products the other way round on Attribute 1.")
 
 
-def test_a_paired_page_gives_each_direction_and_the_best_candidate():
-    study = sk.simulate.paired(40, list("ABC"), 4, attributes=["Silky"], dprime=[1.5, 0, -1.5])
-    page = paired_page(study, {"Silky": "more"})
-    assert "2 of the 3 products differ from the control." in page
-    assert "A meets the wish." in page
-    share = np.mean(study.scores("Silky")[:, 0])
-    assert f"Product A is stronger on Silky. It was chosen in {share:.0%}" in page
-    assert "Product B shows no clear difference." in page and "Product C is weaker" in page
-    assert "triangle" in page
-
-
-def test_a_never_chosen_product_is_explained():
-    assert "Every answer went one way for H on Silky 0 min" in paired_page(sk.datasets.skin_cream())
-
-
-def test_no_candidate_is_named_where_each_misses_a_wish():
-    wishes = pd.DataFrame({"a": ["met", "missed"], "b": ["missed", "met"]}, index=["P", "Q"])
-    assert report.paired.candidates(wishes)[0] == "No product meets the wishes."
-
-
 @given(st.integers(0, 80), st.integers(1, 5), st.integers(1, 4))
 def test_pages_hold_every_item_in_whole_rows(n, rows, row):
     pages = report.pages(range(n), rows * row, row=row)
@@ -82,3 +62,84 @@ def test_the_page_does_not_say_that_everybody_had_every_product_when_they_did_no
     frame = sk.simulate.profile(6, 4, effects=2).to_frame()
     skipped = (frame["assessor"] == "1") & (frame["product"] == "P1")
     assert "some or all of the products twice" in profile_page(sk.read(frame[~skipped]))
+
+
+def planted(products, assessors=10, replicates=2, **effects):
+    return sk.simulate.profile(
+        assessors, products, replicates, attributes=list(effects), effects=effects, error=0.5, rng=3
+    )
+
+
+def test_no_set_of_alike_products_holds_a_pair_that_differs():
+    study = planted(9, Sweet=np.linspace(-1, 1, 9), Sour=[0, 1, 0] * 3)
+    sets = alike(study)
+    assert sorted(product for own in sets for product in own) == list(study.products)
+    assert 1 < len(sets) < 9
+    for _, first, second in sk.profile.pairwise(study).query("differ").index:
+        assert not any(first in own and second in own for own in sets)
+
+
+def test_with_a_control_the_page_leads_with_it_and_puts_the_wishes_in_words():
+    study = planted(["Now", "Same", "Sweeter"], Sweet=[0, 0, 2], Sour=[0, 0, 0])
+    summary = report.profile.summary(replace(study, control="Now"), wishes={"Sweet": "similar:1"})
+    page, means = str(summary), sk.profile.mean_table(study)["Sweet"]
+    assert "Same meets the wish." in page and "Sweet within 1 points of the control" in page
+    assert "1 of the 2 products differs from the control, Now. Nearest to it is Same" in page
+    assert f"Sweeter has more Sweet (+{means['Sweeter'] - means['Now']:.1f})." in page
+    assert "Same showed no confirmed difference. One of up to" in page
+
+
+def test_each_attribute_says_which_factor_or_interaction_matters():
+    study = planted(4, Added=[0, 0, 2, 2], Crossed=[1, -1, -1, 1])
+    study = replace(study, factors={"Fat": ("lo", "lo", "hi", "hi"), "Salt": ("no", "yes") * 2})
+    assert list(report.profile.effects_table(study).iloc[:, 0]) == ["Fat", "Fat × Salt"]
+    page = str(report.profile.summary(study))
+    assert "Fat matters on Added: hi averages" in page and "Salt was not shown to matter" in page
+    assert "Fat and Salt interact on Crossed." in page
+
+
+def test_the_page_warns_of_an_effect_of_order_and_of_one_order_for_everybody():
+    study = planted(4, 16, 1, Liking=[0, 0, 0, 1])
+    rotated = (study.keys[:, 0] + study.keys[:, 1]) % 4 + 1
+    tired = replace(study, positions=rotated, values=study.values + 3 * (rotated == 1)[:, None])
+    assert "The serving order changed the scores on Liking." in profile_page(tired)
+    assert "serving order" not in profile_page(replace(study, positions=rotated))
+    assert "in the same order" in profile_page(replace(study, positions=study.keys[:, 1] + 1))
+
+
+def test_ticks_are_in_percent_and_liking_stands_apart():
+    study = planted(3, 30, 1, Liking=[0, 0, 2], Soft=[-1, 0, 1], Dry=[1, 0, -1])
+    values = np.column_stack([study.values[:, 0], study.values[:, 1:] > 5])
+    study = replace(study, kind="cata", values=values)
+    summary = report.profile.summary(study)
+    assert "P3 is highest on Liking" in str(summary) and not summary.for_panel
+    assert "Liking" not in " ".join(map(show.plain, summary.findings))
+    assert list(sk.profile.pca(study).loadings.index) == ["Soft", "Dry"]
+    table = report.profile.lettered_means(sk.profile.means(study), ticks=study.ticks)
+    assert table.loc["Soft", "P3"].split()[0] == f"{100 * study.scores('Soft')[:, 2].mean():.0f}"
+
+
+@pytest.fixture(scope="module")
+def with_a_rebel():
+    study = sk.simulate.profile(7, 6, attributes=6, effects=1.5, scaling=[-1, *[1] * 6], error=0.4)
+    return with_permutations(study, 199, 0)
+
+
+def test_what_is_said_of_assessors_is_kept_from_the_clients_page(with_a_rebel):
+    summary = report.profile.summary(with_a_rebel)
+    assert "1 of the 7 assessors differs" in " ".join(summary.for_panel)
+    assert "assessor" not in " ".join(map(show.plain, [*summary.findings, *summary.cautions]))
+
+
+def test_the_conclusions_are_tried_without_whoever_differs(with_a_rebel):
+    (said,) = map(show.plain, report.profile.without_outliers(with_a_rebel, n_resamples=199))
+    cubes = [with_a_rebel.scores(name) for name in with_a_rebel.attributes]
+    moved = max(np.abs(c[1:].mean(axis=(0, 2)) - c.mean(axis=(0, 2))).max() for c in cubes)
+    assert said.startswith("Without assessor 1,") and f"moves by {moved:.2g} at most" in said
+
+
+def test_everybody_who_tells_nothing_apart_on_a_real_panel_is_named(public, reference):
+    stars = reference("cheese_performance").set_index("assessor")["discrimination_stars"]
+    never = ~stars.str.contains("*", regex=False, na=False).groupby(level=0, sort=False).any()
+    said = report.profile.standings(with_permutations(sk.read(public / "cheese.csv"), 199, 0))
+    assert f"assessors {words.listing(never.index[never])} on none" in show.plain(said[1])

@@ -137,7 +137,7 @@ def _cautions(study: Profile, alpha: float) -> Iterator[str]:
         yield design.order_sentence(study, alpha=alpha)
     if study.depth.any():
         if names := design.shifted(profile.product_by_replicate(study), alpha=alpha):
-            yield f"The products' differences changed between replicates on {listing(names, most=3)}."
+            yield f"Product differences changed between replicates on {listing(names, most=3)}."
         if names := design.shifted(profile.replicate_effect(study), alpha=alpha):
             yield f"Scores moved between the replicates on {listing(names, most=3)}."
     yield from _doubts(profiled(study), alpha)

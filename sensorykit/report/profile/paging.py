@@ -79,7 +79,7 @@ def interaction_pages(study: Profile, attributes: Sequence[str]) -> Iterator[Pan
 
 def p_mse_pages(assessors: Sequence[str]) -> Iterator[Panels]:
     """A panel for each of up to 36 assessors, on the same axes."""
-    return panel_pages(assessors[:36], 4, 1.25, share=True, margins=(0.1, 0.05, 0.1, 0.2))
+    return panel_pages(assessors[:36], 4, 1.25, share=True, margins=(0.28, 0.02, 0.1, 0.2))
 
 
 def tucker_pages(attributes: Sequence[str]) -> Iterator[Panels]:

@@ -79,7 +79,8 @@ def standings(study: Profile, *, alpha: float = 0.05) -> list[Paragraph]:
         lines = [f"{_assessors(own.index)} on {n or 'none'}" for n, own in fewest.groupby(fewest)]
         text = [
             f"Of the {count(total, 'attribute')} on which the panel separates the products, a "
-            f"typical assessor does so alone on {counts.median():g}, and the best on {counts.max()}."
+            f"typical assessor does so alone on {counts.median():g}, and the best on "
+            f"{counts.max()}."
         ]
         if lines:
             text.append(f"The fewest: {'; '.join(lines)}.")
@@ -88,9 +89,17 @@ def standings(study: Profile, *, alpha: float = 0.05) -> list[Paragraph]:
 
 
 def lagging(counts: pd.Series) -> pd.Series:
-    """The counts of discrimination that lie far below the typical one, if that is not itself low."""
+    """The counts of discrimination far below the typical one, unless that is itself low."""
     counts = counts.dropna().astype(int)
     return counts[(counts <= counts.median() / 3) & (counts.median() >= 3)]
+
+
+def tested(study: Profile, n_resamples: int, rng: int) -> Profile:
+    """The study with its verdicts from these permutations, if its model takes any."""
+    if profile.model(study).mixed:
+        return study
+    test = profile.permutation_test(study, methods="mam_ca", n_resamples=n_resamples, rng=rng)
+    return profile.with_test(study, test)
 
 
 def without_outliers(
@@ -108,9 +117,7 @@ def without_outliers(
         return [(lead_in, "too few scores are left to compare the products.")]
     if rest.products != study.products:
         return [(lead_in, "not every product was scored.")]
-    if not profile.model(rest).mixed:
-        options = {"methods": "mam_ca", "n_resamples": n_resamples, "rng": rng}
-        rest = profile.with_test(rest, profile.permutation_test(rest, **options))
+    rest = tested(rest, n_resamples, rng)
     before, after = (profile.verdicts(s, alpha=alpha)["significant"] for s in (study, rest))
     changes = [
         f"the products {change} on {listing(before.index[changed], most=5)}"
