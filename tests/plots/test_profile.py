@@ -145,7 +145,7 @@ def test_a_flagged_assessor_is_named_beside_their_line():
     ax = plots.interaction(STUDY, "_Sweet", flagged=[1])
     (name,) = ax.texts
     own = STUDY.scores("_Sweet")[0].mean(axis=1)
-    assert (name.get_text(), name.get_position()[1]) == ("1", pytest.approx(own[2]))
+    assert (name.get_text(), name.get_position()[1]) == ("1", pytest.approx(own[1]))
 
 
 def test_every_web_names_its_spokes_and_groups_and_holds_the_control():
