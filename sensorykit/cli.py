@@ -11,7 +11,11 @@ from typing import Annotated, Any
 import typer
 
 from . import __version__
+from . import report as reports
+from .description import Data, Report, options_of, stated, updated
+from .description.flags import given, with_flags
 from .errors import DataError
+from .words import count
 
 app = typer.Typer(
     help="Reports and a course for sensory panels.",
@@ -21,32 +25,13 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 
-
-def _option(text: str, *names: str, metavar: str | None = None) -> Any:
-    return typer.Option(*names, help=text, metavar=metavar, show_default=False)
-
-
-def _column(role: str) -> Any:
-    return _option(f"The {role} column. Repeat it if several make it up.", metavar="COLUMN")
+Study = Annotated[Path, typer.Argument(help="A data file, or a study's description (.toml).")]
+_ON_A_SHEET = ("title", "subtitle", "author", "date", "logo", "paper")
+_OF_THE_TESTS = ("alpha", "seed", "permutations")
 
 
-Kind = Annotated[str | None, _option("profile or paired, if it is not recognised.")]
-Assessor = Annotated[list[str] | None, _column("assessor")]
-Product = Annotated[list[str] | None, _column("product")]
-Replicate = Annotated[list[str] | None, _column("replicate")]
-Attributes = Annotated[
-    list[str] | None,
-    _option("Analyse only this attribute. Repeat it for more.", "--attributes", "--attribute"),
-]
-Control = Annotated[str | None, _option("The control's name, in a paired study.")]
-Sheet = Annotated[str | None, _option("A workbook's sheet, by name or number; * for all.")]
-Encoding = Annotated[str | None, _option("A text file's encoding, such as cp1250.")]
-Missing = Annotated[list[str] | None, _option("A code for no answer, such as 99. Repeatable.")]
-Decimal = Annotated[str | None, _option("The decimal mark, where 1,234 could mean either.")]
-READING = (
-    *("kind", "assessor", "product", "replicate", "attributes"),
-    *("control", "sheet", "encoding", "missing", "decimal"),
-)
+def _option(text: str, *names: str) -> Any:
+    return typer.Option(*names, help=text, show_default=False)
 
 
 def _version(asked: bool) -> None:
@@ -67,131 +52,110 @@ def main(
 
 
 @app.command()
+@with_flags(Report, Data)
 def report(
-    context: typer.Context,
-    source: Annotated[Path, typer.Argument(metavar="INPUT", help="A data file or a notebook.")],
-    output: Annotated[
-        Path | None,
-        _option("A .pdf, .html or .ipynb file. By default INPUT's name.pdf.", "--output", "-o"),
-    ] = None,
-    tables: Annotated[Path | None, _option("Also write every table to this .xlsx file.")] = None,
-    figures: Annotated[Path | None, _option("Also write every figure into this folder.")] = None,
-    title: Annotated[str | None, _option("The report's title.")] = None,
-    subtitle: Annotated[str | None, _option("By default the data file's name.")] = None,
-    author: Annotated[str | None, _option("Who signs it.")] = None,
-    logo: Annotated[Path | None, _option("An SVG, PNG or JPEG file.")] = None,
-    paper: Annotated[str, _option("a4 (the default), letter or legal.")] = "a4",
-    template: Annotated[Path | None, _option("Your own template, which extends ours.")] = None,
-    show_code: Annotated[bool, _option("Print the code too.", "--show-code")] = False,
-    name_assessors: Annotated[
-        bool, _option("Show assessors' own labels, not codes.", "--name-assessors")
-    ] = False,
-    alpha: Annotated[float | None, _option("The significance level. By default 0.05.")] = None,
-    seed: Annotated[int | None, _option("For the permutations. By default 0.")] = None,
-    permutations: Annotated[
-        int | None, _option("How many. By default 9999.", "--permutations", "--n-resamples")
-    ] = None,
-    wish: Annotated[
-        list[str] | None,
-        _option("For a paired study: Silky=more, Sticky=less or Thick=similar:0.5. Repeatable."),
-    ] = None,
-    kind: Kind = None,
-    assessor: Assessor = None,
-    product: Product = None,
-    replicate: Replicate = None,
-    attributes: Attributes = None,
-    control: Control = None,
-    sheet: Sheet = None,
-    encoding: Encoding = None,
-    missing: Missing = None,
-    decimal: Decimal = None,
+    source: Annotated[
+        Path, typer.Argument(metavar="INPUT", help="A data file, a description or a notebook.")
+    ],
+    **flags: Any,
 ) -> None:
-    """Make a panel report from a data file, or run a notebook and print it."""
+    """Make a panel report, or run a notebook and print it. A flag overrides the description."""
     with _plain_messages():
-        from .report import write
-        from .words import count, natural_order
-
-        output = output or Path(f"{source.stem}.pdf")
-        verbs = {p: "Replaced" if p.exists() else "Wrote" for p in (output, tables) if p}
-        written = write(
-            source,
-            output,
-            read_options=_reading(context),
-            alpha=alpha,
-            seed=seed,
-            permutations=permutations,
-            wishes=_wishes(wish or []),
-            name_assessors=name_assessors,
-            tables=tables,
-            figures=figures,
-            title=title,
-            subtitle=subtitle,
-            author=author,
-            logo=logo,
-            paper=paper,
-            show_code=show_code,
-            template=template,
-        )
-    if written.key:
-        typer.echo("Assessors appear under these codes. The key is not in the report:")
-        for code in natural_order(written.key):
-            typer.echo(f"  {code:<5} {written.key[code]}")
-    for path, verb in verbs.items():
-        typer.echo(f"{verb} {path}")
-    if figures:
-        typer.echo(f"Wrote {count(len(written.files) - len(verbs), 'file')} into {figures}")
+        _tell(reports.write(source, read_options=given(Data, flags), **given(Report, flags)))
 
 
 @app.command()
+@with_flags(Data)
 def check(
-    context: typer.Context,
-    file: Annotated[Path, typer.Argument(help="A data file.")],
-    kind: Kind = None,
-    assessor: Assessor = None,
-    product: Product = None,
-    replicate: Replicate = None,
-    attributes: Attributes = None,
-    control: Control = None,
-    sheet: Sheet = None,
-    encoding: Encoding = None,
-    missing: Missing = None,
-    decimal: Decimal = None,
+    file: Study,
+    save: Annotated[Path | None, _option("Draft the study's description, a .toml file.")] = None,
+    **flags: Any,
 ) -> None:
-    """Show how a data file is understood: columns, design, gaps and notes."""
+    """Show how a study is understood: columns, design, gaps and notes."""
     with _plain_messages():
-        from .reading import read
+        from .reading import Reader
+        from .report.describing import save_description
 
-        typer.echo(read(file, **_reading(context)))
+        reader = Reader.of(file, **given(Data, flags))
+        if save:
+            save_description(reader, save)
+            typer.echo(f"Wrote {save}. Edit it, then run: sensorykit report {save}", err=True)
+        typer.echo(reader.study())
+
+
+@app.command()
+@with_flags(Report, Data, only=[*_ON_A_SHEET, *_OF_THE_TESTS, *options_of(Data)])
+def feedback(
+    file: Study,
+    folder: Annotated[Path, _option("The folder for the sheets.", "--output", "-o")],
+    template: Annotated[Path | None, _option("Your own copy of feedback.ipynb.")] = None,
+    **flags: Any,
+) -> None:
+    """Write a private PDF for each assessor."""
+    with _plain_messages():
+        from .reading import Reader
+        from .report.writing import significance_settings
+
+        reader = Reader.of(file, **given(Data, flags))
+        options = updated(reader.description.report, given(Report, flags))
+        layout = {name: value for name, value in stated(options).items() if name in _ON_A_SHEET}
+        typer.echo((study := reader.study()).headline)
+        settings = significance_settings(options) | layout
+        files = reports.write_feedback(study, folder, template=template, **settings)
+    typer.echo(f"Wrote {count(len(files), 'sheet')} into {folder}")
+
+
+@app.command()
+@with_flags(Report, only=[*_ON_A_SHEET, "output", "tables", "conclusions", "alpha"])
+def difference(
+    right: Annotated[int, typer.Argument(help="How many assessors were right.")],
+    trials: Annotated[int, typer.Argument(help="How many there were, with one trial each.")],
+    kind: Annotated[str, _option("triangle, tetrad, duo-trio, 2-afc or 3-afc.")],
+    wish: Annotated[str | None, _option("Such as similar:1 in d-prime, or similar:30%.")] = None,
+    **flags: Any,
+) -> None:
+    """Judge a difference test from two numbers, and with -o write its report."""
+    with _plain_messages():
+        from .discrimination import from_counts
+        from .report.writing import significance_settings
+
+        study, options = from_counts(right, trials, kind.lower()), given(Report, flags)
+        wanted = {study.attributes[0]: wish} if wish else {}
+        alpha = significance_settings(updated(Report(), options))["alpha"]
+        typer.echo(reports.discrimination.summary(study, wishes=wanted, alpha=alpha))
+        if {"output", "tables"} & set(options):
+            _tell(reports.write(study, wishes=wanted, name_assessors=True, **options))
 
 
 @app.command()
 def course(
-    folder: Annotated[Path, typer.Argument(metavar="DIR", help="Where to put the lessons.")],
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="Where to put the lessons.")] = Path(
+        "course"
+    ),
     solutions: Annotated[bool, _option("Keep the worked solutions.", "--solutions")] = False,
+    open_it: Annotated[bool, _option("Then open it in JupyterLab.", "--open")] = False,
 ) -> None:
     """Write a learner's copy of the lessons. A lesson that was changed is kept."""
     with _plain_messages():
-        from .course import write
+        from .course import launch, write
 
         typer.echo(write(folder, solutions=solutions))
+        if open_it:
+            launch(folder)
 
 
-def _reading(context: typer.Context) -> dict[str, Any]:
-    """The options that belong to `read`, as far as they were given."""
-    given = {name: context.params[name] for name in READING}
-    return {name: list(v) if isinstance(v, tuple) else v for name, v in given.items() if v}
-
-
-def _wishes(typed: list[str]) -> dict[str, str]:
-    wishes = {}
-    for text in typed:
-        attribute, _, wish = (part.strip() for part in text.rpartition("="))
-        if not attribute:
-            raise DataError(f"Write a wish as attribute=wish, such as Silky=more; got {text!r}.")
-        if attribute in wishes:
-            raise DataError(f"There are two wishes for {attribute!r}. Keep one.")
-        wishes[attribute] = wish
-    return wishes
+def _tell(written: "reports.Written") -> None:
+    for line in written.read:
+        typer.echo(line)
+    if written.key:
+        typer.echo("Assessors appear under these codes. The key is not in the report:")
+    for code, label in written.key.items():
+        typer.echo(f"  {code:<6} {label}")
+    figures = [path for path in written.files if path.suffix in (".svg", ".png")]
+    for path in written.files[: len(written.files) - len(figures)]:
+        typer.echo(f"{'Replaced' if path in written.replaced else 'Wrote'} {path}")
+    if figures:
+        typer.echo(f"Wrote {count(len(figures), 'file')} into {figures[0].parent}")
 
 
 @contextmanager

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeGuard
 
 import tomlkit
 from tomlkit.exceptions import TOMLKitError
@@ -19,7 +19,7 @@ MOST_BYTES = 2**20
 _SECTIONS = ("data", "exclude", "products", "attributes", "groups", "report")
 
 
-def is_description(source: object) -> bool:
+def is_description(source: object) -> TypeGuard[Path]:
     return isinstance(source, Path) and source.suffix.lower() == ".toml"
 
 

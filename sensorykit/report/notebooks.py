@@ -1,18 +1,30 @@
 """The report notebooks, with a study's settings written into them as data."""
 
 import hashlib
+import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 import nbformat
 from nbformat import NotebookNode
+from nbformat.v4 import new_code_cell
 
 from ..errors import DataError
 from ..shipped import TEMPLATES
-from ..study import Study
 
-TITLES = {"profile": "Sensory profile report", "paired": "Paired comparison report"}
+TITLES = {
+    "profile": "Sensory profile report",
+    "paired": "Paired comparison report",
+    "discrimination": "Difference test report",
+}
+_HOW_TO = (
+    "This notebook is the report. Choose **Run › Run All Cells** to see its figures, and change "
+    "any cell. To print it, choose **File › Save and Export Notebook As › Panel_pdf** (or "
+    "Panel_docx, Panel_pptx, Panel_html), or run `sensorykit report THIS.ipynb`. Code is hidden "
+    "in print, and so is a cell with the tag `remove-cell`, like this one."
+)
+_CODING = "named, study = study, study.anonymised()"
 
 
 def load(path: Path) -> NotebookNode:
@@ -24,31 +36,72 @@ def load(path: Path) -> NotebookNode:
         raise DataError(f"{path.name} is not a Jupyter notebook. Save it again.") from None
 
 
-def for_study(study: Study, settings: Mapping[str, Any]) -> NotebookNode:
-    """Our report for this kind of study. `repr` keeps every value a literal, never code."""
-    notebook = load(TEMPLATES / f"{study.kind}_report.ipynb")
-    notebook.metadata["title"] = TITLES[study.kind]
-    set_cell(notebook, "settings", "\n".join(f"{k} = {v!r}" for k, v in settings.items()))
+def migrated(notebook: NotebookNode) -> NotebookNode:
+    """A report notebook of release 0.1.0, which stated no kind of study, as it is written today."""
+    if "written_as" not in notebook.metadata or "sensorykit" in notebook.metadata:
+        return notebook
+    paired = any(cell.get("id", "").startswith("paired-") for cell in notebook.cells)
+    for cell in _tagged(notebook, "data"):
+        if paired and not re.search(r"\b(kind|control)=", cell.source):
+            reading = r"^(study = sk\.read\(.*)\)$"
+            cell.source = re.sub(reading, r"\1, kind='paired')", cell.source, flags=re.M)
+        cell.source = cell.source.replace("study = study.anonymised()", _CODING)
     return notebook
 
 
-def set_cell(notebook: NotebookNode, tag: str, source: str) -> None:
-    (cell,) = (cell for cell in notebook.cells if tag in cell.metadata.get("tags", ()))
-    cell.source = source
+def for_study(
+    analysis: str, settings: Mapping[str, Any], conclusions: tuple[str, ...]
+) -> NotebookNode:
+    """Our report, for a kernel that has the study. `repr` keeps every value a literal."""
+    notebook = load(TEMPLATES / f"{analysis}_report.ipynb")
+    notebook.metadata["title"] = TITLES[analysis]
+    notebook.cells[0].source = _HOW_TO
+    _tagged(notebook, "settings")[0].source = "\n".join(f"{k} = {v!r}" for k, v in settings.items())
+    _tagged(notebook, "data")[0].source = ""
+    if conclusions:
+        paragraphs = "".join(f"\n    {text!r}," for text in conclusions)
+        cell = new_code_cell(f"show.text(\n    ('Conclusions', ''),{paragraphs}\n)")
+        _insert_after(notebook, "summary", cell)
+    return notebook
 
 
-def reading_source(
-    data: Path, beside: Path, options: Mapping[str, Any], *, name_assessors: bool
-) -> str:
-    """The cell that reads the data again. Data near the notebook can be moved along with it."""
-    data, folder = data.resolve(), beside.resolve().parent
-    place = data.relative_to(folder) if data.is_relative_to(folder) else data
-    arguments = [
-        repr(place.as_posix()),
-        *(f"{k}={v!r}" for k, v in options.items() if v is not None),
-    ]
-    source = f"study = sk.read({', '.join(arguments)})"
-    return source if name_assessors else f"{source}\nstudy = study.anonymised()"
+def _tagged(notebook: NotebookNode, tag: str) -> list[NotebookNode]:
+    return [cell for cell in notebook.cells if tag in cell.metadata.get("tags", ())]
+
+
+def _insert_after(notebook: NotebookNode, tag: str, cell: NotebookNode) -> None:
+    notebook.cells.insert(notebook.cells.index(_tagged(notebook, tag)[0]) + 1, cell)
+
+
+def read_again(
+    notebook: NotebookNode,
+    source: Path,
+    options: Mapping[str, Any],
+    names: Mapping[str, str],
+    *,
+    coded: bool,
+) -> None:
+    """Let the notebook read its own study from `source`, with the attributes' `names`."""
+    arguments = [repr(source.as_posix()), *(f"{name}={value!r}" for name, value in options.items())]
+    lines = [f"study = sk.read({', '.join(arguments)})"]
+    if any(name != label for label, name in names.items()):
+        lines.append(f"study = study.renamed(attributes={dict(names)!r})")
+    if coded:
+        lines.append(_CODING)
+        tags = {"tags": ["remove-cell", "skip-execution"]}
+        _insert_after(notebook, "data", new_code_cell("report.show_key(named)", metadata=tags))
+    _tagged(notebook, "data")[0].source = "\n".join(lines)
+
+
+def is_coded(notebook: NotebookNode) -> bool:
+    """Whether running it leaves the study with its own labels in `named`."""
+    return any(_CODING in cell.source for cell in _tagged(notebook, "data"))
+
+
+def files_read(notebook: NotebookNode, folder: Path) -> list[Path]:
+    """The files whose names the notebook's code gives to a function such as `sk.read`."""
+    code = "\n".join(cell.source for cell in notebook.cells if cell.cell_type == "code")
+    return [folder / name for _, name in re.findall(r"""read\w*\(\s*r?(['"])(.{1,250}?)\1""", code)]
 
 
 def as_file(notebook: NotebookNode) -> bytes:
@@ -60,17 +113,13 @@ def as_file(notebook: NotebookNode) -> bytes:
     return str(nbformat.writes(notebook)).encode("utf-8")
 
 
-def require_unedited(path: Path) -> None:
-    """Refuse to replace a notebook that holds somebody's own writing."""
+def is_unedited(path: Path) -> bool:
+    """Whether the file is a notebook of ours that holds nobody's own writing."""
     try:
         notebook = load(path)
     except DataError:
-        return
-    if notebook.metadata.get("written_as") != _fingerprint(notebook):
-        raise DataError(
-            f"{path.name} has cells that you wrote or changed, and was left as it is. "
-            "Choose another name, or delete it first."
-        )
+        return False
+    return bool(notebook.metadata.get("written_as") == _fingerprint(notebook))
 
 
 def _fingerprint(notebook: NotebookNode) -> str:

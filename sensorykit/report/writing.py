@@ -1,192 +1,218 @@
-"""From a data file, a study or a notebook to a finished report."""
+"""From a description, a data file, a study or a notebook to a finished report.
 
-import pickle
+The kernel takes seconds to start, so it is started before pandas and the reader are imported.
+"""
+
+import json
+import os
 from collections.abc import Mapping
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, fields, replace
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any
 
-from ..errors import DataError, require_choice, require_count
-from ..wishes import Wish, Wishes
-from ..reading import read
-from ..study import Study
+from .. import render
+from ..description import Data, Report, stated, stored, updated
+from ..description.spelling import plain
+from ..errors import DataError, require_count
 from . import outputs
 
-# A report's own kernel imports this package for its sentences, and should not wait for nbconvert.
 if TYPE_CHECKING:
     from nbformat import NotebookNode
 
-    from ..render import Layout
+    from ..study import Study
 
-FORMATS = (".pdf", ".html", ".ipynb")
+FORMATS = (".pdf", ".html", ".docx", ".pptx", ".ipynb")
 DEFAULTS = {"alpha": 0.05, "seed": 0, "permutations": 9999}
 MOST_RESULTS = 10_000  # products × attributes, which already make some hundreds of pages
-
-Place = str | Path
+_FOR_A_STUDY = (*DEFAULTS, "wishes", "conclusions", "name_assessors")
 
 
 @dataclass(frozen=True)
 class Written:
-    """The files that were written, and `key`: each coded assessor's real label, by their code."""
+    """The files that were written, and `key`: each coded assessor's real label, by their code.
+
+    `read` says what was read, with any advice; `replaced` holds the files that existed before.
+    """
 
     files: tuple[Path, ...]
     key: Mapping[str, str]
+    read: tuple[str, ...] = ()
+    replaced: tuple[Path, ...] = ()
 
 
 def write(
-    source: Place | Study,
-    output: Place,
+    source: "str | os.PathLike[str] | Study",
+    output: str | os.PathLike[str] | None = None,
     *,
     read_options: Mapping[str, Any] | None = None,
-    alpha: float | None = None,
-    seed: int | None = None,
-    permutations: int | None = None,
-    wishes: Wishes | None = None,
-    name_assessors: bool = False,
-    tables: Place | None = None,
-    figures: Place | None = None,
-    **layout: Any,
+    **options: Any,
 ) -> Written:
-    """Write the report of a data file or a study; or run a notebook and print it.
+    """Write the report of a description, a data file or a study; or run a notebook and print it.
 
     Parameters
     ----------
     output
-        A .pdf or .html file; or .ipynb, to edit and render again. An existing file is replaced
-        only by a complete new one, and an edited notebook never.
+        A .pdf, .html, .docx or .pptx file; or .ipynb, to edit and print again. An existing file
+        is replaced only by a complete new one, and never if it is data or has been edited.
     read_options
         Keywords of `sensorykit.read`.
-    alpha, seed, permutations
-        By default 0.05, 0 and 9,999.
-    wishes
-        For a paired study, as in `paired.wishes`.
-    name_assessors
-        Show the assessors' own labels, and not codes.
-    tables, figures
-        An .xlsx file for every table, unrounded; and a folder for every figure.
-    **layout
-        title, subtitle, author, date, logo, paper, show_code and template: see `render.Layout`.
+    **options
+        The keys of a description's [report], which they override: `title`, `audience`, `wishes`,
+        `tables` and the others that ``sensorykit report --help`` explains.
     """
-    from .. import render
-    from . import notebooks
+    given = Path(source).expanduser() if isinstance(source, str | os.PathLike) else source
+    name = given.stem if isinstance(given, Path) else "report"
+    report = stored.load(given).report if stored.is_description(given) else Report()
+    report = updated(report, {**options, "output": output})
+    target = report.output or Path(f"{name}.pdf")
+    layout = layout_of(report)
+    reading = stated(updated(Data(), read_options or {}))
+    inputs = inputs_of([given, report.logo, report.template])
+    _require_targets(target, report, inputs)
 
-    output = Path(output)
-    look = render.Layout(**layout)
-    inputs = [Path(p) for p in (source, look.logo, look.template) if isinstance(p, str | Path)]
-    _require_targets(output, tables, figures, inputs)
-    if output.suffix.lower() == ".ipynb":
-        notebooks.require_unedited(output)
-    reading = {name: value for name, value in (read_options or {}).items() if value is not None}
-    asked = {"alpha": alpha, "seed": seed, "permutations": permutations, "wishes": wishes or None}
-    asked = {name: value for name, value in asked.items() if value is not None}
-
-    key: dict[str, str] = {}
-    if not isinstance(source, Study) and Path(source).suffix.lower() == ".ipynb":
-        if unused := [*reading, *asked, *["name_assessors"] * name_assessors]:
-            raise DataError(
-                f"{unused[0]} is for a data file. In a notebook, edit the cell instead."
-            )
-        folder = Path(source).resolve().parent
-        notebook = render.execute(notebooks.load(Path(source)), folder=folder)
-        name = Path(source).stem
+    if isinstance(given, Path) and given.suffix.lower() == ".ipynb":
+        folder = given.resolve().parent
+        notebook, written = _run_notebook(given, report, reading, target, inputs)
     else:
-        folder, name = Path.cwd(), output.stem
-        notebook, key = _report(source, output, reading, asked, name_assessors)
-    _remember(notebook, look)
+        folder, name = Path.cwd(), target.stem
+        notebook, written = _run_template(given, report, reading, target)
+    layout.save_in(notebook)
 
-    files = {}
-    if output.suffix.lower() == ".pdf":
-        files[output] = render.to_pdf(notebook, look, folder=folder, name=name)
-    elif output.suffix.lower() == ".html":
-        files[output] = render.to_html(notebook, look, folder=folder, name=name).encode("utf-8")
-    else:
-        files[output] = notebooks.as_file(notebook)
-    if tables is not None:
-        files[Path(tables)] = render.to_workbook(notebook)
-    if figures is not None:
-        files |= {Path(figures) / file: image for file, image in render.figures(notebook).items()}
+    files = {target: _converted(notebook, target.suffix.lower(), layout, folder, name)}
+    if report.tables:
+        files[report.tables] = render.to_workbook(notebook, layout)
+    if report.figures:
+        figures = render.figures(notebook, layout, folder=folder)
+        files |= {report.figures / file: image for file, image in figures.items()}
+    replaced = tuple(path for path in files if path.exists())
+    outputs.require_writable(replaced, inputs)
     outputs.put(files)
-    return Written(tuple(files), key)
+    return replace(written, files=tuple(files), replaced=replaced)
 
 
-def _require_targets(
-    output: Path, tables: Place | None, figures: Place | None, inputs: list[Path]
-) -> None:
-    if output.suffix.lower() not in FORMATS:
-        raise DataError(f"The report's name must end in .pdf, .html or .ipynb; got {output.name}.")
-    if tables is not None and Path(tables).suffix.lower() != ".xlsx":
-        raise DataError(f"The workbook's name must end in .xlsx; got {Path(tables).name}.")
-    if figures is not None and Path(figures).is_file():
-        raise DataError(f"{figures} is a file. Give a folder for the figures.")
-    outputs.require_writable([Path(p) for p in (output, tables) if p is not None], inputs)
+def layout_of(report: Report) -> "render.Layout":
+    return render.Layout(**{f.name: getattr(report, f.name) for f in fields(render.Layout)})
 
 
-def _report(
-    source: Place | Study,
-    output: Path,
-    reading: Mapping[str, Any],
-    asked: Mapping[str, Any],
-    name_assessors: bool,
-) -> tuple["NotebookNode", dict[str, str]]:
-    """Our own notebook, run on the study; and the key to its assessors."""
-    from .. import render
+def inputs_of(sources: list[Any]) -> list[Path]:
+    """The files among these, and the data file of each description."""
+    paths = [source for source in sources if isinstance(source, Path)]
+    for path in filter(stored.is_description, tuple(paths)):
+        with suppress(DataError):
+            paths.append(Path(str(stored.load(path).file)))
+    return paths
+
+
+def _require_targets(target: Path, report: Report, inputs: list[Path]) -> None:
+    if target.suffix.lower() not in FORMATS:
+        endings = f"{', '.join(FORMATS[:-1])} or {FORMATS[-1]}"
+        raise DataError(f"The report's name must end in {endings}; got {target.name}.")
+    if report.tables and report.tables.suffix.lower() != ".xlsx":
+        raise DataError(f"The workbook's name must end in .xlsx; got {report.tables.name}.")
+    if report.figures and report.figures.is_file():
+        raise DataError(f"{report.figures} is a file. Give a folder for the figures.")
+    outputs.require_writable(filter(None, (target, report.tables)), inputs)
+
+
+def _converted(
+    notebook: "NotebookNode", suffix: str, layout: "render.Layout", folder: Path, name: str
+) -> bytes:
     from . import notebooks
 
-    editable = output.suffix.lower() == ".ipynb"
-    if isinstance(source, Study) and (editable or reading):
+    if suffix == ".ipynb":
+        return notebooks.as_file(notebook)
+    content = getattr(render, f"to_{suffix[1:]}")(notebook, layout, folder=folder, name=name)
+    return content.encode("utf-8") if isinstance(content, str) else bytes(content)
+
+
+def _run_notebook(
+    path: Path, report: Report, reading: Mapping[str, Any], target: Path, inputs: list[Path]
+) -> tuple["NotebookNode", Written]:
+    """A user's notebook, run; and the key, if it is a report's. What it reads joins `inputs`."""
+    from nbformat.v4 import new_code_cell, new_notebook
+
+    from . import notebooks
+
+    asked = [name for name, value in stated(report).items() if value is not False]
+    if unused := [*reading, *(name for name in asked if name in _FOR_A_STUDY)]:
+        raise DataError(f"{unused[0]} is for a data file. In a notebook, edit the cell instead.")
+    folder, key = path.resolve().parent, {}
+    notebook = notebooks.migrated(notebooks.load(path))
+    inputs += inputs_of(notebooks.files_read(notebook, folder))
+    _require_targets(target, report, inputs)
+    with render.Kernel(folder) as kernel:
+        notebook = kernel.execute(notebook)
+        if notebooks.is_coded(notebook):
+            ask = new_code_cell("import json; print(json.dumps(named.key()))")
+            key = json.loads(kernel.execute(new_notebook(cells=[ask])).cells[0].outputs[0].text)
+    return notebook, Written((), key)
+
+
+def _run_template(
+    source: "Path | Study", report: Report, reading: Mapping[str, Any], target: Path
+) -> tuple["NotebookNode", Written]:
+    """Our own notebook, run on the study."""
+    editable = target.suffix.lower() == ".ipynb"
+    if not isinstance(source, Path) and (editable or reading):
         raise DataError(
             "A notebook report and read_options both need the data's file, not a study. "
             "Pass the file, or make one with study.to_frame().to_csv('scores.csv', index=False)."
         )
-    study = source if isinstance(source, Study) else read(source, **reading)
-    notebook = notebooks.for_study(study, _settings(study, asked))
-    codes = {} if name_assessors else study.assessor_codes()
-    # The kernel is handed the coded study alone, so no name or path can reach the pages.
-    with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-        Path(folder, "study").write_bytes(pickle.dumps(study.anonymised() if codes else study))
-        notebooks.set_cell(notebook, "data", "import pandas; study = pandas.read_pickle('study')")
-        notebook = render.execute(notebook, folder=Path(folder))
-    if not isinstance(source, Study):
-        notebook.metadata["subtitle"] = Path(source).stem
-        again = notebooks.reading_source(
-            Path(source), output, reading, name_assessors=name_assessors
+    with render.Kernel(preload=["sensorykit.plots"]) as kernel:
+        from ..reading import Reader
+        from ..study import Study, editing, require_kind
+        from . import notebooks
+
+        if isinstance(source, Path):
+            reader = Reader.of(source, **reading)
+            study, labels = reader.study(), reader.description.attributes
+        else:
+            require_kind(source, Study)
+            study, labels = source, {}
+        read = (study.headline, *study.advice)
+        names = editing.short_names(study.attributes)
+        shown = names | {label: names.get(name or label, name) for label, name in labels.items()}
+        study = study.renamed(attributes=names)
+        wanted = {shown.get(attribute, attribute): w for attribute, w in report.wishes.items()}
+        settings = _settings(study, replace(report, wishes=wanted))
+        notebook = notebooks.for_study(study.analysis, settings, report.conclusions)
+        coded = not report.name_assessors
+        # The kernel is handed the coded study alone, so no name, key or path can reach the pages.
+        handed = study.anonymised() if coded else replace(study, code_key=None)
+        notebook = kernel.execute(notebook, variables={"study": handed})
+    if isinstance(source, Path):
+        notebook.metadata["subtitle"] = Path(str(reader.description.file)).stem
+    if isinstance(source, Path) and editable:
+        options = {name: plain(value, name) for name, value in reading.items()}
+        notebooks.read_again(
+            notebook, outputs.seen_from(target, source), options, names, coded=coded
         )
-        notebooks.set_cell(notebook, "data", again)
-    return notebook, {code: label for label, code in codes.items() if code != label}
+    return notebook, Written((), study.key() if coded else {}, read)
 
 
-def _settings(study: Study, asked: Mapping[str, Any]) -> dict[str, Any]:
-    """The report's settings as plain values, checked before a kernel is started for them."""
+def _settings(study: "Study", report: Report) -> dict[str, Any]:
+    """The report's settings as plain values, checked before anything is computed."""
+    from ..wishes import parsed
+
     if (results := len(study.products) * len(study.attributes)) > MOST_RESULTS:
         raise DataError(
             f"A report holds up to {MOST_RESULTS:,} products × attributes, and this study has "
             f"{results:,}. Choose some attributes at a time."
         )
-    given: dict[str, Any] = {**DEFAULTS, **asked}
-    alpha, seed, permutations = (given[name] for name in DEFAULTS)
+    settings = significance_settings(report)
+    if report.wishes and study.analysis == "profile" and not study.control:
+        raise DataError("In a profile, wishes compare each product with a control. Name one.")
+    wishes = parsed(study, report.wishes, settings["alpha"]) if report.wishes else {}
+    return settings | {"wishes": {attribute: wish.setting for attribute, wish in wishes.items()}}
+
+
+def significance_settings(report: Report) -> dict[str, Any]:
+    """Alpha, the seed and the number of permutations, checked."""
+    settings = {name: stated(report).get(name, usual) for name, usual in DEFAULTS.items()}
+    alpha = settings["alpha"]
     if not 0 < alpha < 0.5:
         raise DataError(f"alpha must lie between 0 and 0.5, such as 0.05 for 5%; got {alpha}.")
-    require_count(seed, "seed", 0)
-    require_count(permutations, f"At alpha {alpha:g}, permutations", round(1 / alpha))
-    settings = {"alpha": float(alpha), "seed": int(seed), "permutations": int(permutations)}
-    if study.kind == "profile":
-        if "wishes" in given:
-            raise DataError("Wishes are for paired comparisons, and this study is a profile.")
-        return settings
-    wanted = {}
-    for attribute, text in given.get("wishes", {}).items():
-        require_choice(attribute, study.attributes, "attribute")
-        wish = Wish.parse(text, attribute)
-        wanted[str(attribute)] = f"{wish.kind}:{wish.margin}".removesuffix(":nan")
-    return {**settings, "wishes": wanted}
-
-
-def _remember(notebook: "NotebookNode", look: "Layout") -> None:
-    """Keep the title block in the notebook, for when it is rendered again."""
-    if look.title is not None:
-        notebook.metadata["title"] = look.title
-    if look.subtitle is not None:
-        notebook.metadata["subtitle"] = look.subtitle
-    if look.author is not None:
-        notebook.metadata["authors"] = [{"name": look.author}]
+    require_count(settings["seed"], "seed", 0)
+    require_count(settings["permutations"], f"At alpha {alpha:g}, permutations", round(1 / alpha))
+    return settings

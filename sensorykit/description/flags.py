@@ -1,0 +1,67 @@
+"""The options as flags of a command."""
+
+from collections.abc import Callable, Collection, Mapping, Sequence
+from inspect import Parameter, signature
+from typing import Annotated, Any
+
+import typer
+
+from ..errors import DataError
+from ..words import listing
+from .options import Option, options_of
+from .values import LABELS, PAIRS, SWITCH
+
+Command = Callable[..., None]
+
+
+def with_flags(*sections: type, only: Collection[str] = ()) -> Callable[[Command], Command]:
+    """Give a command that takes ``**flags`` one flag for each option, or for `only` some."""
+
+    def add(command: Command) -> Command:
+        own = [p for p in signature(command).parameters.values() if p.kind != p.VAR_KEYWORD]
+        options = {name: o for section in sections for name, o in options_of(section).items()}
+        flags = [_flag(name, o) for name, o in options.items() if name in only or not only]
+        command.__signature__ = signature(command).replace(parameters=own + flags)  # type: ignore[attr-defined]
+        command.__annotations__ = {p.name: p.annotation for p in own + flags}
+        return command
+
+    return add
+
+
+def _flag(name: str, option: Option) -> Parameter:
+    flag = f"--{name.replace('_', '-')}"
+    text, metavar = option.help, None
+    if option.type is PAIRS:
+        text, metavar = f"{text} Repeatable.", "NAME=TEXT"
+    elif option.type is LABELS:
+        text, metavar = f"{text} Repeatable.", "NAME"
+    elif option.choices:
+        text += f" One of {listing(option.choices)}" + "." * ("," not in option.choices)
+    elif option.type is SWITCH:
+        flag += f"/--no-{flag[2:]}"
+    about = typer.Option(*(option.flags or [flag]), help=text, metavar=metavar, show_default=False)
+    typed: Any = option.type.typed | None
+    return Parameter(name, Parameter.KEYWORD_ONLY, default=None, annotation=Annotated[typed, about])
+
+
+def given(section: type, flags: Mapping[str, Any]) -> dict[str, Any]:
+    """Those of the flags that belong to a section and were given, as keywords."""
+    found = {}
+    for name, option in options_of(section).items():
+        if flags.get(name) not in (None, [], ()):
+            found[name] = _pairs(name, flags[name]) if option.type is PAIRS else flags[name]
+    return found
+
+
+def _pairs(name: str, typed: Sequence[str]) -> dict[str, str]:
+    pairs = {}
+    for text in typed:
+        # A margin may hold an equals sign, and so may a label.
+        key, _, value = text.replace(":pd=", ":pd\0").rpartition("=")
+        if not key.strip():
+            form = "attribute=wish, such as Silky=more" if name == "wishes" else "test=1"
+            raise DataError(f"Write {name} as {form}; got {text!r}.")
+        if key.strip() in pairs:
+            raise DataError(f"There are two {name} for {key.strip()!r}. Keep one.")
+        pairs[key.strip()] = value.strip().replace("\0", "=")
+    return pairs
