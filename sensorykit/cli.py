@@ -15,6 +15,7 @@ from . import report as reports
 from .description import Data, Report, options_of, stated, updated
 from .description.flags import given, with_flags
 from .errors import DataError
+from .report.writing import DEFAULTS, ON_A_SHEET, sheet_options, significance_settings
 from .words import count
 
 app = typer.Typer(
@@ -26,8 +27,6 @@ app = typer.Typer(
 )
 
 Study = Annotated[Path, typer.Argument(help="A data file, or a study's description (.toml).")]
-_ON_A_SHEET = ("title", "subtitle", "author", "date", "logo", "paper")
-_OF_THE_TESTS = ("alpha", "seed", "permutations")
 
 
 def _option(text: str, *names: str) -> Any:
@@ -84,7 +83,7 @@ def check(
 
 
 @app.command()
-@with_flags(Report, Data, only=[*_ON_A_SHEET, *_OF_THE_TESTS, *options_of(Data)])
+@with_flags(Report, Data, only=[*ON_A_SHEET, *DEFAULTS, *options_of(Data)])
 def feedback(
     file: Study,
     folder: Annotated[Path, _option("The folder for the sheets.", "--output", "-o")],
@@ -94,19 +93,16 @@ def feedback(
     """Write a private PDF for each assessor."""
     with _plain_messages():
         from .reading import Reader
-        from .report.writing import significance_settings
 
         reader = Reader.of(file, **given(Data, flags))
         options = updated(reader.description.report, given(Report, flags))
-        layout = {name: value for name, value in stated(options).items() if name in _ON_A_SHEET}
         typer.echo((study := reader.study()).headline)
-        settings = significance_settings(options) | layout
-        files = reports.write_feedback(study, folder, template=template, **settings)
+        files = reports.write_feedback(study, folder, template=template, **sheet_options(options))
     typer.echo(f"Wrote {count(len(files), 'sheet')} into {folder}")
 
 
 @app.command()
-@with_flags(Report, only=[*_ON_A_SHEET, "output", "tables", "conclusions", "alpha"])
+@with_flags(Report, only=[*ON_A_SHEET, "output", "tables", "conclusions", "alpha"])
 def difference(
     right: Annotated[int, typer.Argument(help="How many assessors were right.")],
     trials: Annotated[int, typer.Argument(help="How many there were, with one trial each.")],
@@ -117,12 +113,11 @@ def difference(
     """Judge a difference test from two numbers, and with -o write its report."""
     with _plain_messages():
         from .discrimination import from_counts
-        from .report.writing import significance_settings
 
         study, options = from_counts(right, trials, kind.lower()), given(Report, flags)
         wanted = {study.attributes[0]: wish} if wish else {}
         alpha = significance_settings(updated(Report(), options))["alpha"]
-        typer.echo(reports.discrimination.summary(study, wishes=wanted, alpha=alpha))
+        typer.echo(reports.discrimination.summary(study, wanted or None, alpha=alpha))
         if {"output", "tables"} & set(options):
             _tell(reports.write(study, wishes=wanted, name_assessors=True, **options))
 

@@ -1,5 +1,6 @@
 """What the reader asks when a file does not say what it means."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -19,6 +20,15 @@ class Choice:
     @property
     def described(self) -> str:
         return f"If {self.meaning}" + (f" ({self.outcome})" if self.outcome else "")
+
+    @property
+    def in_words(self) -> str:
+        """For a form: the meaning, with the codes and columns that it takes for granted."""
+        told = [f"{code or 'blank'} = {answer}" for answer, code in self.settings.get("answers", {}).items()]
+        if "columns_are" in self.settings:
+            told += [f"not {column}" for column in self.settings.get("ignore", ())]
+        meaning = re.sub("[{}]", "", self.meaning) + (f" ({', '.join(told)})" if told else "")
+        return meaning[0].upper() + meaning[1:] + (f": {self.outcome}" if self.outcome else "")
 
 
 class Question(DataError):

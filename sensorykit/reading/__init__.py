@@ -9,6 +9,7 @@ from inspect import Parameter, Signature
 from typing import Any
 
 from ..description import Data, options_of
+from ..errors import DataError
 from ..study import Study
 from .attempts import Preview, Reader, Source
 
@@ -44,6 +45,8 @@ def read(source: Source, **options: Any) -> Study:
     >>> read(pd.DataFrame({**scores, "Sweet": [2.5, 6, 3, 7]})).products
     ('007', 'NA')
     """
+    if isinstance(source, Study):
+        raise DataError("This is a study already. To read it anew, pass study.to_frame().")
     return Reader.of(source, **options).study()
 
 

@@ -1,8 +1,7 @@
 """Reading a source as its description says, and trying out the answers to a question."""
 
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from pathlib import Path
@@ -12,13 +11,14 @@ import pandas as pd
 
 from ..description import Data, Description, Question, stored, updated
 from ..errors import DataError
-from ..study import Study, display, editing
+from ..study import Study, display
+from ..study.described import described
 from . import assemble, columns, files, header, sheets
 from .cells import quote
 from .files import Grid
 from .table import Table, from_frame
 
-Source: TypeAlias = str | os.PathLike[str] | BinaryIO | pd.DataFrame
+Source: TypeAlias = str | os.PathLike[str] | BinaryIO | pd.DataFrame | Study
 
 _MOST_TRIED = 200_000  # cells; a larger file is not read again for every choice
 _MOST_QUESTIONS = 4
@@ -67,7 +67,7 @@ class Reader:
     """One source, loaded once, and its `description`. `name` is that description's file."""
 
     def __init__(
-        self, source: Path | BinaryIO | pd.DataFrame, description: Description, name: str = ""
+        self, source: Path | BinaryIO | pd.DataFrame | Study, description: Description, name: str = ""
     ) -> None:
         self.source, self.description, self.name = source, description, name
         self._content = b""
@@ -78,7 +78,7 @@ class Reader:
     def of(cls, source: Source, /, **options: Any) -> Self:
         """The reader of a data file or of a description's file. Options override the latter."""
         given = Path(source).expanduser() if isinstance(source, str | os.PathLike) else source
-        if not isinstance(given, Path | pd.DataFrame) and not hasattr(given, "read"):
+        if not isinstance(given, Path | pd.DataFrame | Study) and not hasattr(given, "read"):
             raise DataError(f"Expected a file's path or a DataFrame, not {type(given).__name__}.")
         description, name = Description(file=given if isinstance(given, Path) else None), ""
         if isinstance(given, Path) and stored.is_description(given):
@@ -88,13 +88,19 @@ class Reader:
 
     def study(self) -> Study:
         """The study as described."""
-        return self._edited(self._as_in_file())
+        return described(self._as_in_file(), self.description, self.name)
+
+    @property
+    def wishes(self) -> dict[str, str]:
+        """The description's wishes, by the names that the study's attributes have."""
+        names, wanted = self.description.attributes, self.description.report.wishes
+        return {names.get(label) or label: wish for label, wish in wanted.items() if wish}
 
     def preview(self) -> Preview:
         """The study or the problem, with all that was found on the way."""
         found, study, problem, questions = None, None, None, []
         try:
-            study = self._edited(found := self._as_in_file())
+            study = described(found := self._as_in_file(), self.description, self.name)
         except DataError as error:
             problem = str(error)
             questions = [error] if isinstance(error, Question) and error.choices else []
@@ -121,6 +127,8 @@ class Reader:
         )
 
     def _as_in_file(self) -> Study:
+        if isinstance(self.source, Study):
+            return self.source
         options, self._table = self.description.data, None
         try:
             self._table = self._load(options)
@@ -135,6 +143,7 @@ class Reader:
     def _load(self, options: Data) -> Table:
         if isinstance(self.source, pd.DataFrame):
             return from_frame(self.source, options)
+        assert not isinstance(self.source, Study)
         if options.encoding not in self._grids:
             self._content = self._content or files.content(self.source)
             self._grids[options.encoding] = files.load(self._content, options.encoding)
@@ -169,40 +178,6 @@ class Reader:
                 raise
             asked.append(question)
             return self._following(updated(options, question.choices[0].settings), asked)
-
-    def _edited(self, study: Study) -> Study:
-        """Exclusions, names and groups. A label may be given as in the file or as it is shown."""
-        stated = self.description
-        study = replace(study, code_key=stated.code_key)
-        names = {"assessor": {}, "product": stated.products, "attribute": stated.attributes}
-        for role in ("product", "attribute"):
-            with self._in(f"{role}s"):
-                study = editing.renamed(study, role, names[role]) if names[role] else study
-        if stated.groups:
-            with self._in("groups"):
-                groups = {g: [self.shown(a) for a in own] for g, own in stated.groups.items()}
-                study = editing.grouped(study, groups)
-        if stated.data.control and study.analysis == "profile":
-            with self._in("data"):
-                study = editing.with_control(study, self.shown(stated.data.control, "products"))
-        with self._in("exclude"):
-            for role in names:
-                reasons = getattr(stated.exclude, f"{role}s").items()
-                shown = {names[role].get(label) or label: why for label, why in reasons}
-                study = editing.without(study, role, shown)
-        return study
-
-    def shown(self, label: str, noun: str = "attributes") -> str:
-        """The name that the description gives to a label of the file."""
-        return str(getattr(self.description, noun).get(label) or label)
-
-    @contextmanager
-    def _in(self, section: str) -> Iterator[None]:
-        try:
-            yield
-        except DataError as error:
-            place = f"{self.name}, in [{section}]: " if self.name else ""
-            raise DataError(f"{place}{error}") from None
 
     def _likeliest_table(self) -> Table | None:
         """The first sheet that could hold the scores, when none was chosen."""

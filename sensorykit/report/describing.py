@@ -3,7 +3,7 @@
 from dataclasses import replace
 from pathlib import Path
 
-from ..description import stated, updated
+from ..description import Description, stated, updated
 from ..description.draft import draft
 from ..errors import DataError
 from ..reading import Reader
@@ -11,9 +11,11 @@ from ..study.codes import lab_key
 from . import outputs
 
 
-def drafted(reader: Reader) -> bytes:
+def drafted(reader: Reader, *, beside_data: bool = False) -> bytes:
     """The file of the reader's description, with what is still open. It carries the lab's key."""
     found, description = reader.preview(), reader.description
+    if beside_data and isinstance(reader.source, Path):
+        description = _seen_from(reader.source, description)
     text = draft(
         replace(description, code_key=description.code_key or lab_key()),
         roles=found.roles,
@@ -32,9 +34,12 @@ def save_description(reader: Reader, target: Path) -> None:
     if description.file is None or not description.file.is_file():
         raise DataError(f"There is no file {description.file}. Check its name and folder.")
     outputs.require_writable([target], [description.file])
+    outputs.put({target: drafted(Reader(description.file, _seen_from(target, description)))})
+
+
+def _seen_from(target: Path, description: Description) -> Description:
+    """The description with its paths as a file at `target` would give them."""
     paths = {k: v for k, v in stated(description.report).items() if isinstance(v, Path)}
-    report = updated(
-        description.report, {k: outputs.seen_from(target, v) for k, v in paths.items()}
-    )
-    moved = replace(description, file=outputs.seen_from(target, description.file), report=report)
-    outputs.put({target: drafted(Reader(description.file, moved))})
+    paths = {name: outputs.seen_from(target, path) for name, path in paths.items()}
+    file = description.file and outputs.seen_from(target, description.file)
+    return replace(description, file=file, report=updated(description.report, paths))

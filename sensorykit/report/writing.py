@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 FORMATS = (".pdf", ".html", ".docx", ".pptx", ".ipynb")
 DEFAULTS = {"alpha": 0.05, "seed": 0, "permutations": 9999}
 MOST_RESULTS = 10_000  # products × attributes, which already make some hundreds of pages
+ON_A_SHEET = ("title", "subtitle", "author", "date", "logo", "paper")
 _FOR_A_STUDY = (*DEFAULTS, "wishes", "conclusions", "name_assessors")
 
 
@@ -189,6 +190,12 @@ def _run_template(
             notebook, outputs.seen_from(target, source), options, names, coded=coded
         )
     return notebook, Written((), study.key() if coded else {}, read)
+
+
+def sheet_options(report: Report) -> dict[str, Any]:
+    """Those of the options that `write_feedback` takes."""
+    layout = {name: value for name, value in stated(report).items() if name in ON_A_SHEET}
+    return significance_settings(report) | layout
 
 
 def _settings(study: "Study", report: Report) -> dict[str, Any]:

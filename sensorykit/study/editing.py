@@ -124,11 +124,6 @@ def renamed(study: A, role: str, names: Mapping[str, str]) -> A:
     return study
 
 
-def with_control(study: A, control: str) -> A:
-    """A profile whose other products are held against this one."""
-    return replace(study, control=require_choice(control, study.products, "product"))
-
-
 def grouped(study: A, groups: Mapping[str, Sequence[str]]) -> A:
     """The attributes group by group, and then those that are in none."""
     members = [require_choice(a, study.attributes, "attribute") for g in groups.values() for a in g]

@@ -1,100 +1,175 @@
-"""The explorer's form for making a report and downloading it."""
+"""The explorer's form for making a report, the assessors' sheets or the description."""
 
+import mimetypes
 import re
+import shutil
 from base64 import b64encode
+from collections.abc import Callable
+from dataclasses import replace
 from html import escape
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from tempfile import TemporaryDirectory
+from typing import Any
 
 import ipywidgets as ui
 
 from .. import report
+from ..description import Report, options_of, stated, values
 from ..errors import DataError
+from ..reading import Reader
+from ..report.describing import drafted
+from ..report.writing import sheet_options
 from ..study import Study
-from ..words import natural_order
 from .base import PROBLEM, as_typed, labelled, logged
+from .fields import Form, field_for, shown
 
-FORMATS = {"PDF": ".pdf", "Web page": ".html"}
-MIMETYPES = {
-    ".pdf": "application/pdf",
-    ".html": "text/html",
-    ".xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+FORMATS = {
+    "PDF": ".pdf",
+    "Word": ".docx",
+    "PowerPoint": ".pptx",
+    "Web page": ".html",
+    "A private sheet for each assessor": ".zip",
 }
+_IN_SIGHT = ("audience", "title", "author", "conclusions", "name_assessors")
+_UPLOADS = {"logo": ".svg,.png,.jpg,.jpeg", "template": ".docx,.pptx"}
 
 
 class ReportForm(ui.VBox):
-    """A few of the report's options, a button, and then links that hold the files themselves."""
+    """The report's options, a button, and then links that hold the files themselves.
 
-    def __init__(self) -> None:
+    `edit` hears of each change to the options.
+    """
+
+    def __init__(self, edit: Callable[[Report], None]) -> None:
+        self._edit, self._name, self._links = edit, "", ""
+        self._reader: Reader | None = None
         self._study: Study | None = None
-        self._name = ""
-        self.controls = {
-            "title": ui.Text(placeholder="optional", **labelled("Title")),
-            "author": ui.Text(placeholder="optional", **labelled("Author")),
+        self._files: dict[str, tuple[str, bytes]] = {}
+        options = options_of(Report)
+        typed = {n: o for n, o in options.items() if o.type not in (values.PATH, values.PAIRS)}
+        fields = {name: field_for(option, "As usual") for name, option in typed.items()}
+        self._form = Form(fields, self._moved, self._refuse)
+        own = {
             "format": ui.Dropdown(options=FORMATS, **labelled("Format")),
-            "tables": _tick("Also every table, as a workbook"),
-            "name_assessors": _tick("Show the assessors' names, and not codes"),
+            "tables": ui.Checkbox(**labelled("Also every table, as a workbook")),
+            "figures": ui.Checkbox(**labelled("Also every figure")),
         }
+        for control in own.values():
+            control.observe(lambda _: self._outdate("an option"), "value")
+        self.controls = self._form.controls | own
+        self.uploads = {name: self._upload(name, options[name].title) for name in _UPLOADS}
         self.button = ui.Button(description="Make the report", button_style="primary")
+        self.save = ui.Button(description="Save the description", layout={"width": "180px"})
+        self.button.on_click(lambda _: self._offer_links(self._report))
+        self.save.on_click(lambda _: self._offer_links(self._description))
         self.result, self._log = ui.HTML(), ui.Output()
-        for control in self.controls.values():
-            control.observe(self._withdraw, "value")
-        self.button.on_click(self._make)
-        super().__init__([*self.controls.values(), self.button, self.result, self._log])
+        rest = [control for name, control in self._form.controls.items() if name not in _IN_SIGHT]
+        more = ui.VBox([*rest, ui.HBox(list(self.uploads.values()))])
+        parts = [own["format"], *(self.controls[n] for n in (*_IN_SIGHT, "tables", "figures"))]
+        parts += [ui.Accordion([more], titles=["More options"]), ui.HBox([self.button, self.save])]
+        super().__init__([*parts, self.result, self._log])
 
-    def offer(self, study: Study | None, name: str = "") -> None:
-        """Report on this study from now on. `name` is that of its file, less the ending."""
-        self._study, self._name = study, name
-        self._withdraw()
-
-    def _withdraw(self, _: object = None) -> None:
-        """A link never outlives the study and the options that it was made from."""
+    def start(self, reader: Reader | None, name: str) -> None:
+        """Forget the last file. `name` is this one's, less the ending."""
+        self._reader, self._name, self._links, self._files = reader, name, "", {}
+        self._form.fill(stated(reader.description.report) if reader else {}, {})
+        self.controls["format"].index = 0
+        self.controls["tables"].value = self.controls["figures"].value = False
+        for option, button in self.uploads.items():
+            button.description = options_of(Report)[option].title
         self.result.value = ""
+        shown(self.save, reader and reader.description.file)
 
-    def _make(self, _: object) -> None:
-        if self._study is None:
+    def offer(self, study: Study | None) -> None:
+        """Report on this study from now on. A link never outlives the study that it was made from."""
+        self._study = study
+        if self._links:
+            self._links = ""
+            self.result.value = as_typed("The study has changed, so make the file again.")
+
+    def _upload(self, name: str, title: str) -> ui.FileUpload:
+        def keep(change: Any) -> None:
+            for file in change.new:
+                self._files[name] = PureWindowsPath(file["name"]).suffix, bytes(file["content"])
+                button.value, button.description = (), f"{title} ✓"
+                self._outdate(f"the {name}")
+
+        button = ui.FileUpload(description=title, accept=_UPLOADS[name])
+        button.observe(keep, "value")
+        return button
+
+    def _moved(self, name: str, value: Any) -> None:
+        if self._reader:
+            now = stated(self._reader.description.report) | {name: value}
+            self._edit(Report(**{option: own for option, own in now.items() if own is not None}))
+        self._outdate(options_of(Report)[name].title)
+
+    def _outdate(self, what: str) -> None:
+        said = f"This was made before you changed {what}. Make it again to include that."
+        self.result.value = self._links and self._links + as_typed(said, PROBLEM)
+
+    def _refuse(self, problem: str) -> None:
+        self.result.value = as_typed(problem, PROBLEM)
+
+    def _offer_links(self, make: Callable[[Reader, Path], str]) -> None:
+        if self._reader is None:
             return
-        self.button.disabled = True
-        self.result.value = as_typed("Making the report. This takes about half a minute…")
+        self.button.disabled, self._links = True, ""
+        self.result.value = as_typed("Working. A report takes about a quarter of a minute…")
         outcome = ""
-        with logged(self._log):
+        with logged(self._log), TemporaryDirectory() as folder:
             try:
-                outcome = self._links(self._study)
+                outcome = self._links = make(self._reader, Path(folder))
             except DataError as error:
                 outcome = as_typed(str(error), PROBLEM)
             finally:
                 self.result.value, self.button.disabled = outcome, False
 
-    def _links(self, study: Study) -> str:
-        asked = {name: control.value for name, control in self.controls.items()}
-        stem = re.sub(r"[^\w-]+", "-", f"{self._name[:80]} report").strip("-")
-        with TemporaryDirectory() as folder:
-            written = report.write(
-                study,
-                Path(folder, "report").with_suffix(asked["format"]),
-                title=asked["title"].strip() or None,
-                subtitle=self._name or None,
-                author=asked["author"].strip() or None,
-                name_assessors=asked["name_assessors"],
-                tables=Path(folder, "tables.xlsx") if asked["tables"] else None,
-            )
-            links = "".join(_link(file, stem + file.suffix) for file in written.files)
-        if not written.key:
-            return links
-        key = "; ".join(f"{code} = {written.key[code]}" for code in natural_order(written.key))
-        return links + as_typed(
-            f"The key to the assessors' codes, which is not in the report: {key}"
+    def _description(self, reader: Reader, folder: Path) -> str:
+        hint = as_typed("Keep it beside the data file. It names assessors, so it stays in the lab.")
+        return self._link(drafted(reader, beside_data=True), "", ".toml") + hint
+
+    def _report(self, reader: Reader, folder: Path) -> str:
+        if self._study is None:
+            raise DataError("There is no study to report on yet.")
+        options, ending = self._options(reader, folder), self.controls["format"].value
+        if ending == ".zip":
+            report.write_feedback(self._study, folder / "sheets", **sheet_options(options))
+            return self._link(_zipped(folder / "sheets"), "sheets", ending)
+        written = report.write(self._study, folder / f"report{ending}", **stated(options))
+        links = [self._link(f.read_bytes(), f.stem, f.suffix) for f in written.files if f.parent == folder]
+        if options.figures:
+            links.append(self._link(_zipped(options.figures), "figures", ".zip"))
+        key = "; ".join(f"{code} = {label}" for code, label in written.key.items())
+        said = f"The key to the assessors' codes, which is not in the report: {key}"
+        return "".join(links) + (as_typed(said) if key else "")
+
+    def _options(self, reader: Reader, folder: Path) -> Report:
+        """The description's options, with every file in `folder`."""
+        options = reader.description.report
+        paths: dict[str, Any] = {"output": None}
+        for name, file in (("tables", "tables.xlsx"), ("figures", "figures")):
+            paths[name] = folder / file if self.controls[name].value else None
+        for name in _UPLOADS:
+            if name in self._files:
+                paths[name] = folder / (name + re.sub(r"[^\w.]", "", self._files[name][0]))
+                paths[name].write_bytes(self._files[name][1])
+            elif getattr(options, name) and not isinstance(reader.source, Path):
+                # An uploaded description must not make the server open a file of its choosing.
+                raise DataError(f"The description has a {name}. Upload it under More options.")
+        subtitle = options.subtitle or self._name or None
+        return replace(options, subtitle=subtitle, wishes=reader.wishes, **paths)
+
+    def _link(self, content: bytes, what: str, ending: str) -> str:
+        name = re.sub(r"[^\w-]+", "-", f"{self._name[:80]} {what}").strip("-") + ending
+        kind = mimetypes.guess_type(name)[0] or "application/octet-stream"
+        style = "color: var(--jp-content-link-color, #0072b2); text-decoration: underline"
+        return (
+            f'<div><a download="{escape(name)}" href="data:{kind};base64,'
+            f'{b64encode(content).decode()}" style="{style}; font-weight: bold">'
+            f"Download {escape(name)}</a></div>"
         )
 
 
-def _link(file: Path, name: str) -> str:
-    address = f"data:{MIMETYPES[file.suffix]};base64,{b64encode(file.read_bytes()).decode()}"
-    style = "color: var(--jp-content-link-color, #0072b2); text-decoration: underline"
-    return (
-        f'<div><a download="{escape(name)}" href="{address}" style="{style}; font-weight: bold">'
-        f"Download {escape(name)}</a></div>"
-    )
-
-
-def _tick(label: str) -> ui.Checkbox:
-    return ui.Checkbox(**labelled(label))
+def _zipped(folder: Path) -> bytes:
+    return Path(shutil.make_archive(str(folder), "zip", folder)).read_bytes()

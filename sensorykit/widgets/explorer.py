@@ -1,37 +1,60 @@
-"""The explorer: from a panel's file to its plots and its report, with no code."""
+"""The explorer: from a panel's file to its description, its plots and its report, with no code."""
 
+import io
 import os
+from dataclasses import replace
+from html import escape
 from pathlib import Path, PureWindowsPath
 from typing import Any, TypeAlias
 
 import ipywidgets as ui
 import pandas as pd
-from matplotlib.figure import Figure
+from IPython.display import display
 
+from ..description import Choice, Description, Report, stored, updated
 from ..errors import DataError
-from ..study import Paired, Profile, display
-from .base import PROBLEM, as_png, as_typed, blank_figure, labelled, logged, picture, printed
-from .columns import ColumnForm, Source, Upload, in_form_terms
+from ..reading import Reader
+from ..study import Study, editing
+from .base import PROBLEM, as_typed, logged
 from .download import ReportForm
-from .views import PairedViews, ProfileViews
+from .fields import shown
+from .forms import ColumnForm, StudyForm
+from .results import Results
 
-Given: TypeAlias = Profile | Paired | str | os.PathLike[str] | pd.DataFrame | None
+Given: TypeAlias = Study | str | os.PathLike[str] | pd.DataFrame | None
 
-# Jupyter's server refuses a larger message, before the kernel hears of it.
-INVITATION = 'A table or workbook of up to 10 MB. For a larger one, use sk.explore("scores.csv").'
-ROOMY = "<style>.sk-about :is(th, td, li) { line-height: 1.45; padding: 3px 12px 3px 0 }</style>"
+INVITATION = "A table or workbook of up to 10 MB, a study's description, or both."
+TOO_LARGE = (
+    "That is over 10 MB, which Jupyter does not let through. Put the file in this notebook's "
+    'folder, and write its name in the cell, as in sk.explore("scores.csv").'
+)
+# The page runs no script element that a widget adds, but it does run this handler.
+_ON_LOAD = escape(Path(__file__).with_name("guards.js").read_text(encoding="utf-8"))
+_STYLE = f"""<style onload="{_ON_LOAD}">
+.sk-explorer :is(th, td, li) {{ line-height: 1.45; padding: 3px 12px 3px 0; text-align: left }}
+.sk-busy :is(img, table) {{ opacity: 0.25 }}
+.sk-choice {{ width: auto; height: auto; white-space: normal; text-align: left }}
+</style>"""
 
 
 def explore(study: Given = None) -> "Explorer":
-    """An app for looking through a study and downloading its report. End a cell with it.
+    """An app for describing a study, looking through it and making its report. End a cell with it.
 
     Parameters
     ----------
     study
-        A study; or a file's path or a DataFrame, whose column roles can then be corrected in the
-        app. With none, upload a file there. An upload is kept in memory only.
+        The path of a data file or of a description, a DataFrame or a study. With none, upload a
+        file in the app. An upload is kept in memory only.
     """
     return Explorer(study)
+
+
+class Upload(io.BytesIO):
+    """A file that stays in memory. Its name is only ever shown."""
+
+    def __init__(self, name: str, content: bytes) -> None:
+        super().__init__(content)
+        self.name = PureWindowsPath(name).name  # which splits at both kinds of slash
 
 
 class Explorer(ui.VBox):
@@ -48,163 +71,148 @@ class Explorer(ui.VBox):
     """
 
     def __init__(self, given: Given = None) -> None:
-        self.study: Profile | Paired | None = None
-        self.problem, self.reading = "", ""
-        self.figure: Figure | None = None
-        self._source: Source | None = None
-        self._views: ProfileViews | PairedViews | None = None
-        self._name = ""
+        self.study: Study | None = None
+        self.problem, self._name = "", ""
+        self._reader: Reader | None = None
+        self._waiting: Description | None = None  # an uploaded description, until its data come
 
-        self.upload = ui.FileUpload(description="Upload a file", button_style="primary")
-        self.columns, self.report = ColumnForm(self._read), ReportForm()
-        self.controls = {
-            "attribute": ui.Dropdown(**labelled("Attribute")),
-            "method": ui.Dropdown(**labelled("Method")),
-            "assessor": ui.Dropdown(**labelled("Assessor")),
-            "view": ui.ToggleButtons(style={"button_width": "125px"}),
-        }
-        self._status, self._log, self._about = ui.HTML(), ui.Output(), ui.HTML()
-        self._about.add_class("sk-about")
-        self._plot, self._overview = _Plot(), _Plot()
-        self.confirm = ui.Button(description="These are right", button_style="primary")
-        self._roles = ui.Accordion([ui.VBox([self.columns, self.confirm])], titles=["Columns"])
-        pages = {
-            "One attribute": ui.VBox([*self.controls.values(), self._plot]),
-            "All attributes": self._overview,
-            "Design and notes": self._about,
-            "Report": self.report,
-        }
-        self._tabs = ui.Tab(list(pages.values()), titles=list(pages))
-        top = ui.HBox(
-            [self.upload, ui.HTML(as_typed(INVITATION))], layout={"align_items": "center"}
-        )
-        parts = [top, self._status, self._log, self._roles, self._tabs]
-        super().__init__(parts, layout={"max_width": "820px"})
-
+        self.upload = ui.FileUpload(description="Upload a file", button_style="primary", multiple=True)
         self.upload.observe(self._uploaded, "value")
+        too_large = ui.Button(layout={"display": "none"}).add_class("sk-too-large")
+        too_large.on_click(lambda _: self._open(None, problem=TOO_LARGE))
+        self._status, self._log, self.choices = ui.HTML(), ui.Output(), ui.VBox()
+        self.columns = ColumnForm(self._edit, self._say)
+        self.details = StudyForm(self._edit, self._say)
+        self.report = ReportForm(self._edit_report)
+        self._results = Results(self.report, self._log)
+        self.controls = self._results.controls
+        self.confirm = ui.Button(description="These are right", button_style="primary")
         self.confirm.on_click(lambda _: setattr(self._roles, "selected_index", None))
-        for control in self.controls.values():
-            control.observe(self._redraw, "value")
-        _reveal(self._roles, False)
-        if given is None or isinstance(given, Profile | Paired):
-            self._show(given)
-        elif isinstance(given, pd.DataFrame):
-            self._open(given, "")
-        elif isinstance(given, str | os.PathLike):
-            self._open(Path(given), Path(given).stem)
-        else:
-            raise DataError(
-                f"Pass a study, a file's path or a DataFrame, not {type(given).__name__}."
-            )
+        self._roles = ui.Accordion([ui.VBox([self.columns, self.confirm])], titles=["Columns"])
+        self._details = ui.Accordion([self.details], titles=["Control, exclusions and names"])
+        invitation = ui.HTML(_STYLE + as_typed(INVITATION))
+        top = ui.HBox([self.upload, too_large, invitation], layout={"align_items": "center"})
+        parts = [top, self._status, self.choices, self._log, self._roles, self._details]
+        super().__init__([*parts, self._results], layout={"max_width": "840px"})
+        self.add_class("sk-explorer")
+
+        if not (given is None or isinstance(given, Study | pd.DataFrame | str | os.PathLike)):
+            kind = type(given).__name__
+            raise DataError(f"Pass a study, a file's path or a DataFrame, not {kind}.")
+        try:
+            self._open(None if given is None else Reader.of(given))
+        except DataError as error:
+            self._open(None, problem=str(error))
+
+    @property
+    def figure(self) -> Any:
+        return self._results.figure
+
+    @property
+    def reading(self) -> str:
+        return self._results.reading
 
     def _uploaded(self, change: Any) -> None:
-        if not change.new:
+        files = [Upload(file["name"], bytes(file["content"])) for file in change.new]
+        if not files:
             return
-        file = change.new[0]
         # Emptying the button keeps the data out of a notebook that is saved with its widgets.
         self.upload.value = ()
-        name = PureWindowsPath(file["name"])  # splits at both kinds of slash
-        self._open(Upload(name.name, bytes(file["content"])), name.stem)
+        try:
+            self._open(self._reader_of(files))
+        except DataError as error:
+            self._open(None, problem=str(error))
 
-    def _open(self, source: Source, name: str) -> None:
-        self._source, self._name = source, name
-        self.columns.reset()
-        self._read()
-        self._roles.selected_index = 0
-        _reveal(self._roles, True)
+    def _reader_of(self, files: list[Upload]) -> Reader:
+        """Data with their description, which may come before, with or after them."""
+        described = [file for file in files if file.name.lower().endswith(".toml")]
+        data: list[Any] = [file for file in files if file not in described]
+        if len(data) > 1 or len(described) > 1:
+            raise DataError("Upload one data file at a time, with or without its description.")
+        if described:
+            self._waiting = stored.parse(described[0].getvalue(), described[0].name)
+            data = data or [self._reader and self._reader.source]
+        waiting, name = self._waiting, getattr(data[0], "name", "")
+        wanted = PureWindowsPath(str(waiting.file)).name if waiting else ""
+        if described and name.casefold() != wanted.casefold():
+            raise DataError(f"Now upload {wanted}, which {described[0].name} describes.")
+        self._waiting = None
+        if isinstance(data[0], Path):  # it is read as an upload, since its description is one
+            data[0] = Upload(name, data[0].read_bytes())
+        data[0].seek(0)
+        fits = waiting and name.casefold() == wanted.casefold()
+        return Reader(data[0], waiting if waiting and fits else Description(file=Path(name)))
 
-    def _read(self) -> None:
-        if self._source is None:
+    def _open(self, reader: Reader | None, *, problem: str = "") -> None:
+        """Start afresh. Nothing of the file before stays behind."""
+        self._reader, self.study, self.problem = reader, None, problem
+        file = reader and reader.description.file
+        self._name = file.stem if file else ""
+        self._results.forget()
+        self.report.start(reader, self._name)
+        self._roles.selected_index = self._details.selected_index = None
+        shown(self._roles, reader and not isinstance(reader.source, Study))
+        shown(self._details, False)
+        self.choices.children = []
+        self._say(problem)
+        if reader:
+            self._edit(reader.description)
+            self._roles.selected_index = None if self.choices.children else 0
+
+    def _edit(self, description: Description) -> None:
+        if self._reader is None:
             return
-        self._show(None)
-        self._status.value = as_typed("Reading and testing…")
-        with logged(self._log):
+        self._reader.description = description
+        self._status.value = as_typed("Reading and testing…", "margin: 6px 0")
+        with logged(self._log), self._results.working():
+            found = self._reader.preview()
+            self.columns.show(description, found)
+            self.details.show(description, found)
+            question = found.questions[0] if found.questions else None
+            self.choices.children = [self._button(c) for c in (question.choices if question else ())]
+            self.study = found.study
+            self.problem = question.place + question.text if question else found.problem or ""
+            self.report.offer(found.study)
             try:
-                found = self.columns.read(self._source)
-                self._show(found.study, found.problem or "")
+                self._show(found.study, self._reader.wishes)
             except DataError as error:
-                self._show(None, str(error))
+                self.problem = str(error)
+                self._show(None, {})
+        shown(self.confirm, found.study)
+        shown(self._details, found.labels and not question)
 
-    def _show(self, study: Profile | Paired | None, problem: str = "") -> None:
-        """Put a study on show. Nothing of the one before stays behind."""
-        self.study, self.problem, self._views = study, problem, None
-        self.figure, self.reading = None, ""
-        self.report.offer(study, self._name)
+    def _show(self, study: Study | None, wishes: dict[str, str]) -> None:
         if study is None:
-            self._status.value = as_typed(in_form_terms(problem), PROBLEM) if problem else ""
-        else:
-            views = ProfileViews(study) if isinstance(study, Profile) else PairedViews(study)
-            self._offer(views)
-            self._views = views
-            self._redraw()
-            try:
-                self._overview.show("", views.overview())
-            except DataError as error:
-                self._overview.show(str(error), None)
-            self._about.value = ROOMY + study._repr_html_()
-            self._status.value = _heading(study, self._name)
-        for part in (self.confirm, self._tabs):
-            _reveal(part, study is not None)
+            self._results.show(None, {})
+            return self._say(self.problem)
+        short = editing.short_names(study.attributes)
+        wanted = {short.get(attribute, attribute): wish for attribute, wish in wishes.items()}
+        verdict = self._results.show(study.renamed(attributes=short), wanted)
+        heading = f"{self._name}. " * bool(self._name) + study.headline
+        self._status.value = as_typed(heading, "font-weight: bold; margin: 6px 0") + "".join(
+            map(as_typed, (verdict, *study.warnings))
+        )
 
-    def _offer(self, views: ProfileViews | PairedViews) -> None:
-        """Fill the controls, keeping each choice that the new study still has."""
-        choices: dict[str, list[tuple[str, str | None]]] = {
-            "attribute": [(name, name) for name in views.study.attributes],
-            "method": list(views.methods.items()),
-            "assessor": [("The whole panel", None), *((a, a) for a in views.study.assessors)],
-            "view": [(name, name) for name in views.views],
-        }
-        for name, control in self.controls.items():
-            before, values = control.value, [value for _, value in choices[name]]
-            control.options = choices[name]
-            control.index = values.index(before) if before in values else 0
+    def _edit_report(self, options: Report) -> None:
+        if self._reader:
+            self._reader.description = replace(self._reader.description, report=options)
 
-    def _redraw(self, _: object = None) -> None:
-        if self._views is None:
-            return
-        attribute, method, assessor, view = (control.value for control in self.controls.values())
-        lines: list[str] = []
-        self.figure = None
-        with logged(self._log):
-            try:
-                lines += self._views.sentences(attribute, method, assessor)
-                self.figure = self._views.figure(view, attribute, method, assessor)
-            except DataError as error:
-                lines.append(str(error))
-        self.reading = "\n".join(lines)
-        self._plot.show(self.reading, self.figure)
+    def _button(self, choice: Choice) -> ui.Button:
+        def answer(_: object) -> None:
+            if self._reader:
+                now = self._reader.description
+                self._edit(replace(now, data=updated(now.data, choice.settings)))
 
-    def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
-        # There is always a picture, or an exporter would print the controls and their names.
-        figure, words = blank_figure(1), self.problem or "The explorer runs in a live notebook."
-        if self._views is not None and self.figure is not None:
-            attribute, method, assessor, view = (c.value for c in self.controls.values())
-            figure, words = self._views.figure(view, attribute, method, assessor), self.reading
-        return super()._repr_mimebundle_(**options) | printed(figure, *words.splitlines())
+        button = ui.Button(description=choice.in_words).add_class("sk-choice")
+        button.on_click(answer)
+        return button
 
+    def _say(self, problem: str) -> None:
+        self._status.value = as_typed(problem, PROBLEM) if problem else ""
 
-class _Plot(ui.VBox):
-    """Words above a picture."""
+    def _ipython_display_(self) -> None:
+        display(self._repr_mimebundle_(), raw=True, metadata={"sensorykit": {"screen_only": True}})
+        self._results.display_saved_form()
 
-    def __init__(self) -> None:
-        self._words, self._picture = ui.HTML(), picture()
-        super().__init__([self._words, self._picture])
-
-    def show(self, words: str, figure: Figure | None) -> None:
-        self._picture.value = b"" if figure is None else as_png(figure)
-        self._words.value = as_typed(words, "margin: 6px 0")
-        _reveal(self._picture, figure is not None)
-
-
-def _heading(study: Profile | Paired, name: str) -> str:
-    lines = [
-        f"{name}. " * bool(name) + display.headline(study),
-        *map(in_form_terms, study.warnings),
-    ]
-    return as_typed(lines[0], "font-weight: bold; margin: 6px 0") + "".join(
-        map(as_typed, lines[1:])
-    )
-
-
-def _reveal(widget: ui.DOMWidget, shown: bool) -> None:
-    widget.layout.display = None if shown else "none"
+    def __repr__(self) -> str:
+        return "Run this cell to get the explorer."

@@ -1,0 +1,218 @@
+"""A control for each type of option, and a form of them."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+import ipywidgets as ui
+
+from ..description import KINDS, values
+from ..description.options import Option
+from ..description.spelling import plain
+from ..errors import DataError
+from .base import labelled
+
+NONE = "(none)"
+_CHOICE_NAMES = KINDS | {
+    ".": "Point: 1.5",
+    ",": "Comma: 1,5",
+    "all": "Everyone",
+    "client": "The client: nothing about assessors",
+    "panel": "The panel leader",
+    "*": "All sheets of scores together",
+}
+
+
+class Field:
+    """A `widget` for one option. `get` gives None while it states nothing."""
+
+    widget: ui.ValueWidget
+
+    def __init__(self, option: Option) -> None:
+        self.option, looks = option, labelled(option.title) | {"tooltip": option.help}
+        if option.type is values.SWITCH:
+            self.widget = ui.Checkbox(**looks)
+        else:
+            box = ui.Textarea if option.type is values.TEXTS else ui.Text
+            self.widget = box(placeholder=option.help, continuous_update=False, **looks)
+
+    def set(self, value: Any) -> None:
+        if self.option.type is values.SWITCH:
+            self.widget.value = bool(value)
+            return
+        between = {values.TEXTS: "\n", values.RANGE: " to "}.get(self.option.type, "; ")
+        items = value if isinstance(value, list | tuple) else [] if value is None else [value]
+        self.widget.value = between.join(str(plain(item)) for item in items)
+
+    def get(self) -> Any:
+        if self.option.type is values.SWITCH or not (text := self.widget.value.strip()):
+            return self.widget.value is True or None
+        if self.option.type in (values.TEXTS, values.LABELS):
+            # A comma with a digit right after it is a decimal comma.
+            between = r"\n" if self.option.type is values.TEXTS else r";|,(?!\d)"
+            return [item.strip() for item in re.split(between, text) if item.strip()]
+        try:
+            if self.option.type is values.RANGE:
+                ends = re.findall(r"(?<!\d)-?\d+(?:[.,]\d+)?", text.replace("−", "-"))
+                return values.RANGE.convert([float(end.replace(",", ".")) for end in ends])
+            return self.option.type.typed(text.replace(",", ".")) if self._is_number else text
+        except (TypeError, ValueError):
+            expected = self.option.type.expected.replace("[1, 9]", "1 to 9")
+            raise DataError(f"{self.option.title} takes {expected}.") from None
+
+    @property
+    def _is_number(self) -> bool:
+        return self.option.type in (values.NUMBER, values.WHOLE)
+
+
+class OneOf(Field):
+    """A list to pick one from. Its first line, `unset`, states nothing."""
+
+    def __init__(self, option: Option, unset: str) -> None:
+        self.option, self._unset = option, unset
+        self.widget = ui.Dropdown(tooltip=option.help, **labelled(option.title))
+        self.offer(option.choices, _CHOICE_NAMES)
+
+    def offer(self, choices: Sequence[str], names: Mapping[str, str] = _CHOICE_NAMES) -> None:
+        listed = ((self._unset, ""), *((names.get(choice, choice), choice) for choice in choices))
+        if self.widget.options != listed:
+            self.widget.options = listed
+
+    def set(self, value: Any) -> None:
+        if value and value not in dict(self.widget.options).values():
+            self.widget.options = (*self.widget.options, (value, value))
+        self.widget.value = value or ""
+
+    def get(self) -> Any:
+        return self.widget.value or None
+
+
+class Columns(Field):
+    """A list of columns with some highlighted. Those come first, so that they are in sight."""
+
+    def __init__(self, option: Option) -> None:
+        self.option = option
+        self.widget = ui.SelectMultiple(rows=6, tooltip=option.help, layout={"width": "185px"})
+        self._columns: Sequence[str] = ()
+
+    def offer(self, columns: Sequence[str]) -> None:
+        self._columns = columns
+
+    def set(self, value: Any) -> None:
+        chosen = [value] if isinstance(value, str) else list(value or ())
+        shown = list(self.widget.value), set(self.widget.options)
+        if shown != (chosen or [NONE], {NONE, *self._columns, *chosen}):
+            self.widget.options = list(dict.fromkeys([*chosen, NONE, *self._columns]))
+            self.widget.value = chosen or [NONE]
+
+    def get(self) -> Any:
+        chosen = [column for column in self.widget.value if column != NONE]
+        return (chosen if self.option.type is values.LABELS else chosen[-1]) if chosen else None
+
+
+class Pairs(Field):
+    """Rows of a label and a text. A label is added from a list; a row can be moved or removed."""
+
+    def __init__(self, option: Option, title: str, hint: str) -> None:
+        self.option, self._hint = option, hint
+        self.widget = _PairsBox(title)
+        self.widget.add.observe(self._add, "value")
+        self.offer(option.choices)
+
+    def offer(self, labels: Sequence[str]) -> None:
+        listed = [("Choose…", ""), *((label, label) for label in labels)]
+        if list(self.widget.add.options) != listed:
+            self.widget.add.options = listed
+            self.widget.add.value = ""
+
+    def set(self, value: Any) -> None:
+        self.widget.value = list(dict(value or {}).items())
+        if [row.children[0].description for row in self.widget.rows.children] != list(value or {}):
+            self.widget.rows.children = [self._row(*pair) for pair in self.widget.value]
+        for row, (_, text) in zip(self.widget.rows.children, self.widget.value, strict=True):
+            row.children[0].value = text
+
+    def get(self) -> Any:
+        return dict(self.widget.value) or None
+
+    def _add(self, change: Any) -> None:
+        if change.new:
+            self.widget.add.value = ""
+            self.set(self._with(change.new))
+
+    def _with(self, label: str, text: str | None = None) -> dict[str, str]:
+        pairs = dict(self.widget.value)
+        return pairs | {label: pairs.get(label, "") if text is None else text}
+
+    def _row(self, label: str, text: str) -> ui.HBox:
+        box = ui.Text(text, placeholder=self._hint, continuous_update=False, **labelled(label))
+        box.observe(lambda change: self.set(self._with(label, change.new)), "value")
+        up, remove = (
+            ui.Button(icon=icon, tooltip=f"{verb} {label}", layout={"width": "36px"})
+            for icon, verb in (("arrow-up", "Move up"), ("times", "Remove"))
+        )
+        up.on_click(lambda _: self._move(label, -1))
+        remove.on_click(lambda _: self._move(label, None))
+        return ui.HBox([box, up, remove])
+
+    def _move(self, label: str, step: int | None) -> None:
+        pairs = list(self.widget.value)
+        place = [own for own, _ in pairs].index(label)
+        pair = pairs.pop(place)
+        if step is not None:
+            pairs.insert(max(place + step, 0), pair)
+        self.set(dict(pairs))
+
+
+class _PairsBox(ui.VBox, ui.ValueWidget):
+    def __init__(self, title: str) -> None:
+        self.add, self.rows = ui.Dropdown(**labelled(title)), ui.VBox()
+        super().__init__([self.add, self.rows], value=[])
+
+
+class Form:
+    """Fields by name. `changed(name, value)` hears of the user's moves, and not of `fill`."""
+
+    def __init__(
+        self,
+        fields: Mapping[str, Field],
+        changed: Callable[[str, Any], None],
+        refused: Callable[[str], None],
+    ) -> None:
+        self.fields, self._changed, self._refused = fields, changed, refused
+        self.controls = {name: field.widget for name, field in fields.items()}
+        self._filling = False
+        for name, control in self.controls.items():
+            control.add_class(f"sk-{name}")
+            control.observe(lambda _, name=name: self._moved(name), "value")
+
+    def fill(self, stated: Mapping[str, Any], offers: Mapping[str, Sequence[str]]) -> None:
+        """Show these values, and in each list these choices."""
+        self._filling = True
+        try:
+            for name, field in self.fields.items():
+                if name in offers and isinstance(field, OneOf | Columns | Pairs):
+                    field.offer(offers[name])
+                field.set(stated.get(name))
+        finally:
+            self._filling = False
+
+    def _moved(self, name: str) -> None:
+        if self._filling:
+            return
+        try:
+            value = self.fields[name].get()
+        except DataError as error:
+            return self._refused(str(error))
+        self._changed(name, value)
+
+
+def field_for(option: Option, unset: str = "Automatic") -> Field:
+    """The control that an option's type and choices call for."""
+    if option.type is values.PAIRS:
+        return Pairs(option, option.title, "its code; nothing for a blank")
+    return OneOf(option, unset) if option.choices else Field(option)
+
+
+def shown(widget: ui.DOMWidget, visible: object) -> None:
+    widget.layout.display = None if visible else "none"
