@@ -2,9 +2,11 @@
 
 import os
 import re
+import shutil
 import signal
 import subprocess
 import sys
+from pathlib import Path
 
 import nbformat
 import pandas as pd
@@ -16,6 +18,7 @@ from typer.testing import CliRunner
 
 import sensorykit as sk
 from sensorykit.cli import app
+from sensorykit.study.codes import lab_key
 
 LABELS = ["<b>A&B</b>", "=SUM(1+1)", "#lorem(9)", "$x_1^$", "_Næs δ"]
 PEOPLE = [f"Taster {colour}" for colour in ("Red", "Blue", "Green", "Grey", "Pink", "Gold", "Teal")]
@@ -81,13 +84,14 @@ def test_a_profile_report_keeps_labels_and_hides_people(tmp_path):
     assert len(drawings) == len(set(re.findall(r"Figure \d+\.", " ".join(pages))))
     everything = " ".join([*pages, *map(str, cells), *drawings])
     assert "Taster" not in everything and tmp_path.name not in everything
-    assert sorted(re.findall(r"A\d +(Taster \w+)", said)) == sorted(PEOPLE)
+    assert sorted(re.findall(r"[A-Z]-[A-Z]{3} +(Taster \w+)", said)) == sorted(PEOPLE)
 
 
 def test_a_paired_page_loads_nothing_and_names_assessors_on_request(tmp_path):
     data, page = tmp_path / "creams.csv", tmp_path / "out.html"
     with_names(sk.simulate.paired(7, LABELS, 6, attributes=LABELS[:2], sd_assessor=1.5), data)
-    said = report(data, "-o", page, "--name-assessors", "--wish", "=SUM(1+1)=similar:0,5", *QUICK)
+    wish = ("--wish", "=SUM(1+1)=similar:0,5")
+    said = report(data, "-o", page, "--kind", "paired", "--name-assessors", *wish, *QUICK)
     source = page.read_text(encoding="utf-8")
     soup = BeautifulSoup(source, "html5lib")
     assert all(label in soup.get_text() for label in [*LABELS, *PEOPLE, "The wishes"])
@@ -97,19 +101,71 @@ def test_a_paired_page_loads_nothing_and_names_assessors_on_request(tmp_path):
 
 
 def test_a_report_can_be_edited_as_a_notebook_and_printed_again(tmp_path):
-    with_names(sk.simulate.profile(7, 2, 1, effects=[0, 6]), tmp_path / "two.csv")
-    notebook = tmp_path / "report.ipynb"
-    report(tmp_path / "two.csv", "-o", notebook, "--title", "Two products", *QUICK)
+    data, notebook = tmp_path / "two.xlsx", tmp_path / "reports" / "report.ipynb"
+    notebook.parent.mkdir()
+    with_names(sk.simulate.profile(7, 2, 1, effects=[0, 6]), data).to_excel(data, index=False)
+    said = report(data, "-o", notebook, "--title", "Two products", "--paper", "letter", *QUICK)
     edited = nbformat.read(notebook, as_version=4)
-    assert "Taster" not in str(edited) and tmp_path.name not in str(edited)
+    assert not any(text in str(edited) for text in ("Taster", tmp_path.name, lab_key()))
     edited.cells.append(nbformat.v4.new_markdown_cell("We recommend P2."))
     nbformat.write(edited, notebook)
-    refused = run("report", tmp_path / "two.csv", "-o", notebook)
-    assert refused.exit_code == 1 and "cells that you wrote or changed" in refused.output
-    report(notebook, "-o", tmp_path / "again.pdf")
+    assert "left as it is" in run("report", data, "-o", notebook).output
+    before = data.read_bytes()
+    assert (
+        "is an input"
+        in run("report", notebook, "-o", notebook.with_suffix(".html"), "--tables", data).output
+    )
+    assert data.read_bytes() == before
+
+    again = report(notebook, "-o", tmp_path / "again.pdf")
+    assert re.findall(r".*Taster.*", again) == re.findall(r".*Taster.*", said) != []
     pages = pdf_pages(tmp_path / "again.pdf")
-    assert pages[0].startswith("Two products") and "P2 is higher on Attribute 1" in pages[0]
+    assert pages[0].startswith("Two products") and "P2" in pages[0]
+    assert PdfReader(tmp_path / "again.pdf").pages[0].mediabox.width == 612
     assert "We recommend P2." in pages[-1] and "Taster" not in " ".join(pages)
+
+
+@pytest.mark.parametrize("kind", ["profile", "paired"])
+def test_a_report_notebook_of_the_first_release_still_prints(kind, tmp_path):
+    shutil.copytree(Path(__file__).with_name("stored"), tmp_path, dirs_exist_ok=True)
+    said = report(tmp_path / f"{kind}_report.ipynb", "-o", tmp_path / "out.html")
+    page = BeautifulSoup((tmp_path / "out.html").read_text("utf-8"), "html.parser").get_text()
+    assert "Summary" in page and "Appendix B" in page
+    assert "Taster" in said and "Taster" not in page
+
+
+def test_from_a_draft_to_the_clients_copy(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    effects = {"Sweet": [0, 3, 6], "Sour": [0, 0, 0], "Salt": [0, 0, 0]}
+    with_names(sk.simulate.profile(7, 3, attributes=list(effects), effects=effects), "scores.csv")
+    assert run("check", "scores.csv", "--save", "study.toml").exit_code == 0
+    text = Path("study.toml").read_text("utf-8")
+    for example, edited in {
+        '# assessors = {"Taster Blue" = "the reason"}': 'assessors = {"Taster Red" = "had a cold"}',
+        '# attributes = {Sweet = "the reason"}': 'attributes = {Salt = "not trained"}',
+        '# P3 = "P3"': 'P3 = "Ripe"',
+        '# title = "Spring trial"': 'title = "Spring trial"\nconclusions = "Keep *Ripe*."',
+    }.items():
+        assert example in text
+        text = text.replace(example, edited)
+    Path("study.toml").write_text(text, "utf-8")
+    assert "left as it is" in run("check", "scores.csv", "--save", "study.toml").output
+
+    said = report("study.toml", "--for", "client", "--tables", "study.xlsx", *QUICK)
+    assert said.startswith("Profile: 6 assessors (assessor), 3 products (product)")
+    pages = pdf_pages("study.pdf")
+    assert pages[0].startswith("Spring trial") and "Keep *Ripe*." in pages[0] and "Ripe" in pages[0]
+    cells = [str(cell) for sheet in sheets("study.xlsx").values() for cell in sheet.to_numpy().flat]
+    everything = " ".join(pages + cells)
+    assert "not trained" in everything and "leaves out 1 assessor" in everything
+    private = [*re.findall(r"[A-Z]-[A-Z]{3}", said), "had a cold", "P3", "--", lab_key()]
+    assert [text for text in private if text in everything] == []
+
+
+def test_a_difference_test_from_two_numbers():
+    # 14 of 49 is below the third that guessing gives.
+    assert "No difference" in run("difference", 14, 49, "--kind", "triangle").output
+    assert "right first" in run("difference", 49, 14, "--kind", "triangle").output
 
 
 def test_the_real_cheese_report(public, reference, tmp_path):
@@ -129,10 +185,10 @@ MISTAKES = {
     "unknown column": (GOOD, ["--assessor", "Judge"], "Judge"),
     "alpha in per cent": (GOOD, ["--alpha", "5"], "0.05 for 5%"),
     "too few permutations": (GOOD, ["--permutations", "5"], "at least 20"),
-    "wish for a profile": (GOOD, ["--wish", "Sweet=more"], "paired"),
+    "wish for a profile": (GOOD, ["--wish", "Sweet=more"], "control"),
     "half a wish": (GOOD, ["--wish", "more"], "attribute=wish"),
     "no logo": (GOOD, ["--logo", "logo.png"], "logo.png"),
-    "unknown format": (GOOD, ["-o", "out.docx"], ".pdf, .html or .ipynb"),
+    "unknown format": (GOOD, ["-o", "out.odt"], ".pptx or .ipynb"),
     "no folder": (GOOD, ["-o", "nowhere/out.pdf"], "no folder"),
 }
 

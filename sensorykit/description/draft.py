@@ -12,7 +12,7 @@ from .questions import Question
 from .spelling import as_toml
 from .stored import FORMAT
 
-_MARK = "# As drafted: "
+_MARK = "## As drafted: "
 _EXAMPLES: dict[str, Any] = {
     "ignore": ["Age", "Booth"],
     "control": "Classic",
@@ -36,8 +36,10 @@ def draft(
 ) -> str:
     """The text of a description. `labels` holds the assessors, products and attributes found."""
     lines = [
-        *_comment("What this study is. A line that begins with # has no effect: take the # away"),
-        *_comment("to use it. Then run: sensorykit report THIS.toml -o report.pdf"),
+        *_comment(
+            "What this study is. A line with one # is an example: take the # away to use it. "
+            "Then run: sensorykit report THIS.toml -o report.pdf"
+        ),
         f"format = {FORMAT}",
     ]
     if description.code_key:
@@ -77,13 +79,13 @@ def _data(
     for column, role in roles.items():
         by_role.setdefault(role, []).append(column)
     if by_role:
-        lines += ["", "# The columns, as they are read now:"]
+        lines += ["", "## The columns, as they are read now:"]
     for role, columns in by_role.items():
-        lines += _comment(f"{role}: {', '.join(columns)}", "#   ")
+        lines += _comment(f"{role}: {', '.join(columns)}", "##   ")
     for question in questions:
         lines += ["", *_comment(f"QUESTION. {question.text}")]
         for choice in question.choices:
-            lines += _comment(f"{choice.described}:", "#   ")
+            lines += _comment(f"{choice.described}:", "##   ")
             lines += [f"# {as_toml(*setting)}" for setting in choice.settings.items()]
     if problem and not questions:
         lines += ["", *_comment(f"PROBLEM. {problem}")]
@@ -102,13 +104,13 @@ def _options(
         if name in given:
             lines.append(as_toml(name, given[name]))
         elif name in examples:
-            lines.append(f"# {as_toml(name, examples[name])}  # {option.help}")
+            lines += [*_comment(option.help), f"# {as_toml(name, examples[name])}"]
         else:
             others.append(name)
     return lines + _comment(f"The other keys are {listing(others)}.")
 
 
-def _comment(text: str, lead: str = "# ") -> list[str]:
+def _comment(text: str, lead: str = "## ") -> list[str]:
     words = " ".join(text.split())
     return textwrap.wrap(words, 96, initial_indent=lead, subsequent_indent=lead)
 

@@ -7,9 +7,8 @@ from typing import Annotated, Any
 import typer
 
 from ..errors import DataError
-from ..words import listing
 from .options import Option, options_of
-from .values import LABELS, PAIRS, SWITCH
+from .values import LABELS, PAIRS, SWITCH, TEXTS
 
 Command = Callable[..., None]
 
@@ -33,10 +32,10 @@ def _flag(name: str, option: Option) -> Parameter:
     text, metavar = option.help, None
     if option.type is PAIRS:
         text, metavar = f"{text} Repeatable.", "NAME=TEXT"
-    elif option.type is LABELS:
-        text, metavar = f"{text} Repeatable.", "NAME"
+    elif option.type in (LABELS, TEXTS):
+        text, metavar = f"{text} Repeatable.", "TEXT"
     elif option.choices:
-        text += f" One of {listing(option.choices)}" + "." * ("," not in option.choices)
+        metavar = "|".join(option.choices)
     elif option.type is SWITCH:
         flag += f"/--no-{flag[2:]}"
     about = typer.Option(*(option.flags or [flag]), help=text, metavar=metavar, show_default=False)

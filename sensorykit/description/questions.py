@@ -24,7 +24,10 @@ class Choice:
     @property
     def in_words(self) -> str:
         """For a form: the meaning, with the codes and columns that it takes for granted."""
-        told = [f"{code or 'blank'} = {answer}" for answer, code in self.settings.get("answers", {}).items()]
+        told = [
+            f"{code or 'blank'} = {answer}"
+            for answer, code in self.settings.get("answers", {}).items()
+        ]
         if "columns_are" in self.settings:
             told += [f"not {column}" for column in self.settings.get("ignore", ())]
         meaning = re.sub("[{}]", "", self.meaning) + (f" ({', '.join(told)})" if told else "")

@@ -67,7 +67,10 @@ class Reader:
     """One source, loaded once, and its `description`. `name` is that description's file."""
 
     def __init__(
-        self, source: Path | BinaryIO | pd.DataFrame | Study, description: Description, name: str = ""
+        self,
+        source: Path | BinaryIO | pd.DataFrame | Study,
+        description: Description,
+        name: str = "",
     ) -> None:
         self.source, self.description, self.name = source, description, name
         self._content = b""

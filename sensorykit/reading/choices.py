@@ -84,7 +84,11 @@ def _named_control(table: Table, column: Column, product: Column) -> str | None:
     own, control = _same(column, product), _control(table)
     if control and (_is(column, control).any() or column.share(own) == 1):
         share = column.share(own | _is(column, control))
-        return control if share == 1 or (share > 0.5 and (len(control) > 2 or not column.numeric)) else None
+        return (
+            control
+            if share == 1 or (share > 0.5 and (len(control) > 2 or not column.numeric))
+            else None
+        )
     others = column.codes[~own & column.answered]
     other = str(column.texts[np.bincount(others).argmax()]) if len(others) else None
     if other is None or other in product.texts or not own.any():

@@ -7,8 +7,10 @@ import numpy as np
 import pandas as pd
 
 from ..description import Choice, Question
+from ..description.spelling import as_keywords
 from ..errors import DataError, require_choice
 from ..study import limits
+from ..study.notes import Note
 from ..words import listing
 from . import choices, counts, names, rows, spread
 from .cells import Codes, Column, Mask, is_date, quote
@@ -148,6 +150,12 @@ def _by_header(table: Table, column: Column, design: Mapping[str, Codes]) -> str
         if column.numeric and not planned and not _is_above(column, table.free(None), 10):
             table.note(f"{quote(column.name)} was analysed as scores, whatever else it can mean.")
             return None
+    if meaning in names.PRODUCT and column.numeric and not follows(column, design["product"]):
+        if counts_through(column, design["sitting"]) and not table.having("order"):
+            advice = f"If it is the serving order, give {as_keywords({'order': column.name})}."
+            text = f"{table.public(column)} could be the serving order, which was not analysed."
+            table.notes.append(Note(text, advice=advice))
+        return "a number for the sample"
     return _BY_HEADER[meaning]
 
 

@@ -137,7 +137,11 @@ class ReportForm(ui.VBox):
             report.write_feedback(self._study, folder / "sheets", **sheet_options(options))
             return self._link(_zipped(folder / "sheets"), "sheets", ending)
         written = report.write(self._study, folder / f"report{ending}", **stated(options))
-        links = [self._link(f.read_bytes(), f.stem, f.suffix) for f in written.files if f.parent == folder]
+        links = [
+            self._link(f.read_bytes(), f.stem, f.suffix)
+            for f in written.files
+            if f.parent == folder
+        ]
         if options.figures:
             links.append(self._link(_zipped(options.figures), "figures", ".zip"))
         key = "; ".join(f"{code} = {label}" for code, label in written.key.items())

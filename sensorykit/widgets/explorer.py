@@ -76,7 +76,9 @@ class Explorer(ui.VBox):
         self._reader: Reader | None = None
         self._waiting: Description | None = None  # an uploaded description, until its data come
 
-        self.upload = ui.FileUpload(description="Upload a file", button_style="primary", multiple=True)
+        self.upload = ui.FileUpload(
+            description="Upload a file", button_style="primary", multiple=True
+        )
         self.upload.observe(self._uploaded, "value")
         too_large = ui.Button(layout={"display": "none"}).add_class("sk-too-large")
         too_large.on_click(lambda _: self._open(None, problem=TOO_LARGE))
@@ -169,7 +171,9 @@ class Explorer(ui.VBox):
             self.columns.show(description, found)
             self.details.show(description, found)
             question = found.questions[0] if found.questions else None
-            self.choices.children = [self._button(c) for c in (question.choices if question else ())]
+            self.choices.children = [
+                self._button(c) for c in (question.choices if question else ())
+            ]
             self.study = found.study
             self.problem = question.place + question.text if question else found.problem or ""
             self.report.offer(found.study)

@@ -42,7 +42,9 @@ class ColumnForm(ui.VBox):
         self._found: dict[str, Any] = {}
         self._attributes: tuple[str, ...] = ()
         options = {name: o for name, o in options_of(Data).items() if name != "control"}
-        fields = {name: Columns(o) if name in _ROLES else field_for(o) for name, o in options.items()}
+        fields = {
+            name: Columns(o) if name in _ROLES else field_for(o) for name, o in options.items()
+        }
         fields["sheet"] = OneOf(options["sheet"], "Automatic")
         self._form = Form(fields, self._moved, refused)
         self.controls = self._form.controls
@@ -51,7 +53,9 @@ class ColumnForm(ui.VBox):
         rest = [c for name, c in self.controls.items() if name not in _ROLES and c not in usual]
         rare = _row([box for name, box in lists.items() if name not in _IN_SIGHT])
         more = ui.Accordion([ui.VBox([rare, *rest])], titles=["More options"])
-        super().__init__([ui.HTML(as_typed(_HINT)), _row([lists[n] for n in _IN_SIGHT]), *usual, more])
+        super().__init__(
+            [ui.HTML(as_typed(_HINT)), _row([lists[n] for n in _IN_SIGHT]), *usual, more]
+        )
 
     def show(self, description: Description, found: Preview) -> None:
         """The options as stated, and the other roles as the reader found them."""
@@ -135,7 +139,9 @@ class StudyForm(ui.VBox):
         }
         offers = {f"exclude-{noun}": own for noun, own in found.labels.items()}
         offers |= dict.fromkeys(("control", "products"), products)
-        self._form.fill(values, offers | dict.fromkeys(("wishes", "attributes", "groups"), attributes))
+        self._form.fill(
+            values, offers | dict.fromkeys(("wishes", "attributes", "groups"), attributes)
+        )
         analysis = found.study.analysis if found.study else "profile"
         shown(self.controls["control"], analysis == "profile")
         shown(self.controls["control-name"], analysis == "paired")
