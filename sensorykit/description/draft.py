@@ -111,7 +111,7 @@ def _options(
 
 
 def _comment(text: str, lead: str = "## ") -> list[str]:
-    words = " ".join(text.split())
+    words = "".join(filter(str.isprintable, " ".join(text.split())))
     return textwrap.wrap(words, 96, initial_indent=lead, subsequent_indent=lead)
 
 
