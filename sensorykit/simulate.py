@@ -171,7 +171,7 @@ def _chances_of_telling(share: Array, spread: float, rank: Array) -> Array:
     if spread == 0:
         return share
     if spread == 1:
-        return 1.0 * (rank > 1 - share)
+        return (rank > 1 - share).astype(float)
     size = 1 / spread - 1
     return np.where(
         np.isin(share, (0, 1)), share, betaincinv(share * size, (1 - share) * size, rank)

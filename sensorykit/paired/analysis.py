@@ -92,7 +92,7 @@ class Analysis:
 
     def assessors(self) -> Array:
         """Two rows: the consensus plus each assessor's conditional mode, and its standard error."""
-        answered = self.counts.trials.any(axis=1)
+        answered = self.counts.trials.sum(axis=1) > 0
         if not np.isfinite(self.consensus) or self.chosen.models is not self.models:
             return np.full((2, len(answered)), np.nan)
         theta = self.chosen.optimum.theta

@@ -24,7 +24,7 @@ class Profile:
         self, models: Models, model: str, effects: Array, contrast: Array, error: float = np.nan
     ) -> None:
         self.best, self.error = models.optimum(model), error
-        self.estimate = contrast[contrast != 0] @ effects[contrast != 0]
+        self.estimate = float(contrast[contrast != 0] @ effects[contrast != 0])
         # A product with an infinite effect is fitted perfectly, unless it has ties to explain.
         self.kept = models.counts.finite | models.counts.ties.any(axis=0) | (contrast != 0)
         self.objective = models.objective(models.counts.only(self.kept))
@@ -60,10 +60,11 @@ class Profile:
     def limit(self, side: int, z: float) -> float:
         """The d-prime on this side where the root of the deviance reaches `z`."""
         if self.estimate == side * np.inf:
-            return float(self.estimate)
+            return self.estimate
         # Distances run outwards, whichever the side.
         inside, outside = side * self.estimate, np.inf
-        here = inside + z * self.error if np.isfinite(inside) else side * self.contrast @ self.theta
+        start = side * float(self.contrast @ self.theta)
+        here = inside + z * self.error if np.isfinite(inside) else start
         for _ in range(60):
             found = self.at(side * here)
             root, slope = self.root(found)

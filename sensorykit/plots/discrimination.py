@@ -60,7 +60,8 @@ def difference_intervals(
     rows, labels = np.arange(len(table)), list(study.products)
     ax = axes(ax, WIDTH, 1.1 + arrange.row_height(labels, 0.24) * len(labels))
     arrange.row_labels(ax, labels)
-    bars = [(table, {"color": BLUE, "lw": 1.2, "label": f"{percent(1 - alpha)} interval"})]
+    thin: dict[str, Any] = {"color": BLUE, "lw": 1.2, "label": f"{percent(1 - alpha)} interval"}
+    bars = [(table, thin)]
     margin, wish = 0.0, parsed(study, wanted, alpha).get(attribute) if wanted else None
     if wanted and wish and wish.has_margin:
         evidence = discrimination.wish_evidence(study, wanted, alpha=alpha).loc[attribute]

@@ -276,7 +276,7 @@ def _tint_verdicts(ax: Axes, verdicts: pd.Series) -> None:
         right = max(right, -0.35 * left)
     ax.set_xlim(left, right)
     for verdict, shade, side in ((STRONGER, 0.58, "left"), (WEAKER, 0.42, "right")):
-        for row in np.flatnonzero(verdicts == verdict):
+        for row in np.flatnonzero(verdicts == verdict).tolist():
             ax.axhspan(row - 0.5, row + 0.5, color=LOW_TO_HIGH(shade), lw=0, zorder=-1)
             if len(verdicts) <= MOST_LABELS:
                 _in_row(ax, row, verdict, side)

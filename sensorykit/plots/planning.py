@@ -41,7 +41,7 @@ def power(table: pd.DataFrame, *, target: float = 0.8, ax: Axes | None = None) -
         for protocol in table.index.unique("protocol"):
             y, every = 100 * table.loc[protocol, "power"], max(len(panels) // 8, 1)
             lines += ax.plot(y.index, y, markevery=every, clip_on=False, **protocol_style(protocol))
-    lines.sort(key=lambda line: np.mean(line.get_ydata()), reverse=True)
+    lines.sort(key=lambda line: np.asarray(line.get_ydata()).mean(), reverse=True)
     goal = ax.axhline(100 * target, color=GREY, ls="--", lw=0.8, label=f"Target {percent(target)}")
     ax.set(xlabel="Assessors", ylabel="Power (%)", ylim=(0, 100))
     if len(panels) <= 10:

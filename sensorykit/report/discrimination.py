@@ -1,6 +1,7 @@
 """The results of a difference test, put into words."""
 
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -143,10 +144,10 @@ def sensitivity(study: Discrimination, verdicts: pd.DataFrame, alpha: float) -> 
 
 def next_test(study: Discrimination, alpha: float, dprime: float = 1.0) -> pd.DataFrame:
     """Each protocol's panel size for finding this d-prime, and for ruling it out."""
-    settings = {"alpha": alpha, "products": len(study.products)}
+    size = partial(panel_size, alpha=alpha, products=len(study.products))
     columns = {
-        f"To find d′ = {dprime:g}": panel_size(dprime=dprime, **settings)["stable"],
-        f"To show d′ < {dprime:g}, if it is 0": panel_size(margin=dprime, **settings)["stable"],
+        f"To find d′ = {dprime:g}": size(dprime=dprime)["stable"],
+        f"To show d′ < {dprime:g}, if it is 0": size(margin=dprime)["stable"],
     }
     return pd.DataFrame(columns).rename(printed).rename_axis("Protocol")
 
