@@ -14,11 +14,11 @@ from typing import Any
 import ipywidgets as ui
 
 from .. import report
-from ..description import Report, options_of, stated, values
+from ..description import Report, options_of, stated, updated, values
 from ..errors import DataError
 from ..reading import Reader
 from ..report.describing import drafted
-from ..report.writing import sheet_options
+from ..report.writing import sheet_options, significance_settings
 from ..study import Study
 from .base import PROBLEM, as_typed, labelled, logged
 from .fields import Form, field_for, shown
@@ -101,7 +101,9 @@ class ReportForm(ui.VBox):
     def _moved(self, name: str, value: Any) -> None:
         if self._reader:
             now = stated(self._reader.description.report) | {name: value}
-            self._edit(Report(**{option: own for option, own in now.items() if own is not None}))
+            options = updated(Report(), now)
+            significance_settings(options)
+            self._edit(options)
         self._outdate(options_of(Report)[name].title)
 
     def _outdate(self, what: str) -> None:

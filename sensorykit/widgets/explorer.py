@@ -14,12 +14,14 @@ from IPython.display import display
 from ..description import Choice, Description, Report, stored, updated
 from ..errors import DataError
 from ..reading import Reader
+from ..report.writing import significance_settings
 from ..study import Study, editing
 from .base import PROBLEM, as_typed, logged
 from .download import ReportForm
 from .fields import shown
 from .forms import ColumnForm, StudyForm
 from .results import Results
+from .views import views_of
 
 Given: TypeAlias = Study | str | os.PathLike[str] | pd.DataFrame | None
 
@@ -178,20 +180,22 @@ class Explorer(ui.VBox):
             self.problem = question.place + question.text if question else found.problem or ""
             self.report.offer(found.study)
             try:
-                self._show(found.study, self._reader.wishes)
+                self._show(self._reader)
             except DataError as error:
                 self.problem = str(error)
-                self._show(None, {})
+            if self.problem:
+                self._results.show(None)
+                self._say(self.problem)
         shown(self.confirm, found.study)
         shown(self._details, found.labels and not question)
 
-    def _show(self, study: Study | None, wishes: dict[str, str]) -> None:
-        if study is None:
-            self._results.show(None, {})
-            return self._say(self.problem)
+    def _show(self, reader: Reader) -> None:
+        if (study := self.study) is None:
+            return
         short = editing.short_names(study.attributes)
-        wanted = {short.get(attribute, attribute): wish for attribute, wish in wishes.items()}
-        verdict = self._results.show(study.renamed(attributes=short), wanted)
+        wanted = {short.get(name, name): wish for name, wish in reader.wishes.items()}
+        alpha = significance_settings(reader.description.report)["alpha"]
+        verdict = self._results.show(views_of(study.renamed(attributes=short), wanted, alpha))
         heading = f"{self._name}. " * bool(self._name) + study.headline
         self._status.value = as_typed(heading, "font-weight: bold; margin: 6px 0") + "".join(
             map(as_typed, (verdict, *study.warnings))
@@ -199,7 +203,10 @@ class Explorer(ui.VBox):
 
     def _edit_report(self, options: Report) -> None:
         if self._reader:
-            self._reader.description = replace(self._reader.description, report=options)
+            before = self._reader.description
+            self._reader.description = replace(before, report=options)
+            if options.alpha != before.report.alpha:
+                self._edit(self._reader.description)
 
     def _button(self, choice: Choice) -> ui.Button:
         def answer(_: object) -> None:

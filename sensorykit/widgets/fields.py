@@ -201,10 +201,9 @@ class Form:
         if self._filling:
             return
         try:
-            value = self.fields[name].get()
+            self._changed(name, self.fields[name].get())
         except DataError as error:
-            return self._refused(str(error))
-        self._changed(name, value)
+            self._refused(str(error))
 
 
 def field_for(option: Option, unset: str = "Automatic") -> Field:

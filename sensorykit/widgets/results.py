@@ -2,7 +2,7 @@
 
 import base64
 import gc
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager
 from html import escape
 
@@ -11,11 +11,10 @@ from IPython.display import DisplayHandle
 from matplotlib.figure import Figure
 
 from ..errors import DataError
-from ..study import Study
-from ..words import NO_MATHS
+from ..words import MISSING, NO_MATHS, number
 from .base import SCREEN_DPI, as_png, as_typed, labelled, logged, picture
 from .fields import shown
-from .views import Views, views_of
+from .views import OF_ASSESSORS, Views, views_of
 
 
 class Results(ui.Tab):
@@ -49,22 +48,22 @@ class Results(ui.Tab):
 
     def forget(self) -> None:
         """Clear every choice, for another file."""
-        self.show(None, {})
+        self.show(None)
         self.selected_index = 0
         for control in self.controls.values():
             control.options = ()
 
-    def show(self, study: Study | None, wishes: Mapping[str, str]) -> str:
+    def show(self, views: Views | None) -> str:
         """Put a study on show, keeping each choice that it still has. Returns its verdict."""
         self._views = self._coded = self.figure = None
         self.reading = self._standing.value = self._about.value = ""
-        shown(self, study)
-        if study is None:
+        shown(self, views)
+        if views is None:
             for plot in (self._plot, self._overview):
                 plot.show("", b"")
             self._save("", None, b"")
             return ""
-        views = views_of(study, wishes)
+        study, verdict = views.study, views.verdict()
         choices = {
             "attribute": [(name, name) for name in study.attributes],
             "method": list(views.methods.items()),
@@ -78,7 +77,7 @@ class Results(ui.Tab):
         shown(self.controls["method"], len(views.methods) > 1)
         self._views, self._about.value = views, study._repr_html_()
         self._redraw()
-        return views.verdict()
+        return verdict
 
     @contextmanager
     def working(self) -> Iterator[None]:
@@ -110,10 +109,10 @@ class Results(ui.Tab):
         attribute, method, assessor, view = (control.value for control in self.controls.values())
         self.reading, self.figure = _attempt(views.one(view, attribute, method, assessor or None))
         png = self._plot.show(self.reading, _png(self.figure))
-        if not assessor and view not in views.of_assessors:
+        if not assessor and view not in OF_ASSESSORS:
             return self._save(self.reading, self.figure, png)
         self.remove_class("sk-busy")
-        self._coded = self._coded or views_of(views.study.anonymised(), views.wishes)
+        self._coded = self._coded or views_of(views.study.anonymised(), views.wishes, views.alpha)
         code = views.study.assessor_codes().get(assessor)
         words, figure = _attempt(self._coded.one(view, attribute, method, code))
         self._save(words, figure, _png(figure))
@@ -166,7 +165,8 @@ def _standing(views: Views) -> str:
     except DataError as error:
         return as_typed(str(error))
     table.insert(0, "Code in reports", table.index.map(views.study.assessor_codes()))
-    rows = table.rename_axis("Assessor").reset_index().to_html(index=False, border=0, max_rows=400)
+    table = table.rename_axis("Assessor").reset_index()
+    rows = table.to_html(index=False, border=0, max_rows=400, float_format=number, na_rep=MISSING)
     return f"{as_typed(words, 'margin: 6px 0')}<div {NO_MATHS}>{rows}</div>"
 
 

@@ -1,83 +1,140 @@
-"""What the explorer says and draws about a study, of either kind."""
+"""What the explorer says and draws about each kind of study, in the reports' own words."""
 
-from collections.abc import Iterator, Sequence
-from functools import cache
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from .. import paired, plots, profile
+from .. import discrimination, paired, plots, profile, report
 from ..errors import DataError
-from ..paired.comparisons import NO_RESULT, STRONGER, UNCLEAR, WEAKER, against_control
 from ..paired.display import TITLES
 from ..plots import arrange
 from ..plots.style import RED, WIDTH, styled
-from ..profile import CORRECTIONS, FLAGS, METHOD_NAMES, PermutationTest
+from ..profile import CORRECTIONS, FLAGS, METHOD_NAMES
 from ..profile.products import VERDICT_METHOD
-from ..study import Paired, Profile
+from ..show import plain
+from ..study import Discrimination, Paired, Profile, Study
+from ..wishes import NO_RESULT, STRONGER, UNCLEAR, WEAKER, best_candidates
 from ..words import listing, number, p_phrase
 from .base import DPI
 
-ALPHA = 0.05
 # The verdict takes the report's 9,999 permutations. Methods shown beside it are redone at a click.
 COMPARISON_RESAMPLES = 1999
 MOST_OVERVIEW_CELLS, MOST_INCHES = 1000, 12
 
+Parts = Iterator[str | Figure]  # sentences, and then a figure; DataError where there is none
 
+
+@dataclass
 class ProfileViews:
-    """A profile's sentences and figures. Slow results are worked out once."""
+    study: Profile
+    wishes: Mapping[str, str]
+    alpha: float
 
-    def __init__(self, study: Profile) -> None:
-        self.study = study
-        self.methods = {"MAM-CA, the verdict": VERDICT_METHOD}
-        self.methods |= {name: key for key, name in METHOD_NAMES.items() if key != VERDICT_METHOD}
-        self.views = ["Products", "Assessors", "Repeatability", "Test"]
-        if not study.depth.any():
-            self.views.remove("Repeatability")
-        self._verdict = profile.permutation_test(study, methods=VERDICT_METHOD)
-        self._verdicts = profile.verdicts(study, alpha=ALPHA, test=self._verdict)
-        self._performance = profile.performance(study)
-        self._flags = profile.feedback(study, alpha=ALPHA, test=self._verdict)
-        self._test = cache(self._run)
+    @property
+    def methods(self) -> dict[str, str]:
+        others = {f"{name}, for comparison": key for key, name in METHOD_NAMES.items()}
+        return {"The report's verdict": "", **(others if self.study.kind == "profile" else {})}
 
-    def _run(self, attribute: str, method: str) -> PermutationTest:
-        if method == VERDICT_METHOD:
-            return self._verdict
+    @property
+    def views(self) -> list[str]:
+        scored = self.study.kind == "profile"
+        offered = {
+            "Products": True,
+            "Control": self.study.control,
+            "Factors": self.study.factors,
+            "Serving order": self.study.positions is not None,
+            "Assessors": scored,
+            "Repeatability": scored and self.study.depth.any(),
+            "Test": scored,
+        }
+        return [view for view, possible in offered.items() if possible]
+
+    def verdict(self) -> str:
+        verdicts = profile.verdicts(self.study, alpha=self.alpha)
+        said = [f"{report.profile.verdict_finding(verdicts)}."]
+        if self.study.control:
+            said.append(f"{report.profile.control_finding(self.study, alpha=self.alpha)}.")
+        if self.study.control and self.wishes:
+            wished = report.profile.wishes_in_words(self.study, self.wishes, alpha=self.alpha)
+            said += map(plain, wished)
+        return " ".join([*said, *profile.model(self.study).cautions])
+
+    def overview(self) -> Parts:
+        yield str(report.profile.summary(self.study, alpha=self.alpha))
+        draw = plots.control_map if self.study.control else plots.means_map
+        yield _figure(draw(self.study, alpha=self.alpha, ax=_map_axes(self.study)))
+
+    def standing(self) -> tuple[str, pd.DataFrame]:
+        if not report.profile.is_trained_panel(self.study):
+            raise DataError("These assessors are not meant to agree, so nobody is judged.")
+        words = map(plain, report.profile.standings(self.study, alpha=self.alpha))
+        finding = report.profile.standing_finding(self.study, alpha=self.alpha)
+        table = report.profile.assessor_table(self.study, alpha=self.alpha)
+        return " ".join([f"{finding}.", *words]), table
+
+    def one(self, view: str, attribute: str, method: str, assessor: str | None) -> Parts:
         own = self.study.select(attribute)
-        return profile.permutation_test(own, methods=method, n_resamples=COMPARISON_RESAMPLES)
-
-    @styled
-    def overview(self) -> Figure:
-        _require_small(self.study)
-        ax = _axes(self.study.attributes)
-        plots.means_map(self.study, alpha=ALPHA, test=self._verdict, ax=ax)
-        ax.set_xlabel("Mean scores. ▲ clearly above the average product   ▼ clearly below")
-        return ax.figure.figure
-
-    def sentences(self, attribute: str, method: str, assessor: str | None) -> Iterator[str]:
-        verdict = self._verdicts.loc[attribute]
+        verdict = profile.verdicts(self.study, alpha=self.alpha).loc[attribute]
         if verdict["note"]:
-            yield f"{attribute} was not tested. {verdict['note']}"
-            return
+            raise DataError(f"{attribute} was not tested. {verdict['note']}")
         found = "separates" if verdict["significant"] else "is not shown to separate"
         yield f"{attribute} {found} the products ({p_phrase(verdict['p_value'])})."
-        if method != VERDICT_METHOD:
-            row = self._test(attribute, method).table.iloc[0]
+        test = None
+        if method or view == "Test":
+            method = method or VERDICT_METHOD
+            test = profile.permutation_test(own, methods=method, n_resamples=COMPARISON_RESAMPLES)
+            row = test.table.iloc[0]
             yield f"{METHOD_NAMES[method]}, for comparison only: " + (
-                row["note"]
+                _in_words(row["note"])
                 or f"F = {number(row['F'])}; {p_phrase(row['p_value'])} by {COMPARISON_RESAMPLES:,}"
                 f" permutations, and {p_phrase(row['p_nominal'])} by the F table."
             )
-        if assessor is not None:
-            yield f"Assessor {assessor}: {self._about(attribute, assessor)}"
+            if row["note"]:
+                test = None
+        if assessor is not None and self.study.kind == "profile":
+            yield f"Assessor {assessor}: {self._about(own, assessor, verdict['significant'])}"
 
-    def _about(self, attribute: str, assessor: str) -> str:
-        own, flags = (
-            table.loc[(attribute, assessor)] for table in (self._performance, self._flags)
-        )
+        ax = _axes(own.products if view in ("Products", "Control") else ())
+        if view == "Products":
+            plots.means(own, attribute, alpha=self.alpha, ax=ax)
+            if verdict["significant"]:
+                ax.set_xlabel(f"{ax.get_xlabel()}. A shared letter means no clear difference.")
+        elif view == "Control":
+            plots.against_control(own, attribute, alpha=self.alpha, ax=ax)
+        elif view == "Factors":
+            terms = profile.effects(own).loc[attribute, "p_value"].dropna()
+            yield "; ".join(f"{t.replace(':', ' × ')}: {p_phrase(p)}" for t, p in terms.items())
+            plots.factor_interaction(own, attribute, ax=ax)
+        elif view == "Serving order":
+            yield report.profile.order_sentence(own, alpha=self.alpha)
+            plots.serving_order(own, attribute, ax=ax)
+        elif view == "Repeatability":
+            plots.p_mse(own, attribute, assessor, alpha=self.alpha, ax=ax)
+            ax.set_xlabel("Error mean square: further left repeats better")
+            ax.set_ylabel("p-value: lower tells the products apart")
+        elif view == "Test":
+            if test is None:
+                return
+            plots.null_distribution(test, method, attribute, ax=ax)
+            ax.set_xlabel("F when the products are relabelled at random; grey: the F table")
+        elif test and method in CORRECTIONS:
+            plots.interaction(profile.correct(own, method), attribute, assessor, ax=ax)
+            ax.set_ylabel(f"Corrected score ({METHOD_NAMES[method]})")
+        else:
+            plots.interaction(own, attribute, assessor, ax=ax)
+        yield _figure(ax)
+
+    def _about(self, one: Profile, assessor: str, separates: bool) -> str:
+        row = (one.attributes[0], assessor)
+        own = profile.performance(self.study).loc[row]
+        flags = profile.feedback(self.study, alpha=self.alpha).loc[row]
         names = {"level": "level", "scaling": "slope", "repeatability": "error SD"}
-        if self._verdicts.loc[attribute, "significant"]:
+        if separates:
             names["correlation"] = "correlation with the panel"
         measures = [f"{name} {number(own[k])}" for k, name in names.items() if np.isfinite(own[k])]
         faults = [FLAGS[flag] for flag in flags.index[flags]]
@@ -88,64 +145,66 @@ class ProfileViews:
         ]
         return " ".join(filter(None, parts))
 
-    @styled
-    def figure(self, view: str, attribute: str, method: str, assessor: str | None) -> Figure:
-        """Raises `DataError` where the study has nothing to show in this view."""
-        ax = _axes(self.study.products if view == "Products" else ())
-        if np.isnan(self.study.scores(attribute)).all():
-            raise DataError("There is nothing to plot.")
-        if view == "Products":
-            plots.means(self.study, attribute, alpha=ALPHA, test=self._verdict, ax=ax)
-            if self._verdicts.loc[attribute, "significant"]:
-                ax.set_xlabel(f"{ax.get_xlabel()}. A shared letter means no clear difference.")
-        elif view == "Repeatability":
-            plots.p_mse(self._performance, attribute, assessor, alpha=ALPHA, ax=ax)
-            ax.set_xlabel("Error mean square: further left repeats better")
-            ax.set_ylabel("p-value: lower tells the products apart")
-        elif view == "Test":
-            plots.null_distribution(self._test(attribute, method), method, attribute, ax=ax)
-            ax.set_xlabel("F when the products are relabelled at random; grey: the F table")
-        elif method in CORRECTIONS and not self._test(attribute, method).table["note"].iloc[0]:
-            corrected = profile.correct(self.study.select(attribute), method)
-            plots.interaction(corrected, attribute, assessor, ax=ax)
-            ax.set_ylabel(f"Corrected score ({METHOD_NAMES[method]})")
-        else:
-            plots.interaction(self.study, attribute, assessor, ax=ax)
-        return ax.figure.figure
 
-
+@dataclass
 class PairedViews:
-    """The same for paired comparisons, where the methods are the models."""
+    """Here the methods are the models."""
 
-    def __init__(self, study: Paired) -> None:
-        self.study = study
-        self.methods = {"Automatic, the verdict": "auto"}
-        self.methods |= {title[0].upper() + title[1:]: model for model, title in TITLES.items()}
-        self.views = ["Products", "Assessors"]
-        self._fit = cache(lambda attribute, model: paired.fit(study, attribute, model=model))
+    study: Paired
+    wishes: Mapping[str, str]
+    alpha: float
 
-    @styled
-    def overview(self) -> Figure:
-        _require_small(self.study)
-        return plots.dprime_map(
-            self.study, alpha=ALPHA, ax=_axes(self.study.attributes)
-        ).figure.figure
+    @property
+    def methods(self) -> dict[str, str]:
+        others = {title[0].upper() + title[1:]: model for model, title in TITLES.items()}
+        return {"The report's verdict": "auto", **others}
 
-    def sentences(self, attribute: str, method: str, assessor: str | None) -> Iterator[str]:
-        verdicts = against_control(self._fit(attribute, "auto"), ALPHA)["verdict"]
+    @property
+    def views(self) -> list[str]:
+        return ["Products", "Assessors"]
+
+    def verdict(self) -> str:
+        verdicts = paired.verdicts(self.study, alpha=self.alpha)
+        said = [report.paired.overall(verdicts, self.alpha)]
+        if self.wishes:
+            outcomes = paired.wishes(self.study, self.wishes, alpha=self.alpha)
+            said.append(best_candidates(outcomes, verdicts["verdict"]))
+        return " ".join(map(plain, said))
+
+    def overview(self) -> Parts:
+        yield _figure(plots.dprime_map(self.study, alpha=self.alpha, ax=_map_axes(self.study)))
+
+    def standing(self) -> tuple[str, pd.DataFrame]:
+        fits = {name: paired.fit(self.study, name) for name in self.study.attributes}
+        table = pd.DataFrame({name: fit.assessors["dprime"] for name, fit in fits.items()})
+        notes = map(plain, report.paired.assessor_notes(fits))
+        return " ".join(["Each assessor's d′, over the products.", *notes]), table
+
+    def one(self, view: str, attribute: str, method: str, assessor: str | None) -> Parts:
+        table = paired.verdicts(self.study, alpha=self.alpha).loc[attribute]
         leads = {
             STRONGER: "Stronger than the control",
             WEAKER: "Weaker than the control",
             UNCLEAR: "No clear difference from the control",
             NO_RESULT: "No result",
         }
-        groups = {lead: verdicts.index[verdicts == verdict] for verdict, lead in leads.items()}
+        groups = {lead: table.index[table["verdict"] == word] for word, lead in leads.items()}
         found = [f"{lead}: {listing(own, most=12)}." for lead, own in groups.items() if len(own)]
         yield " ".join([f"{attribute}.", *found])
-        fit = self._fit(attribute, method)
+        fit = paired.fit(self.study, attribute, model=method)
+        drawn = table if method == "auto" else fit.products
+        off_zero = (drawn["lower"] > 0) | (drawn["upper"] < 0)
+        if len(odd := table.index[off_zero & (table["verdict"] == UNCLEAR)]):
+            yield (
+                f"The interval misses 0 for {listing(odd, most=6)}. It is for one product at a "
+                "time, and the verdict allows for testing them all."
+            )
         use = "Fitted as a" if method == "auto" else "For comparison only, a"
-        yield " ".join([f"{use} {TITLES[fit.model]}.", *fit.notes])
-        if assessor is not None:
+        general = [note for note in fit.notes if note not in fit.assessor_notes]
+        yield " ".join([f"{use} {TITLES[fit.model]}.", *general])
+        if fit.model == "glm" and (assessor or view == "Assessors"):
+            yield "This model takes all assessors to be alike, so none has a d′ of their own."
+        elif assessor is not None:
             dprime, se = fit.assessors.loc[assessor, ["dprime", "se"]]
             yield f"Assessor {assessor}: " + (
                 f"d′ = {number(dprime)} with a standard error of {number(se)}, against a "
@@ -153,29 +212,93 @@ class PairedViews:
                 if np.isfinite(dprime)
                 else "no d′ can be estimated."
             )
-
-    @styled
-    def figure(self, view: str, attribute: str, method: str, assessor: str | None) -> Figure:
         if view == "Products":
             ax = _axes(self.study.products)
-            plots.dprime_intervals(self.study, attribute, alpha=ALPHA, model=method, ax=ax)
-            return ax.figure.figure
-        ax = _axes(self.study.assessors, least=0.125)
-        plots.assessor_dprimes(self.study, attribute, model=method, ax=ax)
+            yield _figure(
+                plots.dprime_intervals(self.study, attribute, alpha=self.alpha, model=method, ax=ax)
+            )
+        elif fit.model != "glm":
+            ax = _axes(self.study.assessors, least=0.125)
+            plots.assessor_dprimes(self.study, attribute, model=method, ax=ax)
+            if assessor is not None:
+                dprimes = fit.assessors["dprime"]
+                row = dprimes.sort_values(ascending=False, kind="stable").index.get_loc(assessor)
+                ax.plot(dprimes[assessor], row, "D", color=RED, zorder=4)
+            yield _figure(ax)
+
+
+@dataclass
+class DifferenceViews:
+    study: Discrimination
+    wishes: Mapping[str, str]
+    alpha: float
+
+    @property
+    def methods(self) -> dict[str, str]:
+        return {"The report's verdict": ""}
+
+    @property
+    def views(self) -> list[str]:
+        return ["Products", *(["Assessors"] if self.study.depth.any() else [])]
+
+    def verdict(self) -> str:
+        verdicts = discrimination.verdicts(self.study, alpha=self.alpha)
+        said = [f"{report.discrimination.headline(self.study, verdicts)}."]
+        if self.wishes:
+            outcomes = discrimination.wishes(self.study, self.wishes, alpha=self.alpha)
+            said.append(plain(best_candidates(outcomes)))
+        return " ".join(said)
+
+    def overview(self) -> Parts:
+        yield str(report.discrimination.summary(self.study, self.wishes or None, alpha=self.alpha))
+
+    def standing(self) -> tuple[str, pd.DataFrame]:
+        table = discrimination.assessors(self.study, alpha=self.alpha).reset_index("attribute")
+        words = "A few trials can show that somebody can tell, and never that they cannot."
+        return words, table.drop(columns="p_value").rename(columns=str.capitalize)
+
+    def one(self, view: str, attribute: str, method: str, assessor: str | None) -> Parts:
+        own = self.study.select(attribute)
+        yield from map(plain, report.discrimination.summary(own, alpha=self.alpha).findings)
         if assessor is not None:
-            dprimes = self._fit(attribute, method).assessors["dprime"]
-            row = dprimes.sort_values(ascending=False, kind="stable").index.get_loc(assessor)
-            ax.plot(dprimes[assessor], row, "D", color=RED, zorder=4)
-        return ax.figure.figure
+            row = discrimination.assessors(own, alpha=self.alpha).loc[(attribute, assessor)]
+            yield f"Assessor {assessor}: {row['correct']} of {row['trials']} right; {row['standing']}."
+        if view == "Assessors":
+            yield _figure(plots.right_answers(own, ax=_axes(())))
+        else:
+            yield _figure(plots.difference_intervals(own, alpha=self.alpha, ax=_axes(own.products)))
 
 
+Views = ProfileViews | PairedViews | DifferenceViews
+OF_ASSESSORS = ("Assessors", "Repeatability")
+
+
+def views_of(study: Study, wishes: Mapping[str, str], alpha: float) -> Views:
+    if isinstance(study, Profile):
+        return ProfileViews(study, wishes, alpha)
+    if isinstance(study, Paired):
+        return PairedViews(study, wishes, alpha)
+    assert isinstance(study, Discrimination)
+    return DifferenceViews(study, wishes, alpha)
+
+
+def _in_words(note: str) -> str:
+    return re.sub(r"\w+_\w+", lambda found: METHOD_NAMES.get(found[0], found[0]), note)
+
+
+@styled
 def _axes(rows: Sequence[str], least: float = 0.19) -> Axes:
     """Axes on a bare figure that has room for these row labels."""
     height = np.clip(1 + len(rows) * arrange.row_height(rows or [""], least), 3.2, MOST_INCHES)
     return Figure(figsize=(WIDTH, height), dpi=DPI, layout="constrained").add_subplot()
 
 
-def _require_small(study: Profile | Paired) -> None:
+def _map_axes(study: Study) -> Axes:
     products, attributes = len(study.products), len(study.attributes)
     if products * attributes > MOST_OVERVIEW_CELLS or max(products, attributes) > 60:
         raise DataError("This study is too large for one picture. The report has it page by page.")
+    return _axes(study.attributes)
+
+
+def _figure(ax: Axes) -> Figure:
+    return ax.figure.figure

@@ -9,9 +9,10 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 import pytest
+from matplotlib.text import Text
 
 import sensorykit as sk
-from sensorykit.widgets import explorer
+from sensorykit.widgets import results
 from sensorykit.words import p_phrase
 
 MARKUP = "<img src=x> $x_1^$"
@@ -22,7 +23,7 @@ FRAME = STUDY.to_frame()
 
 @pytest.fixture(autouse=True)
 def no_pixels(monkeypatch):
-    monkeypatch.setattr(explorer, "as_png", lambda figure: b"")
+    monkeypatch.setattr(results, "as_png", lambda figure: b"")
 
 
 def upload(app, content, name="panel.csv"):
@@ -64,7 +65,6 @@ def test_a_profile_gets_the_reports_verdict_whatever_the_method():
     for view, label in (("Repeatability", "Error mean square"), ("Test", "F when")):
         pick(app, view=view)
         assert app.figure.axes[0].get_xlabel().startswith(label)
-    assert "Sour is not shown" in app._repr_mimebundle_()["image/svg+xml"]
     assert not plt.get_fignums()
 
 
@@ -77,7 +77,9 @@ def test_paired_comparisons():
     ax = app.figure.axes[0]
     x, row = ax.lines[-1].get_xydata()[0]
     assert x == pytest.approx(own) and ax.get_yticklabels()[int(row)].get_text() == "7"
-    assert "For comparison only, a pooled model" in pick(app, method="glm")
+    assert "none has a d′ of their own" in pick(app, method="glm") and app.figure is None
+    assert pick(app, assessor="", view="Products").count("pooled model") == 1
+    assert app.controls["assessor"].label == "The whole panel"
 
 
 def test_what_cannot_be_computed_says_why():
@@ -85,7 +87,9 @@ def test_what_cannot_be_computed_says_why():
     assert "needs replicates" in pick(app, method="additive", view="Assessors")
     assert "Repeatability" not in dict(app.controls["view"].options)
     assert "Every score is the same" in pick(app, attribute="Sour")
-    pick(app, view="Test")
+    assert app.figure is None
+    app = sk.explore(FRAME.assign(Sour=FRAME["Sour"].where(FRAME["replicate"] == "1")))
+    assert "needs replicates" in pick(app, attribute="Sour", view="Repeatability")
     assert app.figure is None
 
 
@@ -104,7 +108,7 @@ def test_roles_are_shown_and_can_be_corrected():
     app = upload(sk.explore(), frame)
     roles = app.columns.controls
     assert app.study is None and "Brand" in app.problem
-    assert "Fat&quot; under Product" in on_screen(app) and "--product" not in on_screen(app)
+    assert "--product" not in on_screen(app)
     assert roles["assessor"].value == ("assessor",)
     roles["product"].value = ["Brand", "Fat"]
     assert app.study.products == ("x / high", "x / low", "y / low") and not app.problem
@@ -120,9 +124,9 @@ def test_the_long_layout_offers_its_attributes_and_codes_can_be_declared():
     )
     long.loc[0, "Score"] = 99
     app = sk.explore(long)
+    app.columns.controls["missing"].value = "99, -1"
     app.columns.controls["attributes"].value = ["Sweet"]
-    app.columns.controls["missing"].value = "99; 999"
-    assert app.columns.controls["attributes"].options == ("Sweet", "Sour")
+    assert app.columns.controls["attributes"].value == ("Sweet",)
     assert app.study.attributes == ("Sweet",) and np.isnan(app.study.values).sum() == 1
 
 
@@ -144,7 +148,6 @@ def test_labels_and_names_stay_text(tmp_path, monkeypatch):
     app = upload(sk.explore(), frame, "..\\up/<img src=y>.csv")
     assert MARKUP in pick(app, assessor=MARKUP)
     assert "<img" not in on_screen(app) and "&lt;img src=y&gt;" in on_screen(app)
-    assert "&lt;img src=x&gt; $x_1^$" in app._repr_mimebundle_()["image/svg+xml"]
     assert not list(tmp_path.iterdir())
 
 
@@ -156,7 +159,7 @@ def test_the_name_of_an_upload_is_never_opened(tmp_path):
 def test_the_report_link(tmp_path, monkeypatch):
     def write(study, output, **options):
         asked.update(options)
-        if options["title"] == "fail":
+        if options.get("title") == "fail":
             output.write_bytes(b"half")
             raise sk.DataError("No <room>.")
         output.write_bytes(b"report")
@@ -170,14 +173,108 @@ def test_the_report_link(tmp_path, monkeypatch):
     form.button.click()
     name, content = re.search('download="(.*?)" href=".*?,(.*?)"', form.result.value).groups()
     assert (name, b64decode(content)) == ("a-b-report.pdf", b"report")
-    assert "A1 = &lt;Ann&gt;" in form.result.value and asked["name_assessors"] is False
+    assert "A1 = &lt;Ann&gt;" in form.result.value and not asked.get("name_assessors")
 
+    form.controls["author"].value = "The lab"
+    assert "download=" in form.result.value and "before you changed Author" in form.result.value
     app.columns.controls["attributes"].value = ["Sour"]
-    assert form.result.value == ""
+    assert "download=" not in form.result.value and "has changed" in form.result.value
     form.controls["title"].value = "fail"
     form.button.click()
     assert "No &lt;room&gt;." in form.result.value and not form.button.disabled
     assert not list(tmp_path.iterdir())
+
+
+def link(form):
+    return b64decode(re.search('href=".*?,(.*?)"', form.result.value)[1])
+
+
+def test_the_form_writes_the_description_and_opens_it_again():
+    frame = FRAME.assign(Sample=FRAME["product"] + "_" + FRAME["replicate"])
+    app = upload(sk.explore(), frame)
+    first, second = app.choices.children
+    assert "3 products × 2 replicates" in first.description and "6 products" in second.description
+    first.click()
+    assert not app.choices.children and len(app.study.products) == 3
+
+    form = app.details.controls
+    for name, label, text in [
+        ("exclude-assessors", "2", "had a cold"),
+        ("attributes", "Sour", "Acid"),
+        ("groups", "Sour", "Taste"),
+    ]:
+        form[name].add.value = label
+        form[name].rows.children[-1].children[0].value = text
+    form["products"].rows.children[1].children[0].value = "Ripe"
+    form["products"].rows.children[1].children[1].click()
+    form["control"].value = "P1"
+    form["wishes"].add.value = "Sweet"
+    form["wishes"].rows.children[0].children[0].value = "more"
+    assert "Ripe and P3 meet the wish" in on_screen(app)
+    app.report.controls["title"].value = "Spring"
+    app.report.save.click()
+
+    again = upload(sk.explore(), link(app.report), "panel.toml")
+    assert "Now upload panel.csv" in again.problem
+    for study in (app.study, upload(again, frame).study):
+        assert study.products == ("Ripe", "P1", "P3") and study.control == "P1"
+        assert study.groups == {"Taste": ("Acid",)} and study.attributes == ("Acid", "Sweet")
+        assert "Assessor 2 was excluded: had a cold." in study.notes
+    again.report.save.click()
+    assert link(again.report) == link(app.report)
+
+
+def test_another_file_gets_a_fresh_form():
+    app = upload(sk.explore(), FRAME)
+    pick(app, method="raw", assessor="2", attribute="Sour")
+    app.report.controls["title"].value, app.report.controls["name_assessors"].value = "Old", True
+    app.details.controls["control"].value = "P1"
+    upload(app, FRAME, "other.csv")
+    assert [control.index for control in app.controls.values()] == [0] * 4
+    assert not app.report.controls["title"].value and app.study.control is None
+    assert not app.report.controls["name_assessors"].value
+
+
+def test_a_role_can_be_cleared_and_the_highlighted_come_first():
+    app = sk.explore(FRAME[["Sweet", "Sour", "assessor", "product", "replicate"]])
+    box = app.columns.controls["replicate"]
+    assert box.options[0] == "replicate"
+    box.value = ["(none)"]
+    assert dict(app.study.columns)["replicate"] == "set aside: as asked"
+
+
+def test_what_is_saved_names_nobody(monkeypatch):
+    drawn = []
+    monkeypatch.setattr(results, "as_png", lambda figure: drawn.append(figure) or b"")
+    frame = sk.simulate.paired(8, 3, 4, sd_assessor=2).to_frame()
+    frame["assessor"] = "Taster " + frame["assessor"]
+    frame.loc[frame["assessor"] == "Taster 1", "Attribute 1"] = 1
+    app = sk.explore(sk.read(frame, kind="paired"))
+    for view, assessor in [("Products", ""), ("Assessors", ""), ("Assessors", "Taster 1")]:
+        pick(app, view=view, assessor=assessor)
+        saved = [app._repr_mimebundle_(), app._results._saved, drawn[-1].findobj(Text)]
+        assert "Taster" not in str(saved) and "Attribute 1" in str(saved)
+    assert "Taster 1" in app.reading
+
+
+@pytest.mark.parametrize("kind", ["factors", "cata", "triangle"])
+def test_every_view_and_tab_of_each_kind(kind):
+    if kind == "factors":
+        app = sk.explore(Path(__file__).parents[1] / "stored" / "format_1.toml")
+    else:
+        app = sk.explore(sk.read(sk.simulate.paired(12, 2, 3).to_frame(), kind=kind))
+    for _, view in app.controls["view"].options:
+        assert pick(app, view=view, assessor=app.study.assessors[0]) and app.figure
+    for tab in (1, 2):
+        app._results.selected_index = tab
+    assert "assessors" in on_screen(app._results.children[1])
+    assert ("Code in reports" in on_screen(app)) == (kind != "cata")
+
+
+def test_long_questions_are_shortened():
+    names = {name: f"Please rate the intensity of each of these [{name}]" for name in EFFECTS}
+    app = sk.explore(FRAME.rename(columns=names))
+    assert [name for name, _ in app.controls["attribute"].options] == ["Sweet", "Sour"]
 
 
 def test_anything_else_is_refused():
