@@ -12,7 +12,7 @@ import typer
 
 from . import __version__
 from . import report as reports
-from .description import Data, Report, options_of, stated, updated
+from .description import Data, Report, options_of, updated
 from .description.flags import given, with_flags
 from .errors import DataError
 from .report.writing import DEFAULTS, ON_A_SHEET, sheet_options, significance_settings

@@ -81,7 +81,7 @@ class ReportForm(ui.VBox):
         shown(self.save, reader and reader.description.file)
 
     def offer(self, study: Study | None) -> None:
-        """Report on this study from now on. A link never outlives the study that it was made from."""
+        """Report on this study from now on. A link never outlives its study."""
         self._study = study
         if self._links:
             self._links = ""

@@ -262,7 +262,7 @@ class DifferenceViews:
         yield from map(plain, report.discrimination.summary(own, alpha=self.alpha).findings)
         if assessor is not None:
             row = discrimination.assessors(own, alpha=self.alpha).loc[(attribute, assessor)]
-            yield f"Assessor {assessor}: {row['correct']} of {row['trials']} right; {row['standing']}."
+            yield "Assessor {}: {correct} of {trials} right; {standing}.".format(assessor, **row)
         if view == "Assessors":
             yield _figure(plots.right_answers(own, ax=_axes(())))
         else:

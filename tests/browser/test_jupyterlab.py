@@ -6,12 +6,14 @@ Each test leaves a screenshot in its temporary folder.
 import io
 import re
 
+import docx
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell
 from playwright.sync_api import expect
 from pypdf import PdfReader
 
 import sensorykit as sk
+from sensorykit.description import stored
 
 pytestmark = pytest.mark.xdist_group("browser")
 
@@ -67,39 +69,75 @@ def test_a_lesson_widget_follows_its_slider(page, notebook):
     expect(demo).to_contain_text("92.1% of the time")  # Φ(2 / √2)
 
 
-def test_the_explorer_shows_what_is_wrong_with_a_file(page, notebook):
+def named(study):
+    frame = study.to_frame().round(2)
+    return frame.assign(assessor=[PEOPLE[int(number) - 1] for number in frame["assessor"]])
+
+
+def test_a_file_that_is_too_large_or_faulty_gets_a_message(page, notebook):
+    app = notebook.nth(1)
+    upload(page, "large.csv", bytes(11_700_000))
+    expect(app).to_contain_text("That is over 10 MB")
     upload(page, "nothing.csv", b"Assessor,Product,Sweet\n")
-    expect(notebook.nth(1)).to_contain_text("nothing.csv: There are column names, and no rows")
-    expect(notebook.nth(1).get_by_label("Attribute", exact=True)).to_be_hidden()
+    expect(app).to_contain_text("nothing.csv: There are column names, and no rows")
+    expect(app.get_by_label("Attribute", exact=True)).to_be_hidden()
 
 
 def test_the_explorer_from_upload_to_download(lab, page, notebook):
     app, effects = notebook.nth(1), {"Sweet": [0, 3, 6], MARKUP: [0, 0, 0]}
-    frame = sk.simulate.profile(6, 3, attributes=list(effects), effects=effects).to_frame()
-    frame["assessor"] = [PEOPLE[int(number) - 1] for number in frame["assessor"]]
-    frame.insert(2, "Batch", frame["product"].map({"P1": "Mild", "P2": "Ripe", "P3": "Aged"}))
+    frame = named(sk.simulate.profile(6, 3, attributes=list(effects), effects=effects, mean=9))
+    frame.insert(2, "Sample", frame["product"] + "_" + frame["replicate"])
     upload(page, "morning panel.csv", frame.to_csv(index=False).encode())
-    expect(app).to_contain_text("6 assessors, 3 products, 2 replicates, 2 attributes")
+    app.get_by_role("button", name="3 products × 2 replicates").click()
     expect(app).to_contain_text("Sweet separates the products")
 
-    picture = app.locator("img:visible")
-    changes(picture, lambda: app.locator(".sk-product select").select_option(label="Batch"))
-    app.get_by_role("button", name="These are right").click()
-    expect(app.locator(".sk-product select")).to_be_hidden()
-    changes(picture, lambda: app.get_by_label("Attribute", exact=True).select_option(index=1))
+    picture, attribute = app.locator("img:visible"), app.get_by_label("Attribute", exact=True)
+    changes(picture, lambda: attribute.select_option(index=1))
     expect(app).to_contain_text(f"{MARKUP} is not shown to separate the products")
+    attribute.press("m")  # which JupyterLab would take as "make this cell Markdown"
+    app.get_by_text("Control, exclusions and names").click()
+    app.get_by_label("Leave out assessors").select_option(label="Ulrike")
+    expect(app).to_contain_text("5 assessors (assessor)")
+    app.get_by_label("P2", exact=True).fill("Ripe")
+    changes(picture, lambda: app.get_by_label("P2", exact=True).press("Enter"))
+    app.get_by_label("Control", exact=True).select_option(label="P1")
+    expect(app).to_contain_text("differ from the control, P1")
 
     app.get_by_role("tab", name="Report").click()
+    app.get_by_label("Title", exact=True).fill("Morning")
+    app.get_by_label("Format").select_option(label="Word")
+    app.get_by_label("Audience").select_option(index=2)
     app.get_by_role("button", name="Make the report").click()
-    name, pdf = lab.download(app.get_by_role("link", name=re.compile("^Download")).click)
-    words = text_of(pdf)
-    assert name == "morning-panel-report.pdf"
-    assert "Ripe" in words and MARKUP in words
-    assert not any(person in words for person in PEOPLE)
+    name, content = lab.download(app.get_by_role("link", name=re.compile("^Download")).click)
+    words = " ".join(docx.Document(io.BytesIO(content)).element.itertext())
+    assert name == "morning-panel-report.docx"
+    assert all(text in words for text in ("Morning", "Ripe", MARKUP))
+    assert not any(person in words for person in PEOPLE) and "Standing" not in words
     expect(app).to_contain_text("= Xanthe")
+    app.get_by_role("button", name="Save the description").click()
+    _, content = lab.download(app.get_by_role("link", name=re.compile("toml$")).click)
+    assert stored.parse(content, "study.toml").products["P2"] == "Ripe"
     expect(app.locator("[data-mime-type$=stderr]")).to_have_count(0)  # no spent progress bar
     assert [path.name for path in lab.notebooks.glob("[!.]*")] == ["tasting.ipynb"]
-    assert list(lab.temporary.rglob("report*")) + list(lab.temporary.rglob("study")) == []
+    assert list(lab.temporary.rglob("report*")) == []
+
+
+def test_another_file_starts_afresh_and_the_saved_notebook_names_nobody(lab, page, notebook):
+    app, frame = notebook.nth(1), named(sk.simulate.paired(6, 3, 4, sd_assessor=2))
+    frame.loc[frame["assessor"] == "Xanthe", "Attribute 1"] = 1
+    app.get_by_label("Show the assessors' names").check()
+    upload(page, "creams.csv", frame.to_csv(index=False).encode())
+    app.get_by_role("button", name="comparisons with a control").click()
+    app.get_by_label("Assessor", exact=True).select_option(label="Xanthe")
+    expect(app).to_contain_text("Assessor Xanthe:")
+    expect(app.locator("details")).to_contain_text(re.compile("Assessor [A-Z]-[A-Z]{3}:"))
+    app.get_by_role("tab", name="Report").click()
+    expect(app.get_by_label("Title", exact=True)).to_have_value("")
+    expect(app.get_by_label("Show the assessors' names")).not_to_be_checked()
+    with page.expect_response(lambda r: r.request.method == "PUT" and "tasting.ipynb" in r.url):
+        lab.menu("File", "Save Notebook")
+    saved = (lab.notebooks / "tasting.ipynb").read_text("utf-8")
+    assert "Attribute 1" in saved and not any(person in saved for person in PEOPLE)
 
 
 @pytest.mark.parametrize("kind", ["PDF", "HTML"])
@@ -109,7 +147,8 @@ def test_the_export_menu(lab, page, kind):
     assert name == f"tasting.{kind.lower()}"
     if kind == "PDF":
         words = text_of(content)
-        assert "76.0% of the time" in words  # the widget, as a picture
+        assert "92.1% of the time" in words and "76.0%" not in words  # the widget, as it is now
+        assert "Assessor" in words and "Attribute 1" in words
     else:
         words = content.decode()
         assert "<script" not in words and ("<svg" in words or "data:image/svg" in words)
