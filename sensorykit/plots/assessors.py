@@ -163,7 +163,7 @@ def own_scores(study: Profile, assessor: str, *, ax: Axes | None = None) -> Axes
     rows = -(-len(study.attributes) // columns)
     low, high = study.scale or (np.nanmin(study.values), np.nanmax(study.values))
     # The charts share one axes, which is many times quicker to draw than an axes for each.
-    ax = axes(ax, min(2.2 * columns, WIDTH), min(max(0.95 * rows, 1.8), 4.6))
+    ax = axes(ax, min(2.2 * columns, WIDTH), min(max(1.1 * rows, 1.8), 5.4))
     lines, dots = [], []
     for k, name in enumerate(study.attributes):
         left, bottom = k % columns, -(k // columns)

@@ -66,7 +66,7 @@ def write_feedback(
         outputs.require_writable(targets.values(), [source])
 
     files = {}
-    with render.Kernel(source.parent) as kernel:
+    with render.Kernel(source.parent if own_notebook else None) as kernel:
         # The kernel keeps the study, and the study its results, from one sheet to the next.
         shared: dict[str, Any] = {"study": tested(coded, permutations, seed), "alpha": alpha}
         for label in progress(study.assessors, "Writing the sheets"):
