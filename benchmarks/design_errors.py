@@ -38,6 +38,7 @@ class Scenario:
     ticks: float | None = None  # a score above this is a tick
     level: float = 1.0
     disagreement: float = 0.5
+    scaling: float = 0.0  # of the assessors' slopes
     on_first_factor: float = 0.0  # how assessors differ on it
     day: float = 0.0  # shared by the panel; each assessor has as much again of their own
     batch: float = 0.0
@@ -49,6 +50,7 @@ SCENARIOS = {
     "2 × 2 × 2 factors, 15% gaps": Scenario(
         10, 8, factors=(2, 2, 2), on_first_factor=1, missing=0.15
     ),
+    "2 × 3 factors, strong scaling": Scenario(factors=(2, 3), scaling=0.5),
     "Sessions regrouped each replicate": Scenario(replicates=3, sessions="regrouped", day=0.5),
     "The same sessions twice": Scenario(sessions="fixed", day=0.5),
     "The same sessions twice, days alike": Scenario(sessions="fixed"),
@@ -113,8 +115,10 @@ def _simulate(
         ("assessor", "product", "replicate"): 1,
     }
     truth = reach * np.where(products % 2, 1, -1) * (products > 0)
-    shift = truth[rows["product"]] + scenario.first_position * (rows.get("order", 0) == 1)
-    values = np.asarray(shift)[:, None] + np.zeros(TOGETHER)
+    slopes = rng.normal(1, scenario.scaling, (scenario.assessors, TOGETHER))
+    values = slopes[rows["assessor"]] * truth[rows["product"], None]
+    if scenario.order:
+        values[rows["order"] == 1] += scenario.first_position
     for columns, sd in sds.items():
         level = terms.groupby(list(columns)).ngroup().to_numpy()
         values += rng.normal(0, sd, (level.max() + 1, TOGETHER))[level]
@@ -151,9 +155,10 @@ def _rates(scenario: Scenario, rng: np.random.Generator) -> dict[str, float]:
     study, _ = _simulate(scenario, 0, rng)
     rates = {
         "verdict": sk.profile.verdicts(study)["significant"].mean(),
-        "relabelling": (_relabelled(study, rng).table["p_value"] <= ALPHA).mean(),
         "control": _any(sk.profile.against_control(study)["direction"] != ""),
     }
+    if sk.profile.model(study).mixed:
+        rates["relabelling"] = (_relabelled(study, rng).table["p_value"] <= ALPHA).mean()
     if scenario.factors or scenario.order:
         found = (sk.profile.effects(study)["p_value"] <= ALPHA).groupby("term").mean()
         if scenario.first_position:

@@ -5,6 +5,7 @@ with large ones for the intervals and letters. Products come in equal twos, so t
 have true ties to get wrong among real differences.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -45,20 +46,13 @@ SCENARIOS = {
     "6 assessors, 2 products": Scenario(6, 2, scaling=0.3),
     "30 assessors, 1 replicate": Scenario(30, 6, 1, scaling=0.3),
 }
-# Panels whose assessors are all alike in what `feedback` judges.
-SOUND = {
-    "Equal errors": SCENARIOS["Equal errors"],
-    "Many zeros, one level": Scenario(unequal=False, level=0, zeros=True),
-}
-# At the floor of the scale, assessors on different levels do record different slopes and errors.
-FLOORED = {"Many zeros, different levels": SCENARIOS["Whole numbers, many zeros"]}
 
 
 def _simulate(
-    scenario: Scenario, reach: float, rng: np.random.Generator, attributes: int = TOGETHER
+    scenario: Scenario, reach: float, rng: np.random.Generator
 ) -> tuple[sk.Profile, np.ndarray]:
     """A file of studies whose effects run from −reach to reach, and its true product means."""
-    size, names = scenario.assessors, [str(n) for n in range(attributes)]
+    size, names = scenario.assessors, [str(n) for n in range(TOGETHER)]
     half = scenario.products // 2
     effects = np.repeat(np.linspace(-reach, reach, half), 2) if half > 1 else [-reach, reach]
     study = sk.simulate.profile(
@@ -87,6 +81,23 @@ def _test(study: sk.Profile, rng: np.random.Generator, **options) -> sk.profile.
     return sk.profile.permutation_test(
         study, n_resamples=PERMUTATIONS, rng=rng, n_jobs=1, **options
     )
+
+
+def control_rates(scenario: Scenario, rng: np.random.Generator) -> dict[str, float]:
+    """Against the last product, with a margin that its nearest unequal rivals just miss."""
+    study, truth = _simulate(scenario, 1.5, rng)
+    control, true = study.products[-1], np.tile(truth[:-1] - truth[-1], TOGETHER)
+    table = sk.profile.against_control(study, control)
+    wrong = (table["direction"] != "") & (true * table["difference"] <= 0)
+    covered = (table["lower"] <= true) & (true <= table["upper"])
+    wish = "similar", 0.999 * np.abs(true[true != 0]).min()
+    evidence = sk.profile.wish_evidence(study, dict.fromkeys(study.attributes, wish), control)
+    met = (evidence["outcome"] == "met") & (true != 0)
+    return {
+        "a false difference": wrong.groupby("attribute").any().mean(),
+        "a wish falsely met": met.groupby("attribute").any().mean(),
+        "coverage": covered.groupby("attribute").all().mean(),
+    }
 
 
 def _rates(scenario: Scenario, rng: np.random.Generator) -> dict[tuple[str, str], float]:
@@ -121,33 +132,18 @@ def _rates(scenario: Scenario, rng: np.random.Generator) -> dict[tuple[str, str]
     return rates | {("letters", "some equal"): wrong.groupby("attribute").any().mean()}
 
 
-def _flagged(scenario: Scenario, rng: np.random.Generator) -> bool:
-    study, _ = _simulate(scenario, 1.5, rng, attributes=10)
-    flags = sk.profile.feedback(study, test=_test(study, rng, methods="mam_ca"))
-    return bool(flags.drop(columns="flat").any(axis=None))  # "flat" is a fact, and no test
-
-
-def flags(studies: int = 2000) -> pd.Series:
-    """The share of panels, scoring ten attributes, in which anybody is flagged."""
-    shares = {}
-    for number, (name, scenario) in enumerate((SOUND | FLOORED).items()):
-        tasks = [(scenario, parallel.stream(number, k, 0)) for k in range(studies)]
-        shares[name] = np.mean(list(parallel.run(_flagged, tasks, n_jobs=-1, label=name)))
-    return pd.Series(shares)
-
-
-def simulate(studies: int = 2000) -> pd.DataFrame:
+def simulate(rates: Callable[..., dict], studies: int = 2000) -> pd.DataFrame:
     """A row of shares for each scenario."""
     rows = {}
     for number, (name, scenario) in enumerate(SCENARIOS.items()):
         tasks = [(scenario, parallel.stream(number, k)) for k in range(-(-studies // TOGETHER))]
-        rows[name] = pd.DataFrame(parallel.run(_rates, tasks, n_jobs=-1, label=name)).mean()
-    table = pd.DataFrame(rows).T.rename_axis("scenario")
-    return table.set_axis(pd.MultiIndex.from_tuples(table.columns), axis=1)
+        rows[name] = pd.DataFrame(parallel.run(rates, tasks, n_jobs=-1, label=name)).mean()
+    return pd.DataFrame(rows).T
 
 
 def check(studies: int) -> bool:
-    rates, flagged = simulate(studies), flags(studies)
+    rates, control = simulate(_rates, studies), simulate(control_rates, studies)
+    rates.columns = pd.MultiIndex.from_tuples(rates.columns)
     show(
         "Profile verdicts: false positives / power",
         {test: [rates["false", test], rates["power", test]] for test in rates["false"]},
@@ -161,7 +157,7 @@ def check(studies: int) -> bool:
             for way in rates[kind]
         },
     )
-    show("Feedback", {"anybody flagged": [flagged]})
-    sound = flagged[list(SOUND)]
-    false = pd.concat([rates["false", "default"], rates["letters"].stack(), sound])
-    return false.max() <= MOST_FALSE and rates["coverage", "default"].min() >= LEAST_COVERAGE
+    show("Against a control", {name: [control[name]] for name in control})
+    coverage = pd.concat([rates["coverage", "default"], control.pop("coverage")])
+    false = pd.concat([rates["false", "default"], rates["letters"].stack(), control.stack()])
+    return false.max() <= MOST_FALSE and coverage.min() >= LEAST_COVERAGE

@@ -8,9 +8,10 @@ from scipy.special import stdtrit
 
 from ..errors import DataError, require_choice, require_probability
 from ..multiplicity import dunnett
-from ..study import Profile, require_kind
+from ..study import Array, Profile, require_kind
 from ..wishes import STRONGER, UNCLEAR, WEAKER, Wishes, outcome_table, parsed
 from .cells import Attribute, spread_over
+from .estimates import unpooled_covariance
 from .intervals import limits
 from .mixed import estimates
 from .tables import OTHER_DAYS, per_attribute
@@ -105,7 +106,7 @@ def wish_evidence(
     """
     require_kind(study, Profile)
     asked = parsed(study, wanted, alpha)
-    part = study.select(asked)
+    part, reference = study.select(asked), study.products.index(_control(study, control))
     table = against_control(part, control, alpha=alpha)
     figures = table[["difference", "se", "df", "lower", "upper"]].to_numpy()
     verdicts = table["direction"].map({"higher": STRONGER, "lower": WEAKER, "": UNCLEAR}).to_numpy()
@@ -115,7 +116,10 @@ def wish_evidence(
     def block(name: str, data: Attribute) -> dict[str, Any]:
         wish, (size, se, df, lower, upper) = asked[name], figures[rows_of[name]].T
         level = wish.level(alpha, int(np.isfinite(se).sum()))
-        if wish.has_margin and not data.obstacle:
+        if wish.has_margin and np.isfinite(se).any():
+            # Products that everybody scores 0 shrink the pooled error, and must not make the
+            # others look alike.
+            se = np.maximum(se, _unpooled_se(data, reference))
             lower, upper = limits(data, size, stdtrit(df, (1 + level) / 2) * se, 2 * alpha)
         return {
             "wish": str(wish),
@@ -129,6 +133,12 @@ def wish_evidence(
     columns = ["wish", "difference", "lower", "upper", "level", "outcome"]
     evidence = per_attribute(part, table.index.unique("product"), columns, block)
     return evidence[columns].assign(direction=table["direction"], note=table["note"])
+
+
+def _unpooled_se(data: Attribute, reference: int) -> Array:
+    covariance, place = unpooled_covariance(data), np.count_nonzero(data.products[:reference])
+    variance = np.diag(covariance) + covariance[place, place] - 2 * covariance[place]
+    return np.delete(data.per_product(np.sqrt(np.maximum(variance, 0))), reference)
 
 
 def _control(study: Profile, control: object) -> str:

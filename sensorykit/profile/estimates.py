@@ -152,12 +152,17 @@ def shares(data: Attribute) -> Estimates:
     Each pair of products is judged by its own disagreements, as in McNemar's test. One imagined
     tick for each product keeps a handful of ticks, or a unanimous panel, from looking certain.
     """
+    design, covariance = data.design, unpooled_covariance(data)
+    imagined = np.diag(1 / design.counts.sum(axis=0) ** 2)
+    df = max(1 / np.mean(1 / design.tasted.sum(axis=0)) - 1, 1)
+    return Estimates.on_df(data.means, covariance + imagined, covariance, df)
+
+
+def unpooled_covariance(data: Attribute) -> Array:
+    """Of the least-squares means, from how assessors scatter on each product by itself."""
     design = data.design
     residuals = data.cells.centred[0] * data.unit - design.centre(design.tasted * data.effects)
     residuals *= np.sqrt((design.n_cells - 1).sum() / design.df_interaction)
     levels = (data.levels - data.levels.mean()) / np.sqrt(design.n_assessors - 1)
     influence = residuals @ design.covariance + levels[:, None] / np.sqrt(design.n_assessors)
-    covariance = influence.T @ influence
-    imagined = np.diag(1 / design.counts.sum(axis=0) ** 2)
-    df = max(1 / np.mean(1 / design.tasted.sum(axis=0)) - 1, 1)
-    return Estimates.on_df(data.means, covariance + imagined, covariance, df)
+    return np.asarray(influence.T @ influence)

@@ -44,6 +44,15 @@ def test_products_just_outside_a_margin_seldom_yield_one_that_meets_it():
     assert 0 < met.any().sum() <= stats.binom.ppf(0.999, 200, 0.05)
 
 
+def test_products_that_everybody_scores_0_do_not_narrow_a_wishs_interval(from_cube):
+    cube = sk.simulate.profile(10, 6, level=0, mean=1).scores("Attribute 1")
+    cube[:, 2:] = 0
+    control, product = cube.mean(axis=2).T[:2]
+    row = sk.profile.wish_evidence(from_cube(cube), {"y": "similar:1"}, 1).iloc[0]
+    margin = stats.t.isf(0.05 / 5, 45) * stats.sem(product - control)
+    assert row["upper"] - row["difference"] >= margin * (1 - 1e-9)
+
+
 def test_the_control_must_be_named_and_scored():
     frame = sk.simulate.profile(6, 3, attributes=2).to_frame()
     frame.loc[frame["product"] == "P2", "Attribute 1"] = np.nan
