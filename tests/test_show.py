@@ -1,4 +1,6 @@
+import io
 import json
+import re
 import subprocess
 import sys
 
@@ -96,6 +98,24 @@ def test_a_figure_is_vector_and_closed(shown):
     axes[0].set_title("Salt")
     show.figure(axes, "Two plots")
     assert "Salt</text>" in shown[0]["image/svg+xml"] and not plt.get_fignums()
+
+
+@pytest.mark.parametrize("layout", [None, "constrained", "tight"])
+def test_a_figure_is_cropped_as_matplotlib_would_and_left_as_it_was(layout):
+    def drawn():
+        figure, ax = plt.subplots(layout=layout)
+        figure.colorbar(ax.imshow([[1, 2]]), label="Salt")
+        ax.annotate("Beyond the edge", (0, 1.5), xycoords="axes fraction")
+        return figure
+
+    figure, file = drawn(), io.StringIO()
+    before = figure.canvas, figure.dpi, figure.get_layout_engine()
+    drawn().savefig(file, format="svg", bbox_inches="tight", pad_inches=0.03)
+    ours, theirs = (
+        re.search(r'viewBox="(.*?)"', s)[1] for s in (show.as_svg(figure), file.getvalue())
+    )
+    assert np.allclose(np.array(ours.split(), float), np.array(theirs.split(), float), atol=0.01)
+    assert (figure.canvas, figure.dpi, figure.get_layout_engine()) == before
 
 
 def test_text_in_a_mathematics_font_is_drawn_as_outlines():

@@ -9,8 +9,8 @@ from dataclasses import replace
 from pathlib import Path, PureWindowsPath
 from typing import Any
 from urllib.parse import unquote, unquote_to_bytes
-from xml.etree import ElementTree
 
+from lxml import etree
 from PIL import Image, ImageOps
 
 from .nodes import Element, Picture
@@ -19,9 +19,12 @@ SVG = "http://www.w3.org/2000/svg"
 MIMETYPES = {"svg": "image/svg+xml", "png": "image/png", "jpg": "image/jpeg"}
 OUTPUT_TYPES = ("image/svg+xml", "image/png", "image/jpeg", "image/gif", "image/webp")
 POINTS = {"": 0.75, "px": 0.75, "pt": 1.0, "pc": 12.0, "in": 72.0, "cm": 72 / 2.54, "mm": 72 / 25.4}
-
-ElementTree.register_namespace("", SVG)
-ElementTree.register_namespace("xlink", "http://www.w3.org/1999/xlink")
+# Scripts, links to other files, and what editors record about the file.
+_UNWANTED = f"""//*[namespace-uri() != '{SVG}'] | //svg:script | //svg:foreignObject | //svg:metadata
+    | //svg:image[not(@*[local-name() = 'href'][starts-with(., 'data:image/')])]"""
+_UNWANTED_ATTRIBUTES = """//@*[starts-with(name(), 'on')
+    or namespace-uri() and not(contains(namespace-uri(), 'www.w3.org'))
+    or local-name() = 'href' and not(starts-with(., '#') or starts-with(., 'data:image/'))]"""
 
 
 class NotAPicture(ValueError):
@@ -108,13 +111,16 @@ def _raster(data: bytes) -> Picture:
 
 
 def _vector(data: bytes) -> Picture:
-    root = ElementTree.fromstring(data)
-    if root.tag == "svg":
-        for element in root.iter():
-            element.tag = element.tag if "}" in element.tag else f"{{{SVG}}}{element.tag}"
+    if not re.search(rb"<svg[^>]*\sxmlns=", data):
+        data = data.replace(b"<svg", f'<svg xmlns="{SVG}"'.encode(), 1)
+    parser = etree.XMLParser(remove_comments=True, remove_pis=True, huge_tree=True)
+    root = etree.fromstring(data.strip(), parser)
     if root.tag != f"{{{SVG}}}svg":
         raise NotAPicture
-    _clean(root)
+    for element in root.xpath(_UNWANTED, namespaces={"svg": SVG}):
+        element.getparent().remove(element)
+    for attribute in root.xpath(_UNWANTED_ATTRIBUTES):
+        del attribute.getparent().attrib[attribute.attrname]
     box = [float(part) for part in root.get("viewBox", "").replace(",", " ").split()][2:]
     width, height = _points(root.get("width")), _points(root.get("height"))
     if len(box) == 2 and min(box) > 0:
@@ -123,22 +129,5 @@ def _vector(data: bytes) -> Picture:
     else:
         width, height = width or 225, height or 112.5  # a browser's 300 by 150 pixels
         root.set("viewBox", f"0 0 {width / POINTS['px']:g} {height / POINTS['px']:g}")
-    root.attrib |= {"width": f"{width:g}pt", "height": f"{height:g}pt"}
-    return Picture(ElementTree.tostring(root, encoding="utf-8"), "svg", width, height)
-
-
-def _clean(element: ElementTree.Element) -> None:
-    """Take out scripts, links to other files, and what editors record about the file."""
-    for name, value in list(element.attrib.items()):
-        if name.endswith("href"):
-            unwanted = not value.startswith(("#", "data:image/"))
-        else:
-            unwanted = name.startswith("on") or ("}" in name and "www.w3.org" not in name)
-        if unwanted:
-            del element.attrib[name]
-    for child in list(element):
-        space, _, tag = child.tag[1:].partition("}")
-        _clean(child)
-        empty = tag == "image" and not any(name.endswith("href") for name in child.attrib)
-        if space != SVG or empty or tag in ("script", "foreignObject", "metadata"):
-            element.remove(child)
+    root.attrib.update({"width": f"{width:g}pt", "height": f"{height:g}pt"})
+    return Picture(etree.tostring(root, encoding="utf-8"), "svg", width, height)
