@@ -177,5 +177,5 @@ def _bundle(words: str, figure: Figure | None, png: bytes) -> dict[str, str]:
             f'<img src="data:image/png;base64,{base64.b64encode(png).decode()}" '
             f'width="{figure.get_figwidth() * SCREEN_DPI:.0f}" alt="{escape(words)}">'
         )
-    summary = "<summary>What this notebook saves and prints, with assessors under codes</summary>"
+    summary = "<summary>As saved and printed, with assessors under codes</summary>"
     return {"text/html": f"<details>{summary}{html}</details>" * bool(words), "text/plain": words}

@@ -151,6 +151,6 @@ def test_the_export_menu(lab, page, kind):
         assert "Assessor" in words and "Attribute 1" in words
     else:
         words = content.decode()
-        assert "<script" not in words and ("<svg" in words or "data:image/svg" in words)
+        assert "<script" not in words and "data:image/" in words
     assert "Tasting notes" in words
     assert not any(person in words for person in PEOPLE)
