@@ -10,7 +10,8 @@ import psutil
 
 from sensorykit.shipped import DATA
 
-_REAL = Path(__file__).parents[2] / "shared" / "data" / "public" / "cheese.csv"
+PUBLIC = Path(__file__).parents[2] / "shared" / "data" / "public"
+_REAL = PUBLIC / "cheese.csv"
 # The simulated cheese study has the real one's design, and stands in for it in a timing.
 CHEESE = _REAL if _REAL.is_file() else DATA / "simulated_cheese.csv"
 
@@ -23,6 +24,10 @@ def best_time(job: Callable[[], object], repeats: int = 5) -> float:
         job()
         times.append(time.perf_counter() - start)
     return min(times)
+
+
+def growth(label: str, small: float, large: float) -> None:
+    print(f"  {label:48}{small:6.2f} s to {large:5.2f} s: {large / small:4.1f} times")
 
 
 def time_and_memory(command: Sequence[object]) -> tuple[float, float]:

@@ -5,7 +5,7 @@ from scipy import stats
 
 import sensorykit as sk
 
-from .measuring import CHEESE, best_time
+from .measuring import CHEESE, best_time, growth
 
 RESAMPLES = 100_000
 ITERATED = ("additive", "multiplicative")
@@ -38,10 +38,6 @@ def scipy_raw_f(scores: np.ndarray) -> float:
     )
 
 
-def growth(label: str, small: float, large: float) -> None:
-    print(f"  {label:48}{small:6.2f} s to {large:5.2f} s: {large / small:4.1f} times")
-
-
 def main() -> None:
     cheese = sk.read(CHEESE)
     one = cheese.select(cheese.attributes[0])
@@ -62,6 +58,10 @@ def main() -> None:
     for label, methods in (("methods that do not iterate", DIRECT), ("assessor model", ITERATED)):
         times = (ours(panel, 5000, methods=methods, n_jobs=1) for panel in panels)
         growth(f"30 to 300 assessors, {label}", *times)
+    for missing in (0, 0.2):
+        ranges = [sk.simulate.profile(12, products, 2, missing=missing) for products in (10, 100)]
+        times = (ours(study, 5000, n_jobs=1) for study in ranges)
+        growth(f"10 to 100 products, {missing:.0%} gaps", *times)
     ballots = [sk.simulate.profile(12, 14, 2, attributes=n) for n in (2, 20)]
     growth("2 to 20 attributes", *(ours(study, 10_000, n_jobs=1) for study in ballots))
     growth("20,000 to 200,000 permutations", *(ours(one, n, n_jobs=1) for n in (20_000, 200_000)))
