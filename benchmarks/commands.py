@@ -1,4 +1,4 @@
-"""Time whole commands: importing, asking for help, and a report."""
+"""Time whole commands: importing, asking for help, and a report in each format."""
 
 import subprocess
 import sys
@@ -7,23 +7,31 @@ from pathlib import Path
 
 from .measuring import CHEESE, best_time, time_and_memory
 
+YARDSTICK = "import pandas, scipy.stats, matplotlib.pyplot"
 
-def python(*arguments: str) -> float:
-    command = [sys.executable, *arguments]
-    return best_time(lambda: subprocess.run(command, check=True, capture_output=True))
+
+def python(*arguments: object, repeats: int = 5) -> float:
+    command = [sys.executable, *map(str, arguments)]
+    return best_time(lambda: subprocess.run(command, check=True, capture_output=True), repeats)
 
 
 def main() -> None:
-    peers = python("-c", "import pandas, scipy.stats")
-    print(f"{'import pandas, scipy.stats':58}{peers:5.2f} s")
+    yardstick = python("-c", YARDSTICK)
+
+    def show(what: str, seconds: float) -> None:
+        print(f"{what:58}{seconds:6.2f} s: {seconds / yardstick:5.2f} of the first", flush=True)
+
+    show(YARDSTICK, yardstick)
     for code in ("import sensorykit", "import sensorykit as sk; sk.read, sk.profile, sk.paired"):
-        seconds = python("-c", code)
-        print(f"{code:58}{seconds:5.2f} s: {seconds / peers:.2f} of that")
-    print(f"{'sensorykit --help':58}{python('-m', 'sensorykit', '--help'):5.2f} s", flush=True)
+        show(code, python("-c", code))
+    show("sensorykit --help", python("-m", "sensorykit", "--help"))
     with tempfile.TemporaryDirectory() as folder:
-        report = ["report", CHEESE, "-o", Path(folder, "cheese.pdf")]
-        seconds, peak = time_and_memory([sys.executable, "-m", "sensorykit", *report])
-    print(f"The report of {CHEESE.name}: {seconds:.1f} s, {peak:.2f} GB over all its processes")
+        report = ["-m", "sensorykit", "report", CHEESE, "-o"]
+        for name in ("cheese.pdf", "cheese.html", "cheese.docx", "cheese.pptx"):
+            seconds = python(*report, Path(folder, name), repeats=3)
+            show(f"sensorykit report {CHEESE.name} -o {name}", seconds)
+        _, peak = time_and_memory([sys.executable, *report, Path(folder, "cheese.pdf")])
+    print(f"The PDF takes {peak:.2f} GB at most, over all its processes")
 
 
 if __name__ == "__main__":

@@ -213,13 +213,17 @@ def _outline(blocks: list[Node]) -> list[Element]:
         heading.children = [child for child in heading.children if child not in inside]
         for name in (plain(heading.children), *(anchor.anchor for anchor in inside)):
             places.setdefault(_slug(name), f"#{heading.anchor}")
-    for number, anchor in enumerate((n for n in walk(blocks) if is_tag(n, "anchor")), start=1):
+    for number, anchor in enumerate(_anchors(blocks), start=1):
         places[_slug(anchor.anchor)] = f"#place-{number}"
         anchor.anchor = f"place-{number}"
     for node in walk(blocks, into_tables=True):
         if isinstance(node, Element) and node.target.startswith("#"):
             node.target = places.get(_slug(unquote(node.target)), "")
     return [heading for heading in headings if heading.tag in HEADINGS[:2]]
+
+
+def _anchors(blocks: list[Node]) -> list[Element]:
+    return [node for node in walk(blocks) if is_tag(node, "anchor")]
 
 
 def _slug(text: str) -> str:

@@ -25,7 +25,7 @@ _REWRITES = [
     (r"\\(begin|end)\{(?:equation|displaymath)\*?\}", ""),
     (r"\\\\\s*(?=\\end)", ""),
 ]
-_JOINTS = {"mfrac": "/", "msup": "^", "msub": "_", "mtable": "; "}
+_SPELLINGS = {"mfrac": "{}/{}", "msup": "{}^{}", "msub": "{}_{}", "msubsup": "{}_{}^{}"}
 _IN_TEXT = {r"\&": "&#38;", "<": "&#60;", ">": "&#62;", r"\%": "%", r"\_": "_", r"\#": "#"}
 
 
@@ -110,7 +110,8 @@ def _draw(tex: str, display: bool, definitions: str) -> Drawing:
 
 def _spelt(element: ElementTree.Element) -> str:
     parts = [_spelt(child) for child in element]
-    if element.tag in _JOINTS:
-        return _JOINTS[element.tag].join(f"({part})" if len(part) > 1 else part for part in parts)
+    if element.tag in _SPELLINGS:
+        text = _SPELLINGS[element.tag].format(*(f"({p})" if len(p) > 1 else p for p in parts))
+        return text.replace("^′", "′").replace("^2", "²")
     text = (element.text or "") + "".join(parts)
     return f"√({text})" if element.tag == "msqrt" else text

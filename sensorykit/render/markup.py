@@ -160,7 +160,8 @@ class Reader:
                 nodes.pop()
             return [Element("source", nodes)]
         nodes = self._element(tag, as_typed)
-        if name := tag.get("id") or tag.get("name"):
+        # A table's labels are printed again in each of its parts, so a link cannot lead there.
+        if (name := tag.get("id") or tag.get("name")) and not tag.find_parent("table"):
             nodes.insert(0, Element("anchor", anchor=str(name)))
         return nodes
 

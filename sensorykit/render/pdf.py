@@ -47,7 +47,6 @@ _CALLS = {
     "dd": "indented",
 }
 _MARKS = {"br": "#linebreak()", "hr": "#rule()", "page-break": "#pagebreak(weak: true)"}
-_PLACE = re.compile(r"place-\d+")
 # A run that offers no place to break a line. Scripts from Thai on bring their own.
 _LONG_WORD = re.compile(r"([!-\u0dff]{60,400}|[!-,.0-\u0dff]{22,400})")
 
@@ -172,8 +171,8 @@ class Writer:
         tag = element.tag
         if tag in _MARKS:
             return _MARKS[tag]
-        if tag == "anchor":  # one in a table has no name of ours, and no link leads to it
-            return f"#metadata(none)<{element.anchor}>" if _PLACE.fullmatch(element.anchor) else ""
+        if tag == "anchor":
+            return f"#metadata(none)<{element.anchor}>" if element.anchor else ""
         if tag in ("ul", "ol"):
             items = (
                 item for item in element.children if not is_blank([item]) or is_tag(item, "li")

@@ -20,7 +20,8 @@ MIMETYPES = {"svg": "image/svg+xml", "png": "image/png", "jpg": "image/jpeg"}
 OUTPUT_TYPES = ("image/svg+xml", "image/png", "image/jpeg", "image/gif", "image/webp")
 POINTS = {"": 0.75, "px": 0.75, "pt": 1.0, "pc": 12.0, "in": 72.0, "cm": 72 / 2.54, "mm": 72 / 25.4}
 # Scripts, links to other files, and what editors record about the file.
-_UNWANTED = f"""//*[namespace-uri() != '{SVG}'] | //svg:script | //svg:foreignObject | //svg:metadata
+_UNWANTED = f"""//*[namespace-uri() != '{SVG}']
+    | //svg:script | //svg:foreignObject | //svg:metadata
     | //svg:image[not(@*[local-name() = 'href'][starts-with(., 'data:image/')])]"""
 _UNWANTED_ATTRIBUTES = """//@*[starts-with(name(), 'on')
     or namespace-uri() and not(contains(namespace-uri(), 'www.w3.org'))

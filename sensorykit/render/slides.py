@@ -33,9 +33,10 @@ from .office import Paragraph, Piece, Run
 T = TypeVar("T")
 
 _OURS = TEMPLATES / "panel_pptx" / "index.pptx"
-_KEPT = {"slideMaster", "theme", "presProps", "tableStyles"}
+_KEPT = {"slideMaster", "theme", "font", "presProps", "tableStyles"}
 _TITLES = (PP_PLACEHOLDER.TITLE, PP_PLACEHOLDER.CENTER_TITLE)
 _BODIES = (PP_PLACEHOLDER.OBJECT, PP_PLACEHOLDER.BODY, PP_PLACEHOLDER.SUBTITLE)
+_FOOTERS = (PP_PLACEHOLDER.FOOTER, PP_PLACEHOLDER.SLIDE_NUMBER)
 _MARKS = {"strong": ("b", "1"), "em": ("i", "1"), "u": ("u", "sng"), "s": ("strike", "sngStrike")}
 _MARKS |= {"sub": ("baseline", "-25000"), "sup": ("baseline", "30000")}
 # Points. Whatever would need smaller type is split between slides.
@@ -150,10 +151,11 @@ class _Deck:
             size -= 1
         for run in (run for line in title.text_frame.paragraphs for run in line.runs):
             run.font.size = Pt(size) if size < usual else None
-        for number in _placeholders(slide.slide_layout, [PP_PLACEHOLDER.SLIDE_NUMBER]):
-            numbered = copy.deepcopy(number.element)
-            numbered.xpath(".//p:cNvPr")[0].set("id", "900")
-            slide.shapes.element.append(numbered)
+        for n, box in enumerate(_placeholders(slide.slide_layout, _FOOTERS)):
+            footer = copy.deepcopy(box.element)  # a layout's own is not shown on its slides
+            footer.xpath(".//p:cNvPr")[0].set("id", str(900 + n))
+            if box.text.strip():
+                slide.shapes.element.append(footer)
         return slide
 
     def title(self, document: Document) -> None:

@@ -34,7 +34,7 @@ from .nodes import (
 from .office import Paragraph, Run
 
 _OURS = TEMPLATES / "panel_docx" / "index.docx"
-_KEPT = {"styles", "numbering", "theme", "header", "footer"}
+_KEPT = {"styles", "numbering", "theme", "fontTable", "header", "footer"}
 _STYLES = {tag: f"Heading {tag[1]}" for tag in HEADINGS} | {"hr": "Rule", "table-note": "Note"}
 _STYLES |= {"blockquote": "Quote", "details": "Quote", "pre": "Code", "source": "Code"}
 _MARKS = {"strong": "bold", "em": "italic", "u": "underline", "s": "strike"}
@@ -168,6 +168,7 @@ class _Writer:
         scale = min(scale, self.width / picture.width, (self.height - 80) / picture.height)
         size = Pt(scale * picture.width), Pt(scale * picture.height)
         shape = run.add_picture(io.BytesIO(self.pixels[picture]), *size)
+        shape._inline.attrib.update({"distL": "0", "distR": "0"})
         shape._inline.docPr.set("descr", printable(picture.alt or alt))
 
     def numbering(self, items: Element, depth: int) -> int:

@@ -145,10 +145,11 @@
 #let contents() = context {
   let entries = query(heading).filter(it => it.outlined and it.level <= 2)
   let listed(entries) = for it in entries {
-    let leader = box(width: 1fr, inset: (x: 3pt), text(fill: hairline, repeat(gap: 2pt)[.]))
+    let leader = box(width: 1fr, inset: (x: 3pt), line(length: 100%, stroke: (paint: hairline, dash: "dotted")))
     let page = str(counter(page).at(it.location()).first())
     block(spacing: 6pt, inset: (left: (it.level - 1) * 10pt), link(it.location(), {
-      it.body + leader + text(fill: ink, page)
+      show text: set text(fill: accent) // a heading may be white, on a background of its own
+      it.body + leader + page
     }))
   }
   // Change column before a section, if one starts near the middle.
