@@ -8,10 +8,10 @@ With fewer than 2,000 studies a scenario, chance alone can do that.
 
 import sys
 
-from . import assessor_errors, discrimination_errors, paired_errors, profile_errors
+from . import assessor_errors, design_errors, discrimination_errors, paired_errors, profile_errors
 
 if __name__ == "__main__":
     studies = int(sys.argv[1]) if sys.argv[1:] else 2000
-    parts = (profile_errors, assessor_errors, paired_errors, discrimination_errors)
+    parts = (profile_errors, design_errors, assessor_errors, paired_errors, discrimination_errors)
     if not all([part.check(studies) for part in parts]):
         sys.exit("A default is outside its limits.")

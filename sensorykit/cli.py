@@ -48,6 +48,8 @@ def main(
     # A Windows pipe may be unable to hold a label, and that must not stop the command.
     if isinstance(sys.stdout, TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
+    # With this installed, importing nbformat spends over a second on a grammar that it never uses.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
 
 
 @app.command()

@@ -132,6 +132,7 @@ def test_a_report_notebook_of_the_first_release_still_prints(kind, tmp_path):
     page = BeautifulSoup((tmp_path / "out.html").read_text("utf-8"), "html.parser").get_text()
     assert "Summary" in page and "Appendix B" in page
     assert "Taster" in said and "Taster" not in page
+    assert "for-panel" in run("report", tmp_path / f"{kind}_report.ipynb", "--for", "client").output
 
 
 def test_from_a_draft_to_the_clients_copy(tmp_path, monkeypatch):

@@ -10,9 +10,11 @@ from typer.testing import CliRunner
 
 import sensorykit as sk
 from sensorykit.cli import app
+from sensorykit.description import Data, Report, options_of
 
 ROOT = Path(__file__).parents[1]
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])
+OPTION_PAGES = ("description.md", "reports.md")
 
 
 def blocks(page, language):
@@ -22,9 +24,10 @@ def blocks(page, language):
 def commands(page):
     """The arguments of each sensorykit command in a page's shell blocks."""
     found = re.findall(
-        r"\bsensorykit ((?:report|check|course) [^&\n]*)", "".join(blocks(page, "sh"))
+        r"\b(?:sensorykit|run\.py) ((?:report|check|course|feedback|difference) [^&\n]*)",
+        "".join(blocks(page, "sh")),
     )
-    return [shlex.split(command) for command in found]
+    return [shlex.split(command) for command in found if "--open" not in command]
 
 
 @pytest.mark.parametrize(
@@ -49,13 +52,16 @@ def test_links_lead_somewhere(page):
     assert [target for target in targets if not (page.parent / target).exists()] == []
 
 
-@pytest.mark.parametrize("module", ["profile", "paired", "plots", "power", "widgets"])
+@pytest.mark.parametrize(
+    "module", ["profile", "paired", "discrimination", "plots", "power", "widgets"]
+)
 def test_the_api_page_lists_every_public_name(module):
     page = (ROOT / "docs" / "api.md").read_text("utf-8")
     names = getattr(sk, module).__all__
     assert [name for name in names if not re.search(rf"`(\w+\.)*{name}\b", page)] == []
 
 
-def test_ci_runs_the_readmes_test_command():
-    (command,) = (block for block in blocks(ROOT / "README.md", "sh") if "pytest" in block)
-    assert command in (ROOT / ".ci" / "run").read_text("utf-8")
+@pytest.mark.parametrize("section", [Data, Report])
+def test_every_option_is_explained(section):
+    pages = "".join((ROOT / "docs" / name).read_text("utf-8") for name in OPTION_PAGES)
+    assert [name for name in options_of(section) if f"`{name}`" not in pages] == []

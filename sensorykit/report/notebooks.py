@@ -25,6 +25,7 @@ _HOW_TO = (
     "in print, and so is a cell with the tag `remove-cell`, like this one."
 )
 _CODING = "named, study = study, study.anonymised()"
+_OVERALL = 'sk.profile.assessor_summary(study, **rules).rename_axis("Assessor")'
 
 
 def load(path: Path) -> NotebookNode:
@@ -37,7 +38,7 @@ def load(path: Path) -> NotebookNode:
 
 
 def migrated(notebook: NotebookNode) -> NotebookNode:
-    """A report notebook of release 0.1.0, which stated no kind of study, as it is written today."""
+    """A report notebook of release 0.1.0, which stated no kind of study, brought up to date."""
     if "written_as" not in notebook.metadata or "sensorykit" in notebook.metadata:
         return notebook
     paired = any(cell.get("id", "").startswith("paired-") for cell in notebook.cells)
@@ -46,7 +47,15 @@ def migrated(notebook: NotebookNode) -> NotebookNode:
             reading = r"^(study = sk\.read\(.*)\)$"
             cell.source = re.sub(reading, r"\1, kind='paired')", cell.source, flags=re.M)
         cell.source = cell.source.replace("study = study.anonymised()", _CODING)
+    for cell in notebook.cells:
+        # It names the columns by position, and there are more of them now.
+        cell.source = cell.source.replace(f"{_OVERALL}\n", f"{_OVERALL}.iloc[:, :5]\n")
     return notebook
+
+
+def is_for_everyone(notebook: NotebookNode) -> bool:
+    """Whether this is a report of ours in which no cell is marked as the panel leader's."""
+    return "written_as" in notebook.metadata and not _tagged(notebook, "for-panel")
 
 
 def for_study(

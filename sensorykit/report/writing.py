@@ -140,6 +140,11 @@ def _run_notebook(
         raise DataError(f"{unused[0]} is for a data file. In a notebook, edit the cell instead.")
     folder, key = path.resolve().parent, {}
     notebook = notebooks.migrated(notebooks.load(path))
+    if report.audience == "client" and notebooks.is_for_everyone(notebook):
+        raise DataError(
+            f"{path.name} does not mark its results on assessors, so it cannot give a client's "
+            "copy. Tag those cells for-panel, or make the report again from its data."
+        )
     inputs += inputs_of(notebooks.files_read(notebook, folder))
     _require_targets(target, report, inputs)
     with render.Kernel(folder) as kernel:

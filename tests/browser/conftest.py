@@ -138,7 +138,7 @@ class Lab:
         return saved[0].suggested_filename, saved[0].path().read_bytes()
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def lab(tmp_path_factory):
     chromium = shutil.which("chromium")
     if chromium is None:

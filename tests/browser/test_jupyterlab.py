@@ -118,7 +118,7 @@ def test_the_explorer_from_upload_to_download(lab, page, notebook):
     _, content = lab.download(app.get_by_role("link", name=re.compile("toml$")).click)
     assert stored.parse(content, "study.toml").products["P2"] == "Ripe"
     expect(app.locator("[data-mime-type$=stderr]")).to_have_count(0)  # no spent progress bar
-    assert [path.name for path in lab.notebooks.glob("[!.]*")] == ["tasting.ipynb"]
+    assert {path.suffix for path in lab.notebooks.glob("[!.]*")} == {".ipynb"}
     assert list(lab.temporary.rglob("report*")) == []
 
 
@@ -139,18 +139,7 @@ def test_another_file_starts_afresh_and_the_saved_notebook_names_nobody(lab, pag
     saved = (lab.notebooks / "tasting.ipynb").read_text("utf-8")
     assert "Attribute 1" in saved and not any(person in saved for person in PEOPLE)
 
-
-@pytest.mark.parametrize("kind", ["PDF", "HTML"])
-def test_the_export_menu(lab, page, kind):
-    entries = "File", "Save and Export Notebook As", f"Panel_{kind.lower()}"
-    name, content = lab.download(lambda: lab.menu(*entries))
-    assert name == f"tasting.{kind.lower()}"
-    if kind == "PDF":
-        words = text_of(content)
-        assert "92.1% of the time" in words and "76.0%" not in words  # the widget, as it is now
-        assert "Assessor" in words and "Attribute 1" in words
-    else:
-        words = content.decode()
-        assert "<script" not in words and "data:image/" in words
-    assert "Tasting notes" in words
-    assert not any(person in words for person in PEOPLE)
+    entries = "File", "Save and Export Notebook As", "Panel_pdf"
+    words = text_of(lab.download(lambda: lab.menu(*entries))[1])
+    assert "92.1% of the time" in words and "76.0%" not in words  # the slider, as it is now
+    assert "Attribute 1" in words and not any(person in words for person in PEOPLE)

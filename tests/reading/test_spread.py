@@ -32,7 +32,9 @@ def test_stated_or_asked_about(profile, save, same, answered, pattern):
 
 def test_three_parts_and_one_row_for_each_assessor(profile, same):
     pattern = "Sample {product}, round {replicate}: {attribute}"
-    same(sk.read(spread(profile, pattern).assign(Age=30, Frequency=3), columns_are=pattern), profile)
+    same(
+        sk.read(spread(profile, pattern).assign(Age=30, Frequency=3), columns_are=pattern), profile
+    )
 
 
 def test_a_fault_is_placed_under_its_own_header(profile, save, refusal):
