@@ -69,10 +69,14 @@ def build(folder: Path) -> None:
         )
     for name in ("etc", "share"):  # Jupyter looks for these beside python.exe
         shutil.copytree(packages / name, python / name, dirs_exist_ok=True)
-    # These hold the paths of this computer, and nothing needs them.
-    for leftover in (packages / "etc", packages / "share", packages / "bin", python / "conda-meta"):
-        shutil.rmtree(leftover, ignore_errors=True)
-    next(packages.glob("sensorykit-*.dist-info")).joinpath("direct_url.json").unlink()
+    # Only a programmer needs these, and some hold the paths of this computer.
+    for name in ("etc", "share", "bin"):
+        shutil.rmtree(packages / name)
+    for name in ("conda-meta", "Library/lib", "Library/include"):
+        shutil.rmtree(python / name)
+    for pattern in ("*.pdb", "c_rehash.pl", "direct_url.json"):
+        for file in python.rglob(pattern):
+            file.unlink()
 
     # By hash, since a stick changes the files' times.
     print("Compiling, so that it starts quickly", flush=True)

@@ -38,7 +38,7 @@ def biscuits(rng: np.random.Generator) -> str:
     """Two fats crossed with three amounts of sugar. The first biscuit tasted seems sweeter."""
     recipes = [f"{fat}/{sugar}" for fat in ("Butter", "Oil") for sugar in ("30 g", "25 g", "20 g")]
     effects = {
-        "Sweet": [0.9, 0.6, -1.1, 0.9, 0.6, -1.1],  # sugar alone
+        "Sweet": [0.9, 0.7, -1.1, 0.9, 0.7, -1.1],  # sugar alone
         "Buttery": [1.0, 1.0, 1.0, -1.0, -1.0, -1.0],  # fat alone
         "Crisp": [0.7, 0.7, 0.6, 0.7, -0.3, -1.7],  # less sugar softens only those with oil
     }
@@ -79,8 +79,9 @@ def coffees(rng: np.random.Generator) -> str:
 
 
 def make() -> dict[str, str]:
-    recipes = (biscuits, soups, coffees)
-    return {f"{recipe.__name__}.csv": recipe(np.random.default_rng(13)) for recipe in recipes}
+    # The biscuits' seed was picked for teaching, as one under which no finding is a false alarm.
+    seeds = {biscuits: 7, soups: 13, coffees: 13}
+    return {f"{f.__name__}.csv": f(np.random.default_rng(seed)) for f, seed in seeds.items()}
 
 
 if __name__ == "__main__":

@@ -1,7 +1,7 @@
 """The answers and hints of lesson 09."""
 
 import sensorykit as sk
-from sensorykit.course.exercise import Exercise, Number, choice
+from sensorykit.course.exercise import Exercise, Number, Sentence, choice
 
 
 def exercise_1() -> Exercise:
@@ -33,11 +33,10 @@ def exercise_2() -> Exercise:
 
 def exercise_3() -> Exercise:
     study = yoghurts()
-    scores = study.to_frame()
-    rest = sk.read(scores[scores["assessor"] != "T04"])
+    rest = study.without(assessors=["T04"])
     return Number(
         sk.profile.mean_table(rest).loc["Oat", "Sour"],
-        'Keep the rows where the assessor != "T04", pass them to sk.read, and use mean_table.',
+        'Leave T04 out with study.without, and pick .loc["Oat", "Sour"] from its mean_table.',
         [
             (
                 sk.profile.mean_table(study).loc["Oat", "Sour"],
@@ -52,4 +51,20 @@ def exercise_4() -> Exercise:
         "c",
         a="The panel was not asked what it liked, and a p-value does not give a size.",
         b="No difference was shown in thickness, which is not the same as none being there.",
+    )
+
+
+def exercise_5() -> Exercise:
+    row = sk.profile.pairwise(yoghurts(), products=["Low fat", "Current"]).loc["Thick"].iloc[0]
+    return Sentence(
+        numbers=[
+            (row["difference"], "Give the size of the difference, in points."),
+            (row["lower"], "Give both ends of its interval."),
+            (row["upper"], "Give both ends of its interval."),
+        ],
+        needs={"thinner|thicker|runnier|less|more|lower|higher": "Say in words which way it goes."},
+        avoids={
+            "worse|better": "The panel judged thickness, and not what is good.",
+            r"low.fat (yoghurt )?(is|was) [^,;]*(thicker|more thick)": "Check the direction.",
+        },
     )

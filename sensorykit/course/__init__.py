@@ -1,7 +1,7 @@
 """The course's own tools: the learner's copy, the checks of the exercises, and tidy output."""
 
-from .checks import check, quoted
+from .checks import check, check_design, quoted
 from .copies import launch, practice_file, write
 from .display import peek, start
 
-__all__ = ["check", "launch", "peek", "practice_file", "quoted", "start", "write"]
+__all__ = ["check", "check_design", "launch", "peek", "practice_file", "quoted", "start", "write"]

@@ -3,11 +3,15 @@
 import re
 from functools import cache
 from runpy import run_path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ..errors import require_choice
 from ..shipped import NOTEBOOKS
+from ..words import count, listing
 from .exercise import Exercise, Mark, wrong
+
+if TYPE_CHECKING:
+    from ..study import Study
 
 # Exercise 02.1 is the function exercise_1 in lesson_02.py.
 ANSWERS = NOTEBOOKS / "answers"
@@ -25,6 +29,34 @@ def check(name: str, answer: Any) -> Mark:
     if callable(answer):
         return wrong("That is a function. To run it, put round brackets after its name.")
     return find(str(name)).mark(answer)
+
+
+def check_design(
+    study: "Study", *, assessors: Any, products: Any, replicates: Any, attributes: Any
+) -> Mark:
+    """Compare the study as it was read with the numbers that the learner knows were run.
+
+    >>> from sensorykit import simulate
+    >>> check_design(simulate.profile(8, 5, 2), assessors=8, products=5, replicates=2, attributes=3)
+    Not yet. You ran 3 attributes, but the file was read as 1: Attribute 1.
+    """
+    ran = {"assessor": assessors, "product": products, "replicate": replicates}
+    ran["attribute"] = attributes
+    if not all(isinstance(number, int) for number in ran.values()):
+        return Mark("blank", "Put a whole number in place of each set of dots.")
+    differences = []
+    for noun, number in ran.items():
+        labels = getattr(study, f"{noun}s")
+        found = int(study.servings.max()) if noun == "replicate" else len(labels)
+        if found != number:
+            differences.append(
+                f"You ran {count(number, noun)}, but the file was read as {found}: "
+                f"{listing(labels, most=6)}."
+            )
+    if differences:
+        return wrong(*differences)
+    products = listing(study.products, most=12)
+    return Mark("correct", f"The counts agree. Are these your products? {products}.")
 
 
 @cache

@@ -1,6 +1,5 @@
 """The learner's copy of the course."""
 
-import copy
 import json
 import re
 from dataclasses import dataclass
@@ -13,7 +12,10 @@ from ..shipped import DATA, GLOSSARY, NOTEBOOKS
 from ..words import count, listing
 
 FIRST_LESSON = "00_start_here.ipynb"
-PRACTICE_FILES = ("yoghurt.csv",)
+OWN_STUDY = "my_study.ipynb"
+PRACTICE_FILES = ("yoghurt.csv", "biscuits.csv", "soups.csv", "coffees.csv")
+# The reader now asks about that file's 99s, and the lesson is about to show what they do.
+LESSON_09_UPGRADE = (b"first_try = sk.read(path)", b"first_try = sk.read(path, scale=[0, 99])")
 STARTER = ["# Work here, and put your answer in place of the dots.\n", "answer = ...\n"]
 
 
@@ -27,22 +29,34 @@ def lessons() -> list[Path]:
     return sorted(NOTEBOOKS.glob("[0-9][0-9]_*.ipynb"))
 
 
-def without_solutions(notebook: dict[str, Any]) -> dict[str, Any]:
-    """The lesson with a blank for each solution. The check, a solution's last line, stays.
+def without_claims(notebook: dict[str, Any]) -> dict[str, Any]:
+    """The lesson without the cells that hold its prose to its results.
 
-    Cells tagged "claims" go too. They hold the prose to the results, and would stop a learner who
-    tries other numbers.
+    They would stop a learner who tries other numbers, or who keeps a copy past an update.
     """
-    notebook, cells = copy.deepcopy(notebook), []
+    return notebook | {"cells": [c for c in notebook["cells"] if "claims" not in _tags(c)]}
+
+
+def without_solutions(notebook: dict[str, Any]) -> dict[str, Any]:
+    """The lesson with a blank for each solution. The check, a solution's last line, stays."""
+    cells = []
     for cell in notebook["cells"]:
-        tags = cell["metadata"].get("tags", [])
-        if "solution" in tags and cell["cell_type"] == "code":
-            cell["source"] = [*STARTER, cell["source"][-1]]
-            cell["metadata"] = {"tags": ["exercise"]}
-        elif "solution" in tags or "claims" in tags:
-            continue
-        cells.append(cell)
+        if "solution" not in _tags(cell):
+            cells.append(cell)
+        elif cell["cell_type"] == "code":
+            source = [*STARTER, cell["source"][-1]]
+            cells.append(cell | {"source": source, "metadata": {"tags": ["exercise"]}})
     return notebook | {"cells": cells}
+
+
+def upgraded(saved: bytes) -> bytes | None:
+    """A lesson that was saved from version 0.1.0, as it runs today. None if it needs no change."""
+    try:
+        before = json.loads(saved)
+        after = without_claims(json.loads(saved.replace(*LESSON_09_UPGRADE)))
+    except (ValueError, KeyError, TypeError):  # not a notebook
+        return None
+    return None if after == before else _as_file(after)
 
 
 def glossary() -> dict[str, Any]:
@@ -61,9 +75,9 @@ class Copy:
 
     Attributes
     ----------
-    written, current, kept
-        The files made now, those that were already as asked, and those left as the learner has
-        them.
+    written, current, kept, upgraded
+        The files made now; those that were already as asked; those left as the learner has them;
+        and those of the last that were saved from an older version, and made to run again.
     """
 
     folder: Path
@@ -71,6 +85,7 @@ class Copy:
     written: tuple[str, ...]
     current: tuple[str, ...]
     kept: tuple[str, ...]
+    upgraded: tuple[str, ...]
 
     def __str__(self) -> str:
         form = "with" if self.solutions else "without"
@@ -84,6 +99,8 @@ class Copy:
                 f"Kept as you left them: {listing(self.kept)}. "
                 "For a fresh copy of one, rename it and run this again."
             )
+        if self.upgraded:
+            lines.append(f"Upgraded to run today, with your work kept: {listing(self.upgraded)}.")
         if beside := [name for name in self.written + self.current if "_solutions." in name]:
             lines.append(f"Their solutions are in {listing(beside)}.")
         lines.append(f"To begin, open {FIRST_LESSON} in JupyterLab.")
@@ -98,6 +115,7 @@ def write(folder: str | Path, *, solutions: bool = False) -> Copy:
 
     A file is replaced only if it is, byte for byte, one of the two forms of its lesson. So a lesson
     that was edited, or merely run and saved, is kept; its solutions then go in a file beside it.
+    It is changed only as `upgraded` must.
     """
     folder = Path(folder)
     if folder.exists() and not folder.is_dir():
@@ -120,23 +138,27 @@ def write(folder: str | Path, *, solutions: bool = False) -> Copy:
         return name not in kept
 
     for lesson in lessons():
-        notebook = _load(lesson)
+        notebook = without_claims(_load(lesson))
         solved, blank = _as_file(notebook), _as_file(without_solutions(notebook))
         if not solutions:
             place(lesson.name, blank, solved)
         elif not place(lesson.name, solved, blank):
             place(f"{lesson.stem}_solutions.ipynb", solved)
     place("glossary.ipynb", _as_file(glossary()))
-    for original in map(practice_file, PRACTICE_FILES):
+    for original in (NOTEBOOKS / OWN_STUDY, *map(practice_file, PRACTICE_FILES)):
         place(original.name, original.read_bytes())
+    written = tuple(path.name for path in files)
+
+    older = [name for name in kept if name[:2].isdigit()]
+    upgrades = {name: new for name in older if (new := upgraded(_contents(folder / name) or b""))}
+    files |= {folder / name: new for name, new in upgrades.items()}
 
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise DataError(f"Cannot make the folder {folder}: {error.strerror}.") from None
     put(files)
-    written = tuple(path.name for path in files)
-    return Copy(folder, solutions, written, tuple(current), tuple(kept))
+    return Copy(folder, solutions, written, tuple(current), tuple(kept), tuple(upgrades))
 
 
 def launch(folder: str | Path) -> None:
@@ -152,6 +174,10 @@ def launch(folder: str | Path) -> None:
             "--LabApp.extension_manager=readonly",
         ]
     )
+
+
+def _tags(cell: dict[str, Any]) -> list[str]:
+    return cell["metadata"].get("tags", [])
 
 
 def _load(path: Path) -> dict[str, Any]:

@@ -20,14 +20,14 @@ def start() -> None:
     from IPython import get_ipython
     from matplotlib.axes import Axes
 
-    from ..plots.style import _RC
+    from ..plots.style import RC
 
     shell = get_ipython()
     if shell is None:
         return
     np.set_printoptions(precision=3, suppress=True, legacy="1.25")
     shell.run_line_magic("matplotlib", "inline")
-    matplotlib.rcParams.update(_RC)
+    matplotlib.rcParams.update(RC)
     matplotlib.rcParams.update(
         {
             "figure.figsize": (5.5, 2.6),

@@ -128,7 +128,7 @@ class Demo(ui.VBox):
         self.figure = blank_figure(2.6)
         values = {name: control.value for name, control in self.controls.items()}
         self.reading = self._draw(self.figure, **values)
-        settings = "; ".join(map(_setting, self.controls.values())) + "."
+        settings = "Settings: " + "; ".join(map(_setting, self.controls.values()))
         png = base64.b64encode(as_png(self.figure)).decode()
         width, height = (self.figure.get_size_inches() * SCREEN_DPI).round()
         html = (
@@ -150,4 +150,5 @@ class Demo(ui.VBox):
 
 
 def _setting(control: ui.ValueWidget) -> str:
-    return f"{control.description}: {getattr(control, 'label', None) or format(control.value, 'g')}"
+    value = getattr(control, "label", None) or format(control.value, "g")
+    return f"{control.description} = {value}"

@@ -6,7 +6,7 @@ from scipy.stats import f
 
 import sensorykit as sk
 from sensorykit import DataError
-from sensorykit.course import check, checks, quoted
+from sensorykit.course import check, check_design, checks, quoted
 
 
 @pytest.mark.parametrize("name", checks.names())
@@ -123,6 +123,15 @@ def test_a_right_answer_passes_in_any_reasonable_form(name, given):
 )
 def test_a_beginners_slip_is_named(given, advice):
     assert advice in check("01.2", given).advice
+
+
+def test_the_design_check_fails_a_misread_file_and_names_what_was_read():
+    ran = {"assessors": 10, "products": 5, "replicates": 2, "attributes": 5}
+    path = sk.course.practice_file()
+    assert check_design(sk.read(path, missing=99), **ran)
+    swapped = sk.read(path, missing=99, assessor="Sample", product="Panellist")
+    assert "5 products, but the file was read as 10: T01" in str(check_design(swapped, **ran))
+    assert check_design(swapped, **ran | {"products": ...}).outcome == "blank"
 
 
 def test_a_list_is_told_how_far_off_it_is():

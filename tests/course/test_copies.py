@@ -1,3 +1,5 @@
+from runpy import run_path
+
 import nbformat
 import pytest
 from typer.testing import CliRunner
@@ -5,6 +7,7 @@ from typer.testing import CliRunner
 import sensorykit as sk
 from sensorykit.cli import app
 from sensorykit.course import copies, write
+from sensorykit.shipped import DATA
 
 LESSON = "02_dprime.ipynb"
 LESSONS = len(copies.lessons())
@@ -33,7 +36,9 @@ def test_a_learner_gets_every_lesson_and_the_practice_file_but_no_solution(tmp_p
 def test_solutions_are_kept_on_request(tmp_path):
     assert CliRunner().invoke(app, ["course", str(tmp_path), "--solutions"]).exit_code == 0
     for lesson in copies.lessons():
-        assert nbformat.read(tmp_path / lesson.name, 4) == nbformat.read(lesson, 4)
+        cells = nbformat.read(lesson, 4).cells
+        wanted = [cell for cell in cells if "claims" not in cell.metadata.get("tags", [])]
+        assert nbformat.read(tmp_path / lesson.name, 4).cells == wanted
 
 
 def test_a_second_run_only_restores_what_is_missing(tmp_path):
@@ -95,3 +100,8 @@ def test_the_originals_are_never_stripped(tmp_path, monkeypatch):
     with pytest.raises(sk.DataError, match="originals"):
         write(tmp_path)
     assert "**Solution" in text(tmp_path / LESSON)
+
+
+def test_the_practice_files_are_what_their_recipes_make():
+    for name, made in run_path(str(DATA / "make_practice_files.py"))["make"]().items():
+        assert text(sk.course.practice_file(name)) == made

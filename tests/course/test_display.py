@@ -3,9 +3,9 @@ import re
 import numpy as np
 import pandas as pd
 import pytest
-from nbformat.v4 import new_code_cell
+from nbformat.v4 import new_code_cell, new_notebook
 
-from sensorykit import DataError
+from sensorykit import DataError, render
 from sensorykit.course.display import as_html, peek
 
 
@@ -33,6 +33,18 @@ def test_a_column_is_printed_for_reading(name, values, printed):
 def test_a_lesson_shows_few_digits_and_keeps_them_all(run):
     sources = ["import sensorykit as sk; sk.course.start()", "third = 1 / 3\nthird", "third * 3e6"]
     assert run(list(map(new_code_cell, sources))).split() == ["0.3333", "1000000"]
+
+
+@pytest.mark.xdist_group("lessons")
+def test_a_widget_is_printed_as_it_was_last_on_screen(run, tmp_path):
+    cells = [
+        new_code_cell("import sensorykit as sk\ndemo = sk.widgets.dprime()\ndemo"),
+        new_code_cell("demo.controls['dprime'].value = 2"),
+    ]
+    run(cells)
+    page = render.to_html(new_notebook(cells=cells), folder=tmp_path)
+    assert "92.1% of the time" in page and "76.0%" not in page  # Φ(2 / √2), and Φ(1 / √2)
+    assert page.count("data:image/png") == 1 and "controls" not in page
 
 
 def test_a_peek_shows_the_top_of_a_text_file_or_a_workbook_as_it_is(tmp_path, capsys):

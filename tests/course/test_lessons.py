@@ -1,13 +1,17 @@
 """Every lesson runs, says what its results show, and leads on to the others."""
 
 import re
+import shutil
 from itertools import pairwise
 
 import nbformat
 import pytest
+from nbformat.v4 import new_code_cell
 
+import sensorykit as sk
 from sensorykit import course
 from sensorykit.course import checks, copies
+from sensorykit.shipped import DATA
 
 pytestmark = pytest.mark.xdist_group("lessons")
 
@@ -15,8 +19,14 @@ LESSONS = [path.name for path in copies.lessons()]
 PAPERS = "11_the_papers_reproduced.ipynb"
 
 
+@pytest.fixture(scope="module")
+def learners_copy(tmp_path_factory):
+    return course.write(tmp_path_factory.mktemp("course")).folder
+
+
 def read(name):
-    return nbformat.read(copies.NOTEBOOKS / name, as_version=4)
+    text = (copies.NOTEBOOKS / name).read_text(encoding="utf-8")
+    return nbformat.v4.reads(text)  # which, unlike nbformat.read, leaves validating to one test
 
 
 def tagged(notebook, tag):
@@ -44,6 +54,33 @@ def test_a_lesson_runs_and_its_checks_accept_its_solutions(run, name):
     assert marks(notebook) == {"Correct"}
 
 
+@pytest.mark.parametrize(
+    ("file", "finding"),
+    [
+        ("simulated_cheese.csv", "Metallic"),
+        ("skin_cream.toml", "no clear difference"),
+        ("hunter_triangle.toml", "1.63"),  # Brockhoff (2003)
+    ],
+)
+def test_my_study_takes_any_kind_of_study_by_its_name_alone(run, tmp_path, file, finding):
+    shutil.copytree(DATA, tmp_path, dirs_exist_ok=True)
+    cells = code(read(copies.OWN_STUDY).cells)
+    cells[0].source = f"file = {file!r}"
+    asked = new_code_cell("print(sk.report.write.call_args.args[1], sk.report.write.call_args[1])")
+    shown = run([*cells, asked])
+    stem = file.partition(".")[0]
+    assert finding in shown
+    assert f"{stem}_report.pdf {{'title': '{stem}', 'conclusions': []," in shown
+
+
+def test_the_description_in_lesson_09_is_read_as_printed(tmp_path):
+    course.write(tmp_path)
+    (text,) = re.findall(r"```toml\n(.*?)```", prose(read("09_your_own_data.ipynb")), re.S)
+    (tmp_path / "yoghurt.toml").write_text(text, encoding="utf-8")
+    study = sk.read(tmp_path / "yoghurt.toml")
+    assert (len(study.assessors), study.control) == (9, "Current")
+
+
 def test_the_papers_are_reproduced_from_the_real_file(run, public):
     notebook = read(PAPERS)
     (settings,) = [cell for cell in notebook.cells if cell.source.startswith("cheese_file = None")]
@@ -63,10 +100,9 @@ def test_without_the_real_file_that_lesson_says_how_to_get_it(run):
 
 
 @pytest.mark.parametrize("name", LESSONS)
-def test_a_learners_copy_is_the_lesson_up_to_its_first_blank_and_then_only_blanks(name, tmp_path):
-    """So it runs if the lesson does, since no cell can need a solution."""
-    course.write(tmp_path)
-    learners = nbformat.read(tmp_path / name, as_version=4)
+def test_only_blanks_follow_a_learners_first_blank(name, learners_copy):
+    """So their copy runs if the lesson does, since no cell can need a solution."""
+    learners = nbformat.read(learners_copy / name, as_version=4)
     cells, blanks = code(learners.cells), tagged(learners, "exercise")
     assert cells[-len(blanks) :] == blanks
     for blank in blanks:
@@ -77,9 +113,8 @@ def test_a_learners_copy_is_the_lesson_up_to_its_first_blank_and_then_only_blank
         assert not re.search(r"^\w[\w, ]* = |:=", claims.source, re.M)
 
 
-def test_every_link_leads_to_a_file_of_the_learners_and_every_notebook_has_one(tmp_path):
-    course.write(tmp_path)
-    notebooks = {path.name: nbformat.read(path, 4) for path in tmp_path.glob("*.ipynb")}
+def test_every_link_leads_to_a_file_of_the_learners_and_every_notebook_has_one(learners_copy):
+    notebooks = {path.name: nbformat.read(path, 4) for path in learners_copy.glob("*.ipynb")}
     links = {name: re.findall(r"\]\(([^)#]+)", prose(own)) for name, own in notebooks.items()}
     assert {target for own in links.values() for target in own} == set(notebooks)
     assert set(links[LESSONS[0]]) == set(notebooks) - {LESSONS[0]}

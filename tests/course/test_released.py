@@ -8,8 +8,9 @@ import inspect
 from operator import attrgetter
 from pathlib import Path
 
+import nbformat
 import pytest
-from nbformat.v4 import new_code_cell
+from nbformat.v4 import new_code_cell, new_notebook
 
 import sensorykit as sk
 
@@ -44,6 +45,16 @@ def test_every_call_still_fits_its_function():
 
 
 @pytest.mark.xdist_group("lessons")
-def test_lesson_09_runs(run):
+def test_lesson_09_runs_once_the_course_command_has_upgraded_its_one_line(run, tmp_path):
     sources = (RELEASED / "lesson_09.txt").read_text("utf-8").split("\n# %%\n")
-    assert run(list(map(new_code_cell, sources))).count("Correct.") == 4
+    cells = [*map(new_code_cell, sources), new_code_cell("mine = 'Käse'")]
+    # A copy with solutions also had hidden cells that asserted the results of its day.
+    claims = new_code_cell("assert False", metadata={"tags": ["claims", "remove-cell"]})
+    path = tmp_path / "09_your_own_data.ipynb"
+    nbformat.write(new_notebook(cells=[claims, *cells]), path)
+
+    assert f"with your work kept: {path.name}" in str(sk.course.write(tmp_path))
+    after = nbformat.read(path, 4).cells
+    assert sum(old != new for old, new in zip(cells, after, strict=True)) == 1
+    assert sk.course.write(tmp_path).upgraded == ()
+    assert run(after).count("Correct.") == 4

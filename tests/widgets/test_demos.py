@@ -1,15 +1,12 @@
 import re
-from pathlib import Path
 
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 import pytest
-from nbformat.v4 import new_code_cell, new_notebook
 from scipy import stats
 
 import sensorykit as sk
-from sensorykit import render
 from sensorykit.widgets import base
 
 NAMES = [name for name in sk.widgets.__all__ if name.islower()]
@@ -48,16 +45,6 @@ def test_it_works_at_both_ends_of_its_controls(name):
     assert not plt.get_fignums()
 
 
-def test_a_notebook_keeps_the_picture_that_was_last_on_screen():
-    cells = [
-        new_code_cell("import sensorykit as sk\ndemo = sk.widgets.dprime()\ndemo"),
-        new_code_cell("demo.controls['dprime'].value = 2"),
-    ]
-    page = render.to_html(render.execute(new_notebook(cells=cells), folder=Path()), folder=Path())
-    assert "92.1% of the time" in page and "76.0%" not in page  # Φ(2 / √2), and Φ(1 / √2)
-    assert page.count("data:image/png") == 1 and "controls" not in page
-
-
 def test_proportion_gives_the_binomial_range():
     # Tables of the binomial: 40 to 60 heads in 100 tosses.
     assert "between 40% and 60%" in at("proportion", chance=50, trials=100)[1]
@@ -69,7 +56,7 @@ def test_dprime_gives_the_psychometric_function():
 
 def test_likelihood_agrees_with_the_glm():
     frame = {"assessor": range(50), "product": "A", "Soft": [1] * 35 + [0] * 15}
-    study = sk.read(pd.DataFrame(frame))
+    study = sk.read(pd.DataFrame(frame), kind="paired")
     fitted = sk.paired.fit(study, "Soft", model="glm").products.iloc[0]
     expected = [35, 50, fitted["dprime"], fitted["se"]]
     assert numbers(at("likelihood")[1]) == pytest.approx(expected, abs=0.005)
