@@ -1,4 +1,4 @@
-"""Error rates of what a profile report says about assessors, and of its product map."""
+"""Error rates of what a profile report says about assessors, of its map, and of page one."""
 
 from dataclasses import dataclass, replace
 
@@ -66,6 +66,13 @@ MAPS = {
     "One direction, scaled attributes": Map((2,), scale=True),
     "6 assessors, 3 products, 5 attributes": Map((1,), 6, 3, 5),
     "12 assessors, 14 products, 13 attributes": Map((2, 0.4), 12, 14, 13),
+}
+
+
+DESIGNS = {
+    "The products differ": {},
+    "A product differs from the control": {"control": "P1"},
+    "Two factors interact": {"factors": {"A": tuple("aabb"), "B": tuple("xyxy")}},
 }
 
 
@@ -149,6 +156,20 @@ def _map(scenario: Map, rng: np.random.Generator) -> dict[str, float]:
     }
 
 
+def _page_one(design: dict, rng: np.random.Generator) -> dict[str, bool]:
+    """Whether page one's headline claims a difference among identical products."""
+    study = replace(sk.simulate.profile(8, 4, attributes=5, disagreement=0.5, rng=rng), **design)
+    if study.control:
+        headline = sk.report.profile.control_finding(study)
+    elif study.factors:
+        headline = sk.report.profile.effects_finding(study)
+    else:
+        headline = sk.report.profile.verdict_finding(
+            sk.profile.verdicts(study, n_resamples=199, rng=rng)
+        )
+    return {"a false headline": not headline.startswith("No ") and "not shown" not in headline}
+
+
 def _rates(trial, scenarios: dict, studies: int) -> pd.DataFrame:
     rows = {}
     for number, (name, scenario) in enumerate(scenarios.items()):
@@ -158,16 +179,16 @@ def _rates(trial, scenarios: dict, studies: int) -> pd.DataFrame:
 
 
 def check(studies: int) -> bool:
-    sound, maps = _rates(_sound, PANELS, studies), _rates(_map, MAPS, studies)
     differing = {name: panel for name, panel in PANELS.items() if panel.reach}
-    faulty = _rates(_faulty, differing, studies // 10)
-    for title, table in {
-        "Sound panels": sound,
-        "One faulty assessor": faulty,
-        "Maps": maps,
-    }.items():
+    sound, faulty = _rates(_sound, PANELS, studies), _rates(_faulty, differing, studies // 10)
+    maps, headlines = _rates(_map, MAPS, studies), _rates(_page_one, DESIGNS, studies)
+    titles = "Sound panels", "One faulty assessor", "Maps", "Page one"
+    for title, table in zip(titles, (sound, faulty, maps, headlines), strict=True):
         show(title, {column: [table[column]] for column in table})
-    # Each scenario has a tenth of the studies for its faults, so these are pooled.
-    guessers = faulty["guessing: follows"].mean()
-    false = max(sound.max(axis=None), maps["a false direction"].max(), guessers)
-    return false <= MOST_FALSE and maps["ellipses cover"].min() >= LEAST_COVERAGE
+    false = [
+        sound.max(axis=None),
+        faulty["guessing: follows"].mean(),  # pooled, as each has a tenth of the studies
+        maps["a false direction"].max(),
+        headlines.max(axis=None),
+    ]
+    return max(false) <= MOST_FALSE and maps["ellipses cover"].min() >= LEAST_COVERAGE

@@ -83,7 +83,7 @@ def test_with_a_control_the_page_leads_with_it_and_puts_the_wishes_in_words():
     study = planted(["Now", "Same", "Sweeter"], Sweet=[0, 0, 2], Sour=[0, 0, 0])
     summary = report.profile.summary(replace(study, control="Now"), wishes={"Sweet": "similar:1"})
     page, means = str(summary), sk.profile.mean_table(study)["Sweet"]
-    assert "Same meets the wish." in page and "Sweet within 1 points of the control" in page
+    assert "Same meets the wish." in page and "Sweet within 1 point of the control" in page
     assert "1 of the 2 products differs from the control, Now. Nearest to it is Same" in page
     assert f"Sweeter has more Sweet (+{means['Sweeter'] - means['Now']:.1f})." in page
     assert "Same showed no confirmed difference. One of up to" in page

@@ -37,7 +37,8 @@ from .products import (
     map_words,
     range_finding,
     verdict_finding,
-    wishes_in_words,
+    wish_finding,
+    wished,
 )
 from .sheet import own_attributes, own_standing, own_table, to_practise
 from .tables import (
@@ -91,7 +92,8 @@ __all__ = [
     "tucker_pages",
     "verdict_finding",
     "verdict_table",
+    "wish_finding",
     "wish_table",
-    "wishes_in_words",
+    "wished",
     "without_outliers",
 ]

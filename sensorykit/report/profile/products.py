@@ -1,6 +1,7 @@
 """Sentences on the products: which are alike, which stand apart, and by how much."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from math import comb
 
 import numpy as np
@@ -14,7 +15,7 @@ from ...plots.units import printed
 from ...profile import ProductMap
 from ...show import Paragraph
 from ...study import Profile, once
-from ...wishes import STRONGER, WEAKER, Wishes, best_candidates, parsed
+from ...wishes import MET, STRONGER, WEAKER, Wishes, best_candidates, parsed
 from ...words import count, listing, percent
 from ..parts import product_name
 from .tables import unit
@@ -147,13 +148,31 @@ def nearest_to_control(study: Profile) -> str:
     return f"Nearest to it is {nearest}, whose means all lie within {size} {unit(study)}."
 
 
+def wished(study: Profile, wishes: Wishes) -> dict[str, str]:
+    """Each attribute's wish in words. A margin for ticks is a share, and is said in percent."""
+    said = {}
+    for name, wish in parsed(study, wishes).items():
+        if name in study.ticks:
+            text = replace(wish, margin=100 * wish.margin).in_words("percentage points")
+        else:
+            text = wish.in_words("point" if wish.margin == 1 else "points")
+        said[name] = f"{name} {text}"
+    return said
+
+
+def wish_finding(outcomes: pd.Series, attribute: str) -> str:
+    """Which products meet one wish."""
+    if not len(met := outcomes.index[outcomes == MET]):
+        return f"No product is shown to meet the wish for {attribute}"
+    return f"{listing(met, most=4)} {'meets' if len(met) == 1 else 'meet'} the wish for {attribute}"
+
+
 def wishes_in_words(study: Profile, wishes: Wishes, *, alpha: float = 0.05) -> list[Paragraph]:
     """The products that come closest to the wishes, and what was wished."""
     directions = profile.against_control(study, alpha=alpha)["direction"]
     known = directions.map({"higher": STRONGER, "lower": WEAKER})
-    wanted = [f"{name} {wish.in_words('points')}" for name, wish in parsed(study, wishes).items()]
     best = best_candidates(profile.wishes(study, wishes, alpha=alpha), known)
-    return [best, f"Wished: {'; '.join(wanted)}."]
+    return [best, f"Wished: {'; '.join(wished(study, wishes).values())}."]
 
 
 def control_finding(study: Profile, *, alpha: float = 0.05) -> str:

@@ -2,14 +2,12 @@
 
 from collections.abc import Collection
 
-import numpy as np
 import pandas as pd
 
 from ... import profile
 from ...plots.products import MARKS
 from ...plots.units import printed
 from ...study import Profile
-from ...wishes import Wishes, parsed
 from ...words import MISSING, decimals_for, listing, number, p_value, percent
 
 
@@ -86,22 +84,20 @@ def control_table(study: Profile, differences: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(rows, columns).T.rename_axis("Attribute")
 
 
-def wish_table(study: Profile, wishes: Wishes, evidence: pd.DataFrame) -> pd.DataFrame:
-    """Each wish in words, with the interval that decides it, from `profile.wish_evidence`."""
-    wanted, rows = parsed(study, wishes), {}
-    for (name, product), row in evidence.iterrows():
-        size, lower, upper = (
-            printed(study, name, row[end], signed=True, more=1)
-            for end in ("difference", "lower", "upper")
-        )
-        interval = f"{lower} to {upper}" if np.isfinite(row["lower"]) else MISSING
-        outcome = row["outcome"].capitalize()
-        if row["direction"]:
-            outcome += f"; it is {row['direction']}"
-        wish = f"{name} {wanted[name].in_words('points')}"
-        rows[wish, product] = (size, interval, percent(round(row["level"], 3)), outcome)
-    index = pd.MultiIndex.from_tuples(rows, names=["Wish", "Product"])
-    return pd.DataFrame(rows.values(), index, ["Difference", "Interval", "Level", "Outcome"])
+def wish_table(study: Profile, attribute: str, evidence: pd.DataFrame) -> pd.DataFrame:
+    """For each product, the interval that decides one wish, from `profile.wish_evidence`."""
+    own = evidence.loc[attribute]
+    sizes = own[["difference", "lower", "upper"]].map(
+        lambda size: printed(study, attribute, size, signed=True, more=1)
+    )
+    interval = (sizes["lower"] + " to " + sizes["upper"]).where(own["lower"].notna(), MISSING)
+    columns = {
+        "Difference": sizes["difference"],
+        f"{percent(round(own['level'].iloc[0], 3))} interval": interval,
+        "The wish is": own["outcome"],
+        "Shown to be": own["direction"].replace("", MISSING),
+    }
+    return pd.DataFrame(columns).rename_axis("Product")
 
 
 def f_table(table: pd.DataFrame) -> pd.DataFrame:
