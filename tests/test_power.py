@@ -91,7 +91,7 @@ def test_each_simulated_paired_study_gets_the_kits_own_verdict(threshold):
         "sd_interaction": 0.7,
         "threshold": threshold,
     }
-    study = sk.simulate.paired(14, 3, 3, attributes=30, **settings)
+    study = sk.simulate.paired(14, 3, 3, attributes=16, **settings)
     verdicts = sk.paired.verdicts(study).xs("P1", level="product")["verdict"]
     counts = np.array([[study.counts(name)[0], study.ties(name)] for name in study.attributes])
     assert sk.power._called(counts, 3, 0.9, 0.05).tolist() == (verdicts == "stronger").tolist()

@@ -7,6 +7,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.colors import ListedColormap
 from matplotlib.patches import Patch
+from matplotlib.transforms import offset_copy
 from numpy.typing import ArrayLike
 from scipy.stats import chi2, norm
 
@@ -14,7 +15,7 @@ from .. import paired
 from ..errors import DataError, require_choice
 from ..paired.comparisons import against_control
 from ..study import Paired, require_kind
-from ..wishes import MET, MISSED, STRONGER, UNDECIDED, WEAKER, Wishes, best_first
+from ..wishes import MET, MISSED, NO_RESULT, STRONGER, UNDECIDED, WEAKER, Wishes, best_first
 from ..words import number, percent
 from . import arrange
 from .heat import heat_map
@@ -264,27 +265,29 @@ def _points(
             arrow = {"arrowstyle": "-|>", "color": tint, "lw": 1.3, "shrinkA": 0, "shrinkB": 0}
             ax.annotate("", (edge, row), (abs(edge - 0.09), row), across, arrowprops=arrow)
         elif shift >= 0 and len(x) <= MOST_LABELS:
-            _in_row(ax, round(row), "no result")
+            _no_result(ax, round(row))
 
 
 def _tint_verdicts(ax: Axes, verdicts: pd.Series) -> None:
     """A band along each row with a verdict, and the word on the side of 0 that the row leaves."""
     left, right = ax.get_xlim()
     if (verdicts == STRONGER).any():
-        left = min(left, -0.35 * right)
+        left = min(left, -0.4 * right)
     if (verdicts == WEAKER).any():
-        right = max(right, -0.35 * left)
+        right = max(right, -0.4 * left)
     ax.set_xlim(left, right)
-    for verdict, shade, side in ((STRONGER, 0.58, "left"), (WEAKER, 0.42, "right")):
+    for verdict, shade, side, gap in ((STRONGER, 0.58, "right", -3), (WEAKER, 0.42, "left", 3)):
         for row in np.flatnonzero(verdicts == verdict).tolist():
             ax.axhspan(row - 0.5, row + 0.5, color=LOW_TO_HIGH(shade), lw=0, zorder=-1)
             if len(verdicts) <= MOST_LABELS:
-                _in_row(ax, row, verdict, side)
+                beside_zero = offset_copy(ax.transData, ax.figure.figure, gap, units="points")
+                ax.text(
+                    0, row, verdict, size=SMALL_FONT, ha=side, va="center", transform=beside_zero
+                )
 
 
-def _in_row(ax: Axes, row: float, text: str, side: str = "left") -> None:
-    across, where = 0.02 if side == "left" else 0.98, ax.get_yaxis_transform()
-    ax.text(across, row, text, fontsize=SMALL_FONT, ha=side, va="center", transform=where)
+def _no_result(ax: Axes, row: int) -> None:
+    ax.text(0.02, row, NO_RESULT, size=SMALL_FONT, va="center", transform=ax.get_yaxis_transform())
 
 
 def _test_axes(ax: Axes | None, table: pd.DataFrame, title: str) -> Axes:
@@ -295,6 +298,6 @@ def _test_axes(ax: Axes | None, table: pd.DataFrame, title: str) -> Axes:
         critical = np.repeat(chi2.isf(level, table["df"]), 2)
         ax.plot(critical, edges, line, color=GREY, lw=0.8, label=f"χ² at {level}")
     for row in np.flatnonzero(table["statistic"].isna()):
-        _in_row(ax, int(row), "no result")
+        _no_result(ax, int(row))
     ax.set_xlabel("Likelihood ratio statistic")
     return ax

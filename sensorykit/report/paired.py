@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 MOST_FINDING_LINES = 12
+PANEL_GAP = 0.1  # of the width, so that a row is not read across two panels
 MARKS = {STRONGER: " ▲", WEAKER: " ▼"}
 SCALE = "On this scale 0 is a toss-up, and 1 means chosen three times in four."
 
@@ -130,12 +131,13 @@ def show_overview(study: Paired, summary: Summary, *, alpha: float = 0.05) -> No
     """The figure of page one, with as many attributes as there is room for, the clearest first."""
     from .. import plots
 
-    verdicts, room = paired.verdicts(study, alpha=alpha), summary.figure_rows - 2
+    verdicts, room = paired.verdicts(study, alpha=alpha), summary.figure_rows
     clearest = paired.any_difference(verdicts)["p_value"].fillna(1).nsmallest(room)
     shown = [name for name in study.attributes if name in clearest]
     if _intervals_on_page_one(study):
         rows = min(1.8 * len(study.products), max(room, len(study.products)))
-        _, axes = plots.panels(len(shown), len(shown), 0.9 + 0.19 * rows)
+        figure, axes = plots.panels(len(shown), len(shown), 0.9 + 0.19 * rows)
+        figure.set_layout_engine("constrained", wspace=PANEL_GAP)
         for name, ax in zip(shown, axes, strict=True):
             plots.dprime_intervals(study, name, alpha=alpha, ax=ax)
     else:
@@ -156,6 +158,7 @@ def interval_figures(study: Paired, *, alpha: float = 0.05) -> Iterator[tuple["F
         return
     height = 0.75 + 0.16 * min(max(len(study.products), 3), plots.paired.MOST_LABELS)
     for figure, axes in parts.panel_pages(study.attributes, min(len(study.attributes), 2), height):
+        figure.set_layout_engine("constrained", wspace=PANEL_GAP)
         for name, ax in axes.items():
             plots.dprime_intervals(study, name, alpha=alpha, ax=ax)
         yield figure, list(axes)
@@ -187,12 +190,12 @@ def show_wishes(study: Paired, wanted: Wishes, *, alpha: float = 0.05) -> None:
     )
     outcomes = best_first(outcome_table(evidence))
     show.bullets((f"{name}:", f"{wish.in_words('d′')}.") for name, wish in wishes.items())
-    cells = evidence["outcome"] + evidence.apply(lambda row: f" {_interval(row)}", axis=1)
+    cells = evidence.apply(lambda row: f"{OUTCOMES[row['outcome']][0]} {_interval(row)}", axis=1)
     shown = outcome_table(evidence.assign(outcome=cells)).loc[outcomes.index]
-    note = []
+    note = ["✓ met, ✗ missed, ? undecided. ▲ stronger and ▼ weaker than the control."]
     if not all(wish.has_margin for wish in wishes.values()):
         note.append(
-            f"A wish with no margin follows the verdict (▲ ▼), and shows the {percent(1 - alpha)} "
+            f"A wish with no margin follows the verdict, and shows the {percent(1 - alpha)} "
             "interval of d′. Verdicts allow for the number of products, so it can just miss 0."
         )
     if margins := [name for name, wish in wishes.items() if wish.has_margin]:
@@ -350,12 +353,17 @@ def _span(values: pd.Series, decimals: int) -> str:
     return " to ".join(dict.fromkeys(ends))
 
 
+def _rounded(share: float) -> str:
+    """Two significant digits, so that a rare answer is not 0%."""
+    return percent(float(f"{share:.2g}"))
+
+
 def _design(study: Paired) -> str:
     control = f"the control, {study.control}," if study.control else "a control"
     task = "Each time they chose the stronger of the two"
     if has_ties(study):
         share = (study.values == TIE).sum() / np.isfinite(study.values).sum()
-        task += f", or said “no difference”, as in {percent(float(f'{share:.2g}'))} of the answers"
+        task += f" if they could. They said “no difference” in {_rounded(share)} of the answers"
     return (
         f"{count(len(study.assessors), 'assessor')} compared "
         f"{count(len(study.products), 'test product')} with {control} on "

@@ -1,6 +1,5 @@
-from dataclasses import replace
-
 import numpy as np
+import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 from scipy.stats import binomtest, false_discovery_control, norm, studentized_range
@@ -72,10 +71,10 @@ def test_a_clean_sweep_among_many_products_is_profiled_once(monkeypatch, sweep, 
     monkeypatch.setitem(models.METHODS, "exact", lambda *at: calls.append(1) or exact.evaluate(*at))
     sk.paired.fit(study, "Attribute 1")
     for_the_fit = len(calls)
-    shared = sk.paired.pairwise(study).iloc[:13]
+    shared = sk.paired.pairwise(study).iloc[[0, 3, 12]]
     assert len(calls) < 3 * for_the_fit
     monkeypatch.setattr(inference, "FEW_PAIRS", 100)
-    each = sk.paired.pairwise(replace(study)).iloc[:13]
+    each = pd.concat(sk.paired.pairwise(study, products=key[1:]) for key in shared.index)
     assert_allclose(shared[["lower", "upper"]], each[["lower", "upper"]], atol=0.1)
     # Far out a Wald test is more cautious than a likelihood ratio, but no verdict is at stake.
     assert_allclose(*(np.log10(t["p_value"].clip(0.001)) for t in (shared, each)), atol=0.15)

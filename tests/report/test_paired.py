@@ -45,7 +45,7 @@ def test_no_candidate_is_named_where_each_misses_a_wish():
 def test_the_share_of_ties_is_given():
     study = sk.simulate.paired(10, 1, 2, attributes=["y"])
     study = replace(study, values=np.tile([1, 1, 0.5, 0, 1], 4)[:, None])
-    assert "“no difference”, as in 20% of the answers" in page(study)
+    assert "“no difference” in 20% of the answers" in page(study)
     assert report.paired.chosen_table(study).loc["P1", "y"].round().tolist() == [60, 20, 20]
 
 
