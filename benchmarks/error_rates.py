@@ -13,5 +13,6 @@ from . import assessor_errors, design_errors, discrimination_errors, paired_erro
 if __name__ == "__main__":
     studies = int(sys.argv[1]) if sys.argv[1:] else 2000
     parts = (profile_errors, design_errors, assessor_errors, paired_errors, discrimination_errors)
-    if not all([part.check(studies) for part in parts]):
+    passed = [part.check(studies) for part in parts]
+    if not all(passed):
         sys.exit("A default is outside its limits.")

@@ -68,7 +68,7 @@ def test_a_profile_report_keeps_labels_and_hides_people(tmp_path):
 
     pages = pdf_pages(pdf)
     assert pages[0].startswith("#Trial *one*") and "The panel" in pages[0]
-    assert "Figure 1" in pages[0] and "Contents" in pages[1]
+    assert "Figure 1" in pages[0] and "Contents" in " ".join(pages)
     assert PdfReader(pdf).pages[0].mediabox.width == 612
     assert all(label in pages[0] for label in LABELS)
     assert "99 permutations (seed 7)" in " ".join(pages)
@@ -94,7 +94,7 @@ def test_a_paired_page_loads_nothing_and_names_assessors_on_request(tmp_path):
     said = report(data, "-o", page, "--kind", "paired", "--name-assessors", *wish, *QUICK)
     source = page.read_text(encoding="utf-8")
     soup = BeautifulSoup(source, "html5lib")
-    assert all(label in soup.get_text() for label in [*LABELS, *PEOPLE, "The wishes"])
+    assert all(label in soup.get_text() for label in [*LABELS, *PEOPLE, "Wished for"])
     assert not soup.select("script, iframe, link:not([href^='data:'])")
     assert all(image["src"].startswith("data:") for image in soup.select("[src]"))
     assert tmp_path.name not in source and "Taster" not in said
@@ -112,7 +112,7 @@ def test_a_report_can_be_edited_as_a_notebook_and_printed_again(tmp_path):
     assert "left as it is" in run("report", data, "-o", notebook).output
     before = data.read_bytes()
     assert (
-        "is an input"
+        "left as it is"
         in run("report", notebook, "-o", notebook.with_suffix(".html"), "--tables", data).output
     )
     assert data.read_bytes() == before

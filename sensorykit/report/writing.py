@@ -5,6 +5,7 @@ The kernel takes seconds to start, so it is started before pandas and the reader
 
 import json
 import os
+import warnings
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, fields, replace
@@ -109,6 +110,8 @@ def _require_targets(target: Path, report: Report, inputs: list[Path]) -> None:
     if target.suffix.lower() not in FORMATS:
         endings = f"{', '.join(FORMATS[:-1])} or {FORMATS[-1]}"
         raise DataError(f"The report's name must end in {endings}; got {target.name}.")
+    if report.template and target.suffix.lower() == ".ipynb":
+        warnings.warn("A notebook keeps no template. Give it again when you print.", stacklevel=3)
     if report.tables and report.tables.suffix.lower() != ".xlsx":
         raise DataError(f"The workbook's name must end in .xlsx; got {report.tables.name}.")
     if report.figures and report.figures.is_file():

@@ -54,7 +54,8 @@ def test_a_file_that_is_locked_at_the_last_moment_undoes_the_others(tmp_path, mo
 def test_an_office_file_is_replaced_only_as_we_wrote_it(tmp_path, writer):
     path = tmp_path / f"out.{writer[3:].replace('workbook', 'xlsx')}"
     notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_markdown_cell("|a|\n|-|\n|1|")])
-    path.write_bytes(getattr(render, writer)(notebook))
+    place = {"folder": tmp_path}
+    path.write_bytes(getattr(render, writer)(notebook, **({} if "book" in writer else place)))
     outputs.require_writable([path], [])
     with zipfile.ZipFile(path) as archive:
         about = archive.read("docProps/core.xml")
