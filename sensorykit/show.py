@@ -92,12 +92,13 @@ def table(
     frame = pd.DataFrame(frame)
     printed = _formatted(frame if shown is None else pd.DataFrame(shown), decimals, formats or {})
     html = _table_html(printed, _colours(shade, printed), caption, note)
+    as_text = printed.to_string(index=bool(_label_columns(printed)), max_rows=200)
     head, body = _grid(frame, _stored)
     data = {"head": head, "body": body, "labels": _label_columns(frame)}
     _display(
         {
             "text/html": html,
-            "text/plain": f"{caption}\n{printed.to_string(index=bool(_label_columns(printed)))}",
+            "text/plain": f"{caption}\n{as_text}",
             TABLE_DATA: data
             | {"caption": str(caption), "sheet": sheet and str(sheet), "note": note and str(note)},
         },

@@ -34,7 +34,10 @@ if TYPE_CHECKING:
 EVERY_OUTPUT: dict[str, Any] = {"iopub_timeout": 3600, "raise_on_iopub_timeout": True}
 _QUIET = logging.Logger("kernel", logging.CRITICAL)
 _STOP_SIGNALS = [stop for stop in signal.Signals if stop.name in ("SIGTERM", "SIGHUP")]
+# Imports and figures make many objects that last, so collecting garbage less often is faster.
 _SETUP = """
+import gc
+gc.set_threshold(50_000)
 import matplotlib.figure, pandas
 from IPython import get_ipython
 from sensorykit.show import as_svg
@@ -69,7 +72,8 @@ class Kernel:
 
     def __init__(self, folder: Path | None = None, *, preload: Sequence[str] = ()) -> None:
         self._folder = folder
-        self._setup = _SETUP + "".join(f"\nimport {module}" for module in preload)
+        imports = [f"import {module}" for module in ("gc", *preload)]
+        self._setup = "\n".join([_SETUP, *imports, "gc.freeze()"])
         self._manager = Manager(kernel_spec_manager=_ThisInterpreter(), log=_QUIET)
         self._client: Any = None
 
@@ -142,11 +146,18 @@ class Kernel:
             self._client = self._manager.client()
             self._client.allow_stdin = False
             self._client.start_channels(stdin=False, hb=False)
-            await self._client.wait_for_ready(timeout=180)
+            # Outputs are broadcast, and any that come before we are heard to listen are lost.
+            while not await self._client.iopub_channel.msg_ready():
+                if not await self._manager.is_alive():
+                    raise DataError("Python could not be started to run the notebook.")
+                self._client.kernel_info()
+                await asyncio.sleep(0.03)
         packed = base64.b64encode(pickle.dumps(dict(variables)))
         unpacked = f"__import__('pickle').loads(__import__('base64').b64decode({packed!r}))"
         asked = {"defined": f"globals().update({unpacked})"}
-        reply = await self._client.execute("", silent=True, user_expressions=asked, reply=True)
+        reply = await self._client.execute(
+            "", silent=True, user_expressions=asked, reply=True, timeout=300
+        )
         if problem := reply["content"]["user_expressions"]["defined"].get("evalue"):
             raise DataError(f"The notebook could not be given its variables: {problem}")
 

@@ -5,12 +5,13 @@ import docx
 import pptx
 import pytest
 from bs4 import BeautifulSoup
+from jinja2 import FileSystemBytecodeCache
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 from PIL import Image
 from pypdf import PdfReader
 
 from sensorykit import render, show
-from sensorykit.render import fonts
+from sensorykit.render import exporters, fonts
 
 LABELS = ["<b>A&B</b>", "=SUM(1+1)", "#lorem(9)", "$x_1^$", "_Næs δ", "*a*", "@ref", "a--b", '"\\']
 
@@ -93,8 +94,16 @@ class Make:
 
 
 @pytest.fixture(autouse=True)
-def plain_fonts(request, monkeypatch):
-    """Cutting down fonts is most of the cost of a page, and one test of it is enough."""
+def shared_work(request, monkeypatch, tmp_path_factory):
+    """Most of a short document's cost is in compiling our templates and cutting down fonts."""
+    create = exporters._JinjaExporter._create_environment
+
+    def remembering(exporter):
+        environment = create(exporter)
+        environment.bytecode_cache = FileSystemBytecodeCache(tmp_path_factory.getbasetemp())
+        return environment
+
+    monkeypatch.setattr(exporters._JinjaExporter, "_create_environment", remembering)
     if "font" not in request.node.name:
         monkeypatch.setattr(fonts, "_subset", lambda name, letters: "")
 

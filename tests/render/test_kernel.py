@@ -73,21 +73,22 @@ def test_variables_reach_the_cells_and_not_the_notebook(run):
     assert done.cells[0].outputs[0].text == "1\n" and "Xanthe" not in json.dumps(done)
 
 
-def test_thousands_of_outputs_all_arrive_however_slowly_they_are_read(run, monkeypatch):
+def test_every_output_arrives_however_slowly_it_is_read(run, monkeypatch):
     read = NotebookClient.process_message
 
     def late(client, message, *args):
         if message["content"].get("data") == {"text/plain": "0"}:
             assert client.iopub_timeout > 600 and client.raise_on_iopub_timeout
-            while not Path(folder, "sent").exists():  # so that every queue has filled
+            assert client.kc.iopub_channel.socket.rcvhwm == 0  # no limit to its queue
+            while not Path(folder, "sent").exists():
                 time.sleep(0.01)
         return read(client, message, *args)
 
     folder = run("import os; print(os.getcwd())").cells[0].outputs[0].text.strip()
     monkeypatch.setattr(NotebookClient, "process_message", late)
-    source = "for n in range(2100): display({'text/plain': str(n)}, raw=True)"
+    source = "for n in range(100): display({'text/plain': str(n)}, raw=True)"
     (cell,) = run(f"{source}\nopen('sent', 'w').close()").cells
-    assert [output.data["text/plain"] for output in cell.outputs] == list(map(str, range(2100)))
+    assert [output.data["text/plain"] for output in cell.outputs] == list(map(str, range(100)))
 
 
 def test_a_skipped_cell_keeps_its_saved_results(run):
