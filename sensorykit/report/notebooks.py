@@ -68,9 +68,12 @@ def for_study(
     _tagged(notebook, "settings")[0].source = "\n".join(f"{k} = {v!r}" for k, v in settings.items())
     _tagged(notebook, "data")[0].source = ""
     if conclusions:
-        paragraphs = "".join(f"\n    {text!r}," for text in conclusions)
-        cell = new_code_cell(f"show.text(\n    ('Conclusions', ''),{paragraphs}\n)")
-        _insert_after(notebook, "summary", cell)
+        lines = [
+            "show.text(('Conclusions', ''))",
+            f"show.bullets({list(conclusions)!r})",
+            "show.text(('Results', ''))",
+        ]
+        _insert_after(notebook, "summary", new_code_cell("\n".join(lines)))
     return notebook
 
 
