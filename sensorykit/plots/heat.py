@@ -68,7 +68,7 @@ def heat_map(
             cell.set_in_layout(False)
     for name, first, last in runs:
         if first:
-            ax.axhline(first - 0.5, color=GREY, lw=0.6)
+            ax.axhline(first - 0.5, color=INK, lw=0.9)
         beside, label = ax.get_yaxis_transform(), arrange.wrapped(name, 14)
         ax.text(1.01, (first + last) / 2, label, transform=beside, va="center", color=GREY)
 

@@ -122,7 +122,7 @@ def product_map(
     tips = drawn.to_numpy() * 0.85 * np.linalg.norm(places, axis=1).max() / longest
 
     spans = np.ptp([*places, *tips], axis=0) + found.ellipses["height"].fillna(0).max() / 2
-    ax = axes(ax, WIDTH, float(np.clip(0.8 + 6 * spans[1] / max(spans[0], 1e-9), 3.2, 4.2)))
+    ax = axes(ax, WIDTH, float(np.clip(0.8 + 6 * spans[1] / max(spans[0], 1e-9), 3.0, 3.9)))
     ax.scatter(places[:, 0], places[:, 1], c=list(colour.values()), zorder=3)
     for product, (width, height, angle) in found.ellipses.dropna().iterrows() if ellipses else ():
         centre, tint = tuple(found.scores.loc[product]), colour[product]

@@ -120,11 +120,13 @@ def _draw(
     rings = MaxNLocator(5, steps=[1, 2, 5, 10]).tick_values(
         max(low - (high - low) / 4, min(low, 0)), high
     )
+    rim = min(rings[-1], high + (high - rings[0]) / 8)
+    centre, rings = rings[0], rings[rings <= rim]
     angles = np.linspace(0, 2 * np.pi, len(table.columns) + 1)
-    web.set(theta_zero_location="N", theta_direction=-1, ylim=(rings[0], rings[-1]))
+    web.set(theta_zero_location="N", theta_direction=-1, ylim=(centre, rim))
     web.set_axis_off()
     threads = [[(angle, ring) for angle in angles] for ring in rings[1:]]
-    threads += [[(angle, rings[0]), (angle, rings[-1])] for angle in angles[:-1]]
+    threads += [[(angle, centre), (angle, rim)] for angle in angles[:-1]]
     web.add_collection(LineCollection(threads, color=PALE, lw=0.4, zorder=1), autolim=False)
     for ring in rings:
         web.text(0, ring, f" {ring:g}", size=SMALL_FONT, color=GREY, va="top", zorder=1)
@@ -141,7 +143,7 @@ def _draw(
             "lw": 1,
         }
         if name == study.control:
-            look |= {"color": INK, "ls": "--"}
+            look |= {"color": INK, "ls": "--", "zorder": 3}
         key[arrange.wrapped(name, 18, lines=3)] = web.plot(angles, shape, **look)[0]
     if not study.control and len(products) < len(study.products):
         average = np.append(table.mean(), table.mean().iloc[0])
@@ -180,4 +182,4 @@ def _mark_groups(web: PolarAxes, step: float, runs: Sequence[tuple[str, int, int
             turn = (90 - np.degrees(middle)) % 180 - 90
             look: Look = {"ha": "center", "va": "center", "style": "italic", "rotation": turn}
             label = arrange.wrapped(name, 14, lines=2)
-            web.text(middle, 0.9, label, transform=edge, size=SMALL_FONT, color=GREY, **look)
+            web.text(middle, 0.94, label, transform=edge, size=SMALL_FONT, color=GREY, **look)

@@ -11,7 +11,7 @@ from ..parallel import progress
 from ..shipped import TEMPLATES
 from ..study import Profile, Study
 from . import outputs
-from .profile.panel import tested
+from .profile.panel import with_permutations
 
 if TYPE_CHECKING:
     from nbformat import NotebookNode
@@ -68,7 +68,7 @@ def write_feedback(
     files = {}
     with render.Kernel(source.parent if own_notebook else None) as kernel:
         # The kernel keeps the study, and the study its results, from one sheet to the next.
-        shared: dict[str, Any] = {"study": tested(coded, permutations, seed), "alpha": alpha}
+        shared: dict[str, Any] = {"study": with_permutations(coded, permutations, seed), "alpha": alpha}
         for label in progress(study.assessors, "Writing the sheets"):
             variables = {**shared, "assessor": codes[label], "name": label}
             sheet, shared = kernel.execute(notebook, variables=variables), {}

@@ -9,7 +9,7 @@ from pypdf import PdfReader
 import sensorykit as sk
 from sensorykit import report, show
 from sensorykit.report.feedback import write_feedback
-from sensorykit.report.profile.panel import tested as with_permutations
+from sensorykit.report.profile.panel import with_permutations
 from sensorykit.shipped import TEMPLATES
 
 NAMES = ("../Rebel", "Steady", "steady", "Calm #1")

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 import sensorykit as sk
 from sensorykit import report, show, words
-from sensorykit.report.profile.panel import tested as with_permutations
+from sensorykit.report.profile.panel import with_permutations
 from sensorykit.report.profile.products import alike
 
 

@@ -8,7 +8,7 @@ from ...plots.style import WIDTH
 from ...study import Profile, once
 from ..parts import Panels, pages, panel_pages
 
-MAP_ROWS, MAP_COLUMNS, MOST_SPOKES = 24, 16, 36
+MAP_ROWS, MAP_COLUMNS, INTERVAL_ROWS, MOST_SPOKES = 18, 16, 24, 36
 
 
 @once
@@ -20,6 +20,14 @@ def profiled(study: Profile) -> Profile:
 def _parts(study: Profile, most: int) -> list[Profile]:
     """The study, a few attributes at a time."""
     names = pages(study.attributes, most)
+    if len(names) > 1 and study.groups:
+        # Whole groups stay together where they fit.
+        names = [[]]
+        for _, first, last in arrange.runs(study.attributes, study.groups):
+            for run in pages(study.attributes[first : last + 1], most):
+                if len(names[-1]) + len(run) > most:
+                    names.append([])
+                names[-1] += run
     return [study.select(own) for own in names] if len(names) > 1 else [study]
 
 
@@ -45,7 +53,9 @@ def spider_pages(study: Profile) -> Iterator[tuple[Profile, list[str]]]:
     if len(means.columns) < 3:
         return
     whole = len(means.columns) == len(study.attributes)
-    for part in _parts(study if whole else study.select(means.columns), MOST_SPOKES):
+    mapped = study if whole else study.select(means.columns)
+    for names in pages(mapped.attributes, MOST_SPOKES):
+        part = mapped if len(names) == len(mapped.attributes) else mapped.select(names)
         for webs in pages(radar.overlays(study, study.products), radar.webs_across(part)):
             yield part, list(dict.fromkeys(product for web in webs for product in web))
 
@@ -55,7 +65,7 @@ def control_pages(study: Profile) -> Iterator[tuple[Profile, Panels]]:
     others = [product for product in study.products if product != study.control]
     if not study.control or len(profiled(study).attributes) == 1:
         return
-    for part in _parts(profiled(study), MAP_ROWS):
+    for part in _parts(profiled(study), INTERVAL_ROWS):
         height = 0.7 + arrange.row_height(part.attributes, 0.15) * len(part.attributes)
         columns = min(int(WIDTH - arrange.row_width(part.attributes)), len(others))
         for panels in panel_pages(others, columns, height, share=True):

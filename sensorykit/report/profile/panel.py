@@ -94,7 +94,7 @@ def lagging(counts: pd.Series) -> pd.Series:
     return counts[(counts <= counts.median() / 3) & (counts.median() >= 3)]
 
 
-def tested(study: Profile, n_resamples: int, rng: int) -> Profile:
+def with_permutations(study: Profile, n_resamples: int, rng: int) -> Profile:
     """The study with its verdicts from these permutations, if its model takes any."""
     if profile.model(study).mixed:
         return study
@@ -117,7 +117,7 @@ def without_outliers(
         return [(lead_in, "too few scores are left to compare the products.")]
     if rest.products != study.products:
         return [(lead_in, "not every product was scored.")]
-    rest = tested(rest, n_resamples, rng)
+    rest = with_permutations(rest, n_resamples, rng)
     before, after = (profile.verdicts(s, alpha=alpha)["significant"] for s in (study, rest))
     changes = [
         f"the products {change} on {listing(before.index[changed], most=5)}"
