@@ -54,8 +54,10 @@ def evaluate(counts: Counts, theta: Array) -> Evaluation:
 
 def _grid(sd: float, information: float, reach: float) -> tuple[Array, Array]:
     """Nodes and log-weights for a standard normal variable that enters the model times `sd`."""
+    if not sd:
+        return np.zeros(1), np.zeros(1)
     step = 1 / np.sqrt(1 + sd**2 * information)
-    last = np.ceil(reach / step) if sd else 0
+    last = np.ceil(reach / step)
     nodes = step * np.arange(-last, last + 1)
     log_density = -0.5 * nodes**2
     return nodes, log_density - np.log(np.exp(log_density).sum())
@@ -93,7 +95,7 @@ def _some_cells(counts: Counts, theta: Array, z: Array, w: Array, log_weights: A
     terms = answer_terms(eta, theta[THRESHOLD])
     log_cell, slope, bend = map(per_cell, terms)
     log_integral, share = _normalised(log_cell + log_weights[:, None])
-    powers = np.array([np.ones_like(w), w, w**2])
+    powers = w ** np.arange(3)[:, None]
 
     def means(values: Array, n_powers: int) -> Array:
         """The means over the inner nodes of values, values × w, and so on."""
@@ -149,11 +151,12 @@ def _over_assessors(
 
 def _in_parameters(hessian: Array, z: Array) -> Array:
     """From the cells' second derivatives, given that location = effect + assessor SD × z."""
-    n, n_others = hessian.shape[2], len(hessian) - 1
+    n = hessian.shape[2]
     # The assessor SD takes the location's derivatives times z, once for each time that it appears.
-    factors = np.array([z, *np.ones((n_others, len(z)))])
+    factors = np.ones((len(hessian), len(z)))
+    factors[0] = z
     result = np.zeros((n + len(hessian),) * 2)
-    np.fill_diagonal(result[:n, :n], hessian[0, 0].sum(axis=1))
+    result[:n, :n] = np.diag(hessian[0, 0].sum(axis=1))
     result[n:, :n] = np.einsum("kpz,kz->kp", hessian[0], factors)
     result[:n, n:] = result[n:, :n].T
     result[n:, n:] = np.einsum("klpz,kz,lz->kl", hessian, factors, factors)

@@ -84,7 +84,7 @@ class Models:
         # Random effects pull pooled proportions towards a half, by this factor.
         start = self.glm.theta * np.sqrt(1 + sds @ sds)
         start[SDS] = sds
-        found = _search(objective, start, ROUGH)
+        found = _search(objective, start, ROUGH, smaller)
         if found.status == "converged" and not _no_better(found, smaller):
             found = _search(objective, found.theta, FINE)
         if _no_better(found, smaller):
@@ -115,8 +115,10 @@ def models_of(study: Paired, attribute: str, method: str) -> Models:
     return Models(counts, method)
 
 
-def _search(objective: Objective, start: Array, tolerance: float) -> Optimum:
-    return maximise(objective, start, np.eye(len(start))[:, in_model(start)], tolerance)
+def _search(
+    objective: Objective, start: Array, tolerance: float, known: Optimum | None = None
+) -> Optimum:
+    return maximise(objective, start, np.eye(len(start))[:, in_model(start)], tolerance, known)
 
 
 def _no_better(found: Optimum, simpler: Optimum) -> bool:

@@ -31,8 +31,17 @@ class Optimum:
     status: Status
 
 
-def maximise(objective: Objective, theta: Array, directions: Array, tolerance: float) -> Optimum:
-    """Climb from `theta` along the columns of `directions`, until less than `tolerance` is left."""
+def maximise(
+    objective: Objective,
+    theta: Array,
+    directions: Array,
+    tolerance: float,
+    known: Optimum | None = None,
+) -> Optimum:
+    """Climb from `theta` along the columns of `directions`, until less than `tolerance` is left.
+
+    A search that is closing in on a `known` stationary point from below ends there.
+    """
     here = objective(theta)
     for _ in range(MAX_STEPS):
         if not np.isfinite(here.hessian).all():
@@ -48,10 +57,23 @@ def maximise(objective: Objective, theta: Array, directions: Array, tolerance: f
             # This close to the top the surface is a parabola, so the last step needs no check.
             gradient = here.gradient + here.hessian @ step
             return Optimum(theta + step, here.loglik + gain, gradient, here.hessian, "converged")
+        if (
+            known
+            and here.loglik < known.loglik
+            and (bends > 0).all()
+            and _closing_in(theta, step, known)
+        ):
+            return known
         if (found := _uphill(objective, theta, _restrained(theta, step), here.loglik)) is None:
             break
         theta, here = found
     return Optimum(theta, *here, "failed")
+
+
+def _closing_in(theta: Array, step: Array, known: Optimum) -> bool:
+    """Whether the search is near, and its step covers most of the way that is left."""
+    before, after = (np.abs(point - known.theta).max() for point in (theta, theta + step))
+    return bool(before < 0.05 and after < before / 4)
 
 
 def _restrained(theta: Array, step: Array) -> Array:
