@@ -14,7 +14,7 @@ from .cells import Attribute, spread_over
 from .estimates import unpooled_covariance
 from .intervals import limits
 from .mixed import estimates
-from .tables import OTHER_DAYS, per_attribute
+from .tables import NOT_SCORED, OTHER_DAYS, per_attribute
 
 
 def against_control(study: Profile, control: object = None, *, alpha: float = 0.05) -> pd.DataFrame:
@@ -59,7 +59,7 @@ def against_control(study: Profile, control: object = None, *, alpha: float = 0.
             "direction": np.select(
                 [block["lower"] > 0, block["upper"] < 0], ["higher", "lower"], ""
             ),
-            "note": np.where(scored, other_days, "Nobody scored this product."),
+            "note": np.where(scored, other_days, NOT_SCORED),
         }
 
     rows = pd.Index(study.products, name="product")[others]

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.linalg import helmert
+from scipy.linalg import helmert, orth
 from scipy.special import fdtrc
 
 from ..study import Array
@@ -93,7 +93,11 @@ class Estimates:
 
     def all_equal(self) -> Test:
         """The F test that all the means are the same."""
-        return self.test(helmert(len(self.means))) if len(self.means) > 1 else NO_TEST
+        if len(self.means) < 2:
+            return NO_TEST
+        # A mean that was predicted from the others adds no contrast of its own.
+        contrasts = helmert(len(self.means))
+        return self.test(orth(contrasts @ self.covariance @ contrasts.T, 1e-10).T @ contrasts)
 
     def test(self, contrasts: Array) -> Test:
         """The F test that these independent contrasts are all 0.

@@ -20,7 +20,7 @@ from .mixed import estimates, fits
 from .models import model
 from .permutation import N_RESAMPLES, PermutationTest
 from .relabelling import relabelled, rows_of
-from .tables import OTHER_DAYS, per_attribute
+from .tables import NOT_SCORED, OTHER_DAYS, per_attribute
 
 VERDICT_METHOD = "mam_ca"
 
@@ -101,7 +101,7 @@ def means(
             "mean": table[name],
             "se": data.per_product(found[name].se),
             "letters": letters,
-            "note": np.where(data.products, "", "Nobody scored this product."),
+            "note": np.where(data.products, "", NOT_SCORED),
         }
 
     rows = pd.Index(study.products, name="product")
@@ -203,7 +203,7 @@ def standouts(
             "t": t,
             "p_value": p,
             "direction": np.where(clear, np.where(t > 0, "high", "low"), ""),
-            "note": np.where(data.products & np.isnan(t), OTHER_DAYS, ""),
+            "note": np.select([~data.products, np.isnan(t)], [NOT_SCORED, OTHER_DAYS], ""),
         }
 
     rows = pd.Index(study.products, name="product")

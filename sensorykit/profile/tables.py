@@ -10,6 +10,7 @@ from ..study import Profile
 from .cells import Attribute, attributes
 
 TEST = ["F", "df", "df_denominator", "p_value"]
+NOT_SCORED = "Nobody scored this product."
 OTHER_DAYS = "A difference between these products cannot be told from one between their sessions."
 
 
