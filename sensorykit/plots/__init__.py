@@ -1,7 +1,7 @@
 """Every figure of the lessons and reports. Each plot takes `ax=` and returns its axes."""
 
 from .arrange import panels
-from .assessors import interaction, own_scores, p_mse, performance, tucker1
+from .assessors import interaction, interactions, own_scores, p_mse, performance, tucker1
 from .design import against_control, control_map, factor_interaction, serving_order
 from .discrimination import difference_intervals, protocols, right_answers
 from .heat import heat_map
@@ -41,6 +41,7 @@ __all__ = [
     "factor_interaction",
     "heat_map",
     "interaction",
+    "interactions",
     "likelihood_ratios",
     "loadings",
     "means",

@@ -13,7 +13,7 @@ from matplotlib.font_manager import FontProperties
 from matplotlib.textpath import text_to_path
 
 from ..study import Array
-from .style import FONT, INK, PALE, SMALL_FONT, WIDTH, literal, new_figure, styled
+from .style import FONT, INK, PALE, SMALL_FONT, WIDTH, Look, literal, new_figure, styled
 
 Margins = tuple[float, float, float, float]  # inches left of, right of, below and above a panel
 
@@ -87,6 +87,20 @@ def column_labels(ax: Axes, labels: Sequence[str], width: float) -> None:
     """One label a column: upright where they fit side by side in `width` inches, else turned."""
     texts, turned = _headers(labels, 72 * width / max(len(labels), 1))
     ax.set_xticks(range(len(labels)), texts, fontsize=SMALL_FONT, rotation=90 if turned else 0)
+
+
+def names_below(ax: Axes, labels: Sequence[str]) -> None:
+    """As `column_labels`, but with no ticks, which are slow to make for a grid of panels."""
+    texts, turned = _headers(labels, 72 * inches(ax) / len(labels))
+    ax.xaxis.set_visible(False)
+    for k, text in enumerate(texts):
+        look: Look = {"ha": "center", "va": "top", "rotation": 90 if turned else 0}
+        ax.text(k, -0.04, text, transform=ax.get_xaxis_transform(), size=SMALL_FONT, **look)
+
+
+def title_height(titles: Iterable[str], letters: int) -> float:
+    """Inches that the tallest of some titles takes, `wrapped` to two lines of `letters`."""
+    return 0.35 if any(len(title) > letters for title in titles) else 0.2
 
 
 def column_height(labels: Sequence[str], room: float) -> float:
@@ -173,7 +187,7 @@ def label_points(
             va="center",
             fontsize=SMALL_FONT,
             arrowprops=leader if gaps[best] > 3 else None,
-            bbox={"pad": 0, "fc": "none", "ec": "none"},
+            bbox={"pad": 0, "fc": "none", "ec": "none"} if gaps[best] > 3 else None,
             **look,
         ).set_in_layout(False)
 

@@ -8,6 +8,7 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.colors import ListedColormap
+from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Circle, Patch, Rectangle
 
@@ -114,14 +115,43 @@ def interaction(
     Parallel lines differ only in level, steeper ones in scaling, and crossing ones disagree.
     `assessor` is picked out; so are the first five of `flagged`, each named beside their line.
     """
+    ax = axes(ax, 5, 3.2)
+    products = _assessors_lines(ax, study, attribute, assessor, flagged)
+    arrange.column_labels(ax, products, arrange.inches(ax))
+    ax.set_ylabel("Mean score")
+    return ax
+
+
+@styled
+def interactions(study: Profile, flagged: Mapping[str, Sequence[str]]) -> Figure:
+    """A small `interaction` plot for each attribute in `flagged`, naming those listed for it."""
+    columns, height, margins = interaction_grid(study)
+    figure, panels = arrange.panels(len(flagged), columns, height, margins=margins)
+    for (attribute, named), ax in zip(flagged.items(), panels, strict=True):
+        products = _assessors_lines(axes(ax), study, attribute, None, named)
+        arrange.names_below(ax, products)
+    return figure
+
+
+def interaction_grid(study: Profile) -> tuple[int, float, arrange.Margins]:
+    """The columns, row height and margins of `interactions`."""
+    columns = 3 if len(study.products) <= 14 and len(study.attributes) > 2 else 2
+    left, right, top = 0.3, 0.42, arrange.title_height(study.attributes, 26)
+    room = 72 * (WIDTH / columns - left - right) / len(study.products)
+    bottom = 0.15 + arrange.column_height(study.products, room)
+    return columns, 0.9 + bottom + top, (left, right, bottom, top)
+
+
+def _assessors_lines(
+    ax: Axes, study: Profile, attribute: str, assessor: str | None, flagged: Sequence[str]
+) -> list[str]:
+    """Draw the lines, and return the products in the order in which they lie."""
     attribute = require_choice(attribute, study.attributes, "attribute")
-    panel = profile.mean_table(study)[attribute].to_numpy()
+    panel = profile.mean_table(study.select(attribute))[attribute].to_numpy()
     order = np.argsort(panel, kind="stable")
     cells = _cell_means(study, attribute)[:, order]
-    ax = axes(ax, 5, 3.2)
-    ax.plot(
-        cells.T, color=GREY, lw=0.6, alpha=0.45, marker="." if np.isnan(cells).any() else "", ms=2
-    )
+    dots = "." if np.isnan(cells).any() else ""  # a score between two gaps has no line
+    ax.plot(cells.T, color=GREY, lw=0.6, alpha=0.45, marker=dots, ms=2)
     key = {"Panel": ax.plot(panel[order], color=INK, lw=1.8)[0]}
     if assessor is not None:
         assessor = require_choice(assessor, study.assessors, "assessor")
@@ -131,9 +161,8 @@ def interaction(
     named = [require_choice(who, study.assessors, "assessor") for who in flagged]
     _pick_out(ax, {who: cells[study.assessors.index(who)] for who in named[: len(HIGHLIGHTS)]})
     ax.locator_params(axis="y", nbins=4)
-    arrange.column_labels(ax, [study.products[k] for k in order], arrange.inches(ax))
-    ax.set(title=arrange.wrapped(attribute, 26, lines=2), ylabel="Mean score")
-    return ax
+    ax.set_title(arrange.wrapped(attribute, 26, lines=2))
+    return [study.products[k] for k in order]
 
 
 def _cell_means(study: Profile, attribute: str) -> Array:
@@ -217,7 +246,8 @@ def p_mse(
         ax.plot(*points[who == assessor].T, "D", ms=3.6, mew=0, color=RED)
         title = attribute or (f"Assessor {assessor}" if assessor.isdigit() else assessor)
     ax.axhline(alpha, color=GREY, ls="--", lw=0.8)
-    ax.set(xlabel="MSE", ylabel="p-value", ylim=(-0.06, 1.04))
+    ax.set(xlabel="MSE", ylabel="p-value", ylim=(-0.06, 1.04), yticks=[0, 0.5, 1])
+    ax.locator_params(axis="x", nbins=3)
     ax.set_title(arrange.wrapped(title, 26))
     if attribute is not None and 0 < len(points) <= 40:
         arrange.label_points(ax, points, list(who))

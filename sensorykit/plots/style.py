@@ -50,7 +50,6 @@ RC: dict[Any, Any] = {
     "lines.linewidth": 1.3,
     "lines.markersize": 4.5,
 }
-_RC = RC
 
 
 def styled(plot: Callable[P, R]) -> Callable[P, R]:

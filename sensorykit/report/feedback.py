@@ -68,7 +68,10 @@ def write_feedback(
     files = {}
     with render.Kernel(source.parent if own_notebook else None) as kernel:
         # The kernel keeps the study, and the study its results, from one sheet to the next.
-        shared: dict[str, Any] = {"study": with_permutations(coded, permutations, seed), "alpha": alpha}
+        shared: dict[str, Any] = {
+            "study": with_permutations(coded, permutations, seed),
+            "alpha": alpha,
+        }
         for label in progress(study.assessors, "Writing the sheets"):
             variables = {**shared, "assessor": codes[label], "name": label}
             sheet, shared = kernel.execute(notebook, variables=variables), {}

@@ -51,6 +51,7 @@ DRAW = {
     "spiders": lambda t: plots.spiders(STUDY),
     "performance": lambda t: plots.performance(STUDY, test=t),
     "interaction": lambda t: plots.interaction(STUDY, NAMES[0], "1"),
+    "interactions": lambda t: plots.interactions(STUDY, {NAMES[0]: ["1"], "Flat": []}),
     "p_mse": lambda t: plots.p_mse(STUDY, NAMES[0]),
     "tucker1": lambda t: plots.tucker1(sk.profile.tucker1(STUDY), NAMES[0]),
     "own_scores": lambda t: plots.own_scores(STUDY, 1),

@@ -143,3 +143,11 @@ def test_everybody_who_tells_nothing_apart_on_a_real_panel_is_named(public, refe
     never = ~stars.str.contains("*", regex=False, na=False).groupby(level=0, sort=False).any()
     said = report.profile.standings(with_permutations(sk.read(public / "cheese.csv"), 199, 0))
     assert f"assessors {words.listing(never.index[never])} on none" in show.plain(said[1])
+
+
+def test_products_from_other_days_are_neither_alike_nor_apart():
+    study = planted(4, replicates=1, Sweet=[0, 3, 9, 9], Sour=[0, 0, 0, 0])
+    page = str(report.profile.summary(replace(study, sessions=study.keys[:, 1] // 2)))
+    sweet = study.scores("Sweet").mean(axis=(0, 2))
+    assert f"are on Sweet ({sweet[1] - sweet[0]:.1f})" in page and "all the others" not in page
+    assert "P3 and P4 were not told apart" in page

@@ -34,7 +34,7 @@ def summary(
         opening += products.wishes_in_words(study, wishes, alpha=alpha)
     if study.control:
         lead_in = f"{products.control_finding(study, alpha=alpha)}."
-        opening.append((lead_in, products.nearest_to_control(profiled(study))))
+        opening.append((lead_in, products.nearest_to_control(profiled(study), alpha)))
         heading = f"Against the control, in {unit(study)}"
     else:
         opening.append(_separation(profiled(study), alpha))
@@ -98,13 +98,11 @@ def _design(study: Profile) -> str:
 def _separation(study: Profile, alpha: float) -> Paragraph:
     verdicts, spans = profile.verdicts(study, alpha=alpha), products.ranges(study, alpha)
     others = verdicts.index[~verdicts["significant"] & verdicts["p_value"].notna()]
-    if not verdicts["survives"].any():
-        spans = spans[:0]
     rest = []
     if len(spans) and len(verdicts) > 1:
         sizes = [f"{name} ({printed(study, name, span)})" for name, span in spans[:3].items()]
         rest.append(f"The widest gaps, in {unit(study)}, are on {listing(sizes)}.")
-    if len(spans) and len(others):
+    if verdicts["survives"].any() and len(others):
         rest.append(f"No difference was shown on {listing(others, most=4)}, though one may exist.")
     elif len(others):
         rest.append("They may still differ.")

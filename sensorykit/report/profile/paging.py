@@ -4,9 +4,10 @@ from collections.abc import Iterator, Sequence
 
 from ... import profile
 from ...plots import arrange, radar
+from ...plots.assessors import interaction_grid
 from ...plots.style import WIDTH
 from ...study import Profile, once
-from ..parts import Panels, pages, panel_pages
+from ..parts import HALF_PAGE, Panels, pages, panel_pages
 
 MAP_ROWS, MAP_COLUMNS, INTERVAL_ROWS, MOST_SPOKES = 18, 16, 24, 36
 
@@ -78,13 +79,10 @@ def factor_pages(study: Profile) -> Iterator[Panels]:
     return panel_pages(names, *((3, 1.4) if len(names) > 2 else (2, 2.4)))
 
 
-def interaction_pages(study: Profile, attributes: Sequence[str]) -> Iterator[Panels]:
-    """A panel for each attribute, with room for the products below and for assessors beside it."""
-    columns = 3 if len(study.products) <= 14 and len(attributes) > 2 else 2
-    left, right, top = 0.3, 0.42, _title_height(attributes, 26)
-    room = 72 * (WIDTH / columns - left - right) / len(study.products)
-    bottom = 0.18 + arrange.column_height(study.products, room)
-    return panel_pages(attributes, columns, 0.9 + bottom + top, margins=(left, right, bottom, top))
+def interaction_pages(study: Profile, attributes: Sequence[str]) -> list[list[str]]:
+    """The attributes of each figure of `plots.interactions`."""
+    columns, height, _ = interaction_grid(study)
+    return pages(attributes, columns * max(int(HALF_PAGE // height), 1), row=columns)
 
 
 def p_mse_pages(assessors: Sequence[str]) -> Iterator[Panels]:
@@ -93,13 +91,9 @@ def p_mse_pages(assessors: Sequence[str]) -> Iterator[Panels]:
 
 
 def tucker_pages(attributes: Sequence[str]) -> Iterator[Panels]:
-    top = _title_height(attributes, 20)
+    top = arrange.title_height(attributes, 20)
     return panel_pages(attributes, 5, 1.2 + top, margins=(0.02, 0.02, 0.02, top))
 
 
 def null_pages(methods: Sequence[str]) -> Iterator[Panels]:
     return panel_pages(methods, 3, 1.6, margins=(0.5, 0.05, 0.42, 0.2))
-
-
-def _title_height(titles: Sequence[str], letters: int) -> float:
-    return 0.35 if any(len(title) > letters for title in titles) else 0.2

@@ -27,7 +27,9 @@ def alike(study: Profile, *, alpha: float = 0.05) -> list[list[str]]:
     Only attributes whose verdict survives the adjustment for their number can split a set.
     """
     pairs = _pairs(study, alpha)
-    apart = _apart(pairs).to_numpy()
+    by_pair = pairs.groupby(level=["product", "other"], sort=False)
+    # Nor are two products alike if they could not be compared.
+    apart = (by_pair["differ"].any() | (by_pair["p_value"].count() == 0)).to_numpy()
     distance = np.linalg.norm(
         pairs["difference"].fillna(0).unstack("attribute", sort=False), axis=1
     )
@@ -41,7 +43,7 @@ def alike(study: Profile, *, alpha: float = 0.05) -> list[list[str]]:
 def about_sets(study: Profile, most: int, *, alpha: float = 0.05) -> list[Paragraph]:
     """For each set of `alike`: how near its products lie, and `most` things that mark it out."""
     pairs = _pairs(study, alpha)
-    apart = _apart(pairs)
+    apart = pairs["differ"].groupby(level=["product", "other"], sort=False).any()
     standouts = profile.standouts(study, alpha=alpha)
     directions = wide(standouts["direction"]).loc[confirmed(study, alpha)]
     said: list[Paragraph] = []
@@ -137,10 +139,11 @@ def about_control(study: Profile, most: int, *, alpha: float = 0.05) -> list[Par
     return said
 
 
-def nearest_to_control(study: Profile) -> str:
+def nearest_to_control(study: Profile, alpha: float) -> str:
     """The product whose largest difference from the control is the smallest."""
-    means = profile.mean_table(study).dropna(axis=1)
-    gaps = (means.drop(index=study.control) - means.loc[study.control]).abs()
+    table = profile.against_control(study, alpha=alpha)
+    gaps = wide(table["difference"].abs().where(table["se"].notna())).T
+    gaps = gaps.dropna(how="all").dropna(axis=1)
     if len(gaps) < 2 or gaps.empty:
         return ""
     nearest = gaps.max(axis=1).idxmin()
@@ -182,7 +185,7 @@ def control_finding(study: Profile, *, alpha: float = 0.05) -> str:
         return f"No product was shown to differ from {control}"
     if others == 1:
         return f"The product differs from {control}"
-    share = f"All {n}" if n == others else f"{n} of the {others}"
+    share = f"{n} of the {others}" if n < others else "Both" if n == 2 else f"All {n}"
     return f"{share} products {'differs' if n == 1 else 'differ'} from {control}"
 
 
@@ -196,14 +199,14 @@ def verdict_finding(verdicts: pd.DataFrame) -> str:
         return "No difference between the products is confirmed"
     if total == 1:
         return f"The products differ on {verdicts.index[0]}"
-    return f"The products differ on {'all' if n == total else f'{n} of the'} {total} attributes"
+    share = f"{n} of the {total}" if n < total else "both" if n == 2 else f"all {n}"
+    return f"The products differ on {share} attributes"
 
 
 def ranges(study: Profile, alpha: float) -> pd.Series:
-    """Highest minus lowest product on each attribute that separates them, the largest first."""
-    means = profile.mean_table(study)
-    spans = (means.max() - means.min())[profile.verdicts(study, alpha=alpha)["significant"]]
-    return spans.sort_values(ascending=False, kind="stable")
+    """The largest confirmed difference between two products on each attribute, largest first."""
+    sizes = _pairs(study, alpha).query("differ")["difference"].abs()
+    return sizes.groupby(level="attribute", sort=False).max().sort_values(ascending=False)
 
 
 def range_finding(
@@ -259,12 +262,6 @@ def _pairs(study: Profile, alpha: float) -> pd.DataFrame:
     pairs = profile.pairwise(study, alpha=alpha)
     counts = pairs.index.isin(confirmed(study, alpha), level="attribute")
     return pairs.assign(differ=pairs["differ"] & counts)
-
-
-def _apart(pairs: pd.DataFrame) -> pd.Series:
-    """For each pair: whether it differs on any attribute, or could be compared on none."""
-    by_pair = pairs.groupby(level=["product", "other"], sort=False)
-    return by_pair["differ"].any() | (by_pair["p_value"].count() == 0)
 
 
 @once
