@@ -7,6 +7,7 @@ from .nodes import HEADINGS, Cell, Element, Figure, Formula, Node, Picture, Styl
 from .pdf import TEXT_WIDTH
 
 _EM = 9  # the points of body text on paper, so that figures and tables grow with it on a screen
+_PROSE = 170  # points: no number is this wide
 _CLASSES = {"source": "pre", "notice": "span", "page-break": "div", "table-note": "p"}
 _CLASSES["anchor"] = "span"
 
@@ -83,6 +84,8 @@ def _element(element: Element) -> str:
         tag, attributes = _CLASSES[tag], f' class="{tag}"{attributes}'
     elif tag in HEADINGS:  # h1 is the title's
         tag = f"h{min(int(tag[1]) + 1, 6)}"
+    elif tag == "details":  # or it would be missing from a printed copy
+        attributes += " open"
     elif element.target:
         attributes += f' href="{escape(element.target)}"'
     elif element.start != 1:
@@ -98,18 +101,23 @@ def _table(table: Table) -> str:
 
 
 def _grid(part: columns.Part) -> str:
-    total = sum(part.widths)
-    widths = "".join(f'<col style="width:{width / total:.2%}">' for width in part.widths)
+    # A column of sentences takes whatever a narrow screen leaves, and wraps further.
+    widths = "".join(
+        "<col>" if width > _PROSE else f'<col style="width:{width / _EM:.2f}rem">'
+        for width in part.widths
+    )
+    least = sum(_PROSE / 2 if width > _PROSE else width for width in part.widths)
     head, body = (
         "".join(f"<tr>{''.join(_cell(cell, tag, part.size) for cell in row)}</tr>" for row in rows)
         for rows, tag in ((part.head, "th"), (part.body, "td"))
     )
     style = f"font-size:{part.size / _EM:.3f}rem;--padding:{part.padding / _EM:.3f}rem"
+    style += f";--most:{sum(part.widths) / _EM:.2f}rem"
     table = f'<table style="{style}">{widths}<thead>{head}</thead><tbody>{body}</tbody></table>'
     # A narrow column of labels stays in view while the rest is scrolled.
     fixed = part.widths[0] if part.widths[0] < 100 else 0
     css = f"--fixed:{fixed / _EM:.2f}rem;--last:{part.widths[-1] / _EM:.2f}rem"
-    return _scrolling(table, total, css + (";--labels:sticky" if fixed else ""))
+    return _scrolling(table, least, css + (";--labels:sticky" if fixed else ""))
 
 
 def _cell(cell: Cell, tag: str, size: float) -> str:

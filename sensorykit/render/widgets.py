@@ -90,13 +90,8 @@ class State:
         if names - {"HBoxModel", "HTMLModel"} in ({"FloatProgressModel"}, {"IntProgressModel"}):
             return []  # a progress bar
         if first_drawn:
-            # Ours carry a picture of how they began. The box that shows it now takes its place.
-            box = next(filter(self._holds_picture, models), None)
-            if self.as_of == "run" and models:
-                return first_drawn
-            if self.as_of != "now" or box is None:
-                return [notice(_STALE.format("first drawn")), *first_drawn]
-            models = list(self._visible(box))
+            is_fresh = self.as_of == "run" and models
+            return first_drawn if is_fresh else [notice(_STALE.format("first drawn")), *first_drawn]
         if not models:
             return [notice(f"What this widget shows was not saved. {_REMEDY}")]
         nodes = read([output for model in models for output in _outputs(model)])
@@ -112,10 +107,6 @@ class State:
             for index, child in enumerate(state.get("children", [])):
                 if state.get("selected_index", index) == index:  # of tabs, only the open one
                     yield from self._visible(self._model(child))
-
-    def _holds_picture(self, model: Model) -> bool:
-        children = map(self._model, model["state"].get("children", []))
-        return any(child.get("model_name") == "ImageModel" for child in children)
 
     def _model(self, reference: object) -> Model:
         return self.models.get(str(reference).removeprefix("IPY_MODEL_"), {})

@@ -55,7 +55,7 @@
 }
 
 // The share of a page up to which a table is never split.
-#let short-table = 0.31
+#let short-table = 0.25
 
 #let panel-table(parts, caption, note) = for (n, part) in parts.enumerate() {
   let has-note = note != none and n == parts.len() - 1
@@ -64,7 +64,7 @@
       if caption != none {
         block(sticky: true, below: 7pt, caption-text(caption, continued: n > 0))
       }
-      block(spacing: 0pt, sticky: has-note, table-part(part, room.width))
+      block(spacing: 0pt, table-part(part, room.width))
       if has-note { block(above: 6pt, text(size: 0.82em, fill: muted, par(leading: 0.5em, note))) }
     }
     let height = if part.body.len() < 30 { measure(whole, width: room.width).height }

@@ -80,8 +80,11 @@ def test_the_page_on_a_phone_and_on_paper(lab, tmp_path):
         )
         assert min(abs(box["x"] - label["x"] - label["width"]) for box in numbers) < 1.5
 
+    page.emulate_media(media="print")  # a scrolled table must not keep its labels over the numbers
+    expect(table.locator("tbody th").first).to_have_css("position", "static")
     printed = text_of(page.pdf(prefer_css_page_size=True))
     assert all(f"{value:.2f}" in printed for value in values.flat) and "Scroll" not in printed
+    page.emulate_media(media="screen")
     page.set_viewport_size({"width": 1200, "height": 640})
     assert table.evaluate(cue) == 0
     page.close()

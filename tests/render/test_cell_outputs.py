@@ -123,12 +123,9 @@ def widget_page(make, as_of, bundle):
 
 @pytest.mark.filterwarnings("error::UserWarning")
 def test_a_widget_prints_what_it_shows_now(make):
-    text, _ = widget_page(make, "run", {})
-    assert "Widget settings: Who = B; n = 7" in text
-    own = {"image/png": make.encoded()}
-    assert widget_page(make, "run", own)[1] == "data:image/png"
-    text, picture = widget_page(make, "now", own)
-    assert "Widget settings: n = 7" in text and picture == "data:image/jpeg"
+    assert "Widget settings: Who = B; n = 7" in widget_page(make, "now", {})[0]
+    text, picture = widget_page(make, "run", {"image/png": make.encoded()})
+    assert "Who" not in text and picture == "data:image/png"  # its own picture, and nothing else
 
 
 def test_a_widget_that_may_have_moved_on_says_so(make):
