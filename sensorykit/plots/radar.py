@@ -117,11 +117,10 @@ def _draw(
 ) -> None:
     """`drop` is how far below the web its legend starts, as a share of its height."""
     low, high = table.min(axis=None), table.max(axis=None)
-    rings = MaxNLocator(5, steps=[1, 2, 5, 10]).tick_values(
-        max(low - (high - low) / 4, min(low, 0)), high
-    )
-    rim = min(rings[-1], high + (high - rings[0]) / 8)
-    centre, rings = rings[0], rings[rings <= rim]
+    bottom = max(low - (high - low) / 4, min(low, 0))
+    steps = np.array(MaxNLocator(5, steps=[1, 2, 5, 10]).tick_values(bottom, high))
+    centre, rim = steps[0], min(steps[-1], max(high + (high - steps[0]) / 8, steps[1]))
+    rings = steps[steps <= rim]
     angles = np.linspace(0, 2 * np.pi, len(table.columns) + 1)
     web.set(theta_zero_location="N", theta_direction=-1, ylim=(centre, rim))
     web.set_axis_off()
