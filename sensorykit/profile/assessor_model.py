@@ -11,6 +11,8 @@ from .cells import TINY, Cells, Design, divide, dot, times
 
 # Großmann et al. stop when the squared change in ν falls below this.
 TOLERANCE = 1e-7
+# Below this squared change the optimum is settled, and up to so many rounds are skipped at a time.
+CLOSE, LONGEST_LEAP = 1e-3, 20
 MAX_ROUNDS, ROUNDS_PER_CHECK = 400, 4
 # Identical replicates would let one assessor's error variance go to 0 and the likelihood to
 # infinity. It is kept above this share of their own variance.
@@ -58,11 +60,12 @@ def _converged(
     settled = state[0].copy(order="K")
     members, running = np.arange(len(settled)), np.ones(len(settled), dtype=bool)
     for _ in range(MAX_ROUNDS // ROUNDS_PER_CHECK):
+        rounds = [state]
         for _ in range(ROUNDS_PER_CHECK):
-            before, state = state, alternate(design, *data, state)
-        change = dot(state[0] - before[0], state[1] - before[1])[:, 0]
+            rounds = [*rounds[-2:], alternate(design, *data, rounds[-1])]
+        change, state = _leap(*rounds)
         stopping = running & (change < TOLERANCE)
-        settled[members[stopping]] = state[0][stopping]
+        settled[members[stopping]] = rounds[-1][0][stopping]
         running ^= stopping
         left = np.count_nonzero(running)
         if not left:
@@ -73,6 +76,19 @@ def _converged(
             members, running = members[running], running[running]
     settled[members[running]] = state[0][running]
     return settled
+
+
+def _leap(start: State, middle: State, end: State) -> tuple[Array, State]:
+    """The last squared change in ν, and where to go on from.
+
+    Close to an optimum the steps shrink at a steady rate, so their sum is known (Aitken's method).
+    """
+    step = end[0] - middle[0], end[1] - middle[1]
+    change = np.abs(dot(*step))
+    rate = np.sqrt(change / (np.abs(dot(middle[0] - start[0], middle[1] - start[1])) + TINY))
+    steps_left = rate / np.maximum(1 - rate, 1 / LONGEST_LEAP)
+    ahead = np.where((change < CLOSE) & (rate < 1), steps_left, 0)
+    return change[:, 0], (end[0] + ahead * step[0], end[1] + ahead * step[1])
 
 
 def _by_profile(

@@ -20,7 +20,7 @@ from .reml import Blocks, Codes
 
 # Memory grows with terms × assessors × (servings of one assessor)², and time with the cube of the
 # levels that assessors share.
-MOST_ENTRIES, MOST_SHARED_LEVELS = 30_000_000, 1_000
+MOST_ENTRIES, MOST_SHARED_LEVELS = 20_000_000, 1_000
 
 
 @dataclass(frozen=True)
