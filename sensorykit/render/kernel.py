@@ -127,7 +127,7 @@ class Kernel:
         for count, index in enumerate(progress(code, "Running the notebook"), start=1):
             cell = notebook.cells[index]
             if not cell.source.strip():
-                cell.outputs = []
+                cell.outputs, cell.execution_count = [], count
             try:
                 runner.execute_cell(cell, index, execution_count=count)
             except CellExecutionError as error:

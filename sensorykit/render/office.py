@@ -122,7 +122,9 @@ def _runs(nodes: list[Node], look: Run) -> Iterator[Run]:
 
 def _inside(element: Element, look: Run) -> Run:
     mark = {"summary": "strong", "dt": "strong", "notice": "em"}.get(element.tag, element.tag)
-    look = replace(look, marks=look.marks | {mark}, target=element.target or look.target)
+    look = replace(
+        look, marks=look.marks | {mark, element.tag}, target=element.target or look.target
+    )
     return _styled(look, element.style)
 
 

@@ -1,7 +1,7 @@
 """The document as a PowerPoint deck: the title, the summary, and then one finding to a slide.
 
 Every figure and table gets a slide. A section's prose goes to the speaker's notes, unless the
-section is the first, has a list, or has no figure or table to speak for it.
+section is the first, has a list or a notice, or has no figure or table to speak for it.
 """
 
 import copy
@@ -171,7 +171,9 @@ class _Deck:
 
     def section(self, heading: str, pieces: list[Piece], is_summary: bool) -> None:
         prose = [piece for piece in pieces if isinstance(piece, Paragraph)]
-        is_shown = is_summary or len(prose) == len(pieces) or any(line.item_of for line in prose)
+        has_notice = any("notice" in run.marks for line in prose for run in line.runs)
+        has_list = any(line.item_of for line in prose)
+        is_shown = is_summary or has_notice or has_list or len(prose) == len(pieces)
         notes = "" if is_shown else "\n".join(map(_words, prose))
         for is_prose, group in groupby(pieces, lambda piece: isinstance(piece, Paragraph)):
             if is_prose and is_shown:

@@ -90,9 +90,11 @@ def test_a_long_table_repeats_its_header(make):
 
 
 def test_a_table_with_a_note_begins_on_the_page_that_has_room(make):
-    table = make.shown(show.table, numbered([f"r{n}y" for n in range(30)], ["v"]), "T", note="Note")
+    table = make.shown(
+        show.table, numbered([f"r{n}y" for n in range(30)], ["v"]), "T", note="Aside"
+    )
     pdf = make.pdf(*["Words"] * 25, table)
-    assert pdf.page_of("r0y") == 1 and pdf.page_of("r29y") == pdf.page_of("Note") == 2
+    assert pdf.page_of("r0y") == 1 and pdf.page_of("r29y") == pdf.page_of("Aside") == 2
 
 
 def test_headings_captions_and_short_tables_stay_together_wherever_the_page_ends(make):
