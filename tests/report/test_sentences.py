@@ -26,9 +26,9 @@ def test_a_profiles_page_names_the_planted_differences():
     assert "The products differ on 1 of the 2 attributes." in page
     assert "No difference was shown on Sour, though one may exist." in page
     sweet = study.scores("Sweet").mean(axis=(0, 2))
-    more = f"more Sweet (+{sweet[0] - sweet.mean():.1f}) than the average product"
-    assert f"Product W stands apart from all the others. It has {more}." in page
-    assert "Products X and Y were not told apart" in page
+    more = f"more Sweet (+{sweet[0] - sweet.mean():.1f}) than average"
+    assert f"Product W has {more}." in page and "Apart from all the others: " in page
+    assert "Not told apart: X and Y (all means within" in page
     assert "These data are simulated." in page
 
 
@@ -150,4 +150,4 @@ def test_products_from_other_days_are_neither_alike_nor_apart():
     page = str(report.profile.summary(replace(study, sessions=study.keys[:, 1] // 2)))
     sweet = study.scores("Sweet").mean(axis=(0, 2))
     assert f"are on Sweet ({sweet[1] - sweet[0]:.1f})" in page and "all the others" not in page
-    assert "P3 and P4 were not told apart" in page
+    assert "Not told apart: P3 and P4" in page

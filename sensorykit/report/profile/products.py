@@ -20,6 +20,8 @@ from ...words import count, listing, percent
 from ..parts import product_name
 from .tables import unit
 
+MOST_SETS = 5
+
 
 def alike(study: Profile, *, alpha: float = 0.05) -> list[list[str]]:
     """Sets of products of which no two were shown to differ, the furthest from average first.
@@ -41,36 +43,42 @@ def alike(study: Profile, *, alpha: float = 0.05) -> list[list[str]]:
 
 
 def about_sets(study: Profile, most: int, *, alpha: float = 0.05) -> list[Paragraph]:
-    """For each set of `alike`: how near its products lie, and `most` things that mark it out."""
-    pairs = _pairs(study, alpha)
+    """Which products are `alike` and which stand apart; then `most` things that mark out each."""
+    pairs, sets = _pairs(study, alpha), alike(study, alpha=alpha)
     apart = pairs["differ"].groupby(level=["product", "other"], sort=False).any()
+    said = [*_not_told_apart(study, sets, apart), *_standing_apart(sets, apart)]
     standouts = profile.standouts(study, alpha=alpha)
     directions = wide(standouts["direction"]).loc[confirmed(study, alpha)]
-    said: list[Paragraph] = []
-    sets = alike(study, alpha=alpha)
+    for members in sets:
+        if marks := _marks(study, members, directions, most) or _one_pair(study, members, pairs):
+            verb = "has" if len(members) == 1 else "have"
+            said.append((_product_names(members), f"{verb} {marks}."))
+    return said
+
+
+def _not_told_apart(study: Profile, sets: list[list[str]], apart: pd.Series) -> list[Paragraph]:
+    means, named = profile.mean_table(study), []
+    for members in (members for members in sets if len(members) > 1):
+        spread = means.loc[members].max() - means.loc[members].min()
+        widest = printed(study, spread.idxmax(), spread.max())
+        named.append(f"{listing(members, most=8)} ({'' if named else 'all means '}within {widest})")
+    if len(named) > MOST_SETS:
+        named[MOST_SETS:] = [count(len(named) - MOST_SETS, "more set")]
+    text = f"{'; '.join(named)}."
+    if (~apart).sum() > sum(comb(len(members), 2) for members in sets):
+        text += " Nor were some other pairs: see the letters."
+    return [("Not told apart:", f"{text} Small differences may still exist.")] if named else []
+
+
+def _standing_apart(sets: list[list[str]], apart: pd.Series) -> list[Paragraph]:
+    if apart.all():
+        return [("Every product differs from every other,", "on one attribute at least.")]
+    named = []
     for members in sets:
         first, second = (apart.index.get_level_values(k).isin(members) for k in range(2))
-        one, clauses = len(members) == 1, []
-        if not one:
-            spread = np.ptp(profile.mean_table(study).loc[members], axis=0)
-            widest = printed(study, spread.idxmax(), spread.max())
-            clauses.append(f"were not told apart (their means lie within {widest})")
-        if apart[first != second].all() and not apart.all():
-            clauses.append(f"{'stands' if one else 'stand'} apart from all the others")
-        marks = _marks(study, members, directions, most) or _one_pair(study, members, pairs)
-        sentences = [f"{', and '.join(clauses)}."] if clauses else []
-        if marks:
-            subject = ("It has" if one else "They have") if clauses else "has"
-            sentences.append(f"{subject} {marks}.")
-        name = product_name(members[0]) if one else _product_names(members)
-        said.append((name, " ".join(sentences) or "could not be compared with the others."))
-    if apart.all():
-        said.insert(0, "Every product differs from every other, on one attribute at least.")
-    elif (~apart).sum() > sum(comb(len(members), 2) for members in sets):
-        said.append(
-            "Some products from different lines were not told apart either: see the letters."
-        )
-    return said
+        if len(sets) > 1 and apart[first != second].all():
+            named.append(members[0] if len(members) == 1 else f"the set with {members[0]}")
+    return [("Apart from all the others:", f"{listing(named, most=12)}.")] if named else []
 
 
 def ranking(study: Profile, attribute: str, *, alpha: float = 0.05) -> list[Paragraph]:
@@ -276,7 +284,7 @@ def _marks(study: Profile, members: list[str], directions: pd.DataFrame, most: i
     high = ((directions[members] == "high").mean(axis=1) > 0.5) & (deviations > 0).all()
     low = ((directions[members] == "low").mean(axis=1) > 0.5) & (deviations < 0).all()
     sizes = deviations.mean()[high | low].sort_values(key=abs, ascending=False)
-    return f"{_more_or_less(study, sizes[:most])} than the average product" if len(sizes) else ""
+    return f"{_more_or_less(study, sizes[:most])} than average" if len(sizes) else ""
 
 
 def _one_pair(study: Profile, members: list[str], pairs: pd.DataFrame) -> str:
