@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+import matplotlib.pyplot as plt
+import nbformat
 import numpy as np
 import pytest
 from hypothesis import given
@@ -11,6 +13,7 @@ import sensorykit as sk
 from sensorykit import report, show, words
 from sensorykit.report.profile.panel import with_permutations
 from sensorykit.report.profile.products import alike
+from sensorykit.shipped import TEMPLATES
 
 
 def profile_page(study):
@@ -151,3 +154,32 @@ def test_products_from_other_days_are_neither_alike_nor_apart():
     sweet = study.scores("Sweet").mean(axis=(0, 2))
     assert f"are on Sweet ({sweet[1] - sweet[0]:.1f})" in page and "all the others" not in page
     assert "Not told apart: P3 and P4" in page
+
+
+def test_the_template_covers_a_real_design_and_names_assessors_for_the_panel_alone(monkeypatch):
+    effects = {"Sweet": [0, 0, 3, 3], "Sour": [2, -2, -2, 2], "Firm": [0, 2, 0, 2]}
+    study = sk.simulate.profile(
+        8, 4, attributes=list(effects), effects=effects, scaling=[-1, *[1] * 7]
+    )
+    study = replace(
+        study,
+        assessors=tuple(f"Person {n}" for n in range(8)),
+        control="P1",
+        factors={"Fat": ("lo", "lo", "hi", "hi"), "Salt": ("no", "yes") * 2},
+        positions=(study.keys[:, 0] + study.keys[:, 1]) % 4 + 1,
+    )
+    shown = []
+    monkeypatch.setattr("IPython.display.display", lambda bundle, **_: shown.append(str(bundle)))
+    monkeypatch.setattr(show, "figure", lambda figure, caption, **_: plt.close(figure.figure))
+    variables = {"study": study, "alpha": 0.05, "seed": 0, "permutations": 99}
+    variables["wishes"] = {"Sweet": "more"}
+    copies = {"client": "", "panel": ""}
+    for cell in nbformat.read(TEMPLATES / "profile_report.ipynb", 4).cells:
+        tags = set(cell.metadata.get("tags", ()))
+        if cell.cell_type == "code" and not tags & {"settings", "data"}:
+            exec(cell.source, variables)
+            copies["panel" if "for-panel" in tags else "client"] += " ".join(shown)
+            shown.clear()
+    for part in ("Wished: Sweet stronger", "minus the control", "Fat × Salt", "Serving order"):
+        assert part in copies["client"]
+    assert "Person" not in copies["client"] and "Without assessor Person 0" in copies["panel"]

@@ -57,7 +57,7 @@ def about_sets(study: Profile, most: int, *, alpha: float = 0.05) -> list[Paragr
 
 
 def _not_told_apart(study: Profile, sets: list[list[str]], apart: pd.Series) -> list[Paragraph]:
-    means, named = profile.mean_table(study), []
+    means, named = profile.mean_table(study), list[str]()
     for members in (members for members in sets if len(members) > 1):
         spread = means.loc[members].max() - means.loc[members].min()
         widest = printed(study, spread.idxmax(), spread.max())
@@ -66,7 +66,7 @@ def _not_told_apart(study: Profile, sets: list[list[str]], apart: pd.Series) -> 
         named[MOST_SETS:] = [count(len(named) - MOST_SETS, "more set")]
     text = f"{'; '.join(named)}."
     if (~apart).sum() > sum(comb(len(members), 2) for members in sets):
-        text += " Nor were some other pairs: see the letters."
+        text += " The letters show further such pairs."
     return [("Not told apart:", f"{text} Small differences may still exist.")] if named else []
 
 
