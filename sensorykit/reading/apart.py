@@ -34,8 +34,7 @@ def require_on_scale(
         return
     row, k = np.argwhere(off)[0]
     codes = np.unique(values[off])
-    low, high = np.floor(np.nanmin(values)), np.ceil(np.nanmax(values))
-    answers = [Choice("these are true scores", {"scale": [min(low, high - 1), high]})]
+    answers = [Choice("these are true scores", {"scale": _usual_scale(values)})]
     # A code that is also a score elsewhere cannot be told from it.
     if len(codes) <= 5 and not np.isin(values[~off], codes).any():
         answers.insert(0, table.adding("that means no score", "missing", *map(as_text, codes)))
@@ -45,6 +44,13 @@ def require_on_scale(
         "Correct or empty any cell that is wrong.",
         *answers,
     )
+
+
+def _usual_scale(values: Array) -> list[float]:
+    """The shortest of the usual scales that holds these values."""
+    low, high = float(np.nanmin(values)), float(np.nanmax(values))
+    top = next((top for top in (5, 7, 9, 10, 15, 100) if top >= high), np.ceil(high))
+    return [1 if low == 1 and top < 10 else min(np.floor(low), 0), top]
 
 
 def _beyond_a_gap(values: Array) -> Mask:

@@ -17,16 +17,19 @@ from . import (
     choices,
     columns,
     counts,
+    differences,
+    excluded,
     keys,
+    kinds,
     labels,
-    names,
+    long,
     occasions,
     rows,
     scores,
     sheets,
     spread,
 )
-from .cells import Codes, Column
+from .cells import Codes, Column, Mask
 from .grouping import first_rows, groups, occurrence
 from .table import Table
 
@@ -39,105 +42,89 @@ class Servings:
     attributes: list[str]
     values: Array
 
-    def only(self, kept: np.ndarray) -> "Servings":
+    def only(self, kept: Mask | Codes) -> "Servings":
         return replace(self, rows=self.rows[kept], values=self.values[kept])
 
 
 def study(table: Table) -> Study:
     """Give every column its role, read the answers, and validate them."""
-    attribute = _find_design(table)
+    _find_design(table)
     session = occasions.sessions(table)
-    key = _keys(table, attribute)
-    by_attribute = [attribute.codes] if attribute else []
+    key = {role: table.labels(role) for role in ("assessor", "product")}
+    key["replicate"] = occasions.replicates(table)
     sitting = groups(key["assessor"].codes, (session or key["replicate"]).codes)
-    positions = occasions.positions(table, groups(sitting, *by_attribute), session)
+    positions = occasions.positions(table, groups(sitting, table.group("attribute names")), session)
     design = {role: column.codes for role, column in key.items()} | {"sitting": sitting}
-    design |= {} if positions is None else {"serving position": positions}
+    if positions is not None:
+        design["serving position"] = positions
 
-    found = columns.answers(table, design, key["product"])
+    found = columns.answers(table, design)
     limits.require_scores(len(table) * len(found))
+    found = scores.without_codes(table, excluded.blanked(table, found))
     rows.require_full_length(table, found)
-    found = scores.without_codes(table, found)
-    counted = bool(table.having("trials"))
-    kind = choices.kind_of(table, found, key["product"], counted=counted)
-    control = choices.control(table, found, key["product"]) if kind == "paired" else None
-
+    kind = kinds.kind_of(table, found)
     serving = groups(*(column.codes for column in key.values()))
+    counted = bool(table.having("trials"))
     if counted:
         attributes, tallies = counts.read(table, found, kind)
-        servings = _one_row_per_trial([_wide(serving, attribute, attributes, t) for t in tallies])
+        servings = _one_row_per_trial([_wide(table, serving, attributes, t) for t in tallies])
     else:
-        values = choices.read(table, found, key["product"], kind)
-        servings = _wide(serving, attribute, [column.name for column in found], values)
+        values = choices.read(table, found, kind)
+        servings = _wide(table, serving, [column.name for column in found], values)
+    if not np.isfinite(servings.values).any():
+        raise DataError("There are no answers: every score is missing.")
     if kind == "profile":
-        servings = _scores_only(table, servings, key, serving, attribute)
+        servings = _scores_only(table, servings, key, serving)
     servings = _with_answers(table, servings, key)
 
-    frame = pd.DataFrame({r: c.texts[c.codes[servings.rows]] for r, c in key.items()}, dtype=object)
+    labelled = {**key, "session": session} if session else key
+    frame = pd.DataFrame({role: c.at(servings.rows) for role, c in labelled.items()}, dtype=object)
     if counted:
-        frame["replicate"] = (frame.groupby(list(KEYS[:2])).cumcount() + 1).astype(str)
-    if session:
-        frame["session"] = session.texts[session.codes[servings.rows]]
+        frame["replicate"] = (frame.groupby(["assessor", "product"]).cumcount() + 1).astype(str)
     if positions is not None:
         frame["order"] = positions[servings.rows]
-    return _built(table, kind, frame, servings, control)
+    frame, values = excluded.with_stand_ins(table, frame, servings.values)
+    return _built(table, kind, frame, values, servings.attributes)
 
 
-def _find_design(table: Table) -> Column | None:
-    """Give the design's columns their roles. Returns the long layout's column of attributes."""
+def _find_design(table: Table) -> None:
+    """Give the columns of the design their roles, and leave only the rows of servings."""
     if not len(table):
         raise DataError("There are column names, and no rows under them. Export the data again.")
     keys.assign_stated(table)
+    differences.assign_protocol(table)
     keys.find(table)
     _require_few_enough(table)
-    if table.having("assessor", "product"):
-        rows.tidy(table)
+    rows.tidy(table)
     if table.options.columns_are:
         spread.gather(table)
-    choices.mark_against_odd(table)
-    attribute = columns.attribute_names(table)
+    differences.mark_against_odd(table)
+    long.assign(table)
     counts.assign(table)
+    differences.assign_answer(table)
     occasions.assign(table)
-    roles = ("assessor", "product", "replicate", "attribute names")
-    for role in roles:
-        for column in table.having(role):
-            others = [c.codes for c in table.having(*roles, "session") if c is not column]
-            ask = role in roles[:2] and not getattr(table.options, role) and not table.spread
-            labels.respell(
-                table, role.split()[0], column, groups(0 * column.codes, *others), ask=ask
-            )
-    return attribute and table[attribute.name]
+    labels.respell(table)
+    labels.name_products(table)
+    excluded.drop_repeats(table)
 
 
 def _require_few_enough(table: Table) -> None:
     """Refuse early what is far past a limit. Near it, a label may yet prove to be a summary."""
-    found = (table.having(role) for role in ("assessor", "product"))
-    assessors, products = (labels.joined(own).levels if own else 1 for own in found)
+    assessors, products = (table.labels(role).levels for role in ("assessor", "product"))
     if products > 2 * limits.PRODUCTS:
         limits.require_products(products)
     if assessors * products > 2 * limits.DENSE_CELLS:
         limits.require_combinations(assessors * products)
 
 
-def _keys(table: Table, attribute: Column | None) -> dict[str, Column]:
-    """Each row's assessor, product and replicate."""
-    assessor = labels.joined(table.having("assessor"))
-    if table.having("product"):
-        product = labels.named_products(table, labels.joined(table.having("product")))
-    else:
-        product = Column.of("product", ["Test"], np.zeros(len(table), dtype=np.intp))
-    cell = groups(*(column.codes for column in (assessor, product, attribute) if column))
-    replicate = occasions.replicates(table, assessor, product, cell)
-    return dict(zip(KEYS, (assessor, product, replicate), strict=True))
-
-
-def _wide(serving: Codes, attribute: Column | None, headers: list[str], values: Array) -> Servings:
+def _wide(table: Table, serving: Codes, headers: list[str], values: Array) -> Servings:
     """One column per attribute."""
     first = first_rows(serving)
-    if attribute is None:
+    if not table.having("attribute names"):
         return Servings(first, headers, values)
     if values.shape[1] > 1:
         raise DataError("With a column of attributes, head the counts Chosen and Trials.")
+    attribute = table.labels("attribute names")
     limits.require_scores(len(first) * attribute.levels)
     wide = np.full((len(first), attribute.levels), np.nan)
     wide[serving, attribute.codes] = values[:, 0]
@@ -146,7 +133,7 @@ def _wide(serving: Codes, attribute: Column | None, headers: list[str], values: 
 
 def _one_row_per_trial(tallies: Sequence[Servings]) -> Servings:
     chosen, ties, trials = (tally.values for tally in tallies)
-    most = np.nan_to_num(trials).max(axis=1)
+    most = np.nan_to_num(trials).max(axis=1, initial=1)
     limits.require_scores(most.sum() * trials.shape[1])
     source: Codes = np.repeat(np.arange(len(most)), most.astype(np.intp))
     trial = occurrence(source)[:, None]
@@ -155,13 +142,12 @@ def _one_row_per_trial(tallies: Sequence[Servings]) -> Servings:
 
 
 def _scores_only(
-    table: Table, servings: Servings, key: dict[str, Column], serving: Codes, long: Column | None
+    table: Table, servings: Servings, key: dict[str, Column], serving: Codes
 ) -> Servings:
-    """Leave out summaries that pass for an assessor or a replicate, and ask about codes."""
+    """Leave out summaries that pass for servings, and ask about codes that pass for scores."""
     for role in KEYS:
-        own, *others = (
-            key[r].codes[servings.rows] for r in (role, *(k for k in KEYS if k != role))
-        )
+        own = key[role].codes[servings.rows]
+        others = [key[other].codes[servings.rows] for other in KEYS if other != role]
         summary = apart.summaries(servings.values, own, others)[own]
         if summary.any():
             places = table.places(servings.rows[summary])
@@ -170,68 +156,62 @@ def _scores_only(
 
     def place(row: int, attribute: int) -> str:
         found = serving == serving[servings.rows[row]]
-        found &= long.codes == attribute if long else True
+        for column in table.having("attribute names"):
+            found &= column.codes == attribute
         return table.places([int(found.argmax())], private=True)
 
-    if np.isfinite(servings.values).any():
-        product = key["product"].codes[servings.rows]
-        apart.require_on_scale(table, servings.values, servings.attributes, product, place)
+    product = key["product"].codes[servings.rows]
+    apart.require_on_scale(table, servings.values, servings.attributes, product, place)
     return servings
 
 
 def _with_answers(table: Table, servings: Servings, key: dict[str, Column]) -> Servings:
     """Without any assessor or product that has no answer at all."""
-    for role in ("assessor", "product") if np.isfinite(servings.values).any() else ():
+    answered, kept = np.isfinite(servings.values).any(axis=1), np.ones(len(servings.rows), bool)
+    for role in ("assessor", "product"):
         codes = key[role].codes[servings.rows]
-        empty = np.bincount(codes, np.isfinite(servings.values).any(axis=1))[codes] == 0
-        if empty.any():
-            absent = list(key[role].texts[np.unique(codes[empty])])
+        empty = np.bincount(codes, answered)[codes] == 0
+        kept &= ~empty
+        absent = [t for t in key[role].texts[np.unique(codes[empty])] if t not in table.gone[role]]
+        if absent:
             shown = people(absent) if role == "assessor" else [listing(absent, most=8)]
             plural = "s" if len(absent) > 1 else ""
             table.note(f"Left out, with no answers at all: {role}{plural} ", *shown, ".")
-            servings = servings.only(~empty)
-    return servings
+    return servings if kept.all() else servings.only(kept)
 
 
 def _built(
-    table: Table, kind: str, frame: pd.DataFrame, servings: Servings, control: str | None
+    table: Table, kind: str, frame: pd.DataFrame, values: Array, attributes: list[str]
 ) -> Study:
-    options, attributes, product = table.options, servings.attributes, table.having("product")
+    options, product = table.options, table.having("product")
     if kind in PROTOCOLS:
-        plain = names.RIGHT | names.CHOSEN | names.PICKED | {"result", "score", "outcome"}
-        lone = attributes[0] if len(attributes) == 1 else ""
-        if names.protocol(lone) or plain & set(names.words_in(lone)):
-            attributes = ["Difference"]
+        attributes = differences.attribute_names(attributes)
         if not product:
             frame["product"] = "Test product"
+    factors = _factors(table, natural_order(frame["product"].unique())) if product[1:] else {}
     if len(product) == 1 and product[0].name in table.orders:
-        order = [*table.orders[product[0].name], *frame["product"]]
-        frame["product"] = pd.Categorical(
-            frame["product"], list(dict.fromkeys(order)), ordered=True
-        )
+        order = dict.fromkeys([*table.orders[product[0].name], *frame["product"].unique()])
+        frame["product"] = pd.Categorical(frame["product"], list(order), ordered=True)
     columns.remark(table)
     sheets.remark(table)
     fields: dict[str, Any] = {
         "kind": kind,
         "notes": [SIMULATED, *table.notes] if options.simulated else table.notes,
         "columns": tuple((_shown(table, c), table.roles[c.name]) for c in table.columns),
-        "control": control,
-        "factors": _factors(table, frame, servings.rows) if options.product else {},
+        "control": choices.control(table) if kind == "paired" else None,
+        "factors": factors,
         "batches": bool(options.batches),
         "scale": options.scale,
     }
     made = Discrimination if kind in PROTOCOLS else Paired if kind == "paired" else Profile
-    return made.from_rows(frame, servings.values, attributes, **fields)
+    return made.from_rows(frame, values, attributes, **fields)
 
 
-def _factors(table: Table, frame: pd.DataFrame, source: Codes) -> dict[str, tuple[str, ...]]:
+def _factors(table: Table, products: Sequence[str]) -> dict[str, tuple[str, ...]]:
     """Each product column's level for each product, if the columns cross."""
-    parts = table.having("product")
-    if len(parts) < 2:
-        return {}
-    row = dict(zip(frame["product"], source, strict=True))
-    products = natural_order(row)
-    found = crossed({column.name: [column[row[p]] for p in products] for column in parts})
+    joined = table.labels("product")
+    row = dict(zip(joined.texts, first_rows(joined.codes), strict=True))
+    found = crossed({c.name: [c[row[p]] for p in products] for c in table.having("product")})
     if not found:
         table.note("The product columns do not make two or three crossed factors.")
     return found

@@ -13,7 +13,7 @@ from ..description import Data, Description, Question, stored, updated
 from ..errors import DataError
 from ..study import Study, display
 from ..study.described import described
-from . import assemble, columns, files, header, sheets
+from . import assemble, columns, excluded, files, header, sheets
 from .cells import quote
 from .files import Grid
 from .table import Table, from_frame
@@ -144,16 +144,15 @@ class Reader:
             raise DataError(f"{self._place()}{error}") from None
 
     def _load(self, options: Data) -> Table:
-        if isinstance(self.source, pd.DataFrame):
-            return from_frame(self.source, options)
         assert not isinstance(self.source, Study)
-        if options.encoding not in self._grids:
-            self._content = self._content or files.content(self.source)
-            self._grids[options.encoding] = files.load(self._content, options.encoding)
-        grids = self._grids[options.encoding]
-        chosen = sheets.choose(grids, options)
-        table = sheets.stack(chosen, options)
-        table.sheets = [str(grid.sheet) for grid in grids], len(chosen)
+        if isinstance(self.source, pd.DataFrame):
+            table = from_frame(self.source, options)
+        else:
+            if options.encoding not in self._grids:
+                self._content = self._content or files.content(self.source)
+                self._grids[options.encoding] = files.load(self._content, options.encoding)
+            table = sheets.read(self._grids[options.encoding], options)
+        table.gone = excluded.labels(self.description)
         return table
 
     def _is_small(self) -> bool:

@@ -27,7 +27,11 @@ _DATE = re.compile(
     r"|d[eéi][cz])[a-z]{0,6}\b).*",
     re.IGNORECASE,
 )
-_NUMBER_IN_WORDS = re.compile(r"([-+−]?\d+)(?: ?[-–=:]|[.)]) ?[^\W\d]\D*|\D+ \(([-+−]?\d+)\)")
+# "6 - Like", "6. Like", "6 (like)", "6 Like" and "Like (6)"; but not "6 cm".
+_NUMBER_IN_WORDS = re.compile(
+    r"(?P<first>[-+−]?\d+)(?: ?[-–=:(] ?|[.)] ?| (?=[A-ZÀ-Þ]\D{3}))(?P<words>[^\W\d]\D*)"
+    r"|\D+ \((?P<last>[-+−]?\d+)\)"
+)
 
 
 def as_text(cell: object) -> str:
@@ -63,9 +67,10 @@ def as_number(text: str) -> float:
         number = float(text.replace(",", ".").replace("−", "-").replace("．", "."))
     except ValueError:
         found = _NUMBER_IN_WORDS.fullmatch(text)
-        if found and (" " in text or not is_date(text)):
-            return as_number(found[1] or found[2])
-        return math.nan
+        # "4. Mai" is what a spreadsheet made of 4.5, and "4. Marked" is a 4.
+        if not found or (is_date(text) and (" " not in text or len(found["words"] or "") < 6)):
+            return math.nan
+        return as_number(found["first"] or found["last"])
     # Python also reads 1_0, inf and nan, which are no scores.
     return number if math.isfinite(number) and "_" not in text else math.nan
 
@@ -128,9 +133,8 @@ class Column:
         new, used = pd.factorize(codes)
         return replace(self, texts=self.texts[used], codes=new.astype(np.int32))
 
-    def spelt(self, spelling: Callable[[str], str]) -> "Column":
-        """The column with every text respelt."""
-        return self.with_texts(map(spelling, self.texts), self.codes)
+    def at(self, rows: Codes) -> NDArray[np.object_]:
+        return self.texts[self.codes[rows]]
 
     def __getitem__(self, row: int | np.integer) -> str:
         return str(self.texts[self.codes[row]])
@@ -138,6 +142,15 @@ class Column:
     def where(self, test: Callable[[str], object]) -> Mask:
         """The rows whose text passes `test`."""
         return np.fromiter(map(bool, map(test, self.texts)), bool, self.levels)[self.codes]
+
+    def holding(self, label: str) -> Mask:
+        """The rows with this text, in any case."""
+        return self.where(lambda text: text.casefold() == label.casefold())
+
+    def equals(self, other: "Column") -> Mask:
+        """The rows in which both columns have the same text, in any case."""
+        folded = pd.factorize(np.array([t.casefold() for t in (*self.texts, *other.texts)], object))
+        return np.asarray(folded[0][self.codes] == folded[0][self.levels + other.codes])
 
     @property
     def levels(self) -> int:
@@ -151,6 +164,10 @@ class Column:
     def distinct_numbers(self) -> NDArray[np.float64]:
         """The number that each distinct text spells, or NaN."""
         return np.fromiter(map(as_number, self.texts), float, self.levels)
+
+    @property
+    def distinct_values(self) -> set[float]:
+        return set(self.distinct_numbers[~np.isnan(self.distinct_numbers)].tolist())
 
     @property
     def numbers(self) -> NDArray[np.float64]:
@@ -180,5 +197,4 @@ class Column:
     @cached_property
     def whole(self) -> bool:
         """Whether there are answers, and all are whole numbers."""
-        numbers = self.numbers[self.answered]
-        return bool(len(numbers) and (numbers % 1 == 0).all())
+        return self.share((self.distinct_numbers % 1 == 0)[self.codes]) == 1

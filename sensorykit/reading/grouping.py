@@ -1,5 +1,7 @@
 """How columns group the rows: whether one settles another, or crosses it by design."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import pandas as pd
 from scipy.special import gammaln
@@ -12,10 +14,21 @@ EVIDENCE = 10
 
 def groups(*keys: Codes) -> Codes:
     """Number the distinct combinations of `keys`, in order of appearance."""
-    combined = np.zeros(len(keys[0]), dtype=np.int64)
-    for key in keys:
-        combined = pd.factorize(combined * (int(key.max(initial=0)) + 1) + key)[0]
+    combined = pd.factorize(keys[0])[0]
+    for key in keys[1:]:
+        if highest := int(key.max(initial=0)):
+            combined = pd.factorize(combined * (highest + 1) + key)[0]
     return combined
+
+
+def joined(columns: Sequence[Column]) -> Column:
+    """One label from several columns."""
+    if len(columns) == 1:
+        return columns[0]
+    group = groups(*(column.codes for column in columns))
+    first = first_rows(group)
+    texts = map(" / ".join, zip(*(column.at(first) for column in columns), strict=True))
+    return Column.of(" / ".join(column.name for column in columns), texts, group)
 
 
 def distinct(*keys: Codes) -> int:
@@ -56,10 +69,6 @@ def follows(column: Column, key: Codes) -> bool:
     return bool((value[key] == column.codes).all())
 
 
-def one_to_one(column: Column, other: Column) -> bool:
-    return column.levels == other.levels and follows(column, other.codes)
-
-
 def settled(column: Column, key: Codes) -> bool:
     """Whether `key` settles the column's value, in enough rows to rule out chance."""
     if not follows(column, key):
@@ -76,6 +85,13 @@ def balanced(column: Column, group: Codes) -> bool:
     cell = groups(group, column.codes)
     even = np.bincount(cell)[cell] * column.levels == sizes[group]
     return bool((np.bincount(group, ~even) == 0).mean() >= 0.9)
+
+
+def same_in_each(column: Column, group: Codes) -> bool:
+    """Whether each of many groups holds the same values, in whatever order."""
+    if group.max() < 7 or column.levels > np.bincount(group).max():
+        return False
+    return all(np.ptp(np.bincount(group, column.numbers**power)) < 1e-6 for power in (1, 2))
 
 
 def counts_through(column: Column, sitting: Codes) -> bool:

@@ -9,7 +9,7 @@ from ..errors import DataError
 from ..words import listing
 from . import choices, counts, names, spread
 from .cells import Codes, Column, is_date, quote
-from .grouping import balanced, counts_through, depth, follows, groups, one_to_one, repeats
+from .grouping import balanced, counts_through, depth, distinct, follows, groups, repeats
 from .sheets import SHEET
 from .table import Table
 
@@ -93,7 +93,7 @@ def _choose(table: Table, role: str, found: list[Column], other: list[Column]) -
     occasions = occasions or table.having("session") or table.free("session")
     occasions = [column for column in occasions if column.levels < len(table)]
     known = [*other, *occasions, *table.having("attribute names"), *table.free("attribute names")]
-    sitting = groups(np.zeros(len(table), dtype=np.intp), *(column.codes for column in known))
+    sitting = groups(table.group(), *(column.codes for column in known))
     found = _distinct(sorted(found, key=lambda c: (c.blank.mean() > 0.1, _is_code(c, role))))
     if role == "product" and not found[0].numeric:
         # Several three-digit codes for every named product are its blinding codes.
@@ -159,7 +159,8 @@ def _distinct(found: Sequence[Column]) -> list[Column]:
 
 def _same_labels(one: Column, other: Column) -> bool:
     both = ~one.blank & ~other.blank
-    return not both.any() or one_to_one(*(c.with_codes(c.codes[both]) for c in (one, other)))
+    first, second = one.codes[both], other.codes[both]
+    return distinct(first) == distinct(second) == distinct(first, second)
 
 
 def _holds_labels(table: Table, column: Column) -> bool:
@@ -170,34 +171,63 @@ def _holds_labels(table: Table, column: Column) -> bool:
         return False
     if not column.numeric:
         return not column.where(is_date).any() and not choices.is_chosen_name(table, column)
+    return column.whole and len(table) >= 12 and _is_even(column)
+
+
+def _is_even(column: Column) -> bool:
     used = np.bincount(column.codes)
-    return column.whole and len(table) >= 12 and (used == np.median(used)).mean() >= 0.7
+    return bool((used == np.median(used)).mean() >= 0.7)
 
 
 def _by_elimination(table: Table, role: str) -> None:
     """With no header to go by: the one column of labels that crosses the other key."""
-    other = table.having(_OTHER[role])
     if table.options.sheet == "*" and SHEET in (column.name for column in table.free()):
         return table.assign(table[SHEET], role)
+    other, parts = table.group(_OTHER[role]), spread.parts(table.options)
     numbers = table.free("row number", "blinding code")
     labels = [c for c in table.free(None, "site") + numbers if _holds_labels(table, c)]
-    if role == "assessor" and not other and choices.need_no_product(table):
-        labels = labels or [column for column in numbers if column.levels == len(table)]
-    elif not other and not spread.parts(table.options):
+    one_key = not table.having(_OTHER[role])
+    if one_key and not parts and not choices.need_no_product(table) and not counts.found(table):
         raise _which_is_which(table, [c for c in labels if not c.numeric] + numbers)
-    for key in other:
-        labels = [c for c in labels if not follows(c, key.codes)]
-    sitting = groups(np.zeros(len(table), dtype=np.intp), *(key.codes for key in other))
-    labels = [c for c in labels if not c.numeric or c in numbers or balanced(c, sitting)]
+    labels = [c for c in labels if not follows(c, other)]
+    labels = [c for c in labels if not c.numeric or c in numbers or balanced(c, other)]
     labels = _distinct(sorted(labels, key=lambda c: (c not in numbers, c.numeric, c.position)))
     sure = [column for column in labels if not column.numeric or column in numbers]
+    row_holds_all = one_key and (not parts or "product" in parts)
+    if role == "assessor" and row_holds_all and _by_row(table, sure):
+        return
     if len(sure) == 1 and not _could_name_attributes(table, sure[0], role):
         table.assign(sure[0], role)
         table.note(f"The {role} was taken from {table.public(sure[0])}, the only column that fits.")
     elif (
-        labels or role == "assessor" or not (choices.need_no_product(table) or counts.found(table))
+        labels
+        or role == "assessor"
+        or (not choices.need_no_product(table) and not counts.found(table))
     ):
         raise _not_found(table, role, labels)
+
+
+def _by_row(table: Table, labels: Sequence[Column]) -> bool:
+    """Where a row can hold all of a person's answers, and no labels repeat, each is an assessor."""
+    if len(labels) == 1 and labels[0].levels > 2 and _is_even(labels[0]):
+        return False
+    if labels:
+        raise Question(
+            f"No header names the assessor. {_headers(table)}",
+            table.adding("each row is another assessor", "ignore", *(c.name for c in labels)),
+            *(Choice(f"the assessor is {quote(c.name)}", {"assessor": c.name}) for c in labels[:3]),
+        )
+    texts = [c for c in table.free(None) if not c.numeric and not is_date(c[0])]
+    found = [c for c in texts + table.free("row number") if c.levels == len(table)]
+    if found:
+        table.assign(found[0], "assessor")
+    elif counts.found(table) or table.free("replicate", "session", "attribute names"):
+        return False
+    else:
+        rows = Column.of("rows", map(str, table.rows), np.arange(len(table)))
+        table.add(rows, "assessor")
+    table.note("No header names the assessor, so each row was taken as another person's.")
+    return True
 
 
 def _could_name_attributes(table: Table, column: Column, role: str) -> bool:
@@ -236,11 +266,9 @@ def _not_found(table: Table, role: str, labels: Sequence[Column]) -> DataError:
     if empty := [column for column in table.free(role) if column.blank.all()]:
         return DataError(f"The column {quote(empty[0].name)} is empty. Give each row its {role}.")
     answers = [Choice(f"the {role} is {quote(c.name)}", {role: c.name}) for c in labels[:3]]
-    sitting = groups(*table.codes(_OTHER[role])) if table.having(_OTHER[role]) else None
-    if sitting is not None and 1 < len(labels) <= 3 and role == "product":
-        together = Choice("together they are the product", {role: [c.name for c in labels]})
-        if balanced(labels[1], groups(sitting, labels[0].codes)):
-            answers.insert(0, together)
+    factors = role == "product" and 1 < len(labels) <= 3
+    if factors and balanced(labels[1], groups(table.group("assessor"), labels[0].codes)):
+        answers.insert(0, Choice("together they are the product", {role: [c.name for c in labels]}))
     in_headers = spread.suggestions(table, role)
     descriptors = any(names.are_descriptors(column.texts) for column in labels)
     return Question(

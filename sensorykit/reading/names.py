@@ -54,20 +54,21 @@ _HEADERS = {
     "row number": "row rownames index id obs observation record line ligne zeile no nr unnamed",
     "day": "date datum fecha dato day jour dia giorno tag dag testdate sessiondate testday",
     "date or time": "datetime timestamp startdate enddate starttime endtime started finished "
-    "submitted "
-    "completiondate completiontime responsetime elapsed elapsedtime heure hora uhrzeit "
+    "submitted completiondate completiontime elapsed elapsedtime heure hora uhrzeit "
     "durationinseconds durationseconds duration duree dauer seconds lastmodifiedtime year",
     "time": "time timepoint temps tiempo tempo zeit zeitpunkt tijd tid week month",
     "comments": "comment commentaire comentario commento commenti kommentar kommentare remark "
     "remarque bemerkung bemerkungen opmerking opmerkingen observaciones observacoes freetext",
     "test details": "test study project panel booth cabin cabine station block bloc set sampleset "
-    "section batch lot sampletype status progress trialname completed",
+    "triad section batch lot sampletype status progress trialname completed",
     "site": "site location lab laboratory city country centre center standort",
     "assessor details": "gender sex sexe sexo geschlecht age alter edad agegroup locationlatitude "
     "locationlongitude",
     "summary": "mean average avg moyenne mittelwert promedio sum",
-    "control": "control reference ref temoin kontrolle referenz controlproduct controlsample",
-    "odd": "odd oddsample oddone oddoneout differentsample correctsample correctcode target key",
+    "control": "control reference ref temoin kontrolle referenz controlproduct controlsample "
+    "versus vs",
+    "odd": "odd oddsample oddone oddoneout differentsample correctsample correctcode "
+    "correctanswer target key",
 }
 _EDGE = f"(?:{'|'.join(_FILLER.split())}){{0,3}}"
 _EXACT = {word: meaning for meaning, words in _HEADERS.items() for word in words.split()}
@@ -89,12 +90,14 @@ def _words(text: str) -> frozenset[str]:
 
 
 YOUR = _words("your votre ton ihr dein su tu seu suo tuo uw je dit ditt")
-CHOSEN = _words("chosen nchosen timeschosen successes success correct ncorrect count yes choisi x")
 PICKED = _words("chosen choice selected picked answer response guess choisi reponse")
 TRIALS = _words("trials ntrials numberoftrials comparisons essais versuche")
-MAYBE_TRIALS = _words("n total ntotal outof")
+MAYBE_TRIALS = _words("n total ntotal outof tests ntests numberoftests triads attempts")
 TEST, CONTROL = _words("test"), _words("control ctrl reference ref")
-RIGHT = _words("right correct ncorrect correctanswers juste richtig correcto goed")
+RIGHT = _words(
+    "right correct ncorrect numbercorrect correctanswers hits juste richtig correcto goed"
+)
+CHOSEN = _words("chosen nchosen timeschosen successes success count yes choisi x") | RIGHT
 WRONG = _words("wrong incorrect incorrecto fout")
 YES = _words("yes y true t oui ja si sim vrai wahr verdadero x checked ticked") | TEST | RIGHT
 NO = _words("no n false f c non nein nee nej nei nao faux falsch falso unchecked") | CONTROL | WRONG
@@ -109,11 +112,11 @@ SUMMARY = _words(
 )
 # These are also people's names and initials, or brands.
 MAYBE_SUMMARY = _words("total totals sum summe gesamt min max sd std se n count all media overall")
-# Headers that are also descriptors, so that only the column's structure can tell.
-ALSO_DESCRIPTORS = _words(
+_ALSO_DESCRIPTORS = _words(
     "rank rang rango round run date dates time brand set block lab test line linen index carryover "
     "tag duration duree dauer formula age key target"
 )
+PANEL = _words("panel group")
 GOODS = _words("wine cheese beer bread coffee tea juice yoghurt yogurt cream lotion chocolate")
 _DESCRIPTORS = re.compile(
     r"\b(sweet|sour|bitter|salt|acid|umami|astring|aroma|odou?r|smell|flavou?r|taste\b|texture|"
@@ -121,7 +124,7 @@ _DESCRIPTORS = re.compile(
     r"sucre|amer\b|sale\b|gout|odeur|suss|sauer|salz|geruch|dulce|amargo|sabor|dolce|amaro|zoet)"
 )
 _PROTOCOLS = {
-    "triangle": "triang|dreieck",
+    "triangle": "triang|dreieck|driehoek",
     "tetrad": "tetrad",
     "duo-trio": "duotrio",
     "2-afc": "(2|two)afc",
@@ -153,8 +156,10 @@ def meaning(header: str) -> str | None:
     if re.fullmatch(r"#|Unnamed: \d+|\.\.\.\d+|level_\d", header):
         return "row number"
     word = squash(header)
-    if re.search("comments?$|timestamp|time(spent|taken)|responsetime", word):
-        return "comments" if "comment" in word else "date or time"
+    if word.endswith(("comment", "comments")):
+        return "comments"
+    if re.search("timestamp|time(spent|taken)|responsetime", word):
+        return "date or time"
     if word in _EXACT:
         return _EXACT[word]
     return next((name for name, pattern in _PATTERNS.items() if pattern.fullmatch(word)), None)
@@ -167,6 +172,15 @@ def words_in(text: str) -> list[str]:
     ['anna', 'berg', 's', 'copy']
     """
     return [squash(word) for word in re.findall(r"[^\W\d_]+", _HUMP.sub(" ", text[:200]))]
+
+
+def has_word(header: str, words: frozenset[str]) -> bool:
+    return not words.isdisjoint([squash(header), *words_in(header)])
+
+
+def is_also_descriptor(header: str) -> bool:
+    """Whether only the column's structure can tell what this header means."""
+    return squash(header) in _ALSO_DESCRIPTORS
 
 
 def hints(header: str) -> set[str | None]:
@@ -191,12 +205,12 @@ def protocol(text: str) -> str | None:
 
 def is_bookkeeping(attribute: str) -> bool:
     """Whether a name in the long layout's column of attributes is surely no descriptor."""
-    kinds = {
+    kinds = (
         "comments",
         "day",
         "date or time",
         "serving order",
         "previous product",
         "blinding code",
-    }
-    return meaning(attribute) in kinds and squash(attribute) not in ALSO_DESCRIPTORS
+    )
+    return meaning(attribute) in kinds and not is_also_descriptor(attribute)

@@ -17,32 +17,30 @@ from .grouping import (
     first_rows,
     follows,
     groups,
+    joined,
     occurrence,
     repeats,
 )
-from .labels import joined
 from .sheets import SHEET
 from .table import Table
+
+_CELL = ("assessor", "product", "attribute names")
 
 
 def assign(table: Table) -> None:
     """Give the columns of replicates and of sessions their roles, by their headers."""
-    cell = groups(*table.codes("assessor", "product", "attribute names"))
-    found: dict[str, list[Column]] = {"replicate": [], "session": []}
-    for column in table.free():
-        meaning, hints = names.meaning(column.header), names.hints(column.header)
-        if meaning == "replicate or row number" and column.levels < len(table) / 2:
-            found["replicate"].append(column)
-        elif meaning == "replicate" and not column.blank.all():
-            found["replicate"].insert(0, column)
-        elif meaning is None and hints & {"replicate", "session"} and _counts_rows(column, cell):
-            found["replicate"].append(column)
-        elif meaning in ("session", "day") and _holds_sessions(table, column, cell):
-            found["session"].append(column)
-    found["session"].sort(key=lambda c: (names.meaning(c.header) == "day", repeats(cell, c.codes)))
-    for role, columns in found.items():
-        if columns and not table.having(role) and not getattr(table.options, role):
-            table.assign(columns[0], role)
+    cell = table.group(*_CELL)
+    found = [column for column in table.free("replicate") if not column.blank.all()][::-1]
+    found += [c for c in table.free("replicate or row number") if c.levels < len(table) / 2]
+    hinted = [c for c in table.free(None) if names.hints(c.header) & {"replicate", "session"}]
+    found += [column for column in hinted if _counts_rows(column, cell)]
+    if found and not table.having("replicate"):
+        table.assign(found[0], "replicate")
+    found = [c for c in table.free("session", "day") if _holds_sessions(table, c, cell)]
+    found.sort(key=lambda c: (names.meaning(c.header) == "day", repeats(cell, c.codes)))
+    if found and not table.options.session:
+        table.assign(found[0], "session")
+    for role in ("replicate", "session"):
         for column in table.having(role):
             rows.complete(table, column, role)
 
@@ -52,28 +50,21 @@ def _counts_rows(column: Column, cell: Codes) -> bool:
 
 
 def _holds_sessions(table: Table, column: Column, cell: Codes) -> bool:
-    """Round and Date are descriptors too, and a Day can be the age of a stored product."""
-    if column.levels == 1 or column.blank.all():
+    if column.levels == 1:
         return False
     is_day = names.meaning(column.header) == "day"
-    if not column.numeric:
-        return not is_day or (not column.blank.any() and _shared_by_servings(table, column))
-    if is_day and np.nanmin(column.distinct_numbers) < 1e4:
-        counted = np.array_equal(np.sort(column.distinct_numbers), 1 + np.arange(column.levels))
-        told_apart = repeats(cell) and not table.free("replicate") + table.having("replicate")
-        if not counted or told_apart:
-            return False
-    if is_day or names.squash(column.header) in names.ALSO_DESCRIPTORS:
-        who = groups(*table.codes("assessor"))
-        planned = balanced(column, who) or follows(column, cell) or follows(column, who)
-        planned = planned and (repeats(cell) > 0 or balanced(column, who) or follows(column, who))
-        return column.whole and (planned or column.numbers[0] > 1e4)
-    return True
-
-
-def _shared_by_servings(table: Table, column: Column) -> bool:
-    """Whether these are days, and not the times at which each row was saved."""
-    return column.levels <= distinct(*table.codes("assessor", "product")) / 3
+    if not column.numeric or min(column.distinct_values) > 1e4:
+        # Days are shared by many servings, and the times at which rows were saved are not.
+        shared = column.levels <= distinct(table.group("assessor", "product")) / 3
+        return not is_day or (shared and not column.blank.any())
+    # Days such as 0, 7 and 14 can be the age of a stored product.
+    uncounted = is_day and column.distinct_values != set(range(1, column.levels + 1))
+    if uncounted and (0 in column.distinct_values or repeats(cell, table.group("replicate"))):
+        return False
+    if names.is_also_descriptor(column.header):
+        assessor = table.group("assessor")
+        return column.whole and (balanced(column, assessor) or follows(column, assessor))
+    return column.whole or not is_day
 
 
 def sessions(table: Table) -> Column | None:
@@ -81,45 +72,42 @@ def sessions(table: Table) -> Column | None:
     return joined(columns) if columns else None
 
 
-def replicates(table: Table, assessor: Column, product: Column, cell: Codes) -> Column:
-    """What tells apart the rows of one `cell`: an assessor's, for one product and attribute."""
-    stated = table.having("replicate")
+def replicates(table: Table) -> Column:
+    """What tells apart an assessor's rows for one product and attribute."""
+    cell = table.group(*_CELL)
     occasions = table.having("session") + [c for c in table.free(None) if c.name == SHEET]
-    if stated:
-        replicate = joined(stated)
-        _require_returning(table, product, replicate)
-        if repeats(cell, replicate.codes):
-            replicate = _within_sessions(table, cell, replicate, occasions)
-    elif not repeats(cell):
-        replicate = _numbered(np.zeros(len(table), dtype=np.intp))
-    else:
+    if table.having("replicate"):
+        replicate = _stated(table, cell, occasions)
+    elif repeats(cell):
         replicate = _from_repeats(table, cell, occasions)
+    else:
+        return _numbered(np.zeros(len(table), dtype=np.intp))
     if any(map(table.mentions_someone, replicate.texts[:1000])):
         table.note("The replicates' labels name assessors, so they were replaced by numbers.")
-        serving = groups(assessor.codes, product.codes, replicate.codes)
-        first = first_rows(serving)
-        replicate = _numbered(occurrence(groups(assessor.codes, product.codes)[first])[serving])
+        pair = table.group("assessor", "product")
+        serving = groups(pair, replicate.codes)
+        return _numbered(occurrence(pair[first_rows(serving)])[serving])
     return replicate
 
 
-def _require_returning(table: Table, product: Column, replicate: Column) -> None:
-    """Labels that change with the replicate make one product look like several."""
+def _stated(table: Table, cell: Codes, occasions: list[Column]) -> Column:
+    """The column of replicates, with that of the sessions if it starts anew in each."""
+    replicate, product = table.labels("replicate"), table.labels("product")
     if replicate.levels > 1 and follows(replicate, product.codes) and not table.options.product:
         raise Question(
             f"No label in {quote(product.name)} comes again in another {quote(replicate.name)}. "
             "If these are blinding codes, or hold the replicate, add a column of the products.",
-            Choice("each is a product", {"product": [c.name for c in table.having("product")]}),
+            Choice("each is a product", {"product": table.names("product")}),
         )
-
-
-def _within_sessions(table: Table, cell: Codes, stated: Column, occasions: list[Column]) -> Column:
+    serving = groups(cell, replicate.codes)
+    if not repeats(serving):
+        return replicate
     for session in occasions:
-        if not repeats(cell, stated.codes, session.codes):
+        if not repeats(serving, session.codes):
             table.assign(session, "replicate")
-            both = f"{table.public(session)} and {table.public(stated)}"
+            both = f"{table.public(session)} and {table.public(replicate)}"
             table.note(f"Replicates are told apart by {both}.")
-            return joined([session, stated])
-    serving = groups(cell, stated.codes)
+            return joined([session, replicate])
     _require_no_factor(table, serving)
     raise _repeated(table, serving)
 
@@ -138,7 +126,7 @@ def _from_repeats(table: Table, cell: Codes, occasions: list[Column]) -> Column:
         _require_no_factor(table, serving)
         again = occurrence(serving) > 0
         # A plan repeats a product for most assessors, or most products for an assessor.
-        keys = table.codes("assessor", "product")
+        keys = [column.codes for column in table.having("assessor", "product")]
         planned = any((np.bincount(key, again) >= np.bincount(key) / 4).any() for key in keys)
         if not planned and not choices.need_no_product(table):
             raise _repeated(table, serving)
@@ -152,59 +140,56 @@ def _numbered(position: Codes) -> Column:
 
 def _require_no_factor(table: Table, serving: Codes) -> None:
     """Rows that differ by design, in a column such as Temperature, are not replicates."""
-    suspects = table.free(None, "time", "day", "site", "test details", "assessor details")
-    suspects += table.free(*names.PRODUCT)
+    headers = (None, "time", "day", "site", "test details", "assessor details", *names.PRODUCT)
     factors, rest = [], serving
-    for column in sorted(suspects, key=lambda column: (column.numeric, column.position)):
-        if repeats(rest) and column.name != SHEET and _crosses(table, column, rest):
+    for column in sorted(table.free(*headers), key=lambda column: column.numeric):
+        if column.name != SHEET and _crosses(table, column, rest):
             factors.append(column.name)
             rest = groups(rest, column.codes)
+            if not repeats(rest):
+                break
     if not factors:
         return
-    first = table[factors[0]]
-    hints = {names.meaning(first.header), *names.hints(first.header)}
-    product, assessor = ([c.name for c in table.having(role)] for role in ("product", "assessor"))
-    answers = {
-        "product": Choice("that is part of the product", {"product": [*product, *factors]}),
-        "assessor": Choice("its assessors are other people", {"assessor": [first.name, *assessor]}),
-    }
+    first, product = table[factors[0]], [*table.names("product"), *factors]
+    answers = [Choice("that is part of the product", {"product": product})]
+
+    def offer(meaning: str, settings: dict[str, object], likeliest: bool) -> None:
+        answers.insert(0 if likeliest else len(answers), Choice(meaning, settings))
+
+    is_site = "site" in names.hints(first.header) or names.has_word(first.header, names.PANEL)
     if not table.having("replicate"):
-        counted = {"session" if "day" in hints else "replicate": first.name}
-        answers["replicate"] = Choice("it counts the replicates", counted)
+        is_trial = names.meaning(first.header) == "test details"
+        offer("it counts the replicates", {"replicate": first.name}, is_trial)
+    assessor = [first.name, *table.names("assessor")]
+    offer("its assessors are other people", {"assessor": assessor}, is_site)
     if not table.having("attribute names") and sum(c.numeric for c in table.free()) <= 2:
-        answers["attribute"] = Choice("it names the attributes", {"attribute_column": first.name})
-    likeliest = "product"
-    if "site" in hints or {"panel", "group"} & set(names.words_in(first.header)):
-        likeliest = "assessor"
-    elif names.are_descriptors(first.texts) and "attribute" in answers:
-        likeliest = "attribute"
-    elif "day" in hints and "0" not in first.texts and "replicate" in answers:
-        likeliest = "replicate"
+        are_attributes = names.are_descriptors(first.texts)
+        offer("it names the attributes", {"attribute_column": first.name}, are_attributes)
     raise Question(
         f"An assessor has several rows for one product ({_first_repeat(table, serving)}), which "
         f"differ in {listing(map(quote, factors))}.",
-        answers.pop(likeliest),
-        *answers.values(),
+        *answers,
     )
 
 
 def _crosses(table: Table, column: Column, serving: Codes) -> bool:
     """Whether the column tells the rows of each serving apart, as a plan and not chance would."""
-    extra, meaning = repeats(serving), names.meaning(column.header)
     if column.levels > len(serving) / 2 or column.blank.mean() > 0.1:
         return False
+    meaning = names.meaning(column.header)
     if meaning in names.PRODUCT and (table.options.product or column.three_digits):
         return meaning == "maybe product" and balanced(column, serving)
-    if not column.numeric and (
+    headed = meaning is not None and not names.is_also_descriptor(column.header)
+    if choices.could_be_answers(column) and not headed:
+        # Scores can separate a few rows by chance, so they must do it in many.
+        if column.levels > np.bincount(serving).max() or repeats(serving) < 12:
+            return False
+    elif not column.numeric and (
         column.where(is_date).any() or choices.is_chosen_name(table, column)
     ):
         return False
-    headed = meaning is not None and names.squash(column.header) not in names.ALSO_DESCRIPTORS
-    labels = headed or not (column.numeric or choices.holds_words(column))
-    # Scores can separate a few rows by chance, so numbers must do it in many.
-    if extra < (2 if labels else 12) or (not labels and column.levels > depth(serving)):
-        return False
-    return repeats(serving, column.codes) <= 0.05 * extra or balanced(column, serving)
+    extra, left = repeats(serving), repeats(serving, column.codes)
+    return extra >= 2 and (left <= 0.05 * extra or balanced(column, serving))
 
 
 def _first_repeat(table: Table, serving: Codes) -> str:
@@ -226,24 +211,30 @@ def _repeated(table: Table, serving: Codes) -> Question:
 def positions(table: Table, sitting: Codes, session: Column | None) -> Codes | None:
     """Each row's place in its sitting, from 1, if a column of serving orders gives it."""
     for column in table.having("order") or table.free("serving order", "rank"):
-        places = column.spelt(lambda text: "".join(re.findall(r"^\D*(\d+)\D*$", text)))
-        usable = not places.blank.any() and repeats(sitting, places.codes) < repeats(sitting) / 2
+        places = column.with_texts(map(_digits, column.texts), column.codes)
         if table.options.order:
             table.refuse(column, places.blank, "is no place in the serving order, such as 1 or 2.")
-        elif not usable or (names.meaning(column.header) == "rank" and _is_score(places, sitting)):
+        elif not _is_order(table, places, sitting):
             continue
         table.assign(column, "order")
-        if places.levels > depth(*table.codes("assessor")):
-            return _ranked(places.numbers, sitting)
-        start = pd.Series(places.numbers).groupby(session.codes if session else 0 * sitting)
-        return np.asarray(places.numbers - start.transform("min") + 1, dtype=np.intp)
+        numbers = pd.Series(places.numbers).ffill().bfill()  # excluded rows may have none
+        if places.levels > depth(table.group("assessor")):
+            return np.asarray(numbers.groupby(sitting).rank(method="dense"), dtype=np.intp)
+        start = numbers.groupby(session.codes).transform("min") if session else numbers.min()
+        return np.asarray(numbers - start + 1, dtype=np.intp)
     return None
 
 
-def _is_score(places: Column, sitting: Codes) -> bool:
-    """Rank is a descriptor too, so it must count through the sittings to be their order."""
-    return not counts_through(places, sitting) and repeats(sitting, places.codes) > 0
+def _digits(text: str) -> str:
+    found = re.fullmatch(r"\D*(\d{1,15})\D*", text)
+    return found[1] if found else ""
 
 
-def _ranked(numbers: np.ndarray, sitting: Codes) -> Codes:
-    return np.asarray(pd.Series(numbers).groupby(sitting).rank(method="dense"), dtype=np.intp)
+def _is_order(table: Table, places: Column, sitting: Codes) -> bool:
+    if (places.blank & ~table.excluded_rows()).any():
+        return False
+    twice = repeats(sitting, places.codes)
+    # Rank is a descriptor too, so it must count through the sittings.
+    if names.meaning(places.header) == "rank" and twice:
+        return counts_through(places, sitting)
+    return twice < repeats(sitting) / 2

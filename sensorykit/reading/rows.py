@@ -13,6 +13,8 @@ from .table import Table
 
 def tidy(table: Table) -> None:
     """Leave out repeated headers, summaries and remarks; then every row must have its keys."""
+    if not table.having("assessor", "product"):
+        return
     table.leave_out(_repeated_headers(table), "the column names again")
     table.leave_out(_summaries(table), "a summary, such as a mean or a total")
     table.leave_out(_remarks(table), "no scores, and no assessor or no product")
@@ -31,11 +33,16 @@ def complete(table: Table, column: Column, role: str) -> Column:
             f"The column {table.public(column)} is filled in once for each block of rows, as "
             "with merged cells. Each label was carried down to the next."
         )
+    blank = column.blank
+    if blank.any() and role in ("replicate", "session"):
+        # One label for all the replicates may be their mean, which its scores will show.
+        assessor = table.group("assessor")
+        blank = blank & (np.bincount(assessor, ~blank) > 0)[assessor]
     problem = f"leaves the row without its {role}. Fill it in, or delete the row."
-    table.refuse(column, column.blank | column.where(is_formula_error), problem)
+    table.refuse(column, blank | column.where(is_formula_error), problem)
     # A product can be called NA, but then it is served about as often as the others.
     served = np.bincount(column.codes)
-    rare = (served < np.median(served) / 2)[column.codes]
+    rare = (served < np.median(served) / 2)[column.codes] & ~column.blank
     table.refuse(column, rare & ~column.answered, f"{problem} If it is a label, spell it out.")
     return column
 

@@ -46,8 +46,9 @@ def numbers(table: Table, columns: Sequence[Column]) -> Array:
             values[thousands, k] = np.round(1000 * values[thousands, k])
         wrong = column.answered & ~(np.abs(values[:, k]) < 1e100)
         if wrong.any():
-            text = column[wrong.argmax()]
-            choices = [table.adding("it means no score", "missing", text)]
+            text, choices = column[wrong.argmax()], []
+            if len(np.unique(column.codes[wrong])) <= 3:
+                choices.append(table.adding("it means no score", "missing", text))
             if column.share(wrong) > 0.3 and table.roles[column.name] == "attribute":
                 choices.append(table.adding("the column is no attribute", "ignore", column.name))
             table.refuse(column, wrong, _why_not(text), *choices)

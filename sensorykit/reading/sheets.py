@@ -19,7 +19,14 @@ SHEET = "Sheet"
 _ROWS = 10_000_000
 
 
-def choose(grids: Sequence[Grid], options: Data) -> list[Grid]:
+def read(grids: Sequence[Grid], options: Data) -> Table:
+    chosen = _choose(grids, options)
+    table = from_grid(chosen[0], options) if len(chosen) == 1 else _stack(chosen, options)
+    table.sheets = [str(grid.sheet) for grid in grids], len(chosen)
+    return table
+
+
+def _choose(grids: Sequence[Grid], options: Data) -> list[Grid]:
     """The sheets to read. The user must choose among several, unless they are replicates."""
     sheets = [str(grid.sheet) for grid in grids]
     if options.sheet not in {None, ALL}:
@@ -51,7 +58,8 @@ def likely(grids: Sequence[Grid], options: Data) -> list[Grid]:
             more = any(names.meaning(header) in {None, "scores"} for header in headers)
             keys = keys_named(headers, options)
             merits[grid] = (more and keys > 0, keys, len(headers) > 2, not grid.hidden)
-    return [grid for grid, merit in merits.items() if merit == max(merits.values())]
+    best = max(merits.values(), default=None)
+    return [grid for grid, merit in merits.items() if merit == best]
 
 
 def _position(wanted: str, sheets: Sequence[str]) -> int:
@@ -62,21 +70,16 @@ def _position(wanted: str, sheets: Sequence[str]) -> int:
         if not 1 <= int(wanted) <= len(sheets):
             raise DataError(f"There is no sheet {wanted}. They count from 1 to {len(sheets)}.")
         return int(wanted) - 1
-    require_choice(wanted, sheets, "sheet")
-    return sheets.index(wanted)
+    return sheets.index(require_choice(wanted, sheets, "sheet"))
 
 
-def stack(grids: Sequence[Grid], options: Data) -> Table:
+def _stack(grids: Sequence[Grid], options: Data) -> Table:
     """One table from sheets with the same columns, with each row's sheet as a further column."""
     tables = [from_grid(grid, options) for grid in grids]
     first = tables[0]
-    if len(tables) == 1:
-        return first
+    headers = {column.name.casefold() for column in first.columns}
     for table in tables:
-        odd = {c.name.casefold() for c in table.columns} ^ {
-            c.name.casefold() for c in first.columns
-        }
-        if odd:
+        if odd := headers ^ {column.name.casefold() for column in table.columns}:
             raise Question(
                 f"The sheets {quote(str(first.sheet))} and {quote(str(table.sheet))} differ in "
                 f"their columns: {listing(map(quote, sorted(odd)), most=4)}. Give them the same "
@@ -85,7 +88,7 @@ def stack(grids: Sequence[Grid], options: Data) -> Table:
             )
     columns = [Column.stacked([table[column.name] for table in tables]) for column in first.columns]
     origin = np.repeat(np.arange(len(tables)), [len(table) for table in tables])
-    if all(column.name.casefold() != SHEET.casefold() for column in columns):
+    if SHEET.casefold() not in headers:
         sheets = [str(grid.sheet) for grid in grids]
         columns.append(Column.of(SHEET, sheets, origin, columns[-1].position + 1))
     rows = origin * _ROWS + np.concatenate([table.rows for table in tables])

@@ -49,7 +49,7 @@ def _answers(table: Table) -> list[Column]:
     """The columns that could hold scores. Headers such as "Sample 1" count, and Age does not."""
     stated = {*table.options.attributes, *table.options.keep}
     found = table.free(None, *names.PRODUCT[:2]) + [c for c in table.columns if c.name in stated]
-    found = [c for c in found if c.numeric or choices.holds_words(c) or not c.answered.any()]
+    found = [c for c in found if choices.could_be_answers(c) or not c.answered.any()]
     return sorted((c for c in found if c.header), key=lambda column: column.position)
 
 
@@ -128,16 +128,14 @@ def gather(table: Table) -> None:
     limits.require_scores(len(table) * len(found))
     last = max(column.position for column in found)
     block, row = np.divmod(np.arange(len(table) * len(found)), len(table))
-    columns = [replace(c, codes=c.codes[row]) for c in table.columns if c not in found]
-    for part in held:
-        texts = [match[part] for c in found if (match := pattern.fullmatch(c.header))]
-        columns.append(Column.of(f"{part}s in the headers", texts, block, last))
-        table.assign(columns[-1], _ROLES[part])
-    columns.append(replace(Column.stacked(found), name="Score", header="Score", position=last))
-    table.assign(columns[-1], "scores")
     table.spread = [column.name for column in found]
     _number_rows(table, row, block)
-    table.columns = columns
+    table.columns = [replace(c, codes=c.codes[row]) for c in table.columns if c not in found]
+    for part in held:
+        texts = [match[part] for c in found if (match := pattern.fullmatch(c.header))]
+        table.add(Column.of(f"{part}s in the headers", texts, block, last), _ROLES[part])
+    stacked = replace(Column.stacked(found), name="scores under the headers", header="Score")
+    table.add(replace(stacked, position=last), "scores")
     table.options = replace(table.options, keep=())
 
 

@@ -1,6 +1,6 @@
 """A table being read: its columns, where each row came from, and what is known so far."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
@@ -14,8 +14,10 @@ from ..study.notes import Note, Who
 from ..words import listing
 from . import names
 from .cells import Codes, Column, Mask, as_text, letter, quote
+from .grouping import groups, joined
 
 SET_ASIDE = "set aside: "
+DESIGN = ("assessor", "product", "replicate", "session", "attribute names")
 
 
 @dataclass(eq=False)
@@ -36,8 +38,10 @@ class Table:
         By column name, the order of an ordered Categorical.
     sheets
         The names of all the workbook's sheets, and how many of them were read.
-    spread
-        The headers of the columns that were put under one another.
+    spread, made
+        The names of the columns that were put under one another, and of those that were added.
+    gone
+        The labels that the description excludes, by "assessor", "product" and "attribute".
     """
 
     columns: list[Column]
@@ -53,6 +57,8 @@ class Table:
     orders: dict[str, list[str]] = field(default_factory=dict)
     sheets: tuple[Sequence[str], int] = ((), 0)
     spread: list[str] = field(default_factory=list)
+    made: list[str] = field(default_factory=list)
+    gone: dict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
     _people: dict[str, set[str]] = field(default_factory=dict)
 
     def __len__(self) -> int:
@@ -60,27 +66,51 @@ class Table:
 
     def __getitem__(self, name: str) -> Column:
         """A column by its name, in any case."""
-        for same in (str, str.casefold):
-            found = [column for column in self.columns if same(column.name) == same(name)]
-            if len(found) == 1:
-                return found[0]
-        require_choice(name, [column.name for column in self.columns], "column")
-        raise AssertionError(name)
+        found = [column for column in self.columns if column.name.casefold() == name.casefold()]
+        if len(found) == 1:
+            return found[0]
+        by_name = {column.name: column for column in self.columns}
+        return by_name[require_choice(name, by_name, "column")]
+
+    def names(self, *roles: str) -> list[str]:
+        """The names of the columns with these roles, in the order they were given them."""
+        return [name for role in roles for name, given in self.roles.items() if given == role]
 
     def having(self, *roles: str) -> list[Column]:
-        """The columns with these roles, in the order they were given them."""
         by_name = {column.name: column for column in self.columns}
-        return [by_name[n] for role in roles for n, given in self.roles.items() if given == role]
+        return [by_name[name] for name in self.names(*roles)]
 
-    def codes(self, *roles: str) -> list[Codes]:
-        return [column.codes for column in self.having(*roles)]
+    def labels(self, role: str) -> Column:
+        """Each row's label for a role. With no column for it, all rows are of one test product."""
+        if found := self.having(role):
+            return joined(found)
+        return Column(role, role, -1, np.array(["Test"], object), np.zeros(len(self), np.int8))
+
+    def group(self, *roles: str) -> Codes:
+        """A number for each combination of the labels with these roles."""
+        found = [column.codes for column in self.having(*roles)]
+        return groups(*found) if found else np.zeros(len(self), dtype=np.intp)
 
     def free(self, *meanings: str | None) -> list[Column]:
         """The columns with no role, found or stated; with `meanings`, those so headed."""
-        stated = {name.casefold() for name in self.options.attributes + self.options.keep}
+        stated = (*self.options.attributes, *self.options.keep, *self.gone["attribute"])
+        taken = {name.casefold() for name in stated}
         free = [c for c in self.columns if c.name not in self.roles]
-        free = [column for column in free if column.name.casefold() not in stated]
+        free = [column for column in free if column.name.casefold() not in taken]
         return [c for c in free if not meanings or names.meaning(c.header) in meanings]
+
+    def excluded_rows(self) -> Mask:
+        rows = np.zeros(len(self), dtype=bool)
+        for role in ("assessor", "product", "attribute names"):
+            if (gone := self.gone[role.removesuffix(" names")]) and self.having(role):
+                rows |= self.labels(role).where(gone.__contains__)
+        return rows
+
+    def add(self, column: Column, role: str) -> None:
+        """Add a column that the source does not have."""
+        self.columns = [*self.columns, column]
+        self.made.append(column.name)
+        self.assign(column, role)
 
     def assign(self, column: Column, role: str) -> None:
         self.roles[column.name] = role
@@ -92,12 +122,15 @@ class Table:
         """Replace the column of the same name."""
         self.columns = [column if c.name == column.name else c for c in self.columns]
 
+    def keep(self, rows: Mask) -> None:
+        self.columns = [column.with_codes(column.codes[rows]) for column in self.columns]
+        self.rows, self.lengths = self.rows[rows], self.lengths[rows]
+
     def leave_out(self, rows: Mask, why: str) -> None:
         """Drop rows, and say so."""
-        if rows.any():
+        if rows.any() and (rows := rows & ~self.excluded_rows()).any():
             self.note(f"Left out {self.places(np.flatnonzero(rows))}: {why}.")
-            self.columns = [column.with_codes(column.codes[~rows]) for column in self.columns]
-            self.rows, self.lengths = self.rows[~rows], self.lengths[~rows]
+            self.keep(~rows)
         if not len(self):
             raise DataError("There are no rows with an assessor, a product and scores.")
 
@@ -117,7 +150,7 @@ class Table:
 
     def refuse(self, column: Column, rows: Mask, problem: str, *choices: Choice) -> None:
         """Raise for the first of `rows`, if any, naming the row, the column and the value."""
-        if not rows.any():
+        if not rows.any() or not (rows := rows & ~self.excluded_rows()).any():
             return
         row, others = int(rows.argmax()), int(rows.sum()) - 1
         value = quote(column[row]) if column[row] else "the empty cell"

@@ -102,11 +102,12 @@ def test_repeated_rows_are_replicates_with_a_note(profile, same):
     assert "are replicates" in study.notes[0]
 
 
-def test_days_may_be_part_of_the_product(profile, refusal, answered):
+def test_days_that_count_from_one_are_sessions_and_others_may_be_ages(profile, refusal, answered):
     frame = profile.rename(columns={"Replicate": "Day"})
-    assert '["Product", "Day"]' in refusal(frame)
-    assert answered(frame).scores("Sweet").shape == (6, 4, 2)
-    assert answered(frame.replace({"Day": {"1": 0, "2": 14}})).scores("Sweet").shape == (6, 8, 1)
+    assert sk.read(frame).scores("Sweet").shape == (6, 4, 2)
+    stored = frame.replace({"Day": {"1": 0, "2": 14}})
+    assert '["Product", "Day"]' in refusal(stored)
+    assert answered(stored).scores("Sweet").shape == (6, 8, 1)
 
 
 def test_one_repeated_row_is_named(profile, save, refusal):
