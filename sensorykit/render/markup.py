@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from html import escape
 from pathlib import Path
 from typing import Any
+from uuid import uuid4
 
 from bs4 import BeautifulSoup, NavigableString, PageElement, Tag
 from markdown_it import MarkdownIt
@@ -50,8 +51,8 @@ _ANSI_SHEET = ".ansi-bold {font-weight: bold}" + "".join(
 )
 # As in Jupyter, formulas are lifted out before Markdown is read, and so are found in HTML too.
 _FORMULA = re.compile(
-    r"""(?P<text> (?P<ticks>`+|~~~+) .*? (?P=ticks) | <(?P<tag>code|pre|script)\b .*? </(?P=tag)>
-                | \\\$ )
+    r"""(?P<text> (?P<fence>```+|~~~+) .*? (?P=fence) | (?P<ticks>`+) (?:(?!\n\s*\n).)*? (?P=ticks)
+                | <(?P<tag>code|pre|script)\b .*? </(?P=tag)> | \\\$ | \\\\(?=\$) )
     | \$\$ (?P<display> (?:(?!\n\s*\n).)+? ) \$\$
     | \\\\\[ (?P<square> .+? ) \\\\\]
     | \\\\\( (?P<round> .+? ) \\\\\)
@@ -61,6 +62,7 @@ _FORMULA = re.compile(
       (?! [^$\\^_=]{4,}\s\$ ) (?P<inline> (?:\\.|(?!\n\s*\n|</\w)[^$\\`])+ ) \$ (?!\d)""",
     re.DOTALL | re.VERBOSE,
 )
+_LIFTED = f"formula{uuid4().hex}n"  # a word that no text holds
 
 
 def _highlighted(code: str, language: str, _: str = "") -> str:
@@ -84,18 +86,18 @@ def _with_formulas(source: str, to_html: Callable[[str], str]) -> str:
         if found["text"]:
             return found[0]
         formulas.append(found)
-        return f"FORMULA{len(formulas) - 1}LIFTED"
+        return f"{_LIFTED}{len(formulas) - 1}x"
 
     def put_back(place: re.Match[str]) -> str:
         if place[1] is None:  # in code or in a tag's attributes it stays as typed
-            return re.sub(r"FORMULA(\d+)LIFTED", lambda n: escape(formulas[int(n[1])][0]), place[0])
+            return re.sub(rf"{_LIFTED}(\d+)x", lambda n: escape(formulas[int(n[1])][0]), place[0])
         found = formulas[int(place[1])]
         kind = "inline" if found.lastgroup in ("inline", "round") else "display"
         tex = re.sub(r"\n *> ?", "\n", found[found.lastgroup or 0])  # it may stand in a quotation
         return f'<span data-formula="{kind}">{escape(tex)}</span>'
 
     html = to_html(_FORMULA.sub(lift, source))
-    return re.sub(r"(?s)FORMULA(\d+)LIFTED|<pre.*?</pre>|<[^>]*>", put_back, html)
+    return re.sub(rf"(?s){_LIFTED}(\d+)x|<pre.*?</pre>|<[^>]*>", put_back, html)
 
 
 @dataclass(frozen=True)

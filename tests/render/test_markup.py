@@ -73,6 +73,7 @@ def test_every_construct_reaches_every_format(make):
         ("> $$\n> a\n> $$", [("a", True)]),
         ("<div class='alert'>Level $a < b$</div>", [("a < b", False)]),
         ("<center>$$d$$</center><p>$5</p><p>and$</p>", [("d", True)]),
+        ("It`s $x$\n\nThat`s", [("x", False)]),
         ("$$a$$ and $$b$$", [("a", True), ("b", True)]),
         ("Then $$\na\n$$\nand $$b$$", [("a", True), ("b", True)]),
         ("\\begin{align}\na &< b\n\\end{align}", [("\\begin{align}\na &< b\n\\end{align}", True)]),
