@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from .lazy import loader
 
 if TYPE_CHECKING:
-    from . import (  # noqa: F401  # noqa: F401
+    from . import (  # noqa: F401
         course,
         datasets,
         discrimination,

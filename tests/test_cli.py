@@ -6,6 +6,7 @@ import shutil
 import signal
 import subprocess
 import sys
+from base64 import b64decode
 from pathlib import Path
 
 import nbformat
@@ -32,7 +33,7 @@ def run(*arguments):
 def report(*arguments):
     result = run("report", *arguments)
     assert result.exit_code == 0, result.output
-    return result.output
+    return result.stdout
 
 
 def pdf_pages(path):
@@ -71,7 +72,7 @@ def test_a_profile_report_keeps_labels_and_hides_people(tmp_path):
     assert "Figure 1" in pages[0] and "Contents" in " ".join(pages)
     assert PdfReader(pdf).pages[0].mediabox.width == 612
     assert all(label in pages[0] for label in LABELS)
-    assert "99 permutations (seed 7)" in " ".join(pages)
+    assert "99 permutations, with seed 7" in " ".join(pages)
 
     found = sheets(book)
     cells = [cell for sheet in found.values() for cell in sheet.to_numpy().flat]
@@ -94,7 +95,9 @@ def test_a_paired_page_loads_nothing_and_names_assessors_on_request(tmp_path):
     said = report(data, "-o", page, "--kind", "paired", "--name-assessors", *wish, *QUICK)
     source = page.read_text(encoding="utf-8")
     soup = BeautifulSoup(source, "html5lib")
-    assert all(label in soup.get_text() for label in [*LABELS, *PEOPLE, "Wished for"])
+    assert all(label in soup.get_text() for label in [*LABELS, "Wished for"])
+    drawings = b"".join(b64decode(image["src"].split(",")[1]) for image in soup.select("img"))
+    assert all(person.encode() in drawings for person in PEOPLE)
     assert not soup.select("script, iframe, link:not([href^='data:'])")
     assert all(image["src"].startswith("data:") for image in soup.select("[src]"))
     assert tmp_path.name not in source and "Taster" not in said

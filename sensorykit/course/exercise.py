@@ -158,7 +158,7 @@ class Plot:
         drawn = [bars.datavalues for bars in given.containers if hasattr(bars, "datavalues")]
         drawn += [line.get_xydata() for line in given.lines]
         drawn += [dots.get_offsets() for dots in given.collections]
-        numbers = np.concatenate([np.ravel(part) for part in [[], *drawn]])
+        numbers = [number for part in drawn for number in np.ravel(part)]
         if not all(np.isclose(numbers, value, atol=0.005).any() for value in self.values):
             return wrong("The plot does not show all the values asked for.", self.hint)
         if not (given.get_xlabel() and given.get_ylabel()):

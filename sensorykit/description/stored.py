@@ -93,8 +93,8 @@ def _with(description: Description, section: str, key: str, value: Any) -> Descr
     part = getattr(description, section)
     if isinstance(part, Mapping):
         entry = options_of(description)[section].checked(f"[{section}]", {key: value})
-        part = {**part, **entry}
-        return replace(description, **{section: part})
+        changed: dict[str, Any] = {section: {**part, **entry}}
+        return replace(description, **changed)
     if section == "data" and require_choice(key, ["file", *options_of(part)], "option") == "file":
         return replace(description, file=Option(values.PATH, "", "").checked(key, value))
     if section == "report" and key == "for":

@@ -91,8 +91,8 @@ class Explorer(ui.VBox):
         self._results = Results(self.report, self._log)
         self.controls = self._results.controls
         self.confirm = ui.Button(description="These are right", button_style="primary")
-        self.confirm.on_click(lambda _: setattr(self._roles, "selected_index", None))
         self._roles = ui.Accordion([ui.VBox([self.columns, self.confirm])], titles=["Columns"])
+        self.confirm.on_click(lambda _: setattr(self._roles, "selected_index", None))
         self._details = ui.Accordion([self.details], titles=["Control, exclusions and names"])
         invitation = ui.HTML(_STYLE + as_typed(INVITATION))
         top = ui.HBox([self.upload, too_large, invitation], layout={"align_items": "center"})

@@ -108,7 +108,8 @@ class Lab:
         kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
         notebook = nbformat.v4.new_notebook(cells=cells, metadata={"kernelspec": kernel})
         nbformat.write(notebook, self.notebooks / name)
-        self.page.goto(f"{self.address}/lab/tree/{name}?token={self.token}")
+        workspace = name.partition(".")[0]  # of its own, so that no earlier notebook is open
+        self.page.goto(f"{self.address}/lab/workspaces/{workspace}/tree/{name}?token={self.token}")
         expect(self.page.get_by_text("(ipykernel) | Idle")).to_be_visible()
         self.menu("Run", "Run All Cells")
         last = sum(cell.cell_type == "code" for cell in cells)

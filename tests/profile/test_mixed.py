@@ -254,5 +254,5 @@ def test_a_model_past_the_limit_is_refused_before_it_is_built(from_rows):
     rows = noise(2, 2, 1100)
     study = from_rows(rows.assign(order=rows["replicate"] % 2 + 1))
     assert "too large" in sk.profile.product_by_replicate(study)["note"].item()
-    with pytest.raises(sk.DataError, match="the limit is"):
+    with pytest.raises(sk.DataError, match="too large for the model"):
         sk.profile.verdicts(replace(study, batches=True))

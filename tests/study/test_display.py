@@ -22,7 +22,8 @@ def study():
 
 def test_text(study):
     assert str(study).splitlines()[:15] == [
-        "Profile: 2 assessors (Judge), 2 products (Sample), 1 replicate, 2 attributes (Sweet, Sour)",
+        "Profile: 2 assessors (Judge), 2 products (Sample), 1 replicate, "
+        "2 attributes (Sweet, Sour)",
         "",
         "Columns",
         "  Assessor    Judge",

@@ -39,6 +39,7 @@ from .products import (
     verdict_finding,
     wish_finding,
     wished,
+    wishes_in_words,
 )
 from .sheet import own_attributes, own_standing, own_table, to_practise
 from .tables import (
@@ -95,5 +96,6 @@ __all__ = [
     "wish_finding",
     "wish_table",
     "wished",
+    "wishes_in_words",
     "without_outliers",
 ]
