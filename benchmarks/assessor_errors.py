@@ -1,14 +1,12 @@
-"""Error rates of what a profile report says about assessors, of its map, and of page one."""
+"""Error rates of what a profile report says about assessors, and of its map."""
 
 from dataclasses import dataclass, replace
 
 import numpy as np
-import pandas as pd
 
 import sensorykit as sk
-from sensorykit import parallel
 
-from .rates import LEAST_COVERAGE, MOST_FALSE, show
+from .rates import LEAST_COVERAGE, MOST_FALSE, show, simulated
 
 PERMUTATIONS = 39  # the verdicts only choose the attributes on which assessors are judged
 FAULTS = {"reversed": {"scaling": -1}, "noisy": {"error": 1.8}, "guessing": {"scaling": 0}}
@@ -66,13 +64,6 @@ MAPS = {
     "One direction, scaled attributes": Map((2,), scale=True),
     "6 assessors, 3 products, 5 attributes": Map((1,), 6, 3, 5),
     "12 assessors, 14 products, 13 attributes": Map((2, 0.4), 12, 14, 13),
-}
-
-
-DESIGNS = {
-    "The products differ": {},
-    "A product differs from the control": {"control": "P1"},
-    "Two factors interact": {"factors": {"A": tuple("aabb"), "B": tuple("xyxy")}},
 }
 
 
@@ -156,39 +147,19 @@ def _map(scenario: Map, rng: np.random.Generator) -> dict[str, float]:
     }
 
 
-def _page_one(design: dict, rng: np.random.Generator) -> dict[str, bool]:
-    """Whether page one's headline claims a difference among identical products."""
-    study = replace(sk.simulate.profile(8, 4, attributes=5, disagreement=0.5, rng=rng), **design)
-    if study.control:
-        headline = sk.report.profile.control_finding(study)
-    elif study.factors:
-        headline = sk.report.profile.effects_finding(study)
-    else:
-        headline = sk.report.profile.verdict_finding(
-            sk.profile.verdicts(study, n_resamples=199, rng=rng)
-        )
-    return {"a false headline": not headline.startswith("No ") and "not shown" not in headline}
-
-
-def _rates(trial, scenarios: dict, studies: int) -> pd.DataFrame:
-    rows = {}
-    for number, (name, scenario) in enumerate(scenarios.items()):
-        tasks = [(scenario, parallel.stream(number, k)) for k in range(studies)]
-        rows[name] = pd.DataFrame(parallel.run(trial, tasks, n_jobs=-1, label=name)).mean()
-    return pd.DataFrame(rows).T
-
-
 def check(studies: int) -> bool:
     differing = {name: panel for name, panel in PANELS.items() if panel.reach}
-    sound, faulty = _rates(_sound, PANELS, studies), _rates(_faulty, differing, studies // 10)
-    maps, headlines = _rates(_map, MAPS, studies), _rates(_page_one, DESIGNS, studies)
-    titles = "Sound panels", "One faulty assessor", "Maps", "Page one"
-    for title, table in zip(titles, (sound, faulty, maps, headlines), strict=True):
+    sound, maps = simulated(_sound, PANELS, studies), simulated(_map, MAPS, studies)
+    faulty = simulated(_faulty, differing, studies // 10)
+    for title, table in {
+        "Sound panels": sound,
+        "One faulty assessor": faulty,
+        "Maps": maps,
+    }.items():
         show(title, {column: [table[column]] for column in table})
     false = [
         sound.max(axis=None),
         faulty["guessing: follows"].mean(),  # pooled, as each has a tenth of the studies
         maps["a false direction"].max(),
-        headlines.max(axis=None),
     ]
     return max(false) <= MOST_FALSE and maps["ellipses cover"].min() >= LEAST_COVERAGE

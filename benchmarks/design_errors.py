@@ -12,9 +12,8 @@ import pandas as pd
 from scipy.special import ndtr
 
 import sensorykit as sk
-from sensorykit import parallel
 
-from .rates import LEAST_COVERAGE, MOST_FALSE, show
+from .rates import LEAST_COVERAGE, MOST_FALSE, show, simulated
 
 ALPHA = 0.05
 PERMUTATIONS = 199
@@ -183,18 +182,9 @@ def _rates(scenario: Scenario, rng: np.random.Generator) -> dict[str, float]:
     return rates
 
 
-def simulate(studies: int = 2000) -> pd.DataFrame:
-    """A row of shares for each scenario."""
-    rows = {}
-    for number, (name, scenario) in enumerate(SCENARIOS.items()):
-        tasks = [(scenario, parallel.stream(number, k)) for k in range(-(-studies // TOGETHER))]
-        rows[name] = pd.DataFrame(parallel.run(_rates, tasks, n_jobs=-1, label=name)).mean()
-    table = pd.DataFrame(rows).T
-    return table.assign(term=table.filter(like="term ").max(axis=1))
-
-
 def check(studies: int) -> bool:
-    rates = simulate(studies)
+    rates = simulated(_rates, SCENARIOS, -(-studies // TOGETHER))
+    rates["term"] = rates.filter(like="term ").max(axis=1)
     false = {
         "verdict": "verdict",
         "worst term of `effects`": "term",

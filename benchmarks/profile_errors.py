@@ -5,7 +5,6 @@ with large ones for the intervals and letters. Products come in equal twos, so t
 have true ties to get wrong among real differences.
 """
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -13,9 +12,8 @@ import pandas as pd
 from scipy.special import ndtr
 
 import sensorykit as sk
-from sensorykit import parallel
 
-from .rates import LEAST_COVERAGE, MOST_FALSE, show
+from .rates import LEAST_COVERAGE, MOST_FALSE, show, simulated
 
 ALPHA = 0.05
 PERMUTATIONS = 199  # makes a permutation test's level exactly 5%, ties aside
@@ -132,17 +130,9 @@ def _rates(scenario: Scenario, rng: np.random.Generator) -> dict[tuple[str, str]
     return rates | {("letters", "some equal"): wrong.groupby("attribute").any().mean()}
 
 
-def simulate(rates: Callable[..., dict], studies: int = 2000) -> pd.DataFrame:
-    """A row of shares for each scenario."""
-    rows = {}
-    for number, (name, scenario) in enumerate(SCENARIOS.items()):
-        tasks = [(scenario, parallel.stream(number, k)) for k in range(-(-studies // TOGETHER))]
-        rows[name] = pd.DataFrame(parallel.run(rates, tasks, n_jobs=-1, label=name)).mean()
-    return pd.DataFrame(rows).T
-
-
 def check(studies: int) -> bool:
-    rates, control = simulate(_rates, studies), simulate(control_rates, studies)
+    files = -(-studies // TOGETHER)
+    rates, control = simulated(_rates, SCENARIOS, files), simulated(control_rates, SCENARIOS, files)
     rates.columns = pd.MultiIndex.from_tuples(rates.columns)
     show(
         "Profile verdicts: false positives / power",

@@ -1,10 +1,22 @@
-"""The limits that every default must keep, and how simulated rates are printed."""
+"""The limits that every default must keep, and how rates are simulated and printed."""
+
+from collections.abc import Callable
 
 import pandas as pd
 
+from sensorykit import parallel
 from sensorykit.words import number
 
 MOST_FALSE, LEAST_COVERAGE = 0.065, 0.92
+
+
+def simulated(trial: Callable[..., dict], scenarios: dict, repeats: int) -> pd.DataFrame:
+    """For each scenario, a row with the means of what `trial(scenario, rng)` returns."""
+    rows = {}
+    for seed, (name, scenario) in enumerate(scenarios.items()):
+        tasks = [(scenario, parallel.stream(seed, k)) for k in range(repeats)]
+        rows[name] = pd.DataFrame(parallel.run(trial, tasks, n_jobs=-1, label=name)).mean()
+    return pd.DataFrame(rows).T
 
 
 def show(title: str, columns: dict[str, list[pd.Series]]) -> None:

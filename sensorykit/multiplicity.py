@@ -3,6 +3,7 @@
 from functools import lru_cache
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 from scipy.interpolate import CubicSpline
 from scipy.special import chdtri, log_ndtr, ndtr, stdtr, stdtrit
@@ -40,6 +41,16 @@ def false_discovery(p_values: ArrayLike) -> Array:
     tested = np.isfinite(adjusted)
     adjusted[tested] = false_discovery_control(adjusted[tested])
     return adjusted
+
+
+def over_attributes(p_values: pd.Series) -> pd.Series:
+    """For each product or pair in the index, `false_discovery` over its attributes.
+
+    A product that equals the control has a chance to look different on every attribute. This
+    bounds the chance that it is said to differ anywhere.
+    """
+    others = [level for level in p_values.index.names if level != "attribute"]
+    return p_values.groupby(level=others, sort=False).transform(false_discovery)
 
 
 class Family:

@@ -49,17 +49,19 @@ def means(
 
 @styled
 def scores(study: Profile, attribute: str, *, ax: Axes | None = None) -> Axes:
-    """How one attribute's scores are spread for each product, which a mean can hide."""
+    """How one attribute's scores are spread, which a mean can hide. Rows are as in `means`."""
     import seaborn as sns
 
     attribute = require_choice(attribute, study.attributes, "attribute")
     cube = study.scores(attribute)
-    given = [own[np.isfinite(own)] for own in cube.transpose(1, 0, 2)]
+    order = profile.mean_table(study)[attribute].dropna().sort_values(ascending=False).index
+    own = (cube[:, study.products.index(product)] for product in order)
+    given = [values[np.isfinite(values)] for values in own]
     ax = axes(ax, 4.5, 0.8 + arrange.row_height(study.products, 0.3) * len(given))
-    palette = list(colours(study.products).values())
+    palette = [colours(study.products)[product] for product in order]
     look: Look = {"cut": 0, "inner": "quart", "linewidth": 0.6, "alpha": 0.5}
     sns.violinplot(given, orient="h", palette=palette, ax=ax, **look)
-    arrange.row_labels(ax, study.products)
+    arrange.row_labels(ax, list(order))
     ax.set(title=arrange.wrapped(attribute), xlabel="Score, with its median and quartiles")
     return ax
 

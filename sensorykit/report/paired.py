@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from .. import paired, show
+from ..multiplicity import over_attributes
 from ..paired import Fit
 from ..show import Paragraph
 from ..study import TIE, Paired
@@ -116,6 +117,11 @@ def headline(verdicts: pd.DataFrame, attributes: Iterable[str] | None = None) ->
     attribute, product = clearest = shown[["lower", "upper"]].abs().min(axis=1).idxmax()
     side = shown.loc[clearest, "verdict"]
     return f"The clearest difference: {product} is {side} on {attribute}"
+
+
+def confirmed_products(verdicts: pd.DataFrame, alpha: float) -> list[str]:
+    """Those that differ from the control somewhere, allowing for the number of attributes."""
+    return list(verdicts.index[over_attributes(verdicts["p_value"]) <= alpha].unique("product"))
 
 
 def candidates(wishes: pd.DataFrame) -> Paragraph:
@@ -417,6 +423,12 @@ def _cases(index: pd.MultiIndex) -> str:
 def _cautions(verdicts: pd.DataFrame, fits: Mapping[str, Fit], alpha: float) -> Iterator[str]:
     if not verdicts["verdict"].isin(MARKS).all():
         yield "Where no difference was shown, one may still exist. “Not shown” is not “the same”."
+    differing = verdicts.index[verdicts["verdict"].isin(MARKS)].unique("product")
+    if len(doubtful := differing.difference(confirmed_products(verdicts, alpha), sort=False)):
+        yield (
+            "Among so many attributes a few differ by chance. Allowing for that, no difference is "
+            f"confirmed for {listing(doubtful, most=6)}."
+        )
     near = (verdicts["verdict"] == UNCLEAR) & (verdicts["p_unadjusted"] <= alpha)
     if near.any():
         yield (

@@ -37,6 +37,17 @@ def test_a_chance_finding_among_many_attributes_is_not_confirmed():
     assert "they hold on 0." in page(sk.simulate.paired(60, 1, 1, attributes=60))
 
 
+def test_a_product_with_one_weak_finding_in_eight_attributes_is_not_confirmed():
+    study = sk.datasets.skin_cream()
+    verdicts = sk.paired.verdicts(study)
+    own = (slice(None), "F")
+    verdicts.loc[own, "verdict"] = ["weaker", *["no clear difference"] * 7]
+    for p, doubtful in ((0.007, True), (0.006, False)):  # 0.05 / 8 lies between
+        verdicts.loc[own, "p_value"] = [p, *[0.5] * 7]
+        said = str(report.paired.summary(study, verdicts, {}))
+        assert ("no difference is confirmed for F." in said) == doubtful
+
+
 def test_no_candidate_is_named_where_each_misses_a_wish():
     wishes = pd.DataFrame({"a": ["met", "missed"], "b": ["missed", "met"]}, index=["P", "Q"])
     assert report.paired.candidates(wishes)[0] == "No product meets the wishes."

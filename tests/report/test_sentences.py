@@ -30,7 +30,7 @@ def test_a_profiles_page_names_the_planted_differences():
     assert "No difference was shown on Sour, though one may exist." in page
     sweet = study.scores("Sweet").mean(axis=(0, 2))
     more = f"more Sweet (+{sweet[0] - sweet.mean():.1f}) than average"
-    assert f"Product W has {more}." in page and "Apart from all the others: " in page
+    assert f"Product W has {more}." in page and "All other pairs differ," in page
     assert "Not told apart: X and Y (all means within" in page
     assert "These data are simulated." in page
 
@@ -183,3 +183,30 @@ def test_the_template_covers_a_real_design_and_names_assessors_for_the_panel_alo
     for part in ("Wished: Sweet stronger", "minus the control", "Fat × Salt", "Serving order"):
         assert part in copies["client"]
     assert "Person" not in copies["client"] and "Without assessor Person 0" in copies["panel"]
+
+
+def with_one_slip(size):
+    """Of twelve attributes, Unlike differs from Now on all, and Twin by `size` on the first."""
+    study = sk.simulate.profile(12, ["Now", "Twin", "Unlike"], 1, attributes=12, level=0, error=0)
+    assessor, product, _ = study.keys.T
+    noise = np.where(assessor % 2, 1, -1) * np.array([1, -1, 0])[product]  # it averages 0
+    values = study.values + (noise + 9 * (product == 2))[:, None]
+    values[product == 1, 0] += size
+    return with_permutations(replace(study, values=values), 199, 0)
+
+
+@pytest.mark.parametrize(("t", "holds"), [(2.8, False), (5, True)])
+def test_one_finding_among_many_attributes_does_not_set_a_twin_apart(t, holds):
+    # The interaction mean square is 24 / 22. On 22 df, t = 2.8 has p = 0.01, and 5 has 0.00005.
+    study = with_one_slip(t * np.sqrt(2 * 24 / 22 / 12))
+    assert sk.profile.pairwise(study)["differ"].iloc[0]
+    assert ("Every product differs" in str(report.profile.summary(study))) == holds
+    page = str(report.profile.summary(replace(study, control="Now")))
+    assert ("Both products differ from the control" in page) == holds
+    assert ("treat Twin on Attribute 1 as unconfirmed" in page) != holds
+
+
+def test_no_map_is_drawn_of_what_may_be_the_days_alone():
+    study = planted(4, replicates=1, Sweet=[0, 0, 3, 3], Sour=[3, 3, 0, 0])
+    assert report.profile.product_map(study).real >= 1
+    assert report.profile.product_map(replace(study, sessions=study.keys[:, 1] // 2)) is None

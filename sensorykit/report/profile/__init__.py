@@ -32,9 +32,11 @@ from .panel import (
     without_outliers,
 )
 from .products import (
+    alike_finding,
     control_finding,
     map_finding,
     map_words,
+    product_map,
     range_finding,
     verdict_finding,
     wish_finding,
@@ -53,6 +55,7 @@ from .tables import (
 )
 
 __all__ = [
+    "alike_finding",
     "assessor_table",
     "clearest",
     "control_finding",
@@ -79,6 +82,7 @@ __all__ = [
     "own_table",
     "p_mse_pages",
     "performance_pages",
+    "product_map",
     "range_finding",
     "replicate_sentences",
     "replicates",

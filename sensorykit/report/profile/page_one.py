@@ -148,7 +148,7 @@ def _doubts(study: Profile, alpha: float) -> Iterator[str]:
     verdicts = profile.verdicts(study, alpha=alpha)
     if study.control:
         clear = products.control_differences(study, alpha)
-        holds = clear.groupby("attribute", sort=False)["confirmed"].any()
+        holds = clear["confirmed"].set_axis(clear["product"] + " on " + clear["attribute"])
     else:
         holds = verdicts["survives"][verdicts["significant"]]
         told = profile.pairwise(study, alpha=alpha)["differ"].groupby(level="attribute").any()

@@ -32,7 +32,8 @@ def why_no_standing(study: Profile, alpha: float) -> str:
     """Why nobody could be shown to follow the panel; empty if they could."""
     if study.servings.astype(bool).sum(axis=1).max() <= 3:
         return "three products or fewer are too few to show who follows the panel"
-    if not confirmed(study, alpha):
+    follows = profile.standing(study, alpha=alpha)["standing"] == FOLLOWS
+    if not confirmed(study, alpha) and follows.mean() < 0.5:
         return "the panel did not clearly separate the products, so there is nothing to follow"
     return ""
 

@@ -9,7 +9,8 @@ import pandas as pd
 from scipy.cluster.hierarchy import fcluster, linkage
 
 from ... import profile
-from ...multiplicity import false_discovery
+from ...errors import DataError
+from ...multiplicity import over_attributes
 from ...plots.products import wide
 from ...plots.units import printed
 from ...profile import ProductMap
@@ -45,8 +46,12 @@ def alike(study: Profile, *, alpha: float = 0.05) -> list[list[str]]:
 def about_sets(study: Profile, most: int, *, alpha: float = 0.05) -> list[Paragraph]:
     """Which products are `alike` and which stand apart; then `most` things that mark out each."""
     pairs, sets = _pairs(study, alpha), alike(study, alpha=alpha)
-    apart = pairs["differ"].groupby(level=["product", "other"], sort=False).any()
-    said = [*_not_told_apart(study, sets, apart), *_standing_apart(sets, apart)]
+    holds = pairs["differ"] & (over_attributes(pairs["p_value"]) <= alpha)
+    lettered, apart = (
+        found.groupby(level=["product", "other"], sort=False).any()
+        for found in (pairs["differ"], holds)
+    )
+    said = [*_not_told_apart(study, sets, lettered), *_standing_apart(sets, apart)]
     standouts = profile.standouts(study, alpha=alpha)
     directions = wide(standouts["direction"]).loc[confirmed(study, alpha)]
     for members in sets:
@@ -54,6 +59,16 @@ def about_sets(study: Profile, most: int, *, alpha: float = 0.05) -> list[Paragr
             verb = "has" if len(members) == 1 else "have"
             said.append((_product_names(members), f"{verb} {marks}."))
     return said
+
+
+def alike_finding(study: Profile, *, alpha: float = 0.05) -> str:
+    """The largest set of products that the letters do not separate."""
+    members = max(alike(study, alpha=alpha), key=len)
+    if len(members) == len(study.products):
+        return "No difference between two products is confirmed"
+    if len(members) == 1:
+        return range_finding(study, alpha=alpha)
+    return f"{listing(members, most=4)} were not told apart"
 
 
 def _not_told_apart(study: Profile, sets: list[list[str]], apart: pd.Series) -> list[Paragraph]:
@@ -78,6 +93,8 @@ def _standing_apart(sets: list[list[str]], apart: pd.Series) -> list[Paragraph]:
         first, second = (apart.index.get_level_values(k).isin(members) for k in range(2))
         if len(sets) > 1 and apart[first != second].all():
             named.append(members[0] if len(members) == 1 else f"the set with {members[0]}")
+    if len(named) == len(sets) > 2:
+        return [("All other pairs differ,", "on one attribute at least.")]
     return [("Apart from all the others:", f"{listing(named, most=12)}.")] if named else []
 
 
@@ -115,13 +132,11 @@ def confirmed(study: Profile, alpha: float) -> list[str]:
 def control_differences(study: Profile, alpha: float) -> pd.DataFrame:
     """The clear differences from the control, the largest first.
 
-    Each is `confirmed` if its attribute passes after allowing for the number of attributes.
+    Each is `confirmed` if it holds after allowing for the number of attributes.
     """
     table = profile.against_control(study, alpha=alpha)
-    smallest = table["p_value"].groupby(level="attribute", sort=False).min()
-    survives = smallest.index[false_discovery(smallest) <= alpha]
+    table["confirmed"] = over_attributes(table["p_value"]) <= alpha
     clear = table[table["direction"] != ""].reset_index()
-    clear["confirmed"] = clear["attribute"].isin(survives)
     return clear.sort_values("difference", key=abs, ascending=False)
 
 
@@ -230,6 +245,15 @@ def range_finding(
     size = printed(study, row["attribute"], abs(row["difference"]))
     points = "percentage points" if row["attribute"] in study.ticks else "points"
     return f"{product_name(high)} lies {size} {points} above {low} on {row['attribute']}"
+
+
+def product_map(study: Profile, *, alpha: float = 0.05, rng: int = 0) -> ProductMap | None:
+    """`profile.pca`, unless there is too little to map, or it might show nothing but the days."""
+    try:
+        found = profile.pca(study, rng=rng)
+    except DataError:
+        return None
+    return found if found.real is not None or confirmed(study, alpha) else None
 
 
 def map_finding(found: ProductMap) -> str:

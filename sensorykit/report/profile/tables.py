@@ -32,7 +32,7 @@ def verdict_table(study: Profile, verdicts: pd.DataFrame) -> pd.DataFrame:
         value = column.max() if highest else column.min()
         sign = "%" if name in study.ticks else ""
         products = listing(column.index[column == value], most=1)
-        return f"{products} ({printed(study, name, value)}{sign})"
+        return f"{printed(study, name, value)}{sign} ({products})"
 
     words = {
         name: row.note
@@ -41,8 +41,8 @@ def verdict_table(study: Profile, verdicts: pd.DataFrame) -> pd.DataFrame:
     }
     columns = {
         "Products differ?": words,
-        "Lowest (mean)": {name: end(name, False) for name in words},
-        "Highest (mean)": {name: end(name, True) for name in words},
+        "Lowest mean": {name: end(name, False) for name in words},
+        "Highest mean": {name: end(name, True) for name in words},
         "F": verdicts["F"],
         "p": verdicts["p_value"],
         "Adjusted p": verdicts["p_adjusted"],
