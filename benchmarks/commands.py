@@ -5,6 +5,8 @@ import sys
 import tempfile
 from pathlib import Path
 
+import sensorykit as sk
+
 from .measuring import CHEESE, best_time, time_and_memory
 
 YARDSTICK = "import pandas, scipy.stats, matplotlib.pyplot"
@@ -31,7 +33,16 @@ def main() -> None:
             seconds = python(*report, Path(folder, name), repeats=3)
             show(f"sensorykit report {CHEESE.name} -o {name}", seconds)
         _, peak = time_and_memory([sys.executable, *report, Path(folder, "cheese.pdf")])
-    print(f"The PDF takes {peak:.2f} GB at most, over all its processes")
+        print(f"The PDF takes {peak:.2f} GB at most, over all its processes")
+        panel = Path(folder, "panel.csv")
+        sk.simulate.profile(30, 8, attributes=12, effects=1).to_frame().to_csv(panel, index=False)
+        whole, sheets = (
+            python("-m", "sensorykit", command, panel, "-o", Path(folder, name), repeats=3)
+            for command, name in (("report", "panel.pdf"), ("feedback", "sheets"))
+        )
+    print(
+        f"Thirty private sheets take {sheets:.1f} s: {sheets / whole:.2f} of their study's report"
+    )
 
 
 if __name__ == "__main__":

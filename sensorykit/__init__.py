@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     from .study import Discrimination, Paired, Profile  # noqa: F401
     from .widgets.explorer import explore  # noqa: F401
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 _MODULES = [
     *("course", "datasets", "discrimination", "paired", "plots", "power", "profile"),
     *("report", "show", "simulate", "widgets"),
