@@ -115,7 +115,8 @@ def _vector(data: bytes) -> Picture:
     if not re.search(rb"<svg[^>]*\sxmlns=", data):
         data = data.replace(b"<svg", f'<svg xmlns="{SVG}"'.encode(), 1)
     parser = etree.XMLParser(remove_comments=True, remove_pis=True, huge_tree=True)
-    root = etree.fromstring(data.strip(), parser)
+    # matplotlib writes a label's control characters, which XML forbids.
+    root = etree.fromstring(re.sub(rb"[\x00-\x08\x0b-\x1f]", b"", data).strip(), parser)
     if root.tag != f"{{{SVG}}}svg":
         raise NotAPicture
     for element in root.xpath(_UNWANTED, namespaces={"svg": SVG}):

@@ -1,16 +1,11 @@
-"""The document as a PowerPoint deck: the title, the summary, and then one finding to a slide.
-
-Every figure and table gets a slide. A section's prose goes to the speaker's notes, unless the
-section is the first, has a list or a notice, or has no figure or table to speak for it.
-"""
+"""The document as a PowerPoint deck, laid out as `storyboard` plans it."""
 
 import copy
 import io
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import groupby, takewhile
+from itertools import takewhile
 from math import ceil
 from operator import is_not
 from pathlib import Path
@@ -25,10 +20,11 @@ from pptx.util import Pt
 
 from ..errors import DataError
 from ..shipped import TEMPLATES
-from . import columns, compiler, fonts, formulas, office
+from . import columns, compiler, fonts, office, storyboard
 from .document import Document
-from .nodes import HEADINGS, Cell, Figure, Formula, Picture, Table, printable
-from .office import Paragraph, Piece, Run
+from .nodes import Cell, Figure, Picture, Table, printable
+from .office import Paragraph, Run
+from .storyboard import Exhibit, Text, spelt, words
 
 T = TypeVar("T")
 
@@ -52,59 +48,19 @@ def write(document: Document, template: Path | None) -> bytes:
     for element in file.element.xpath(f"{unwanted} | p:handoutMasterIdLst"):
         element.getparent().remove(element)
     office.keep_only(file.part.rels, _KEPT)
-    sections = list(_sections(document))
-    figures = [piece for _, pieces, _ in sections for piece in pieces if isinstance(piece, Figure)]
-    deck = _Deck(file, [*filter(None, [document.logo]), *(figure.picture for figure in figures)])
+    slides = storyboard.plan(document)
+    shown = (slide.node for slide in slides if isinstance(slide, Exhibit))
+    pictures = [node.picture for node in shown if isinstance(node, Figure)]
+    deck = _Deck(file, [*filter(None, [document.logo]), *pictures])
     deck.title(document)
-    for heading, pieces, is_summary in sections:
-        deck.section(heading, pieces, is_summary)
+    for slide in slides:
+        if isinstance(slide, Text):
+            deck.text(slide.heading, slide.lines)
+        elif isinstance(slide.node, Table):
+            deck.table(slide.node, slide)
+        else:
+            deck.figure(slide.node.picture, slide)
     return office.saved(file, document)
-
-
-def _sections(document: Document) -> Iterator[tuple[str, list[Piece], bool]]:
-    """Each heading, what lies under it, and whether that belongs to the opening section."""
-    pieces: list[Piece] = []
-    heading, chapters = document.title, 0
-    for piece in office.flatten(document.blocks):
-        if not isinstance(piece, Paragraph):
-            pieces.append(piece)
-        elif piece.tag in HEADINGS:
-            yield heading, pieces, chapters <= 1
-            heading, pieces, chapters = _words(piece), [], chapters + (piece.tag == "h1")
-        else:
-            pieces += _divided(piece)
-    yield heading, pieces, chapters <= 1
-
-
-def _divided(paragraph: Paragraph) -> Iterator[Piece]:
-    """A paragraph's lines, so that a slide may end after any; then its pictures and equation."""
-    lines: list[list[Run]] = [[]]
-    drawn = []
-    for run in paragraph.runs:
-        if isinstance(run.content, str):
-            first, *others = run.content.split("\n")
-            lines[-1].append(replace(run, content=first))
-            lines += [[replace(run, content=line)] for line in others]
-        elif isinstance(run.content, Picture):
-            drawn.append(Figure(run.content))
-        elif run.content.display and (picture := formulas.as_picture(run.content, 11)):
-            drawn.append(Figure(picture))
-        else:
-            lines[-1].append(run)
-    for n, runs in enumerate(lines):
-        if _words(line := replace(paragraph, runs=runs)).strip():
-            yield replace(line, item_of=None) if n else line
-    yield from drawn
-
-
-def _text(run: Run) -> str:
-    if isinstance(run.content, Formula):
-        return formulas.as_text(run.content)
-    return run.content if isinstance(run.content, str) else f"[{run.content.alt or 'picture'}]"
-
-
-def _words(paragraph: Paragraph) -> str:
-    return "".join(map(_text, paragraph.runs))
 
 
 def _height(text: str, size: float, room: float, bold: bool = False) -> float:
@@ -169,26 +125,10 @@ class _Deck:
             scale = min(200 / logo.width, 70 / logo.height)
             self.picture(slide, logo, scale, self.left + self.width - scale * logo.width, 30)
 
-    def section(self, heading: str, pieces: list[Piece], is_summary: bool) -> None:
-        prose = [piece for piece in pieces if isinstance(piece, Paragraph)]
-        has_notice = any("notice" in run.marks for line in prose for run in line.runs)
-        has_list = any(line.item_of for line in prose)
-        is_shown = is_summary or has_notice or has_list or len(prose) == len(pieces)
-        notes = "" if is_shown else "\n".join(map(_words, prose))
-        for is_prose, group in groupby(pieces, lambda piece: isinstance(piece, Paragraph)):
-            if is_prose and is_shown:
-                self.text(heading, [piece for piece in group if isinstance(piece, Paragraph)])
-            for exhibit in (piece for piece in group if isinstance(piece, Table | Figure)):
-                headline = exhibit.finding or re.split(r"\.(?: |$)", exhibit.caption)[0] or heading
-                if isinstance(exhibit, Table):
-                    self.table(exhibit, headline, notes)
-                else:
-                    self.figure(exhibit, headline, notes)
-
     def text(self, heading: str, lines: list[Paragraph]) -> None:
         options = {}
         for size in _TEXT:  # smaller type is worth it if it saves a slide
-            heights = [_height(_words(line), size, self.width - 40) + 8 for line in lines]
+            heights = [_height(words(line), size, self.width - 40) + 8 for line in lines]
             options[size] = _paged(lines, heights, self.height - 10)
         size = min(options, key=lambda size: len(options[size]))
         for n, page in enumerate(options[size]):
@@ -217,7 +157,7 @@ class _Deck:
                     paragraph.add_line_break()
                     continue
                 run = paragraph.add_run()
-                run.text, run.font.size = _text(look), Pt(size)
+                run.text, run.font.size = spelt(look), Pt(size)
                 run.font._rPr.attrib.update(_MARKS[mark] for mark in look.marks & _MARKS.keys())
                 if look.colour:
                     run.font.color.rgb = RGBColor.from_string(look.colour[1:])
@@ -228,40 +168,39 @@ class _Deck:
                 if not look.target.startswith("#"):
                     run.hyperlink.address = look.target or None
 
-    def exhibit(self, headline: str, small_print: str, notes: str) -> Any:
+    def exhibit(self, exhibit: Exhibit, part: str = "") -> Any:
         """A slide with small print at its foot, and room above for a figure or a table."""
-        slide = self.slide(headline)
+        slide = self.slide(exhibit.headline + part)
         (body,) = _placeholders(slide, _BODIES)
         body.element.getparent().remove(body.element)
-        if small_print:
-            room = self.room_above(small_print)
+        if lines := [Paragraph([Run(printable(text))]) for text in exhibit.small_print if text]:
+            room = self.room(exhibit)
             place = (self.left, self.top + room, self.width, self.height - room)
             frame = slide.shapes.add_textbox(*map(Pt, place)).text_frame
             frame.word_wrap = True
-            self.fill(frame, [Paragraph([Run(printable(small_print))])], _SMALL)
-        if notes:
-            slide.notes_slide.notes_text_frame.text = notes
+            self.fill(frame, lines, _SMALL)
+        if exhibit.notes:
+            slide.notes_slide.notes_text_frame.text = "\n".join(exhibit.notes)
         return slide
 
-    def room_above(self, small_print: str) -> float:
-        taken = _height(small_print, _SMALL, self.width - 15) + 8 if small_print else 0
-        return max(self.height - taken, self.height / 2)
+    def room(self, exhibit: Exhibit) -> float:
+        """The height that is left above the small print."""
+        heights = [_height(text, _SMALL, self.width - 15) for text in exhibit.small_print if text]
+        return max(self.height - sum(heights) - 8, self.height / 2) if heights else self.height
 
     def picture(self, slide: Any, picture: Picture, scale: float, left: float, top: float) -> None:
         place = (left, top, scale * picture.width, scale * picture.height)
         shape = slide.shapes.add_picture(io.BytesIO(self.pixels[picture]), *map(Pt, place))
         shape.element.xpath(".//p:cNvPr")[0].set("descr", printable(picture.alt))
 
-    def figure(self, figure: Figure, headline: str, notes: str) -> None:
-        small_print, picture = _beyond(headline, figure.caption), figure.picture
-        room = self.room_above(small_print)
+    def figure(self, picture: Picture, exhibit: Exhibit) -> None:
+        room = self.room(exhibit)
         scale = min(self.width / picture.width, room / picture.height, 2)
         left = self.left + (self.width - scale * picture.width) / 2
-        self.picture(self.exhibit(headline, small_print, notes), picture, scale, left, self.top)
+        self.picture(self.exhibit(exhibit), picture, scale, left, self.top)
 
-    def table(self, table: Table, headline: str, notes: str) -> None:
-        small_print = f"{_beyond(headline, table.caption)} {table.note}".strip()
-        room = self.room_above(small_print) - 4
+    def table(self, table: Table, exhibit: Exhibit) -> None:
+        room = self.room(exhibit) - 4
         options = []
         for n in range(len(_TABLE)):  # smaller type is worth it if it saves a slide
             sizes = [min(size, _TABLE[n]) for size in _TABLE]
@@ -269,8 +208,8 @@ class _Deck:
             options.append([page for part in parts for page in _split(part, room)])
         pages = min(options, key=len)
         for n, part in enumerate(pages, start=1):
-            numbered = f"{headline} ({n} of {len(pages)})" if len(pages) > 1 else headline
-            self.grid(self.exhibit(numbered, small_print, notes), part, room)
+            slide = self.exhibit(exhibit, f" ({n} of {len(pages)})" if len(pages) > 1 else "")
+            self.grid(slide, part, room)
 
     def grid(self, slide: Any, part: columns.Part, room: float) -> None:
         rows = part.head + part.body
@@ -305,18 +244,13 @@ def _suitability(layout: Any) -> tuple[bool, int]:
     return is_plain, (body.width or 0) * (body.height or 0)
 
 
-def _beyond(headline: str, caption: str) -> str:
-    """What a caption says that its slide's headline does not."""
-    return caption.removeprefix(f"{headline}.").strip() if caption != headline else ""
-
-
 def _row_height(cells: list[Cell], part: columns.Part) -> float:
     heights = [_LINE * part.size]
     for x, cell in enumerate(cells):
         room = sum(part.widths[x : x + cell.span]) - 2 * part.padding
         lines = office.in_cell(cell.children, cell.style)
         is_bold = any(cells is row for row in part.head)
-        heights.append(sum(_height(_words(line), part.size, room, is_bold) for line in lines))
+        heights.append(sum(_height(words(line), part.size, room, is_bold) for line in lines))
     return max(heights) + 5
 
 

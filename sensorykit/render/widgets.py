@@ -84,20 +84,20 @@ class State:
     def nodes(
         self, model_id: str, first_drawn: list[Node], read: Callable[[list], list[Node]]
     ) -> list[Node]:
-        """A widget in print: the picture in its output, or else its settings and what it holds."""
+        """A widget in print: the picture in its output, or else what it holds and its settings."""
         models = list(self._visible(self._model(model_id)))
         names = {model["model_name"] for model in models}
         if names - {"HBoxModel", "HTMLModel"} in ({"FloatProgressModel"}, {"IntProgressModel"}):
             return []  # a progress bar
         if first_drawn:
             is_fresh = self.as_of == "run" and models
-            return first_drawn if is_fresh else [notice(_STALE.format("first drawn")), *first_drawn]
+            return first_drawn if is_fresh else [*first_drawn, notice(_STALE.format("first drawn"))]
         if not models:
             return [notice(f"What this widget shows was not saved. {_REMEDY}")]
         nodes = read([output for model in models for output in _outputs(model)])
         if settings := "; ".join(filter(None, (_setting(model["state"]) for model in models))):
-            nodes.insert(0, Element("p", [Element("notice", [f"Widget settings: {settings}"])]))
-        return [notice(_STALE.format("last saved")), *nodes] if self.as_of == "save" else nodes
+            nodes.append(Element("p", [Element("notice", [f"Widget settings: {settings}"])]))
+        return [*nodes, notice(_STALE.format("last saved"))] if self.as_of == "save" else nodes
 
     def _visible(self, model: Model) -> Iterator[Model]:
         state = model.get("state", {})

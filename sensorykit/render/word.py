@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import docx
-from docx.enum.text import WD_ALIGN_PARAGRAPH
+from docx.enum.text import WD_ALIGN_PARAGRAPH, WD_TAB_ALIGNMENT, WD_TAB_LEADER
 from docx.opc.constants import RELATIONSHIP_TYPE
 from docx.oxml import OxmlElement
 from docx.oxml.ns import qn
@@ -40,6 +40,7 @@ _STYLES |= {"blockquote": "Quote", "details": "Quote", "pre": "Code", "source": 
 _MARKS = {"strong": "bold", "em": "italic", "u": "underline", "s": "strike"}
 _MARKS |= {"sub": "subscript", "sup": "superscript"}
 _FORMULA_SIZE = 10.5
+_ACCENT = "1F4E79"
 
 
 def write(document: Document, template: Path | None) -> bytes:
@@ -74,10 +75,21 @@ def _emptied(template: Path) -> Any:
     for kind in {RELATIONSHIP_TYPE.SETTINGS, RELATIONSHIP_TYPE.NUMBERING}.difference(present):
         file.part.relate_to(ours.part.part_related_by(kind), kind)
     file.settings.odd_and_even_pages_header_footer = alternates
-    for style in ours.styles:
-        if style.name not in file.styles:
-            file.styles.element.append(copy.deepcopy(style.element))
+    _lend_styles(ours, file)
     return file
+
+
+def _lend_styles(ours: Any, file: Any) -> None:
+    """Add the styles that a template lacks, built on its own and without our colour."""
+    # Word's names for styles are the same in every language, and their ids are not.
+    theirs = {style.name: style.style_id for style in file.styles}
+    ids = {style.style_id: theirs.get(style.name, style.style_id) for style in ours.styles}
+    for style in (style.element for style in ours.styles if style.name not in theirs):
+        for link in style.xpath("w:basedOn | w:next"):
+            link.set(qn("w:val"), ids[link.get(qn("w:val"))])
+        for colour in style.xpath(f".//@*[. = '{_ACCENT}']"):
+            colour.getparent().set(colour.attrname, "auto")
+        file.styles.element.append(copy.deepcopy(style))
 
 
 def _add(parent: Any, tag: str, **attributes: object) -> Any:
@@ -131,7 +143,7 @@ class _Writer:
             numbering.get_or_add_numId().val = self.numbering(piece.item_of, piece.depth)
         for anchor in piece.anchors:
             number = next(self.bookmarks)
-            _add(paragraph._p, "bookmarkStart", id=number, name=anchor.replace("-", "_"))
+            _add(paragraph._p, "bookmarkStart", id=number, name=_bookmark(anchor))
             _add(paragraph._p, "bookmarkEnd", id=number)
         for run in piece.runs:
             self.run(paragraph, run, size)
@@ -157,7 +169,7 @@ class _Writer:
         for mark in look.marks & _MARKS.keys():
             setattr(run.font, _MARKS[mark], True)
         if look.target.startswith("#"):
-            _add(paragraph._p, "hyperlink", anchor=look.target[1:].replace("-", "_")).append(run._r)
+            _add(paragraph._p, "hyperlink", anchor=_bookmark(look.target[1:])).append(run._r)
         elif look.target:
             link = _add(paragraph._p, "hyperlink")
             address = paragraph.part.relate_to(look.target, RELATIONSHIP_TYPE.HYPERLINK, True)
@@ -188,19 +200,19 @@ class _Writer:
         return self.lists[id(items)]
 
     def list_contents(self) -> None:
-        """Word's own table of contents, as links: only Word can know the pages."""
+        """Links to the headings, kept on one page. Word fills in the pages on opening."""
+        if self.contents:
+            self.paragraph("TOC Heading", "Contents")
         for heading in self.contents:
-            if heading is self.contents[0]:
-                self.paragraph("TOC Heading", "Contents")
             paragraph = self.paragraph(f"toc {heading.tag[1]}")
-            if heading is self.contents[0]:
-                _add(paragraph.add_run()._r, "fldChar", fldCharType="begin")
-                _add(paragraph.add_run()._r, "instrText").text = r'TOC \o "1-2" \h'
-                _add(paragraph.add_run()._r, "fldChar", fldCharType="separate")
-            words = plain(heading.children, formulas.as_text)
-            self.run(paragraph, Run(printable(words), target=f"#{heading.anchor}"), None)
-            if heading is self.contents[-1]:
-                _add(paragraph.add_run()._r, "fldChar", fldCharType="end")
+            look = paragraph.paragraph_format
+            look.keep_with_next = heading is not self.contents[-1] and len(self.contents) <= 30
+            look.tab_stops.add_tab_stop(Pt(self.width), WD_TAB_ALIGNMENT.RIGHT, WD_TAB_LEADER.DOTS)
+            words = printable(plain(heading.children, formulas.as_text))
+            self.run(paragraph, Run(words, target=f"#{heading.anchor}"), None)
+            paragraph.add_run("\t")
+            page = f"PAGEREF {_bookmark(heading.anchor)} \\h"
+            _add(paragraph._p, "fldSimple", instr=page, dirty="true").append(paragraph.add_run()._r)
 
     def caption(self, node: Table | Figure, continued: bool = False) -> Any:
         kind, paragraph = type(node).__name__, self.paragraph("Caption")
@@ -223,7 +235,8 @@ class _Writer:
             self.caption(figure)
 
     def table(self, table: Table) -> None:
-        for n, part in enumerate(columns.fit(table, self.width)):
+        parts = columns.fit(table, self.width)
+        for n, part in enumerate(parts):
             above = self.caption(table, n > 0) if table.number else self.paragraph("Table Text")
             above.paragraph_format.keep_with_next = True
             rows = part.head + part.body
@@ -238,7 +251,9 @@ class _Writer:
             for y, (row, cells) in enumerate(zip(grid.rows, rows, strict=True)):
                 is_head = y < len(part.head)
                 # A short table stays whole, and a long one keeps its first and last rows together.
-                is_tied = y < len(rows) - 1 and (len(rows) <= 18 or not 3 < y < len(rows) - 3)
+                is_tied = len(rows) <= 18 or not 3 < y < len(rows) - 3
+                if y == len(rows) - 1:
+                    is_tied = bool(table.note) and n == len(parts) - 1
                 if upright := max(cell.upright for cell in cells):
                     row.height = Pt(upright + 12)
                 if is_head:
@@ -265,6 +280,10 @@ class _Writer:
             paragraph = self.paragraph("Table Heading" if is_head else "Table Text", place=place)
             look = self.fill(paragraph, piece, size).paragraph_format
             look.left_indent, look.keep_with_next = Pt(cell.indent) or None, is_tied or None
+
+
+def _bookmark(anchor: str) -> str:
+    return anchor.replace("-", "_")
 
 
 def _picture_of(node: Node | None) -> Picture | None:

@@ -92,6 +92,33 @@ def test_a_deck_has_the_summary_and_then_one_finding_to_a_slide(make):
         assert shape.top + shape.height <= deck.slide_height
 
 
+def test_short_sections_share_a_slide_and_remarks_stay_under_their_table(make):
+    cut = make.output({"text/html": pd.DataFrame([range(23)]).to_html(max_cols=20)})
+    means = make.shown(show.table, MEANS, "Means.")
+    cells = ["## Summary\nWon.\n## Aim\nSalt.\n## Panel\nTen.\n## Found\nFirst.", cut, "Second."]
+    with pytest.warns(UserWarning, match="pandas left out"):
+        deck = make.deck(*cells, means, "- Simulated.", title="Tasting")
+    assert headlines(deck) == ["Tasting", "Summary", "Aim · Panel", "Found", "Means"]
+    *_, shared, first, second = deck.slides
+    assert shared.placeholders[1].text == "Aim\nSalt.\nPanel\nTen."
+    assert "pandas left out" in texts(first.element) and "Simulated." in texts(second.element)
+    notes = [slide.notes_slide.notes_text_frame.text for slide in (first, second)]
+    assert notes == ["First.", "Second."]
+
+
+def test_words_contents_stay_together_and_ask_for_each_headings_page(make):
+    file = make.word("## One\n## Two\n## Three")
+    entries = [line for line in file.paragraphs if line.style.name == "toc 1"]
+    assert [line.paragraph_format.keep_with_next for line in entries] == [True, True, False]
+    asked = [field.split()[:2] for field in file.element.xpath("//w:fldSimple/@w:instr")]
+    assert asked == [["PAGEREF", name] for name in file.element.xpath("//w:bookmarkStart/@w:name")]
+
+
+def test_a_control_character_in_a_label_does_not_cost_the_figure(make):
+    svg = '<svg width="40pt" height="20pt"><text y="9">Sa\x0blt</text></svg>'
+    assert len(make.word(make.output({"image/svg+xml": svg})).inline_shapes) == 1
+
+
 def test_a_large_table_is_split_with_every_number_once_and_readable(make):
     values = 1000.25 + np.arange(22 * 14).reshape(22, 14)
     names = pd.MultiIndex.from_product([["Texture"], [f"Firmness{n}" for n in range(14)]])
@@ -138,6 +165,8 @@ def test_a_companys_word_file_gives_its_look_and_none_of_its_past(make):
     house = docx.Document()
     house.styles["Heading 1"].font.name = "House Sans"
     house.styles["Caption"].delete()
+    house.styles["Normal"].style_id = "Standard"  # as a German Word saves it
+    house.styles["Normal"].paragraph_format.first_line_indent = Cm(1)
     house.sections[0].left_margin = Cm(6)
     letterhead = house.sections[0].header.paragraphs[0].add_run("Dairy Ltd")
     letterhead.add_picture(io.BytesIO(make.image()))._inline.docPr.set("descr", r"C:\Secret\a.png")
@@ -152,6 +181,8 @@ def test_a_companys_word_file_gives_its_look_and_none_of_its_past(make):
     styles = {paragraph.style.name: paragraph.style for paragraph in file.paragraphs}
     assert styles["Heading 1"].font.name == "House Sans" and "Caption" in styles
     assert page.header.paragraphs[0].text == "Dairy Ltd"
+    in_cells = file.tables[0].cell(1, 0).paragraphs[0].style
+    assert in_cells.base_style.name == "Normal" and in_cells.paragraph_format.first_line_indent == 0
     room = page.page_width - page.left_margin - page.right_margin
     assert file.tables[0].columns[0].width == pytest.approx(room, abs=Pt(1))
 
