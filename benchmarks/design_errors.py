@@ -67,6 +67,8 @@ SCENARIOS = {
     "Rare ticks, 20 assessors": Scenario(20, 6, 1, ticks=2.5, level=2),
     "Ticks in incomplete blocks": Scenario(80, 8, 1, tasted=4, ticks=1.5, level=2),
     "Ticks, 2 × 3 factors": Scenario(40, 6, 1, (2, 3), ticks=1.5, level=2, on_first_factor=1),
+    "Rare ticks, 2 × 3 factors, 20 assessors": Scenario(20, 6, 1, (2, 3), ticks=2.5, level=2),
+    "Ticks, the same sessions twice": Scenario(20, sessions="fixed", day=0.5, ticks=1.5),
 }
 
 

@@ -19,6 +19,8 @@ def limits(data: Attribute, size: Array, margin: Array, alpha: float) -> tuple[A
     wider = np.maximum(margin, _scaling_margin(data, size, margin, alpha))
     lower = np.where(size > margin, np.maximum(size - wider, TINY * margin), size - wider)
     upper = np.where(size < -margin, np.minimum(size + wider, -TINY * margin), size + wider)
+    if data.ticks:  # two shares are never more than 1 apart
+        return lower.clip(-1, 1), upper.clip(-1, 1)
     return lower, upper
 
 

@@ -57,3 +57,9 @@ def test_a_score_among_ticks_is_analysed_as_a_score(ticked, from_rows):
     p = sk.profile.permutation_test(study, n_resamples=19).wide()
     assert p.loc["Attribute 1"].dropna().index.tolist() == ["raw"]
     assert_allclose(sk.profile.correct(study, "standardise").values[:, 0], study.values[:, 0])
+
+
+def test_no_interval_passes_what_two_shares_can_differ_by(ticked):
+    _, study = ticked([0.5, 0.5, 0.5], attributes=5)
+    pairs = sk.profile.pairwise(study.without(assessors=study.assessors[3:]))
+    assert pairs[["lower", "upper"]].abs().max(axis=None) == 1

@@ -99,7 +99,8 @@ def with_permutations(study: Profile, n_resamples: int, rng: int) -> Profile:
     """The study with its verdicts from these permutations, if its model takes any."""
     if profile.model(study).mixed:
         return study
-    test = profile.permutation_test(study, methods="mam_ca", n_resamples=n_resamples, rng=rng)
+    methods = ("raw", "mam_ca") if study.ticks else "mam_ca"
+    test = profile.permutation_test(study, methods=methods, n_resamples=n_resamples, rng=rng)
     return profile.with_test(study, test)
 
 
