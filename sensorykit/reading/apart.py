@@ -1,5 +1,6 @@
 """Values that are no scores: codes that stand apart from the rest, and summaries of other rows."""
 
+import math
 from collections.abc import Callable, Sequence
 
 import numpy as np
@@ -49,8 +50,8 @@ def require_on_scale(
 def _usual_scale(values: Array) -> list[float]:
     """The shortest of the usual scales that holds these values."""
     low, high = float(np.nanmin(values)), float(np.nanmax(values))
-    top = next((top for top in (5, 7, 9, 10, 15, 100) if top >= high), np.ceil(high))
-    return [1 if low == 1 and top < 10 else min(np.floor(low), 0), top]
+    top = next((top for top in (5, 7, 9, 10, 15, 100) if top >= high), math.ceil(high))
+    return [1 if low == 1 and top < 10 else min(math.floor(low), 0), top]
 
 
 def _beyond_a_gap(values: Array) -> Mask:
@@ -71,7 +72,7 @@ def _beyond_a_gap(values: Array) -> Mask:
         low = -_last_before_gap(-used[used <= high][::-1])
         high = min(high, _last_before_gap(used[used >= low]))
         negative = used[(used < 0) & (used >= low)]
-        if len(negative) == 1 and negative[0] % 1 == 0 and high > 4:
+        if len(negative) == 1 and negative[0] % 1 == 0 and high > 3:
             low = 0
         far |= pooled & ((values < low) | (values > high))
     return far
@@ -93,11 +94,11 @@ def _uniform_rows(values: Array, product: Codes) -> Mask:
         at_end = values == end
         rows = (at_end == given).all(axis=1) & (given.sum(axis=1) > 1)
         # A blank sample may truly have nothing of anything.
-        rows &= (np.bincount(product, rows) < 0.7 * np.bincount(product))[product]
-        if not rows.any() or rows.all():
+        odd = rows & (np.bincount(product, rows) < 0.7 * np.bincount(product))[product]
+        if not odd.any():
             continue
         elsewhere = (at_end[~rows].sum() + 1) / (given[~rows].sum() + 1)
-        log_chance = (np.log(len(values)) + values.shape[1] * np.log(elsewhere)) * rows.sum()
+        log_chance = (np.log(len(values)) + values.shape[1] * np.log(elsewhere)) * odd.sum()
         if elsewhere < 0.1 and -log_chance >= EVIDENCE and len(np.unique(values[~rows][:99])) > 3:
             return rows[:, None] & given
     return np.zeros(values.shape, dtype=bool)

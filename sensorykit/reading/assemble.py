@@ -70,7 +70,8 @@ def study(table: Table) -> Study:
         servings = _one_row_per_trial([_wide(table, serving, attributes, t) for t in tallies])
     else:
         values = choices.read(table, found, kind)
-        servings = _wide(table, serving, [column.name for column in found], values)
+        headers = [c.header if c.name in table.made else c.name for c in found]
+        servings = _wide(table, serving, headers, values)
     if not np.isfinite(servings.values).any():
         raise DataError("There are no answers: every score is missing.")
     if kind == "profile":

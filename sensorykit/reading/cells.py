@@ -9,6 +9,7 @@ import math
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -163,9 +164,13 @@ class Column:
     @cached_property
     def distinct_numbers(self) -> NDArray[np.float64]:
         """The number that each distinct text spells, or NaN."""
+        with suppress(ValueError):
+            plain = self.texts.astype(float)
+            if np.isfinite(plain).all() and "_" not in "".join(self.texts):
+                return plain
         return np.fromiter(map(as_number, self.texts), float, self.levels)
 
-    @property
+    @cached_property
     def distinct_values(self) -> set[float]:
         return set(self.distinct_numbers[~np.isnan(self.distinct_numbers)].tolist())
 

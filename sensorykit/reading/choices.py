@@ -54,6 +54,27 @@ def holds_few_values(column: Column) -> bool:
     return slips or any(values <= codes for codes in _CODES)
 
 
+def coded(columns: Sequence[Column]) -> list[Column]:
+    """The columns that could code a choice, if they are half or more and no faint attributes."""
+    # A column of zeros fits any kind, and one of ones may be ticks.
+    telling = [c for c in columns if c.answered.any() and c.distinct_values != {0}]
+    telling = [c for c in telling if c.levels > 1 or c.distinct_values <= {1}]
+    few = [column for column in telling if holds_few_values(column)]
+    if len(few) < len(telling) and all(column.numeric for column in few):
+        # Beside a longer scale, 0, 1 and 2 are its first steps, and 2 and 3 its middle.
+        few = [c for c in few if not {0, 2} <= c.distinct_values and min(c.distinct_values) < 2]
+        if few and at_foot(few) >= 2 / 3:
+            rising = [c for c in telling if c not in few and at_foot([c], few) >= 0.5]
+            few = [] if len(rising) > max(len(telling) / 8, 1) else few
+    return few if len(few) >= len(telling) / 2 else []
+
+
+def at_foot(columns: Sequence[Column], scale: Sequence[Column] = ()) -> float:
+    """The share of the answers that are the lowest number: their own, or that of `scale`."""
+    foot = min(min(column.distinct_values) for column in scale or columns)
+    return float(np.mean([column.share(column.numbers == foot) for column in columns]))
+
+
 def holds_answers(table: Table, column: Column) -> bool:
     """Whether a column of text holds choices, or mostly the user's codes."""
     codes = {c.casefold() for c in (*table.options.answers.values(), *table.options.missing)}
@@ -66,8 +87,7 @@ def need_no_product(table: Table) -> bool:
     """Choices can all be about one product, where scores cannot."""
     if table.options.kind or table.options.answers or table.options.odd or table.free("odd"):
         return table.options.kind not in ("profile", "cata")
-    found = list(filter(could_be_answers, table.free(None, "scores")))
-    return bool(found) and sum(map(holds_few_values, found)) >= len(found) / 2
+    return bool(coded(list(filter(could_be_answers, table.free(None, "scores")))))
 
 
 def control(table: Table) -> str | None:
@@ -112,7 +132,8 @@ def likely_coding(table: Table, columns: Sequence[Column], kind: str) -> dict[st
     """The usual meaning of these codes, where they are not plainly 1 and 0. Only for asking."""
     if table.options.answers:
         return {}
-    values = {value for column in columns for value in column.distinct_values}
+    numeric = all(column.numeric for column in columns if column.answered.any())
+    values = {value for column in columns if numeric for value in column.distinct_values}
     texts = {text for column in columns for text in column.texts} - {"NA"}
     codes: list[str] = []
     if {1, 2} <= values <= {1, 2, 3}:
@@ -131,7 +152,8 @@ def read(table: Table, columns: Sequence[Column], kind: str) -> Array:
         chosen = [column for column in columns if not column.numeric and holds_words(column)]
     elif kind == "cata":
         chosen = [c for c in columns if not c.numeric or holds_few_values(c)]
-    if coding := likely_coding(table, chosen, kind):
+    named = kind == "paired" and any(named_control(table, column) for column in chosen)
+    if not named and (coding := likely_coding(table, chosen, kind)):
         answers = [Choice(f"they mean {listing(coding)}", {"answers": coding})]
         if "" in coding.values():
             plain = dict(zip(coding, ("1", "0"), strict=True))
@@ -151,10 +173,18 @@ def _decoded(table: Table, column: Column, kind: str) -> Array:
         if value != TIE or kind == "paired":
             values[rows] = value
     wrong = column.answered & np.isnan(values)
+    if not wrong.any():
+        return values
     text = column[wrong.argmax()]
     remedies = [table.adding("it means no answer", "missing", text)]
+    attribute = table.labels("attribute names")
+    sound = list(
+        attribute.texts[np.bincount(attribute.codes, wrong) < 0.3 * np.bincount(attribute.codes)]
+    )
     if column.share(wrong) > 0.3 and table.roles[column.name] == "attribute":
         remedies.insert(0, table.adding("the column holds no such answers", "ignore", column.name))
+    elif 0 < len(sound) < attribute.levels:
+        remedies.insert(0, Choice("only some attributes hold such answers", {"attributes": sound}))
     elif kind == "paired" and not table.options.answers and {0, 1} <= column.distinct_values:
         coding = {"test": "1", "control": "0", "tie": text}
         remedies.append(Choice('it means "no difference"', {"answers": coding}))

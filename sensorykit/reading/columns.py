@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from ..description.spelling import as_keywords
 from ..errors import DataError
 from ..study import PROTOCOLS
 from ..words import listing
@@ -138,7 +139,8 @@ def _require_usable(table: Table, found: Sequence[Column]) -> None:
             if role.startswith(SET_ASIDE)
         ]
         seen = f" Set aside: {listing(aside, most=6)}." if aside else ""
-        remedy = "Write scores as numbers, and ticks as 1 and 0."
+        example = as_keywords({"answers": {"test": "A", "control": "B"}})
+        remedy = f"Write scores as numbers and choices as 1 and 0, or state codes as in {example}."
         raise DataError(f"No column holds scores or answers.{seen} {remedy}")
     for header, times in Counter(column.header for column in found).items():
         if header and times > 1:

@@ -8,7 +8,7 @@ import zlib
 from array import array
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import BinaryIO
 
@@ -99,13 +99,13 @@ def _require_size(size: int) -> None:
     limits.require_within(np.ceil(size / 2**20), limits.FILE_MB, "MB in the file", remedy)
 
 
-def _cells(rows: Iterable[Iterable[str]], limit: int) -> tuple[NDArray[np.object_], Codes, Codes]:
-    vocabulary, flat, ends = _Vocabulary(), array("i"), array("i", [0])
-    number = vocabulary.__getitem__
-    for row in rows:
-        flat.extend(map(number, row))
-        ends.append(len(flat))
-    lengths = np.diff(np.asarray(ends))
+def _cells(rows: Iterable[list[str]], limit: int) -> tuple[NDArray[np.object_], Codes, Codes]:
+    vocabulary, flat, sizes, rest = _Vocabulary(), array("i"), array("i"), iter(rows)
+    # A call for each row would take as long as the parsing.
+    while batch := list(islice(rest, 250)):
+        flat.fromlist(list(map(vocabulary.__getitem__, chain.from_iterable(batch))))
+        sizes.extend(map(len, batch))
+    lengths = np.asarray(sizes)
     width = int(lengths.max(initial=0))
     limits.require_within(len(lengths) * width, limit, "cells", limits.TRIM)
     codes = np.zeros((len(lengths), width), dtype=np.int32)
@@ -238,7 +238,7 @@ def _sheets(book: CalamineWorkbook, unseen: Mapping[str, list[Note]]) -> Iterato
         total += (last_row + 1) * (last_column + 1)
         limits.require_within(total, limits.WORKBOOK_CELLS, "cells in the workbook", limits.TRIM)
         rows = sheet.to_python(skip_empty_area=False, preserve_errors=True)
-        cells = _cells((map(_shown, row) for row in rows), limits.WORKBOOK_CELLS)
+        cells = _cells(([*map(_shown, row)] for row in rows), limits.WORKBOOK_CELLS)
         hidden = about.visible != type(about.visible).Visible
         yield Grid(*cells, as_text(about.name), hidden, unseen.get(about.name, []))
 

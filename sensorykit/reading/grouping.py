@@ -14,11 +14,12 @@ EVIDENCE = 10
 
 def groups(*keys: Codes) -> Codes:
     """Number the distinct combinations of `keys`, in order of appearance."""
-    combined = pd.factorize(keys[0])[0]
+    combined = keys[0].astype(np.int64)
     for key in keys[1:]:
-        if highest := int(key.max(initial=0)):
-            combined = pd.factorize(combined * (highest + 1) + key)[0]
-    return combined
+        if combined.max(initial=0) >= 2**31:
+            combined = pd.factorize(combined)[0]
+        combined = combined * (int(key.max(initial=0)) + 1) + key
+    return pd.factorize(combined)[0]
 
 
 def joined(columns: Sequence[Column]) -> Column:
@@ -88,10 +89,12 @@ def balanced(column: Column, group: Codes) -> bool:
 
 
 def same_in_each(column: Column, group: Codes) -> bool:
-    """Whether each of many groups holds the same values, in whatever order."""
-    if group.max() < 7 or column.levels > np.bincount(group).max():
+    """Whether each of many full groups holds the same values, in whatever order."""
+    sizes = np.bincount(group)
+    full = sizes == sizes.max()
+    if full.sum() < 6 or not 1 < distinct(column.codes[full[group]]) <= sizes.max():
         return False
-    return all(np.ptp(np.bincount(group, column.numbers**power)) < 1e-6 for power in (1, 2))
+    return all(np.ptp(np.bincount(group, column.numbers**power)[full]) < 1e-6 for power in (1, 2))
 
 
 def counts_through(column: Column, sitting: Codes) -> bool:

@@ -246,7 +246,8 @@ def _could_name_attributes(table: Table, column: Column, role: str) -> bool:
 
 def _which_is_which(table: Table, labels: Sequence[Column]) -> DataError:
     found = _distinct(labels)[:3]
-    found.sort(key=lambda column: (names.squash(column.header) in _NAME, -column.levels))
+    people = [c for c in table.free("maybe assessor") if names.squash(c.header) not in _NAME]
+    found.sort(key=lambda column: (column not in people, -column.levels))
     return Question(
         f"No header says which column is the assessor and which the product. {_headers(table)}",
         *(
@@ -265,6 +266,11 @@ def _which_is_which(table: Table, labels: Sequence[Column]) -> DataError:
 def _not_found(table: Table, role: str, labels: Sequence[Column]) -> DataError:
     if empty := [column for column in table.free(role) if column.blank.all()]:
         return DataError(f"The column {quote(empty[0].name)} is empty. Give each row its {role}.")
+    if role == "assessor" and counts.found(table) and not labels:
+        return DataError(
+            "These are counts, and no column names the assessor. Give each assessor a row. For a "
+            "whole panel's totals in a difference test, use the command sensorykit difference."
+        )
     answers = [Choice(f"the {role} is {quote(c.name)}", {role: c.name}) for c in labels[:3]]
     factors = role == "product" and 1 < len(labels) <= 3
     if factors and balanced(labels[1], groups(table.group("assessor"), labels[0].codes)):

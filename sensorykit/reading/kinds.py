@@ -6,31 +6,44 @@ from ..description import KINDS, Choice, Question
 from ..errors import DataError
 from ..study import PROTOCOLS
 from ..words import listing
-from . import choices, differences, names
+from . import choices, differences, long, names
 from .cells import Column, quote
+from .grouping import repeats
 from .table import Table
 
 
 def kind_of(table: Table, columns: Sequence[Column]) -> str:
     options, counted = table.options, bool(table.having("trials"))
-    # A column of zeros fits any kind, and one of ones may be ticks.
-    telling = [c for c in columns if c.answered.any() and c.distinct_values != {0}]
-    telling = [c for c in telling if c.levels > 1 or c.distinct_values <= {1}]
-    few = [column for column in telling if choices.holds_few_values(column)]
+    split = long.by_attribute(table, columns)
+    few = choices.coded(split)
     paired = any(choices.says_paired(c) or choices.named_control(table, c) for c in columns)
-    if not (counted or paired or options.answers or len(few) >= len(telling) / 2):
+    if not (counted or paired or options.answers or few):
         return options.kind or "profile"
-    stated = differences.protocol(table, few or columns) or options.kind
+    stated = (
+        differences.protocol(table, [c for c in columns if c in few] or columns) or options.kind
+    )
     if stated and stated != "paired":
         return stated
     _require_one_control(table)
-    if choices.control(table) or {"test", "control", "tie"} & set(options.answers):
+    scaled = not counted and _likelier_scores(few, split)
+    if (choices.control(table) and not scaled) or {"test", "control", "tie"} & set(options.answers):
         paired = True
     if counted and any(names.has_word(c.header, names.TEST | {"chosen"}) for c in columns):
         paired = True
     if not (stated or paired):
-        raise _which_kind(table, few or columns)
+        raise _which_kind(table, few or split, scaled)
     return "paired"
+
+
+def _likelier_scores(few: Sequence[Column], columns: Sequence[Column]) -> bool:
+    """Whether the codes look more like steps of a scale than like choices beside a sureness."""
+    longer = [column for column in columns if column not in few and column.levels > 2]
+    described = names.are_descriptors(column.header for column in longer)
+    if not few or not all(column.numeric for column in few):
+        return described and len(longer) >= len(few)
+    if all(column.distinct_values.isdisjoint({-1, 2, 3}) for column in few):
+        return sum(described or 0 in c.distinct_values for c in longer) >= len(few) / 2
+    return described or len(longer) > 1 or choices.at_foot(few) >= (2 / 3 if longer else 0.8)
 
 
 def _require_one_control(table: Table) -> None:
@@ -44,7 +57,7 @@ def _require_one_control(table: Table) -> None:
             )
 
 
-def _which_kind(table: Table, columns: Sequence[Column]) -> Question:
+def _which_kind(table: Table, columns: Sequence[Column], scaled: bool) -> Question:
     counted = table.having("trials")
 
     def choice(kind: str, meaning: str) -> Choice:
@@ -55,17 +68,19 @@ def _which_kind(table: Table, columns: Sequence[Column]) -> Question:
     ticks = choice("cata", "they are ticks, in check-all-that-apply")
     tests = [choice(test, f"they are right answers in a {test} test") for test in PROTOCOLS]
     marks = names.RIGHT | names.WRONG
+    attributes = max(len(columns), table.labels("attribute names").levels)
     if any(names.has_word(c.header, marks) or choices.among(c, marks).any() for c in columns):
         answers = [*tests, paired, ticks]
-    elif len(columns) >= 6 and not table.having("replicate", "session"):
+    elif attributes >= 6 and not repeats(table.group("assessor", "product", "attribute names")):
         answers = [ticks, paired, *tests]
     else:
         answers = [paired, ticks, *tests]
+    scores = Choice("they are scores on a scale", {"kind": "profile"})
+    answers.insert(0 if scaled else len(answers), scores)
     shown = listing((quote(column.name) for column in columns), most=3)
     held = "counts" if counted else "only a few codes, such as 0 and 1"
     return Question(
         f"The answers in {shown} are {held}, and nothing says what they mean. State the kind of "
         f"study: {listing(KINDS).replace(' and ', ' or ')}.",
         *answers,
-        Choice("they are scores on a scale", {"kind": "profile"}),
     )

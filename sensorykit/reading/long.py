@@ -1,11 +1,14 @@
 """The long layout: one column names the attributes, and one holds the scores."""
 
+from collections.abc import Sequence
+from dataclasses import replace
+
 import numpy as np
 
 from ..errors import DataError, require_choice
 from ..study import limits
 from ..words import listing
-from . import choices, counts, names, rows
+from . import choices, counts, names, rows, spread
 from .cells import Column, Mask, quote
 from .grouping import balanced, distinct
 from .table import Table
@@ -32,6 +35,19 @@ def assign(table: Table) -> None:
     attributes = table[column.name].levels
     limits.require_attributes(attributes)
     limits.require_scores(distinct(table.group("assessor", "product")) * attributes)
+
+
+def by_attribute(table: Table, columns: Sequence[Column]) -> Sequence[Column]:
+    """A column for each attribute, where zeros and ones share the column of scores with others."""
+    attribute, scores = table.labels("attribute names"), columns[0]
+    if attribute.levels == 1 or choices.holds_few_values(scores):
+        return columns
+    if scores.share(np.isin(scores.distinct_numbers, (0, 1))[scores.codes]) < 0.5:
+        return columns
+    return [
+        replace(scores.with_codes(scores.codes[attribute.codes == k]), name=name, header=name)
+        for k, name in enumerate(attribute.texts)
+    ]
 
 
 def _unknown_answers(table: Table) -> list[Column]:
@@ -63,6 +79,7 @@ def _scores(table: Table, attribute: Column) -> Column:
         [c for c in headed if c.numeric] or headed or _unknown_answers(table) or table.free(None)
     )
     if len(found) != 1:
+        spread.require_no_replicates(table, found)
         shown = listing((quote(column.name) for column in found), most=5) or "none"
         raise DataError(
             f"The column {quote(attribute.name)} names attributes, so one column must hold the "

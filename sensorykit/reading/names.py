@@ -22,8 +22,8 @@ _HEADERS = {
     "verkoster proband teilnehmer beoordelaar proever proefpersoon dommer deltager bedomare "
     "domare arvioija oceniajacy hodnotitel julgador consumer consommateur consumidor respondent "
     "biralo degustator ocenjevalec κριτησ δοκιμαστησ дегустатор эксперт nj cj",
-    "maybe assessor": "who person user expert initials name nom nombre nome naam navn firstname "
-    "lastname surname email emailaddress username",
+    "maybe assessor": "who qui wer quien person user expert initials name nom nombre nome naam "
+    "navn firstname lastname surname email emailaddress username",
     "product": "product produit producto produkt prodotto produto prod tuote "
     "produs proizvod termek urun προιον продукт",
     "sample": "sample echantillon muestra amostra campione probe prove prov monster muster nayte "
@@ -61,12 +61,13 @@ _HEADERS = {
     "remarque bemerkung bemerkungen opmerking opmerkingen observaciones observacoes freetext",
     "test details": "test study project panel booth cabin cabine station block bloc set sampleset "
     "triad section batch lot sampletype status progress trialname completed",
-    "site": "site location lab laboratory city country centre center standort",
+    "site": "site location lab laboratory city country centre center standort labor laboratoire "
+    "laboratorio lieu ville pays ciudad pais stadt factory usine werk",
     "assessor details": "gender sex sexe sexo geschlecht age alter edad agegroup locationlatitude "
     "locationlongitude",
-    "summary": "mean average avg moyenne mittelwert promedio sum",
+    "summary": "mean average avg moyenne mittelwert promedio sum total",
     "control": "control reference ref temoin kontrolle referenz controlproduct controlsample "
-    "versus vs",
+    "versus vs against opponent comparator standard contre gegen",
     "odd": "odd oddsample oddone oddoneout differentsample correctsample correctcode "
     "correctanswer target key",
 }
@@ -108,13 +109,14 @@ NO_DIFFERENCE = _words(
 )
 SUMMARY = _words(
     "mean means average avg panelmean panelaverage grandmean overallmean grandtotal median stdev "
-    "stddev standarddeviation moyenne ecarttype mittelwert promedio gemiddelde gennemsnit"
+    "stddev standarddeviation moyenne ecarttype mittelwert promedio gemiddelde gennemsnit "
+    "total totals sum summe gesamt"
 )
 # These are also people's names and initials, or brands.
-MAYBE_SUMMARY = _words("total totals sum summe gesamt min max sd std se n count all media overall")
+MAYBE_SUMMARY = _words("min max sd std se n count all media overall")
 _ALSO_DESCRIPTORS = _words(
     "rank rang rango round run date dates time brand set block lab test line linen index carryover "
-    "tag duration duree dauer formula age key target"
+    "tag duration duree dauer formula age key target total"
 )
 PANEL = _words("panel group")
 GOODS = _words("wine cheese beer bread coffee tea juice yoghurt yogurt cream lotion chocolate")

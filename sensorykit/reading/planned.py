@@ -1,5 +1,6 @@
 """Columns with no role that follow a plan, as scores would not. A pattern alone only asks."""
 
+import re
 from collections.abc import Mapping, Sequence
 
 import numpy as np
@@ -12,6 +13,7 @@ from .grouping import balanced, counts_through, depth, follows, groups, same_in_
 from .table import Table
 
 Design = Mapping[str, Codes]  # the rows' assessor, product, replicate, sitting and position
+_AMOUNT = re.compile(r"%|dos[eia]|[ck]on[cz]|level|pri[cx]|\b(m?g|ml|ph|ppm)\b", re.IGNORECASE)
 
 
 def are_rankings(table: Table, found: Sequence[Column], sitting: Codes) -> bool:
@@ -19,14 +21,20 @@ def are_rankings(table: Table, found: Sequence[Column], sitting: Codes) -> bool:
     found = found or table.having("scores", "attribute", "order")
     sitting = groups(sitting, table.group("attribute names"))
     sizes = np.bincount(sitting)
-    if not found or np.median(sizes) < 3 or len(sizes) * len(found) < 4:
+    if not found or np.median(sizes) < 3:
         return False
+    checked = 0
     for column in found:
         # Ranks that are tied share their places, so the sum stays that of 1, 2, 3 ...
-        full = np.bincount(sitting, column.numbers) == sizes * (sizes + 1) / 2
-        within = (column.numbers >= 1) & (column.numbers <= sizes[sitting])
-        if full.mean() < 0.8 or within.mean() < 0.9:
+        sums = np.bincount(sitting, column.numbers)
+        full = np.isfinite(sums) & (sizes >= np.quantile(sizes, 0.75))
+        fitting = (sums == sizes * (sizes + 1) / 2)[full]
+        within = (column.numbers >= 1) & (column.numbers <= sizes.max())
+        if fitting.sum() < 0.8 * len(fitting) or column.share(within) < 0.9:
             return False
+        checked += len(fitting)
+    if checked < 4:
+        return False
     if table.options.kind is None:
         stated = {"keep": found[0].name} if table.roles.get(found[0].name) == "order" else {}
         raise Question(
@@ -68,20 +76,10 @@ def check_numbers(table: Table, found: Sequence[Column], design: Design) -> None
             sign = "has the same values in every sitting, as a part of the design would"
         elif numbered or far:
             sign = "numbers the rows" if numbered else "lies far above the other scores"
-        elif _sums_up(column, found):
-            sign = "is the sum or the mean of the other columns"
         else:
             continue
         answers = _what_else(table, column, found, design)
         raise Question(f"The column {quote(column.name)} {sign}.", *answers)
-
-
-def _sums_up(column: Column, found: Sequence[Column]) -> bool:
-    if len(found) < 3 or not names.has_word(column.header, names.SUMMARY | names.MAYBE_SUMMARY):
-        return False
-    others = np.array([other.numbers for other in found if other is not column])
-    total, given = np.nansum(others, axis=0), np.isfinite(others).sum(axis=0).clip(1)
-    return any(np.allclose(column.numbers, own, atol=0.051) for own in (total, total / given))
 
 
 def _what_else(
@@ -89,14 +87,18 @@ def _what_else(
 ) -> list[Choice]:
     ignore = table.adding("it is no attribute", "ignore", column.name)
     keep = table.adding("it holds scores", "keep", column.name)
-    # A panel can agree closely on whole numbers.
-    cell = groups(design["product"], column.codes)
-    agreed = np.bincount(cell)[cell] > np.bincount(design["product"])[design["product"]] / 2
-    if agreed.mean() > 0.7 and column is not found[0] and all(other.whole for other in found):
-        return [keep, ignore]
-    sitting = design["sitting"]
+    sitting, product = design["sitting"], design["product"]
     is_order = counts_through(column, sitting) and column.levels <= depth(sitting)
-    if not is_order or table.having("order"):
+    # A panel can agree closely on whole numbers, within its scale.
+    cell = groups(product, column.codes)
+    agreed = np.bincount(cell)[cell] > np.bincount(product)[product] / 2
+    others = [other for other in found if other is not column]
+    on_scale = max(column.distinct_values) <= max(usual_top(others), 10)
+    like_design = column is found[0] or _AMOUNT.search(column.header)
+    like_scores = on_scale and all(other.whole for other in found) and not like_design
+    if like_scores and agreed.mean() > (0.7 if is_order else 0.9):
+        return [keep, ignore]
+    if not is_order or table.having("order") or follows(column, product):
         return [ignore, keep]
     order = Choice("it is the serving order", {"order": column.name})
     return [order, ignore, keep, Choice("it is the product", {"product": column.name})]

@@ -70,7 +70,7 @@ def _repeated_headers(table: Table) -> Mask:
 
 
 def _summaries(table: Table) -> Mask:
-    """A plain word such as Mean marks a summary anywhere; Total or Max only under the table."""
+    """A plain word such as Mean marks a summary anywhere; Max or SD only under the table."""
     keys = table.having("assessor", "product")
     replicates = table.having("replicate") + table.free("replicate", "session")
     incomplete = np.any([key.blank for key in keys], axis=0)

@@ -21,7 +21,7 @@ _ROLES = {
     "attribute": "attribute names",
 }
 _SHAPES = ("{} [{}]", "{}[{}]", "{} ({})", "{} - {}", "{}: {}", "{}.{}", "{}_{}", "{}-{}", "{} {}")
-_REPLICATE = re.compile(r".+?([ _.-]+(?:rep|replicate|session)[ _.]?)\d+", re.IGNORECASE)
+_REPLICATE = re.compile(r"(.*?)((?:^|[ _.-]+)(?:rep|replicate|session|trial|triad)[ _.]?)\d+", re.I)
 
 
 def parts(options: Data) -> list[str]:
@@ -49,8 +49,13 @@ def _answers(table: Table) -> list[Column]:
     """The columns that could hold scores. Headers such as "Sample 1" count, and Age does not."""
     stated = {*table.options.attributes, *table.options.keep}
     found = table.free(None, *names.PRODUCT[:2]) + [c for c in table.columns if c.name in stated]
-    found = [c for c in found if choices.could_be_answers(c) or not c.answered.any()]
-    return sorted((c for c in found if c.header), key=lambda column: column.position)
+    texts = [c for c in found if c.answered.any() and not choices.could_be_answers(c)]
+    # Scores with many slips, and excluded ones, must not pass for text.
+    gone = [label for labels in table.gone.values() for label in labels]
+    texts = [
+        c for c in texts if len(c.distinct_values) < 3 and not any(g in c.header for g in gone)
+    ]
+    return sorted((c for c in found if c.header and c not in texts), key=lambda c: c.position)
 
 
 def _strays(table: Table, found: Sequence[Column]) -> list[str]:
@@ -97,12 +102,12 @@ def _is_likelier(these: set[str], those: set[str]) -> bool:
 
 def require_no_replicates(table: Table, found: Sequence[Column]) -> None:
     """Headers such as "Sweet rep1" and "Sweet rep2" are hardly two attributes."""
-    numbered = {c.name: m[1] for c in found if (m := _REPLICATE.fullmatch(c.header))}
+    numbered = {c.name: m for c in found if (m := _REPLICATE.fullmatch(c.header))}
     if len(numbered) > 1:
-        first, between = next(iter(numbered.items()))
-        pattern = f"{{attribute}}{between}{{replicate}}"
+        first, match = next(iter(numbered.items()))
+        pattern = f"{'{attribute}' if match[1] else ''}{match[2]}{{replicate}}"
         raise Question(
-            f"Headers such as {quote(first)} seem to hold an attribute and a replicate.",
+            f"Headers such as {quote(first)} seem to hold a replicate.",
             Choice("they do", {"columns_are": pattern}),
             table.adding("each is an attribute of its own", "keep", *numbered),
         )

@@ -178,3 +178,42 @@ def test_row_numbers_are_not_counts(profile, paired, same, header):
     frames = {"profile": profile.round(), "paired": paired.iloc[:, :4]}
     for kind, frame in frames.items():
         same(sk.read(frame.assign(**{header: frame.index + 11}), kind=kind), frame)
+
+
+def test_products_numbered_like_codes(paired, same):
+    paired = paired[paired["Product"] != "Feta"].replace({"Brie": "1", "Comté": "2", "Edam": "3"})
+    same(sk.read(recoded(paired, paired["Product"], "Gouda"), control="Gouda"), paired)
+
+
+@pytest.mark.parametrize("foot", [0, 1])
+def test_faint_attributes_are_no_choices(keys, same, answered, foot):
+    def faint(*steps):
+        return foot + np.resize([0] * 8 + list(steps), len(keys))
+
+    frame = keys.assign(Mould=faint(1), Soap=faint(1, 0, 1), Metal=faint(1, 2, 3))
+    same(answered(frame), frame)
+    assert answered(frame).kind == "profile"
+    frame = frame.assign(Smoke=faint(1, 2, 3, 4, 5), Rust=faint(0, 0, 0, 1, 1))
+    assert sk.read(frame).kind == "profile"
+    same(sk.read(frame, control="Brie"), frame)
+
+
+def test_a_short_scale_beside_a_liking_is_offered_as_scores(keys, profile, same, answered):
+    steps = np.random.default_rng(6).integers(1, 4, (2, len(keys)))
+    frame = keys.assign(Liking=profile["Sweet"].round(), Salt=steps[0], Size=steps[1])
+    assert answered(frame).kind == "profile"
+
+
+def test_a_sureness_of_three_steps_is_no_coding(paired, same, answered):
+    sureness = np.random.default_rng(6).integers(1, 4, len(paired))
+    same(answered(recoded(paired, "test", "control").assign(Sureness=sureness)), paired)
+
+
+def test_ticks_and_a_score_in_the_long_layout(keys, profile, paired, same, answered):
+    ticks = np.random.default_rng(6).integers(0, 2, (6, len(keys)))
+    frame = keys.assign(**dict(zip("ABCDEF", ticks, strict=True)), Liking=profile["Sweet"])[::2]
+    study = answered(frame.melt(list(keys)))
+    assert (study.kind, study.scored) == ("cata", ("Liking",))
+    same(study, frame)
+    long = paired.assign(Sureness=profile["Sweet"]).melt(list(keys))
+    same(answered(long, kind="paired"), paired)

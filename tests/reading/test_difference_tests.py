@@ -42,3 +42,17 @@ def test_a_header_names_the_protocol_and_a_contradiction_is_asked_about(refusal,
 def test_hunters_counts():
     right, trials = sk.datasets.hunter_triangle().counts("Difference")
     assert right.shape == (23, 1) and trials.sum() == 276
+
+
+def test_a_column_for_each_trial(answered):
+    frame = pd.DataFrame(1 * RIGHT.reshape(12, 3), columns=["Trial 1", "Trial 2", "Trial 3"])
+    right, trials = answered(frame.assign(Assessor=range(12)), kind="triangle").counts("Difference")
+    assert right.ravel().tolist() == COUNTS.tolist() and (trials == 3).all()
+
+
+def test_a_total_is_no_assessor(refusal):
+    frame = pd.DataFrame(FORMS["counts"], dtype=object)
+    frame.loc[12] = ["Total", COUNTS.sum(), 36]
+    assert sk.read(frame, kind="triangle").counts("Difference")[1].sum() == 36
+    totals = pd.DataFrame({"Product": ["A", "B"], "Correct": [14, 20], "Trials": 40})
+    assert "no column names the assessor" in refusal(totals, kind="triangle")

@@ -185,3 +185,7 @@ def test_an_ordered_categorical_keeps_its_order(profile):
     study = sk.read(profile)
     assert study.products == order
     assert study.scores("Sour")[0, 0, 0] == profile.loc[6, "Sour"]
+
+
+def test_a_name_beside_fewer_labels_is_likelier_the_assessor(profile, same, answered):
+    same(answered(profile.rename(columns={"Assessor": "Name", "Product": "Zq"})), profile)

@@ -175,3 +175,24 @@ def test_an_open_question_in_the_long_layout(profile, long, same):
     study = sk.read(pd.concat([long, long[:5].assign(Descriptor="Describe it", Value="nice")]))
     same(study, profile)
     assert '"Describe it"' in study.notes[0]
+
+
+def test_a_ranking_with_gaps(keys, extras, refusal):
+    frame = keys.assign(Sweet=extras["order"].mask(keys.index % 13 == 0)).drop(index=[5, 30])
+    assert "a ranking" in refusal(frame)
+
+
+@pytest.mark.parametrize("header", ["First", "Dose", "Sugar"])
+def test_a_part_of_the_design_beside_whole_scores(profile, extras, same, answered, header):
+    planned = {
+        "First": 1 * (extras["order"] == 1),
+        "Dose": 2 * extras["product code"],
+        "Sugar": 15 * extras["product code"],
+    }
+    frame = profile.round().assign(**{header: planned[header]}).drop(index=[5, 30])
+    same(answered(frame), frame.drop(columns=header))
+
+
+def test_a_total_of_the_scores_is_set_aside(profile, same):
+    profile = profile.assign(Salty=profile["Sweet"][::-1].to_numpy(), Firm=10 - profile["Sour"])
+    same(sk.read(profile.assign(Total=profile.iloc[:, 3:].sum(axis=1))), profile)

@@ -139,3 +139,10 @@ def test_a_frame_is_left_alone_and_may_have_any_dtypes(profile, same):
     before = frame.copy()
     same(sk.read(frame), profile)
     pd.testing.assert_frame_equal(frame, before)
+
+
+def test_rows_of_zeros_that_fill_most_of_one_product(profile, same, answered):
+    profile.iloc[:, 3:] = (1 + 0.8 * profile.iloc[:, 3:]).round()
+    unserved = ((profile["Product"] == "Brie") & (profile.index > 8)) | (profile.index % 16 == 3)
+    profile.loc[unserved, ["Sweet", "Sour", "Bitter"]] = np.nan
+    same(answered(profile.fillna(0)), profile)

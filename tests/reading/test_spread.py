@@ -19,7 +19,7 @@ def spread(profile, pattern):
     "pattern",
     [
         *("{product}", "{assessor}", "{attribute}.{assessor}", "{product} [{attribute}]"),
-        *("{attribute}_{product}", "{attribute} rep{replicate}"),
+        *("{attribute}_{product}", "{attribute} rep{replicate}", "Rep{replicate}"),
     ],
 )
 def test_stated_or_asked_about(profile, save, same, answered, pattern):
@@ -62,3 +62,9 @@ def test_columns_about_the_assessor_are_no_products(profile, answered):
 )
 def test_a_faulty_pattern(profile, refusal, pattern, cause):
     assert cause in refusal(spread(profile, "{product}"), columns_are=pattern)
+
+
+def test_a_product_with_few_scores_is_not_set_aside(profile, answered):
+    frame = spread(profile, "{product}").astype(object)
+    frame.loc[5:, "Edam"] = "not served"
+    assert "Edam" in answered(frame, columns_are="{product}").products
