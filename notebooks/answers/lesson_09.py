@@ -66,5 +66,6 @@ def exercise_5() -> Exercise:
         avoids={
             "worse|better": "The panel judged thickness, and not what is good.",
             r"low.fat (yoghurt )?(is|was) [^,;]*(thicker|more thick)": "Check the direction.",
+            r"current (\w+ )?(is|was) [^,;]*(thinner|less thick)": "Check the direction.",
         },
     )

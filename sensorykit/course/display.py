@@ -15,7 +15,7 @@ WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 
 
 def start() -> None:
-    """Make this notebook show short numbers, tidy tables and plots in the kit's style."""
+    """Show short numbers, tidy tables, plots in the kit's style and a DataError's words alone."""
     import matplotlib
     from IPython import get_ipython
     from matplotlib.axes import Axes
@@ -25,6 +25,7 @@ def start() -> None:
     shell = get_ipython()
     if shell is None:
         return
+    shell.set_custom_exc((DataError,), lambda *_, **__: shell.showtraceback(exception_only=True))
     np.set_printoptions(precision=3, suppress=True, legacy="1.25")
     shell.run_line_magic("matplotlib", "inline")
     matplotlib.rcParams.update(RC)

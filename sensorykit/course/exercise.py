@@ -20,7 +20,7 @@ NOUNS = r"(assessor|panell?ist|judge|product|sample|cream|cheese|attribute|optio
 # Two things that a conclusion may say of a difference: "not shown", and wrongly, "none".
 NOT_SHOWN = r"\b(no|not|cannot|never|unclear|uncertain|undecided|may|might|could)\b|n't"
 SAME = (
-    r"(^|[.;] )((?!not\b|n't|[.;] ).)*"  # a sentence, with no denial so far
+    r"(^|[.;] )((?!not\b|n't|no evidence|whether|[.;] ).)*"  # a sentence, with no doubt so far
     r"\b(is|are|was|were|tastes?|feels?) (the same|identical|equal|just as)"
 )
 

@@ -30,6 +30,7 @@ def test_a_usual_mistake_gets_its_own_advice_even_when_rounded(name):
         ("02.1", 0.9),
         ("05.4", "A and G"),
         ("01.3", "C and D"),
+        ("09.5", "Current is thinner than Low fat by 1.45, from 0.9 to 2.0."),
     ],
 )
 def test_a_slip_that_lands_near_the_right_answer_is_refused(name, slip):
@@ -58,6 +59,7 @@ def test_a_plot_needs_the_right_values_and_labels():
     ("sentence", "advice"),
     [
         ("We can't tell C from the control (d' 0,45; from -0,11 to 1,01).", "ingredients"),
+        ("No evidence that C is the same, or not: 0.45, from -0.11 to 1.01.", "ingredients"),
         ("C is the same as the control, not more: 0.45, from -0.11 to 1.01.", "does not show"),
         ("C is absorbed more, with d' = 0.45 (-0.11 to 1.01).", "was not shown"),
         ("C was not shown to differ, with d' = 0.45.", "both ends"),

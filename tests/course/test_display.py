@@ -3,6 +3,7 @@ import re
 import numpy as np
 import pandas as pd
 import pytest
+from nbclient.exceptions import CellExecutionError
 from nbformat.v4 import new_code_cell, new_notebook
 
 from sensorykit import DataError, render
@@ -33,6 +34,16 @@ def test_a_column_is_printed_for_reading(name, values, printed):
 def test_a_lesson_shows_few_digits_and_keeps_them_all(run):
     sources = ["import sensorykit as sk; sk.course.start()", "third = 1 / 3\nthird", "third * 3e6"]
     assert run(list(map(new_code_cell, sources))).split() == ["0.3333", "1000000"]
+
+
+@pytest.mark.xdist_group("lessons")
+def test_a_question_about_a_file_comes_without_the_code_that_asked_it(run):
+    cell = new_code_cell("import sensorykit as sk; sk.course.start()")
+    asks = new_code_cell("sk.read(sk.course.practice_file())")
+    with pytest.raises(CellExecutionError, match="missing=99"):
+        run([cell, asks])
+    (error,) = asks.outputs
+    assert ".py" not in "".join(error.traceback)
 
 
 @pytest.mark.xdist_group("lessons")

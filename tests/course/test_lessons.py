@@ -57,7 +57,7 @@ def test_a_lesson_runs_and_its_checks_accept_its_solutions(run, name):
 @pytest.mark.parametrize(
     ("file", "finding"),
     [
-        ("simulated_cheese.csv", "Metallic"),
+        ("simulated_cheese.csv", "&lt; 0.001"),
         ("skin_cream.toml", "no clear difference"),
         ("hunter_triangle.toml", "1.63"),  # Brockhoff (2003)
     ],
