@@ -80,7 +80,9 @@ def kind(run: list[Node]) -> str:
     last = run[-1]
     if isinstance(last, Figure):
         return "float" if len(run) == 1 and last.number else "figure"
-    return "table" if isinstance(last, Table) else "break" if is_tag(last, "page-break") else "text"
+    if isinstance(last, Table):
+        return "long" if len(last.body) > 100 else "table"
+    return "break" if is_tag(last, "page-break") else "text"
 
 
 def _is_introducible(node: Node) -> bool:

@@ -8,60 +8,68 @@
 #let tolerable-gap = 0.2
 #let least-share = 0.8
 
-// Each run has a `body`, a `kind` (text, table, figure, float or break), and may be `headed`.
+// Each run has a `body`, a `kind` and may be `headed`. The kinds are text, table, figure, float,
+// break, and long: a table of several pages, which is not worth measuring.
 #let paged(..runs) = context {
   let queue = runs.pos().rev()
-  if queue.all(run => run.kind not in ("figure", "float")) {
-    return runs.pos().map(run => run.body).join()
-  }
   let (width, full) = (page.width - 2 * margin.x, text-height())
-  let drawn(runs, share) = {
+  let drawn(runs, share: 1) = {
     show <drawing>: it => if share == 1 { it } else { scale(share * 100%, reflow: true, it) }
     runs.map(run => run.body).join()
   }
-  // `used` is the height above these runs: the title, or the end of what the last page began.
-  let height(used, runs, share: 1) = used + measure(drawn(runs, share), width: width).height
+  // A run's height, with the space above it. Typst keeps all that it measures in memory, so each
+  // run is measured alone and the heights are added up.
+  let height(run, placed, share: 1) = {
+    let before = if placed != () {
+      block(height: 0pt, below: if placed.last().kind == "text" { auto } else { 16pt })
+    }
+    measure(before + drawn((run,), share: share), width: width).height
+  }
+  let figures = queue.filter(run => run.kind in ("figure", "float")).len()
+  // `placed` are the runs on this page so far, and `used` is its height, with whatever is above them.
   let (used, placed) = (here().position().y - margin.top + 14pt, ())
-  while queue != () {
+  while queue != () and (figures > 0 or placed.any(run => run.kind in ("figure", "float"))) {
     let run = queue.pop()
-    if run.kind == "break" {
-      drawn(placed, 1) + run.body
-      (used, placed) = (0pt, ())
+    if run.kind in ("break", "long") {
+      drawn(placed + (run,))
+      (used, placed) = (if run.kind == "long" { full / 2 } else { 0pt }, ())
       continue
     }
-    let needed = height(used, placed + (run,))
-    if needed <= full {
+    let (needs, gap) = (height(run, placed), full - used)
+    let is-figure = run.kind in ("figure", "float")
+    let is-whole = is-figure or run.kind == "table" and needs < (short-table + 0.06) * full
+    if needs <= gap or used == 0pt and is-whole {
+      used += needs
       placed.push(run)
-      continue
-    }
-    let gap = full - height(used, placed)
-    let is-short = run.kind == "table" and needed - full + gap < (short-table + 0.06) * full
-    if run.kind in ("text", "table") and not is-short and gap > 0.12 * full {
+    } else if not is-whole and gap > 0.12 * full {
       // It breaks across pages, and a table repeats its header on each.
-      drawn(placed + (run,), 1)
-      let repeated = if run.kind == "table" { 28pt } else { 6pt }
-      let rest = calc.rem((needed - full).pt(), (full - repeated).pt()) * 1pt
-      (used, placed) = (rest + repeated + 14pt, ())
-      continue
-    }
-    if gap > tolerable-gap * full {
-      let least = height(used, placed + (run,), share: least-share)
-      if least < full - 8pt {
-        let excess = (needed - full + 8pt) / (needed - least)
-        drawn(placed + (run,), 1 - excess * (1 - least-share))
+      drawn(placed + (run,))
+      let repeated = if run.kind == "table" { 42pt } else { 20pt }
+      (used, placed) = (calc.rem((needs - gap).pt(), full.pt()) * 1pt + repeated, ())
+    } else {
+      let excess = needs - gap + 8pt
+      let savings = if gap > tolerable-gap * full {
+        let drawings = (placed + (run,)).filter(it => it.kind in ("figure", "float"))
+        drawings.map(it => height(it, ()) - height(it, (), share: least-share)).sum(default: 0pt)
+      } else { 0pt }
+      if excess < savings {
+        drawn(placed + (run,), share: 1 - excess / savings * (1 - least-share))
         (used, placed) = (0pt, ())
+      } else {
+        while run.kind == "float" and gap > tolerable-gap * full and queue != () {
+          let next = queue.last()
+          if next.headed or next.kind not in ("text", "table") { break }
+          used += height(next, placed)
+          if used > full { break }
+          placed.push(queue.pop())
+        }
+        drawn(placed)
+        (used, placed) = (0pt, ())
+        queue.push(run)
         continue
       }
-      while run.kind == "float" and queue != () {
-        let next = queue.last()
-        if next.headed or next.kind not in ("text", "table") { break }
-        if height(used, placed + (next,)) > full { break }
-        placed.push(queue.pop())
-      }
     }
-    drawn(placed, 1)
-    (used, placed) = (0pt, ())
-    if gap < full { queue.push(run) } else { run.body }
+    if is-figure { figures -= 1 }
   }
-  drawn(placed, 1)
+  drawn(placed + queue.rev())
 }

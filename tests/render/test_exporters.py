@@ -1,4 +1,5 @@
 import base64
+import re
 import warnings
 
 import matplotlib.pyplot as plt
@@ -65,6 +66,14 @@ def test_figures_shrink_a_little_rather_than_leave_half_a_page_empty(make):
 def test_text_moves_up_past_a_figure_that_cannot_fit_but_only_in_its_section(make):
     pdf = make.pdf(figure(make, 5), figure(make, 8), "Moved", "## Next", "Stays")
     assert [pdf.page_of(words) for words in ("Moved", "Figure 2.", "Next")] == [1, 2, 2]
+
+
+def test_a_table_of_several_pages_keeps_its_rows_and_its_place_among_figures(make):
+    table = make.shown(show.table, pd.DataFrame({"a": [f"R{n}x" for n in range(120)]}), "Long")
+    pdf = make.pdf(figure(make, 2), table, figure(make, 2), "End")
+    assert re.findall(r"R(\d+)x", pdf.text) == [str(n) for n in range(120)]
+    places = [pdf.text.index(words) for words in ("Figure 1.", "R0x", "R119x", "Figure 2.", "End")]
+    assert places == sorted(places)
 
 
 def test_a_figure_larger_than_the_page_is_scaled_to_fit(make):
