@@ -1,6 +1,7 @@
 """A notebook as it is printed: tags obeyed, captions numbered, title and contents found."""
 
 import datetime
+import re
 import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -95,7 +96,7 @@ def build(
 
 
 def tags(cell: NotebookNode) -> set[str]:
-    return {tag.replace("_", "-") for tag in cell.metadata.get("tags", [])}
+    return {re.sub("[_ ]", "-", tag.lower()) for tag in cell.metadata.get("tags", [])}
 
 
 def failure(index: int, cell: NotebookNode, kind: str, message: str) -> DataError:
@@ -213,17 +214,14 @@ def _outline(blocks: list[Node]) -> list[Element]:
         heading.children = [child for child in heading.children if child not in inside]
         for name in (plain(heading.children), *(anchor.anchor for anchor in inside)):
             places.setdefault(_slug(name), f"#{heading.anchor}")
-    for number, anchor in enumerate(_anchors(blocks), start=1):
+    anchors = [node for node in walk(blocks) if is_tag(node, "anchor")]
+    for number, anchor in enumerate(anchors, start=1):
         places[_slug(anchor.anchor)] = f"#place-{number}"
         anchor.anchor = f"place-{number}"
     for node in walk(blocks, into_tables=True):
         if isinstance(node, Element) and node.target.startswith("#"):
             node.target = places.get(_slug(unquote(node.target)), "")
     return [heading for heading in headings if heading.tag in HEADINGS[:2]]
-
-
-def _anchors(blocks: list[Node]) -> list[Element]:
-    return [node for node in walk(blocks) if is_tag(node, "anchor")]
 
 
 def _slug(text: str) -> str:

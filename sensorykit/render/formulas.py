@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from xml.etree import ElementTree
 
-from .nodes import Formula, Picture
+from .nodes import Element, Formula, Picture
 
 _SIZE = 11
 _EMPTY = b'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 1 1"/>'
@@ -65,6 +65,11 @@ def as_picture(formula: Formula, size: float) -> Picture | None:
     if drawing is None:
         return None
     return Picture(drawing.svg, "svg", size * drawing.width, size * drawing.height, formula.tex)
+
+
+def as_typed(formula: Formula) -> Element:
+    """What is printed of a formula that cannot be drawn."""
+    return Element("source" if formula.display else "code", [formula.tex.strip()])
 
 
 def as_text(formula: Formula) -> str:

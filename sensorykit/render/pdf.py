@@ -129,7 +129,7 @@ class Writer:
                 return f"#picture({self._image(node)})"
             case Figure():
                 _warn_if_small(node)
-                caption = self._caption("Figure", node)
+                caption = self._caption(node)
                 return f"#panel-figure({self._image(node.picture, node.caption)}, {caption})"
             case Formula():
                 return self._formula(node)
@@ -149,17 +149,14 @@ class Writer:
             f"width: {picture.width:.3f}pt, height: {picture.height:.3f}pt)"
         )
 
-    def _caption(self, kind: str, node: Figure | Table) -> str:
-        if node.number is None:
-            return f"(label: none, body: [{self.write(node.caption)}])" if node.caption else "none"
-        return f'(label: "{kind} {node.number}", body: [{self.write(node.caption)}])'
+    def _caption(self, node: Figure | Table) -> str:
+        label = f"{type(node).__name__} {node.number}"
+        return f'(label: "{label}", body: [{self.write(node.caption)}])' if node.number else "none"
 
     def _formula(self, formula: Formula) -> str:
         drawing = formulas.draw(formula)
         if drawing is None:
-            return self.write(
-                Element("source" if formula.display else "code", [formula.tex.strip()])
-            )
+            return self.write(formulas.as_typed(formula))
         if drawing.width > 1.5 * TEXT_WIDTH / 10:
             message = "is too long for the page, and is printed small. Break it with align."
             warnings.warn(f"The formula {formula.tex.strip()[:30]}… {message}", stacklevel=2)
@@ -230,7 +227,7 @@ class Writer:
                 f"size: {part.size}pt, padding: {part.padding:.2f}pt)"
             )
         note = f"[{self.write(table.note)}]" if table.note else "none"
-        return f"#panel-table({_array(parts)}, {self._caption('Table', table)}, {note})"
+        return f"#panel-table({_array(parts)}, {self._caption(table)}, {note})"
 
     def _cell(self, cell: Cell) -> str:
         options = {

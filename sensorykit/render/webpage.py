@@ -24,7 +24,7 @@ def write(node: Node | list[Node]) -> str:
             image = _image(node.picture, node.picture.alt or node.caption)
             if b"</text>" in node.picture.data:  # its text must stay readable on a phone
                 image = _scrolling(image, 0.72 * min(node.picture.width, TEXT_WIDTH))
-            return f"<figure>{image}{_caption('Figure', node)}</figure>"
+            return f"<figure>{image}{_caption(node)}</figure>"
         case Formula():
             return _formula(node)
         case Table():
@@ -46,15 +46,15 @@ def _scrolling(html: str, points: float, css: str = "") -> str:
     return f'<div class="wide" style="{style}"><div class="scroll" tabindex="0">{html}</div></div>'
 
 
-def _caption(kind: str, node: Figure | Table) -> str:
-    label = f"<b>{kind} {node.number}.</b> " if node.number else ""
-    return node.caption and f"<figcaption>{label}{write(node.caption)}</figcaption>"
+def _caption(node: Figure | Table) -> str:
+    label = f"<b>{type(node).__name__} {node.number}.</b>"
+    return node.caption and f"<figcaption>{label} {write(node.caption)}</figcaption>"
 
 
 def _formula(formula: Formula) -> str:
     drawing = formulas.draw(formula)
     if drawing is None:
-        return write(Element("source" if formula.display else "code", [formula.tex.strip()]))
+        return write(formulas.as_typed(formula))
     kind = "formula display" if formula.display else "formula"
     return (
         f'<img class="{kind}" alt="{escape(formula.tex.strip())}" '
@@ -97,7 +97,7 @@ def _element(element: Element) -> str:
 def _table(table: Table) -> str:
     grids = "".join(map(_grid, columns.fit(table, TEXT_WIDTH)))
     note = table.note and f'<p class="table-note">{write(table.note)}</p>'
-    return f'<figure class="table">{_caption("Table", table)}{grids}{note}</figure>'
+    return f'<figure class="table">{_caption(table)}{grids}{note}</figure>'
 
 
 def _grid(part: columns.Part) -> str:

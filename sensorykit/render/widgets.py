@@ -25,6 +25,8 @@ _REMEDY = (
     "sensorykit report."
 )
 _STALE = "This is the widget as {}, which may not be what was last on screen. " + _REMEDY
+# Its controls name assessors. On its own, it adds an output for print that has their codes.
+_EXPLORER = "sk-explorer"
 Model = Mapping[str, Any]
 
 
@@ -89,6 +91,8 @@ class State:
         names = {model["model_name"] for model in models}
         if names - {"HBoxModel", "HTMLModel"} in ({"FloatProgressModel"}, {"IntProgressModel"}):
             return []  # a progress bar
+        if any(_EXPLORER in model["state"].get("_dom_classes", []) for model in models):
+            return [notice("To print the explorer, show it on its own, outside any other widget.")]
         if first_drawn:
             is_fresh = self.as_of == "run" and models
             return first_drawn if is_fresh else [*first_drawn, notice(_STALE.format("first drawn"))]

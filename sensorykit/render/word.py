@@ -45,10 +45,11 @@ _ACCENT = "1F4E79"
 
 def write(document: Document, template: Path | None) -> bytes:
     """`template` gives the styles, the page, the header and the footer. Its text is left out."""
-    file = _emptied(template or _OURS)
+    file, ours = (office.opened(docx.Document, path) for path in (template or _OURS, _OURS))
+    _empty(file, ours)
     if template is None:
         file.sections[0].page_width, file.sections[0].page_height = map(Pt, document.page_size)
-    writer = _Writer(file, document)
+    writer = _Writer(file, document, _lend_styles(ours, file))
     if logo := document.logo:
         scale = min(120 / logo.width, 44 / logo.height)
         writer.picture(writer.paragraph("Logo").add_run(), logo, scale)
@@ -60,9 +61,8 @@ def write(document: Document, template: Path | None) -> bytes:
     return office.saved(file, document)
 
 
-def _emptied(template: Path) -> Any:
-    """A template with no text, and with those of our styles that it lacks."""
-    file, ours = (office.opened(docx.Document, path) for path in (template, _OURS))
+def _empty(file: Any, ours: Any) -> None:
+    """Take away a template's text and its past, and keep its page, headers and footers."""
     last = file.element.body.get_or_add_sectPr()
     for reference in reversed(file.element.xpath("//w:headerReference | //w:footerReference")):
         kinds = [other.get(qn("w:type")) for other in last.findall(reference.tag)]
@@ -75,21 +75,20 @@ def _emptied(template: Path) -> Any:
     for kind in {RELATIONSHIP_TYPE.SETTINGS, RELATIONSHIP_TYPE.NUMBERING}.difference(present):
         file.part.relate_to(ours.part.part_related_by(kind), kind)
     file.settings.odd_and_even_pages_header_footer = alternates
-    _lend_styles(ours, file)
-    return file
 
 
-def _lend_styles(ours: Any, file: Any) -> None:
-    """Add the styles that a template lacks, built on its own and without our colour."""
+def _lend_styles(ours: Any, file: Any) -> dict[str, str]:
+    """Add the styles that a template lacks, without our colour, and return each name's id."""
     # Word's names for styles are the same in every language, and their ids are not.
     theirs = {style.name: style.style_id for style in file.styles}
     ids = {style.style_id: theirs.get(style.name, style.style_id) for style in ours.styles}
-    for style in (style.element for style in ours.styles if style.name not in theirs):
+    for style in (s.element for s in ours.styles if ids[s.style_id] not in theirs.values()):
         for link in style.xpath("w:basedOn | w:next"):
             link.set(qn("w:val"), ids[link.get(qn("w:val"))])
         for colour in style.xpath(f".//@*[. = '{_ACCENT}']"):
             colour.getparent().set(colour.attrname, "auto")
         file.styles.element.append(copy.deepcopy(style))
+    return {style.name: ids[style.style_id] for style in ours.styles}
 
 
 def _add(parent: Any, tag: str, **attributes: object) -> Any:
@@ -100,9 +99,9 @@ def _add(parent: Any, tag: str, **attributes: object) -> Any:
 
 
 class _Writer:
-    def __init__(self, file: Any, document: Document) -> None:
+    def __init__(self, file: Any, document: Document, styles: dict[str, str]) -> None:
         self.file, self.contents, page = file, document.contents, file.sections[-1]
-        self.styles = {style.name: style.style_id for style in file.styles}
+        self.styles = styles
         self.width = (page.page_width - page.left_margin - page.right_margin) / Pt(1)
         self.height = (page.page_height - page.top_margin - page.bottom_margin) / Pt(1)
         nodes = [document.logo, *walk(document.blocks, into_tables=True)]
@@ -112,7 +111,7 @@ class _Writer:
 
     def paragraph(self, style: str, text: str = "", place: Any = None) -> Any:
         paragraph = (place or self.file).add_paragraph(printable(text))
-        paragraph._p.style = self.styles.get(style)
+        paragraph._p.style = self.styles[style]
         paragraph.paragraph_format.page_break_before = self.starts_page or None
         self.starts_page = False
         return paragraph
@@ -216,15 +215,12 @@ class _Writer:
 
     def caption(self, node: Table | Figure, continued: bool = False) -> Any:
         kind, paragraph = type(node).__name__, self.paragraph("Caption")
-        if continued:
-            paragraph.add_run(f"{kind} {node.number}. ", "Strong")
-            paragraph.add_run("Continued: further columns.")
-            return paragraph
         paragraph.add_run(f"{kind} ", "Strong")
-        field = _add(paragraph._p, "fldSimple", instr=f"SEQ {kind} \\* ARABIC")
-        field.append(paragraph.add_run(str(node.number), "Strong")._r)
+        number = paragraph.add_run(str(node.number), "Strong")
+        if not continued:
+            _add(paragraph._p, "fldSimple", instr=f"SEQ {kind} \\* ARABIC").append(number._r)
         paragraph.add_run(". ", "Strong")
-        paragraph.add_run(printable(node.caption))
+        paragraph.add_run("Continued: further columns." if continued else printable(node.caption))
         return paragraph
 
     def figure(self, figure: Figure) -> None:

@@ -99,7 +99,7 @@
 #let caption-text(caption, continued: false) = {
   set text(size: 0.9em)
   set par(leading: 0.6em)
-  if caption.label != none { text(weight: "bold", fill: accent, caption.label + ". ") }
+  text(weight: "bold", fill: accent, caption.label + ". ")
   if continued { emph[Continued: further columns.] } else { caption.body }
 }
 

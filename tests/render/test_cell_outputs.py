@@ -1,8 +1,10 @@
+import ipywidgets.embed
 import numpy as np
 import pandas as pd
 import pytest
 from nbformat.v4 import new_code_cell, new_output
 
+import sensorykit
 from sensorykit.render import widgets
 
 
@@ -126,6 +128,16 @@ def test_a_widget_prints_what_it_shows_now(make):
     assert "Widget settings: Who = B; n = 7" in widget_page(make, "now", {})[0]
     text, picture = widget_page(make, "run", {"image/png": make.encoded()})
     assert "Who" not in text and picture == "data:image/png"  # its own picture, and nothing else
+
+
+def test_an_explorer_inside_another_widget_prints_no_assessors_name(make):
+    explorer = sensorykit.explore()
+    explorer.children = [ipywidgets.Dropdown(description="Assessor", options=["Annabel"])]
+    box = ipywidgets.VBox([explorer])
+    saved = {"state": ipywidgets.embed.dependency_state(box, drop_defaults=False), "as_of": "now"}
+    cell = make.output({widgets.VIEW: {"model_id": box.model_id}})
+    with pytest.warns(UserWarning, match="show it on its own"):
+        assert "Annabel" not in make.text(cell, metadata={"widgets": {widgets.STATE: saved}})
 
 
 def test_a_widget_that_may_have_moved_on_says_so(make):

@@ -74,7 +74,7 @@ def test_links_reach_anchors(make):
 )
 def test_each_audience_gets_its_own_cells_numbers_and_contents(make, audience, kept):
     cells = []
-    for name, tags in {"P": ["for-panel"], "C": ["for_client"], "B": []}.items():
+    for name, tags in {"P": ["For panel"], "C": ["for_client"], "B": []}.items():
         table = make.shown(show.table, pd.DataFrame({"a": [1]}), name, tags=tags)
         picture = make.output({"image/png": make.encoded()}, caption=name, tags=tags)
         cells += [tagged(f"## {name}", *tags), table, picture]
