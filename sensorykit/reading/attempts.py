@@ -152,7 +152,7 @@ class Reader:
                 self._content = self._content or files.content(self.source)
                 self._grids[options.encoding] = files.load(self._content, options.encoding)
             table = sheets.read(self._grids[options.encoding], options)
-        table.gone = excluded.labels(self.description)
+        table.gone |= excluded.labels(self.description)
         return table
 
     def _is_small(self) -> bool:

@@ -27,10 +27,11 @@ def among(column: Column, words: frozenset[str]) -> Mask:
 
 def holds_words(column: Column) -> bool:
     """Whether most answers are words such as yes, no, test, control, right and wrong."""
-    if column.levels > 30 or column.share(among(column, _WORDS)) <= 0.5:
+    if column.levels > 30 or not (words := column.share(among(column, _WORDS))):
         return False
-    both = among(column, names.YES).any() and among(column, names.NO).any()
-    return bool(both or among(column, _SURE_WORDS).any())
+    if among(column, names.YES).any() and among(column, names.NO).any():
+        return words > 0.5 or column.levels <= 3
+    return words > 0.5 and bool(among(column, _SURE_WORDS).any())
 
 
 def could_be_answers(column: Column) -> bool:
@@ -173,23 +174,29 @@ def _decoded(table: Table, column: Column, kind: str) -> Array:
         if value != TIE or kind == "paired":
             values[rows] = value
     wrong = column.answered & np.isnan(values)
-    if not wrong.any():
-        return values
-    text = column[wrong.argmax()]
-    remedies = [table.adding("it means no answer", "missing", text)]
-    attribute = table.labels("attribute names")
-    sound = list(
-        attribute.texts[np.bincount(attribute.codes, wrong) < 0.3 * np.bincount(attribute.codes)]
-    )
-    if column.share(wrong) > 0.3 and table.roles[column.name] == "attribute":
-        remedies.insert(0, table.adding("the column holds no such answers", "ignore", column.name))
-    elif 0 < len(sound) < attribute.levels:
-        remedies.insert(0, Choice("only some attributes hold such answers", {"attributes": sound}))
-    elif kind == "paired" and not table.options.answers and {0, 1} <= column.distinct_values:
-        coding = {"test": "1", "control": "0", "tie": text}
-        remedies.append(Choice('it means "no difference"', {"answers": coding}))
-    table.refuse(column, wrong, f"is not {expected}.", *remedies)
+    if wrong.any():
+        remedies = _remedies(table, column, values, kind)
+        table.refuse(column, wrong, f"is not {expected}.", *remedies)
     return values
+
+
+def _remedies(table: Table, column: Column, values: Array, kind: str) -> list[Choice]:
+    """What the cells that gave none of the `values` could be."""
+    wrong, attribute = column.answered & np.isnan(values), table.labels("attribute names")
+    text = column[wrong.argmax()]
+    missing = table.adding("it means no answer", "missing", text)
+    known = {"test": values == 1, "control": values == 0}
+    if len(np.unique(column.codes[wrong])) == 1 and all(rows.any() for rows in known.values()):
+        coding = {answer: column[rows.argmax()] for answer, rows in known.items()} | {"tie": text}
+        tie = Choice('it means "no difference"', {"answers": coding})
+        return [missing, tie] if kind == "paired" and not table.options.answers else [missing]
+    sound = np.bincount(attribute.codes, wrong) < 0.3 * np.bincount(attribute.codes)
+    if sound.any() and not sound.all():
+        only = {"attributes": list(attribute.texts[sound])}
+        return [Choice("only some attributes hold such answers", only), missing]
+    if column.share(wrong) > 0.3 and table.roles[column.name] == "attribute":
+        return [table.adding("the column holds no such answers", "ignore", column.name), missing]
+    return [missing]
 
 
 def _meanings(table: Table, column: Column, kind: str) -> tuple[str, list[tuple[float, Mask]]]:

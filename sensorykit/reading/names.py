@@ -67,7 +67,7 @@ _HEADERS = {
     "locationlongitude",
     "summary": "mean average avg moyenne mittelwert promedio sum total",
     "control": "control reference ref temoin kontrolle referenz controlproduct controlsample "
-    "versus vs against opponent comparator standard contre gegen",
+    "versus vs against opponent comparator contre gegen",
     "odd": "odd oddsample oddone oddoneout differentsample correctsample correctcode "
     "correctanswer target key",
 }

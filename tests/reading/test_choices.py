@@ -180,6 +180,13 @@ def test_row_numbers_are_not_counts(profile, paired, same, header):
         same(sk.read(frame.assign(**{header: frame.index + 11}), kind=kind), frame)
 
 
+def test_an_unknown_third_answer_does_not_lose_the_attribute(paired, refusal, answered):
+    frame = recoded(paired, "test", "control")
+    frame.loc[:29, "Silky"] = "can't say"
+    assert '"tie": "can\'t say"' in refusal(frame)
+    assert answered(frame).counts("Silky")[1].sum() == 18
+
+
 def test_products_numbered_like_codes(paired, same):
     paired = paired[paired["Product"] != "Feta"].replace({"Brie": "1", "Comté": "2", "Edam": "3"})
     same(sk.read(recoded(paired, paired["Product"], "Gouda"), control="Gouda"), paired)

@@ -187,5 +187,10 @@ def test_an_ordered_categorical_keeps_its_order(profile):
     assert study.scores("Sour")[0, 0, 0] == profile.loc[6, "Sour"]
 
 
+def test_replicates_that_differ_in_case(profile, same):
+    profile["Replicate"] = "Rep " + profile["Replicate"]
+    same(sk.read(profile.assign(Replicate=["rep 1", *profile["Replicate"][1:]])), profile)
+
+
 def test_a_name_beside_fewer_labels_is_likelier_the_assessor(profile, same, answered):
     same(answered(profile.rename(columns={"Assessor": "Name", "Product": "Zq"})), profile)
