@@ -114,7 +114,7 @@ def summaries(values: Array, label: Codes, others: Sequence[Codes]) -> Mask:
     if not 3 <= n <= 2000:
         return found
     for group in (groups(*others), others[0]):
-        rows = np.flatnonzero(group < max(6, (group.max() + 1) * _SAMPLE // (2 * len(group))))
+        rows = np.flatnonzero(group < max(6, (int(group.max()) + 1) * _SAMPLE // (2 * len(group))))
         sample = values[rows, : max(2, _SAMPLE // len(rows))]
         # Several summaries stand last, and none of them is part of another.
         for last in {n, max(n - 2, 2), max(n - 3, 2)}:

@@ -7,7 +7,7 @@ import numpy as np
 from ..description import Choice, Question
 from ..description.options import ANSWERS
 from ..errors import DataError
-from ..study import TIE, Array
+from ..study import PROTOCOLS, TIE, Array
 from ..words import listing
 from . import names, scores
 from .cells import Column, Mask, as_number, is_number, quote
@@ -84,9 +84,16 @@ def holds_answers(table: Table, column: Column) -> bool:
     return holds_words(column) or bool(named_control(table, column))
 
 
+def odd_samples(table: Table) -> list[Column]:
+    """The columns that could name the odd sample. Under Correct, they hold codes and no marks."""
+    marked = [c for c in table.free(None) if names.squash(c.header) in names.RIGHT]
+    marked = [c for c in marked if c.three_digits or not could_be_answers(c)]
+    return table.having("odd") or table.free("odd") or marked
+
+
 def need_no_product(table: Table) -> bool:
     """Choices can all be about one product, where scores cannot."""
-    if table.options.kind or table.options.answers or table.options.odd or table.free("odd"):
+    if table.options.kind or table.options.answers or odd_samples(table):
         return table.options.kind not in ("profile", "cata")
     return bool(coded(list(filter(could_be_answers, table.free(None, "scores")))))
 
@@ -99,7 +106,7 @@ def control(table: Table) -> str | None:
 
 def is_chosen_name(table: Table, column: Column) -> bool:
     """Whether a column of labels holds the control or the odd sample, as answers would."""
-    return bool(table.having("odd") or table.free("odd") or control(table) in set(column.texts))
+    return bool(odd_samples(table) or control(table) in set(column.texts))
 
 
 def named_control(table: Table, column: Column) -> str | None:
@@ -143,7 +150,8 @@ def likely_coding(table: Table, columns: Sequence[Column], kind: str) -> dict[st
         codes = ["1", "-1", "0"] if 0 in values else ["1", "-1"]
     elif "" in texts and len(texts) == 2:
         codes = sorted(texts, reverse=True)
-    return dict(zip(_answers(kind), codes, strict=False))
+    answers = _answers(kind)
+    return dict(zip(answers, codes, strict=False)) if len(codes) <= len(answers) else {}
 
 
 def read(table: Table, columns: Sequence[Column], kind: str) -> Array:
@@ -175,8 +183,11 @@ def _decoded(table: Table, column: Column, kind: str) -> Array:
             values[rows] = value
     wrong = column.answered & np.isnan(values)
     if wrong.any():
-        remedies = _remedies(table, column, values, kind)
-        table.refuse(column, wrong, f"is not {expected}.", *remedies)
+        problem, alone = f"is not {expected}.", len(table.having("attribute", "scores")) == 1
+        if kind in PROTOCOLS and alone and column.share(wrong) > 0.3:
+            advice = "If it is the sample that was chosen, add a column headed Odd sample."
+            table.refuse(column, wrong, f"{problem} {advice}")
+        table.refuse(column, wrong, problem, *_remedies(table, column, values, kind))
     return values
 
 

@@ -47,8 +47,11 @@ def _caps(table: Table, total: Column) -> bool:
 
 def _tallies(table: Table) -> list[Column]:
     """Counts headed Test and Control, Yes and No, or Right and Wrong, with nothing else."""
-    pair = _headed(table, _FIRST) + _headed(table, names.NO | {"notchosen"})
-    pair = [c for c in pair if len(c.header) > 1 and (c.levels < len(table) or len(table) < 12)]
+    sides = [_headed(table, words) for words in (_FIRST, names.NO | {"notchosen"})]
+    pair = [side[0] for side in sides if len(side) == 1]
+    # "No" also heads the numbers of the rows.
+    numbered = [c for c in pair if len(table) > 3 and (np.diff(c.numbers) == 1).all()]
+    pair = [column for column in pair if len(column.header) > 1 and column not in numbered]
     tallies = pair + _headed(table, names.NO_DIFFERENCE)
     others = [c for c in table.free(None) if c.numeric and c not in tallies]
     stated = table.options.kind in ("profile", "cata")

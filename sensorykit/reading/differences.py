@@ -22,7 +22,7 @@ def assign_protocol(table: Table) -> None:
 
 def mark_against_odd(table: Table) -> None:
     """Where the odd sample's code stands beside the one chosen, mark answers right or wrong."""
-    found = table.having("odd") or table.free("odd")
+    found = choices.odd_samples(table)
     if not found:
         return
     odd, stated = found[0], table.options.attributes + table.options.keep

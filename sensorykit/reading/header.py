@@ -73,6 +73,11 @@ def from_grid(grid: Grid, options: Data) -> Table:
         filled[top - 1] = False
     if titles := int(filled[:top].sum()):
         table.note(f"Left out {count(titles, 'row')} above the column names in row {top + 1}.")
+    below = grid.row(body[0])
+    if keys_named(below, options) and not below[-1] and all(map(_is_key, filter(None, below))):
+        # A pivot table names its keys in a row of their own.
+        headers = [key or header for header, key in zip(headers, below, strict=True)]
+        body, table.rows, table.lengths = body[1:], table.rows[1:], table.lengths[1:]
     for _ in range(2):
         if not _is_second_header(grid, headers, body):
             break
@@ -97,6 +102,10 @@ def _with_columns(table: Table, grid: Grid, headers: list[str], body: Codes) -> 
     whole = Column("", "", 0, grid.texts, body)
     columns = (whole.with_codes(cells[:, k]) for k in used)
     return replace(table, columns=named_columns([headers[k] for k in used], columns, used))
+
+
+def _is_key(header: str) -> bool:
+    return names.meaning(header) in ("assessor", "product", "sample", "replicate", "session")
 
 
 def _repeats(headers: Sequence[str]) -> bool:

@@ -181,15 +181,16 @@ def _is_even(column: Column) -> bool:
 
 def _by_elimination(table: Table, role: str) -> None:
     """With no header to go by: the one column of labels that crosses the other key."""
-    if table.options.sheet == "*" and SHEET in (column.name for column in table.free()):
-        return table.assign(table[SHEET], role)
+    sheets = [c for c in table.free() if c.name == SHEET and not names.are_descriptors(c.texts)]
+    if table.options.sheet == "*" and sheets:
+        return table.assign(sheets[0], role)
     other, parts = table.group(_OTHER[role]), spread.parts(table.options)
     numbers = table.free("row number", "blinding code")
     labels = [c for c in table.free(None, "site") + numbers if _holds_labels(table, c)]
     one_key = not table.having(_OTHER[role])
     if one_key and not parts and not choices.need_no_product(table) and not counts.found(table):
         raise _which_is_which(table, [c for c in labels if not c.numeric] + numbers)
-    labels = [c for c in labels if not follows(c, other)]
+    labels = [c for c in labels if not follows(c, other) and c not in choices.odd_samples(table)]
     labels = [c for c in labels if not c.numeric or c in numbers or balanced(c, other)]
     labels = _distinct(sorted(labels, key=lambda c: (c not in numbers, c.numeric, c.position)))
     sure = [column for column in labels if not column.numeric or column in numbers]

@@ -37,12 +37,13 @@ def kind_of(table: Table, columns: Sequence[Column]) -> str:
 
 def _likelier_scores(few: Sequence[Column], columns: Sequence[Column]) -> bool:
     """Whether the codes look more like steps of a scale than like choices beside a sureness."""
-    longer = [column for column in columns if column not in few and column.levels > 2]
+    longer = [c for c in columns if c not in few and len(c.distinct_values) > 1]
     described = names.are_descriptors(column.header for column in longer)
     if not few or not all(column.numeric for column in few):
         return described and len(longer) >= len(few)
     if all(column.distinct_values.isdisjoint({-1, 2, 3}) for column in few):
-        return sum(described or 0 in c.distinct_values for c in longer) >= len(few) / 2
+        faint = any(column.share(column.numbers == 0) >= 0.5 for column in longer)
+        return faint or sum(described or 0 in c.distinct_values for c in longer) >= len(few) / 2
     return described or len(longer) > 1 or choices.at_foot(few) >= (2 / 3 if longer else 0.8)
 
 

@@ -22,7 +22,7 @@ _HEADERS = {
     "verkoster proband teilnehmer beoordelaar proever proefpersoon dommer deltager bedomare "
     "domare arvioija oceniajacy hodnotitel julgador consumer consommateur consumidor respondent "
     "biralo degustator ocenjevalec κριτησ δοκιμαστησ дегустатор эксперт nj cj",
-    "maybe assessor": "who qui wer quien person user expert initials name nom nombre nome naam "
+    "maybe assessor": "who wer person user expert initials name nom nombre nome naam "
     "navn firstname lastname surname email emailaddress username",
     "product": "product produit producto produkt prodotto produto prod tuote "
     "produs proizvod termek urun προιον продукт",

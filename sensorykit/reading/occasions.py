@@ -21,7 +21,7 @@ from .grouping import (
     occurrence,
     repeats,
 )
-from .sheets import SHEET
+from .sheets import SHEET, are_occasions
 from .table import Table
 
 _CELL = ("assessor", "product", "attribute names")
@@ -75,7 +75,8 @@ def sessions(table: Table) -> Column | None:
 def replicates(table: Table) -> Column:
     """What tells apart an assessor's rows for one product and attribute."""
     cell = table.group(*_CELL)
-    occasions = table.having("session") + [c for c in table.free(None) if c.name == SHEET]
+    sheets = [c for c in table.free(None) if c.name == SHEET and are_occasions(c.texts)]
+    occasions = table.having("session") + sheets
     if table.having("replicate"):
         replicate = _stated(table, cell, occasions)
     elif repeats(cell):
@@ -143,7 +144,7 @@ def _require_no_factor(table: Table, serving: Codes) -> None:
     headers = (None, "time", "day", "site", "test details", "assessor details", *names.PRODUCT)
     factors, rest = [], serving
     for column in sorted(table.free(*headers), key=lambda column: column.numeric):
-        if column.name != SHEET and _crosses(table, column, rest):
+        if _crosses(table, column, rest):
             factors.append(column.name)
             rest = groups(rest, column.codes)
             if not repeats(rest):
@@ -160,6 +161,8 @@ def _require_no_factor(table: Table, serving: Codes) -> None:
     if not table.having("replicate"):
         is_trial = names.meaning(first.header) == "test details"
         offer("it counts the replicates", {"replicate": first.name}, is_trial)
+    if first.name == SHEET and not table.having("session"):
+        offer("each sheet is a session", {"session": SHEET}, True)
     assessor = [first.name, *table.names("assessor")]
     offer("its assessors are other people", {"assessor": assessor}, is_site)
     if not table.having("attribute names") and sum(c.numeric for c in table.free()) <= 2:

@@ -55,7 +55,7 @@ def usual_top(columns: Sequence[Column]) -> float:
 def check_numbers(table: Table, found: Sequence[Column], design: Design) -> None:
     """Ask about numbers that the design accounts for, unless they stand among the labels."""
     last_key = max(key.position for key in table.having("assessor", "product"))
-    highest = max(100, 1.5 * usual_top(found))
+    highest = max(150, 1.5 * usual_top(found))
     for column in found:
         if not column.numeric or column.levels == 1:
             continue
@@ -94,7 +94,8 @@ def _what_else(
     agreed = np.bincount(cell)[cell] > np.bincount(product)[product] / 2
     others = [other for other in found if other is not column]
     on_scale = max(column.distinct_values) <= max(usual_top(others), 10)
-    like_design = column is found[0] or _AMOUNT.search(column.header)
+    leads = column is found[0] and not names.are_descriptors([column.header])
+    like_design = leads or _AMOUNT.search(column.header)
     like_scores = on_scale and all(other.whole for other in found) and not like_design
     if like_scores and agreed.mean() > (0.7 if is_order else 0.9):
         return [keep, ignore]

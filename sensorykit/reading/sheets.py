@@ -1,7 +1,7 @@
 """Choosing the sheet that holds the scores, or stacking several."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
@@ -38,15 +38,21 @@ def _choose(grids: Sequence[Grid], options: Data) -> list[Grid]:
     found = likely(grids, options)
     if not found:
         raise DataError("There is nothing in the workbook. Export or save it again.")
-    stems = {names.meaning(re.sub(r"\d+$", "", str(grid.sheet))) for grid in found}
-    if len(found) == 1 or options.sheet == ALL or stems in ({"replicate"}, {"session"}):
-        return found
     titles = [str(grid.sheet) for grid in found]
-    raise Question(
-        f"The sheets {listing(map(quote, titles), most=6)} could each hold the scores. Choose one.",
-        *(Choice(f"the study is on {quote(title)}", {"sheet": title}) for title in titles[:6]),
-        Choice("they are parts of one study, such as a sheet for each assessor", {"sheet": ALL}),
-    )
+    if len(found) == 1 or options.sheet == ALL or are_occasions(titles):
+        return found
+    answers = [Choice(f"the study is on {quote(title)}", {"sheet": title}) for title in titles[:6]]
+    parts = Choice("they are parts of one study, such as a sheet for each assessor", {"sheet": ALL})
+    likeliest = names.are_descriptors(titles) or all("day" in names.hints(t) for t in titles)
+    answers.insert(0 if likeliest else len(answers), parts)
+    shown = listing(map(quote, titles), most=6)
+    raise Question(f"The sheets {shown} could each hold the scores. Choose one.", *answers)
+
+
+def are_occasions(titles: Iterable[str]) -> bool:
+    """Whether sheets are named like Rep 1 and Rep 2."""
+    stems = {names.meaning(re.sub(r"\d+$", "", title)) for title in titles}
+    return stems in ({"replicate"}, {"session"})
 
 
 def likely(grids: Sequence[Grid], options: Data) -> list[Grid]:

@@ -17,6 +17,7 @@ FORMS = {
     "counts": {"Assessor": range(12), "Correct": COUNTS, "Trials": 3},
     "tallies": {"Assessor": range(12), "Right": COUNTS, "Wrong": 3 - COUNTS},
     "codes": {**WHO, "Odd sample": ODD, "Sample chosen": np.where(RIGHT, ODD, 995)},
+    "key": {**WHO, "Correct": ODD, "Chosen": np.where(RIGHT, ODD, 995)},
     "letters": {**WHO, "Odd": list("ABB") * 12, "Answer": np.where(RIGHT, list("ABB") * 12, "C")},
 }
 
@@ -48,6 +49,23 @@ def test_a_column_for_each_trial(answered):
     frame = pd.DataFrame(1 * RIGHT.reshape(12, 3), columns=["Trial 1", "Trial 2", "Trial 3"])
     right, trials = answered(frame.assign(Assessor=range(12)), kind="triangle").counts("Difference")
     assert right.ravel().tolist() == COUNTS.tolist() and (trials == 3).all()
+
+
+def test_numbered_tests_are_no_counts(answered):
+    frame = pd.DataFrame({**WHO, "Test": [1, 2, 3] * 12, "Correct": 1 * RIGHT})
+    right, trials = answered(frame, kind="triangle").counts("Difference")
+    assert right.ravel().tolist() == COUNTS.tolist() and (trials == 3).all()
+
+
+def test_row_numbers_are_no_wrong_answers():
+    frame = pd.DataFrame(
+        {"No": range(1, 9), "Assessor": list("ABCDEFGH"), "Correct": 1 * RIGHT[:8]}
+    )
+    assert (sk.read(frame, kind="triangle").counts("Difference")[1] == 1).all()
+
+
+def test_places_that_were_chosen_need_the_odd_one(refusal):
+    assert "Odd sample" in refusal(pd.DataFrame({**WHO, "Chosen": [1, 2, 3, 3] * 9}), kind="3-afc")
 
 
 def test_a_total_is_no_assessor(refusal):

@@ -120,6 +120,11 @@ def test_a_saved_pivot_table(profile, save, same):
     same(sk.read(save(pivot.to_csv())), profile[[*keys, "Bitter", "Sour", "Sweet"]])
 
 
+def test_a_pivot_table_with_a_column_for_each_product(profile, save, same, answered):
+    pivot = profile.pivot(index=["Assessor", "Replicate"], columns="Product")
+    same(answered(save(pivot.to_csv())), profile)
+
+
 def test_a_survey_that_repeats_its_questions_under_the_header(profile, rows_of, save, same):
     header, *body = rows_of(profile)
     more = [[f"Please give the {h}" for h in header], [f'{{"ImportId": "{h}"}}' for h in header]]
