@@ -31,7 +31,7 @@ from .nodes import (
     printable,
     walk,
 )
-from .office import Paragraph, Run
+from .office import Paragraph, Piece, Run
 
 _OURS = TEMPLATES / "panel_docx" / "index.docx"
 _KEPT = {"styles", "numbering", "theme", "fontTable", "header", "footer"}
@@ -117,21 +117,31 @@ class _Writer:
         return paragraph
 
     def blocks(self, nodes: list[Node]) -> None:
+        # python-docx searches the whole body at each addition, so what is written waits outside.
+        body, written = self.file.element.body, []
         pieces = office.flatten(nodes)
         for piece, following in zip(pieces, [*pieces[1:], None], strict=False):
-            if isinstance(piece, Table):
-                self.table(piece)
-            elif isinstance(piece, Figure):
-                self.figure(piece)
-            elif piece.tag == "page-break":
-                self.starts_page = True
-            elif piece.tag == "contents":
-                self.list_contents()
-            else:
-                is_introduction = isinstance(following, Table | Figure) and not piece.depth
-                style = _STYLES.get(piece.tag, "List Paragraph" if piece.depth else "Body Text")
-                paragraph = self.fill(self.paragraph(style), piece)
-                paragraph.paragraph_format.keep_with_next = is_introduction or None
+            self.piece(piece, following)
+            written += body[:-1]
+            del body[:-1]
+        body[:0] = written
+        for number, picture in enumerate(body.xpath(".//wp:docPr"), start=1):
+            picture.id, picture.name = number, f"Picture {number}"
+
+    def piece(self, piece: Piece, following: Piece | None) -> None:
+        if isinstance(piece, Table):
+            self.table(piece)
+        elif isinstance(piece, Figure):
+            self.figure(piece)
+        elif piece.tag == "page-break":
+            self.starts_page = True
+        elif piece.tag == "contents":
+            self.list_contents()
+        else:
+            is_introduction = isinstance(following, Table | Figure) and not piece.depth
+            style = _STYLES.get(piece.tag, "List Paragraph" if piece.depth else "Body Text")
+            paragraph = self.fill(self.paragraph(style), piece)
+            paragraph.paragraph_format.keep_with_next = is_introduction or None
 
     def fill(self, paragraph: Any, piece: Paragraph, size: float | None = None) -> Any:
         if piece.align:
@@ -205,7 +215,9 @@ class _Writer:
         for heading in self.contents:
             paragraph = self.paragraph(f"toc {heading.tag[1]}")
             look = paragraph.paragraph_format
-            look.keep_with_next = heading is not self.contents[-1] and len(self.contents) <= 30
+            is_last = heading is self.contents[-1]
+            look.keep_with_next = not is_last and len(self.contents) <= 30
+            look.space_after = Pt(12) if is_last else None
             look.tab_stops.add_tab_stop(Pt(self.width), WD_TAB_ALIGNMENT.RIGHT, WD_TAB_LEADER.DOTS)
             words = printable(plain(heading.children, formulas.as_text))
             self.run(paragraph, Run(words, target=f"#{heading.anchor}"), None)
@@ -215,11 +227,12 @@ class _Writer:
 
     def caption(self, node: Table | Figure, continued: bool = False) -> Any:
         kind, paragraph = type(node).__name__, self.paragraph("Caption")
-        paragraph.add_run(f"{kind} ", "Strong")
-        number = paragraph.add_run(str(node.number), "Strong")
+        before, number, after = map(paragraph.add_run, (f"{kind} ", str(node.number), ". "))
+        before._r.style = number._r.style = after._r.style = self.styles["Strong"]
         if not continued:
-            _add(paragraph._p, "fldSimple", instr=f"SEQ {kind} \\* ARABIC").append(number._r)
-        paragraph.add_run(". ", "Strong")
+            field = _add(paragraph._p, "fldSimple", instr=f"SEQ {kind} \\* ARABIC")
+            field.append(number._r)
+            after._r.addprevious(field)
         paragraph.add_run("Continued: further columns." if continued else printable(node.caption))
         return paragraph
 

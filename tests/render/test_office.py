@@ -65,6 +65,7 @@ def test_word_has_real_headings_lists_captions_and_tables(make):
     assert grid(table) == [["Cheese", "Salt"], ["Brie", "5.21"], ["Feta", "−1.00"]]
     assert [bool(row._tr.xpath(".//w:tblHeader")) for row in table.rows] == [True, False, False]
     formula, drawing = file.inline_shapes
+    assert formula._inline.docPr.id != drawing._inline.docPr.id
     assert formula._inline.docPr.get("descr") == "x^2" and drawing.height.inches < 10
 
 
