@@ -152,6 +152,15 @@ def _any(found: pd.Series) -> float:
     return found.groupby("attribute").any().mean()
 
 
+def _terms(scenario: Scenario, rng: np.random.Generator) -> pd.Series:
+    """How often each term of `effects` that has no true effect is significant."""
+    if not (scenario.factors or scenario.order):
+        return pd.Series(dtype=float)
+    study, _ = _simulate(scenario, 0, rng)
+    found = (sk.profile.effects(study)["p_value"] <= ALPHA).groupby("term").mean()
+    return found.drop("order") if scenario.first_position else found
+
+
 def _rates(scenario: Scenario, rng: np.random.Generator) -> dict[str, float]:
     study, _ = _simulate(scenario, 0, rng)
     rates = {
@@ -160,11 +169,6 @@ def _rates(scenario: Scenario, rng: np.random.Generator) -> dict[str, float]:
     }
     if sk.profile.model(study).mixed:
         rates["relabelling"] = (_relabelled(study, rng).table["p_value"] <= ALPHA).mean()
-    if scenario.factors or scenario.order:
-        found = (sk.profile.effects(study)["p_value"] <= ALPHA).groupby("term").mean()
-        if scenario.first_position:
-            found = found.drop("order")
-        rates |= {f"term {term}": share for term, share in found.items()}
     if scenario.replicates > 1 and not scenario.batch:
         rates["replicates"] = (sk.profile.product_by_replicate(study)["p_value"] <= ALPHA).mean()
 
@@ -185,8 +189,10 @@ def _rates(scenario: Scenario, rng: np.random.Generator) -> dict[str, float]:
 
 
 def check(studies: int) -> bool:
-    rates = simulated(_rates, SCENARIOS, -(-studies // TOGETHER))
-    rates["term"] = rates.filter(like="term ").max(axis=1)
+    files = -(-studies // TOGETHER)
+    rates = simulated(_rates, SCENARIOS, files)
+    # The worst of several estimates is too high by chance, so each is made more precise.
+    rates["term"] = simulated(_terms, SCENARIOS, 4 * files).max(axis=1)
     false = {
         "verdict": "verdict",
         "worst term of `effects`": "term",

@@ -69,9 +69,9 @@ def fits(study: Profile, *, with_order: bool) -> dict[str, Fitted]:
     terms = None
     for name in progress([name for name in names if name not in kept], "Fitting"):
         scores = study.values[:, study.attributes.index(name)]
-        scored = np.isfinite(scores)
-        if terms is None or (terms.scored != scored).any():
-            terms = Terms(study, scored, with_order)
+        scored, ticks = np.isfinite(scores), name in study.ticks
+        if terms is None or terms.ticks != ticks or (terms.scored != scored).any():
+            terms = Terms(study, scored, with_order, ticks)
         kept[name] = terms.fit(scores[scored])
     return {name: kept[name] for name in names}
 
@@ -84,8 +84,10 @@ def _kept(study: Profile, with_order: bool) -> dict[str, Fitted]:
 class Terms:
     """The model for the servings that were `scored`, which attributes often have in common."""
 
-    def __init__(self, study: Profile, scored: NDArray[np.bool_], with_order: bool) -> None:
-        self.scored = scored
+    def __init__(
+        self, study: Profile, scored: NDArray[np.bool_], with_order: bool, ticks: bool
+    ) -> None:
+        self.scored, self.ticks = scored, ticks
         assessor, label, replicate = study.keys[scored].T
         assessor, product = codes(assessor), _ranks(label)
         n_products = product.max() + 1
@@ -100,6 +102,9 @@ class Terms:
             shared["session"] = codes(study.sessions[scored])
             own["assessor:session"] = codes(assessor, shared["session"])
             group = linked(product, shared["session"])
+            if ticks and model(study).shared_noise:
+                # A day moves a share near a half much further than one near none or all.
+                shared["session:product"] = codes(shared["session"], product)
         if study.batches:
             shared["batch"] = codes(product, replicate)
 

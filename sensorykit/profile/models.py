@@ -84,6 +84,7 @@ def _model(study: Profile) -> Model:
         factors = {}
     allows_for_order = _uneven_order(study, served)
     split, batches = _split_by_sessions(study, served), study.batches and len(study.replicates) > 1
+    shared_noise = split or batches
     causes = {
         f"the products combine {listing(factors)}": bool(factors),
         "each session held only some of the products": split,
@@ -103,12 +104,14 @@ def _model(study: Profile) -> Model:
     return Model(
         bool(because),
         reason,
-        _mixed_methods(study, factors, groups, allows_for_order) if because else _methods(study),
+        _mixed_methods(study, factors, groups, allows_for_order, shared_noise)
+        if because
+        else _methods(study),
         tuple(_cautions(study, served, groups)),
         factors,
         groups,
         allows_for_order,
-        split or batches,
+        shared_noise,
     )
 
 
@@ -242,6 +245,7 @@ def _mixed_methods(
     factors: Mapping[str, object],
     groups: tuple[tuple[str, ...], ...],
     allows_for_order: bool,
+    shared_noise: bool,
 ) -> str:
     fixed = ["the products", "the serving position"] if allows_for_order else ["the products"]
     random = ["the assessors", "their interaction with the products"]
@@ -249,6 +253,8 @@ def _mixed_methods(
         random.append("their interactions with the factors")
     if study.sessions is not None:
         random += ["the sessions", "each assessor's level in a session"]
+        if study.ticks and shared_noise:
+            random.append("each product's share of ticks in a session")
     if study.batches:
         random.append("the batches")
     said = (

@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 from scipy import stats
@@ -63,3 +64,13 @@ def test_no_interval_passes_what_two_shares_can_differ_by(ticked):
     _, study = ticked([0.5, 0.5, 0.5], attributes=5)
     pairs = sk.profile.pairwise(study.without(assessors=study.assessors[3:]))
     assert pairs[["lower", "upper"]].abs().max(axis=None) == 1
+
+
+def test_a_day_that_moves_one_products_ticks_is_not_taken_for_certainty(from_rows):
+    # All 30 tick A on its first day and nobody on its second, and B and D are never ticked.
+    assessor, product, replicate = np.indices((30, 4, 2)).reshape(3, -1)
+    rows = pd.DataFrame({"assessor": assessor, "product": product, "replicate": replicate})
+    rows["session"] = 2 * replicate + product // 2
+    rows["Soft"] = 1.0 * (((product == 0) & (replicate == 0)) | ((product == 2) & (assessor < 15)))
+    pairs = sk.profile.pairwise(from_rows(rows, kind="cata"))
+    assert pairs["difference"].iloc[0] == pytest.approx(0.5) and not pairs["differ"].iloc[0]
