@@ -29,6 +29,7 @@ from .panel import (
     standing_finding,
     standings,
     training,
+    training_finding,
     without_outliers,
 )
 from .products import (
@@ -94,6 +95,7 @@ __all__ = [
     "summary",
     "to_practise",
     "training",
+    "training_finding",
     "tucker_pages",
     "verdict_finding",
     "verdict_table",

@@ -158,6 +158,13 @@ def training(feedback: pd.DataFrame, *, most: int = 15) -> list[Paragraph]:
     return advice or ["No assessor has a weakness on one attribute that stands out beyond chance."]
 
 
+def training_finding(feedback: pd.DataFrame) -> str:
+    n = int(feedback.any(axis=1).groupby(level="assessor").any().sum())
+    if not n:
+        return "No weakness on these attributes stands out beyond chance"
+    return f"{count(n, 'assessor')} would gain from training on these attributes"
+
+
 def flagged(study: Profile, *, alpha: float = 0.05) -> dict[str, list[str]]:
     """By attribute: those who are flagged on it, then those who differ from the panel overall."""
     flags = wide(profile.feedback(study, alpha=alpha).any(axis=1))
