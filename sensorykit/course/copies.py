@@ -94,9 +94,9 @@ class Copy:
             lines.append(f"Wrote {count(len(self.written), 'file')}.")
         if self.current:
             lines.append(f"Already up to date: {count(len(self.current), 'file')}.")
-        if self.kept:
+        if untouched := [name for name in self.kept if name not in self.upgraded]:
             lines.append(
-                f"Kept as you left them: {listing(self.kept)}. "
+                f"Kept as you left them: {listing(untouched)}. "
                 "For a fresh copy of one, rename it and run this again."
             )
         if self.upgraded:

@@ -53,7 +53,8 @@ def test_lesson_09_runs_once_the_course_command_has_upgraded_its_one_line(run, t
     path = tmp_path / "09_your_own_data.ipynb"
     nbformat.write(new_notebook(cells=[claims, *cells]), path)
 
-    assert f"with your work kept: {path.name}" in str(sk.course.write(tmp_path))
+    said = str(sk.course.write(tmp_path))
+    assert f"with your work kept: {path.name}" in said and "as you left them" not in said
     after = nbformat.read(path, 4).cells
     assert sum(old != new for old, new in zip(cells, after, strict=True)) == 1
     assert sk.course.write(tmp_path).upgraded == ()
