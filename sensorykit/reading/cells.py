@@ -42,13 +42,14 @@ def as_text(cell: object) -> str:
     ('Brie de Meaux', '7', '007', 'TRUE')
     """
     if not isinstance(cell, str):
-        return _shown(cell)
+        return shown(cell)
     if cell.isascii() and cell.isprintable() and " " not in cell:
         return str(cell)
     return " ".join(unicodedata.normalize("NFC", _INVISIBLE.sub("", cell)).split())
 
 
-def _shown(cell: object) -> str:
+def shown(cell: object) -> str:
+    """The text of a number, a truth value or a date."""
     if isinstance(cell, (float, np.floating)):
         return str(cell).removesuffix(".0")
     if isinstance(cell, (bool, np.bool_)):

@@ -58,7 +58,9 @@ def holds_few_values(column: Column) -> bool:
 def coded(columns: Sequence[Column]) -> list[Column]:
     """The columns that could code a choice, if they are half or more and no faint attributes."""
     # A column of zeros fits any kind, and one of ones may be ticks.
-    telling = [c for c in columns if c.answered.any() and c.distinct_values != {0}]
+    telling = [
+        c for c in columns if c.levels > 30 or (c.answered.any() and c.distinct_values != {0})
+    ]
     telling = [c for c in telling if c.levels > 1 or c.distinct_values <= {1}]
     few = [column for column in telling if holds_few_values(column)]
     if len(few) < len(telling) and all(column.numeric for column in few):

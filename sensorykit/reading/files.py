@@ -23,7 +23,7 @@ from ..errors import DataError
 from ..study import limits
 from ..study.notes import Note
 from . import names, unpacked
-from .cells import Codes, as_text
+from .cells import Codes, as_text, shown
 
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _SEPARATORS = "\t;|,"
@@ -53,10 +53,11 @@ class _Vocabulary(dict[str, int]):
         self.texts = [""]
 
     def __missing__(self, raw: str) -> int:
-        text = as_text(raw)
-        code = self[raw] = self.setdefault(text, len(self.texts))
-        if code == len(self.texts):
-            self.texts.append(text)
+        if (text := as_text(raw)) != raw:
+            code = self[raw] = self[text]
+            return code
+        code = self[raw] = len(self.texts)
+        self.texts.append(text)
         return code
 
 
@@ -238,12 +239,12 @@ def _sheets(book: CalamineWorkbook, unseen: Mapping[str, list[Note]]) -> Iterato
         total += (last_row + 1) * (last_column + 1)
         limits.require_within(total, limits.WORKBOOK_CELLS, "cells in the workbook", limits.TRIM)
         rows = sheet.to_python(skip_empty_area=False, preserve_errors=True)
-        cells = _cells(([*map(_shown, row)] for row in rows), limits.WORKBOOK_CELLS)
+        cells = _cells(([*map(_text, row)] for row in rows), limits.WORKBOOK_CELLS)
         hidden = about.visible != type(about.visible).Visible
         yield Grid(*cells, as_text(about.name), hidden, unseen.get(about.name, []))
 
 
-def _shown(cell: object) -> str:
+def _text(cell: object) -> str:
     if isinstance(cell, str):
         return cell
-    return cell.value if isinstance(cell, CellError) else as_text(cell)
+    return cell.value if isinstance(cell, CellError) else shown(cell)

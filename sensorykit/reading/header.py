@@ -38,7 +38,8 @@ def header_row(grid: Grid, options: Data) -> int | None:
 
     def merit(k: int) -> tuple[int, int]:
         cells = [cell for cell in grid.row(rows[k]) if cell][:200]
-        keys, words = keys_named(cells, options), sum(not is_number(cell) for cell in cells)
+        keys = keys_named(cells, options)
+        words = sum(not is_number(cell) for cell in cells) if keys else 0
         if keys == 2 or (keys and words == len(cells) >= max(usual / 2, 2)):
             return keys, words
         return 0, int(widths[k] >= 0.7 * usual)

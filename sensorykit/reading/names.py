@@ -158,6 +158,8 @@ def meaning(header: str) -> str | None:
     if re.fullmatch(r"#|Unnamed: \d+|\.\.\.\d+|level_\d", header):
         return "row number"
     word = squash(header)
+    if word.isdigit():
+        return None
     if word.endswith(("comment", "comments")):
         return "comments"
     if re.search("timestamp|time(spent|taken)|responsetime", word):

@@ -95,6 +95,7 @@ def _marked(columns: Sequence[Column], mark: str) -> list[str]:
     return [
         text
         for column in columns
+        if mark in "".join(column.texts)
         for text in column.texts[~np.isnan(column.distinct_numbers)]
         if mark in text and text[-1].isdigit()
     ]

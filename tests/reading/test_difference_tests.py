@@ -74,3 +74,10 @@ def test_a_total_is_no_assessor(refusal):
     assert sk.read(frame, kind="triangle").counts("Difference")[1].sum() == 36
     totals = pd.DataFrame({"Product": ["A", "B"], "Correct": [14, 20], "Trials": 40})
     assert "no column names the assessor" in refusal(totals, kind="triangle")
+
+
+def test_without_assessors_each_row_is_another_person():
+    study = sk.read(pd.DataFrame({"Correct": 1 * RIGHT}), kind="triangle")
+    right, trials = study.counts("Difference")
+    assert right.sum() == RIGHT.sum() and trials.ravel().tolist() == [1] * 36
+    assert "another person" in study.notes[0]

@@ -196,3 +196,11 @@ def test_a_part_of_the_design_beside_whole_scores(profile, extras, same, answere
 def test_a_total_of_the_scores_is_set_aside(profile, same):
     profile = profile.assign(Salty=profile["Sweet"][::-1].to_numpy(), Firm=10 - profile["Sour"])
     same(sk.read(profile.assign(Total=profile.iloc[:, 3:].sum(axis=1))), profile)
+
+
+def test_labels_that_cross_the_design(profile, same, answered):
+    words = np.random.default_rng(3).choice(["low", "fair", "high"], len(profile))
+    same(answered(profile.assign(Zq=words)), profile)
+    warm = profile.assign(Zq="warm", Replicate=profile["Replicate"].astype(int) + 2)
+    study = answered(pd.concat([profile.assign(Zq="cold"), warm]))
+    assert "Brie / warm" in study.products
