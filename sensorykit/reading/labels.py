@@ -10,7 +10,7 @@ import numpy as np
 
 from ..description import Choice, Question
 from ..study.notes import Who
-from ..words import listing, natural_order
+from ..words import listing
 from .cells import NO_ANSWER, Column, Mask, as_number, is_number, quote
 from .grouping import depth, first_rows, follows, groups
 from .table import DESIGN, Table
@@ -27,9 +27,10 @@ def name_products(table: Table) -> None:
     texts[shared] += " (" + code.texts[shared] + ")"
     table.put(code.with_texts(texts, code.codes))
     table.assign(found[0], "product names")
+    # The names stay out of the note, since a description may hide them from a client.
     table.note(
-        f"One product name was served under more than one {table.public(code)}, and these are "
-        f"separate products: {listing(natural_order(texts[shared]), most=6)}."
+        f"A product name was served under more than one {table.public(code)}. Those are "
+        "separate products."
     )
 
 

@@ -79,7 +79,7 @@ def test_a_name_served_under_two_numbers(profile, replicate):
     profile["Product"] = profile["Product"].replace({"Feta": "Edam"})
     study = sk.read(profile)
     assert study.products == ("Brie", "Comté", "Edam (3)", "Edam (4)")
-    assert "separate products" in study.notes[0]
+    assert "separate products" in study.notes[0] and "Edam" not in study.notes[0]
 
 
 def test_two_people_with_one_name(profile):
