@@ -10,6 +10,7 @@ import signal
 import subprocess
 import sys
 import threading
+import warnings
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
 from importlib import import_module
@@ -80,6 +81,9 @@ class Kernel:
     def __enter__(self) -> Self:
         ensure_event_loop(prefer_selector_loop=True)  # on Windows, ZeroMQ warns of any other
         with ExitStack() as stack:
+            # Inside a notebook the loop is not ours to choose, and ZeroMQ copes with it.
+            stack.enter_context(warnings.catch_warnings())
+            warnings.filterwarnings("ignore", "Proactor event loop", RuntimeWarning)
             for stop in _STOP_SIGNALS:
                 is_fatal = signal.getsignal(stop) == signal.SIG_DFL
                 if is_fatal and threading.current_thread() is threading.main_thread():
