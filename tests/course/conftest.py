@@ -37,7 +37,8 @@ def kernel(tmp_path_factory):
     home = tmp_path_factory.mktemp("kernel")
     settings = {"SENSORYKIT_DATA": str(home), "IPYTHONDIR": str(home), "LOKY_MAX_CPU_COUNT": "1"}
     manager = KernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
-    client = NotebookClient(new_notebook(cells=[new_code_cell(SET_UP)]), km=manager)
+    notebook = new_notebook(cells=[new_code_cell(SET_UP)])
+    client = NotebookClient(notebook, km=manager, startup_timeout=600)
     manager.client_class = "jupyter_client.asynchronous.AsyncKernelClient"
     with client.setup_kernel(cleanup_kc=True, env=os.environ | settings):
         client.execute_cell(client.nb.cells[0], 0)
