@@ -29,7 +29,8 @@ def stream(seed: int, *chunk: int) -> np.random.Generator:
 
 def progress(items: Iterable[T], label: str, total: int | None = None) -> Iterable[T]:
     """Show a bar, in a terminal or a notebook, once the work has taken over a second."""
-    in_notebook = "ipykernel" in sys.modules  # where stderr is pink, and reads as an error
+    # In a notebook stderr is pink, and reads as an error.
+    in_notebook = type(sys.stdout).__module__.startswith("ipykernel")
     return tqdm(
         items,
         desc=label,

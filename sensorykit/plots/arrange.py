@@ -115,7 +115,8 @@ def _headers(labels: Sequence[str], room: float) -> tuple[list[str], bool]:
     """Labels broken between words to fit their columns; or, failing that, to be turned."""
     letters = max(int(room / (0.62 * SMALL_FONT)), 1)
     upright = [literal(textwrap.fill(label, letters, break_long_words=False)) for label in labels]
-    if all(text_width(text, SMALL_FONT) < room - 2 and text.count("\n") < 3 for text in upright):
+    fit = all(text_width(text, SMALL_FONT) < room - 2 and text.count("\n") < 3 for text in upright)
+    if fit or all(len(label) == 1 for label in labels):  # a letter is no narrower on its side
         return upright, False
     if room >= 2.4 * SMALL_FONT:
         return [wrapped(label, 24, lines=2) for label in labels], True

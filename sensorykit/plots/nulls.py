@@ -36,7 +36,7 @@ def null_distribution(
     observed = np.nan if attribute is None else test.table.loc[(attribute, method), "F"]
     if observed < 3 * right:
         right = max(right, 1.1 * observed)
-        ax.axvline(observed, ymax=0.8, color=INK, label=f"Observed F = {observed:.2f}")
+        ax.axvline(observed, ymax=0.72, color=INK, label=f"Observed F = {observed:.2f}")
     elif attribute is not None:
         ax.plot([], [], " ", label=f"Observed F = {observed:.2f} →")
     edges = np.linspace(0, right, 61)
@@ -45,8 +45,8 @@ def null_distribution(
     ax.stairs(density, edges, color=METHOD_COLOURS[method], lw=1.3)
     ax.set(title=METHOD_NAMES[method], xlabel="F", ylabel="Density", xlim=(0, right))
     if attribute is not None:
-        ax.set_ylim(top=1.2 * ax.get_ylim()[1])
-        ax.legend(loc="upper right")
+        ax.set_ylim(top=1.35 * ax.get_ylim()[1])
+        ax.legend(loc="upper right", borderaxespad=0, handlelength=1)
     return ax
 
 

@@ -60,14 +60,14 @@ class ReportForm(ui.VBox):
         self.uploads = {name: self._upload(name, options[name].title) for name in _UPLOADS}
         self.button = ui.Button(description="Make the report", button_style="primary")
         self.save = ui.Button(description="Save the description", layout={"width": "180px"})
-        self.button.on_click(lambda _: self._offer_links(self._report))
-        self.save.on_click(lambda _: self._offer_links(self._description))
-        self.result, self._log = ui.HTML(), ui.Output()
+        self.button.on_click(lambda _: self._make())
+        self.save.on_click(lambda _: self._describe())
+        self.result, self.described, self._log = ui.HTML(), ui.HTML(), ui.Output()
         rest = [control for name, control in self._form.controls.items() if name not in _IN_SIGHT]
         more = ui.VBox([*rest, ui.HBox(list(self.uploads.values()))])
         parts = [own["format"], *(self.controls[n] for n in (*_IN_SIGHT, "tables", "figures"))]
         parts += [ui.Accordion([more], titles=["More options"]), ui.HBox([self.button, self.save])]
-        super().__init__([*parts, self.result, self._log])
+        super().__init__([*parts, self.result, self.described, self._log])
 
     def start(self, reader: Reader | None, name: str) -> None:
         """Forget the last file. `name` is this one's, less the ending."""
@@ -77,12 +77,12 @@ class ReportForm(ui.VBox):
         self.controls["tables"].value = self.controls["figures"].value = False
         for option, button in self.uploads.items():
             button.description = options_of(Report)[option].title
-        self.result.value = ""
+        self.result.value = self.described.value = ""
         shown(self.save, reader and reader.description.file)
 
     def offer(self, study: Study | None) -> None:
         """Report on this study from now on. A link never outlives its study."""
-        self._study = study
+        self._study, self.described.value = study, ""
         if self._links:
             self._links = ""
             self.result.value = as_typed("The study has changed, so make the file again.")
@@ -109,27 +109,34 @@ class ReportForm(ui.VBox):
     def _outdate(self, what: str) -> None:
         said = f"This was made before you changed {what}. Make it again to include that."
         self.result.value = self._links and self._links + as_typed(said, PROBLEM)
+        self.described.value = ""
 
     def _refuse(self, problem: str) -> None:
         self.result.value = as_typed(problem, PROBLEM)
 
-    def _offer_links(self, make: Callable[[Reader, Path], str]) -> None:
+    def _make(self) -> None:
         if self._reader is None:
             return
         self.button.disabled, self._links = True, ""
-        self.result.value = as_typed("Working. A report takes about a quarter of a minute…")
+        self.result.value = as_typed("Working. A report takes about ten seconds…")
         outcome = ""
         with logged(self._log), TemporaryDirectory() as folder:
             try:
-                outcome = self._links = make(self._reader, Path(folder))
+                outcome = self._links = self._report(self._reader, Path(folder))
             except DataError as error:
                 outcome = as_typed(str(error), PROBLEM)
             finally:
                 self.result.value, self.button.disabled = outcome, False
 
-    def _description(self, reader: Reader, folder: Path) -> str:
+    def _describe(self) -> None:
+        if self._reader is None:
+            return
         hint = as_typed("Keep it beside the data file. It names assessors, so it stays in the lab.")
-        return self._link(drafted(reader, beside_data=True), "", ".toml") + hint
+        try:
+            content = drafted(self._reader, beside_data=True)
+            self.described.value = self._link(content, "", ".toml") + hint
+        except DataError as error:
+            self.described.value = as_typed(str(error), PROBLEM)
 
     def _report(self, reader: Reader, folder: Path) -> str:
         if self._study is None:

@@ -71,10 +71,11 @@ class OneOf(Field):
     def __init__(self, option: Option, unset: str) -> None:
         self.option, self._unset = option, unset
         self.widget = ui.Dropdown(tooltip=option.help, **labelled(option.title))
-        self.offer(option.choices, _CHOICE_NAMES)
+        self.names: Mapping[str, str] = _CHOICE_NAMES
+        self.offer(option.choices)
 
-    def offer(self, choices: Sequence[str], names: Mapping[str, str] = _CHOICE_NAMES) -> None:
-        listed = ((self._unset, ""), *((names.get(choice, choice), choice) for choice in choices))
+    def offer(self, choices: Sequence[str]) -> None:
+        listed = ((self._unset, ""), *((self.names.get(own, own), own) for own in choices))
         if self.widget.options != listed:
             self.widget.options = listed
 

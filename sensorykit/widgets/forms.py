@@ -109,9 +109,10 @@ class StudyForm(ui.VBox):
             f"exclude-{noun}": Pairs(option, f"Leave out {noun}", "the reason, for the report")
             for noun, option in options_of(Exclude).items()
         }
+        self._control = OneOf(control, "None")
         self._form = Form(
             {
-                "control": OneOf(control, "None"),
+                "control": self._control,
                 "control-name": field_for(replace(control, title="Name of the control")),
                 "wishes": Pairs(wishes, "Wish for an attribute", "more, less or similar:0.5"),
                 **fields,
@@ -139,6 +140,7 @@ class StudyForm(ui.VBox):
         }
         offers = {f"exclude-{noun}": own for noun, own in found.labels.items()}
         offers |= dict.fromkeys(("control", "products"), products)
+        self._control.names = {k: name for k, name in description.products.items() if name}
         self._form.fill(
             values, offers | dict.fromkeys(("wishes", "attributes", "groups"), attributes)
         )

@@ -186,7 +186,7 @@ def test_the_report_link(tmp_path, monkeypatch):
 
 
 def link(form):
-    return b64decode(re.search('href=".*?,(.*?)"', form.result.value)[1])
+    return b64decode(re.search('href=".*?,(.*?)"', form.described.value)[1])
 
 
 def test_the_form_writes_the_description_and_opens_it_again():
@@ -207,6 +207,7 @@ def test_the_form_writes_the_description_and_opens_it_again():
         form[name].rows.children[-1].children[0].value = text
     form["products"].rows.children[1].children[0].value = "Ripe"
     form["products"].rows.children[1].children[1].click()
+    assert ("Ripe", "P2") in form["control"].options
     form["control"].value = "P1"
     form["wishes"].add.value = "Sweet"
     form["wishes"].rows.children[0].children[0].value = "more"
