@@ -44,7 +44,7 @@ def false_discovery(p_values: ArrayLike) -> Array:
 
 
 def over_attributes(p_values: pd.Series) -> pd.Series:
-    """For each product or pair in the index, `false_discovery` over its attributes.
+    """For each product, pair or term in the index, `false_discovery` over its attributes.
 
     A product that equals the control has a chance to look different on every attribute. This
     bounds the chance that it is said to differ anywhere.

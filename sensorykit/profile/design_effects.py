@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from scipy.linalg import orth
 
 from ..errors import DataError, require_choice, require_probability
+from ..multiplicity import over_attributes
 from ..study import Array, Profile
 from ..study.limits import require_within
 from .cells import Attribute, spread_over
@@ -38,7 +39,11 @@ def effects(study: Profile) -> pd.DataFrame:
     Returns
     -------
     Index (attribute, term), with terms such as "product", or "Fat", "Salt" and "Fat:Salt", and
-    "order". `F` on `df` and `df_denominator`; `p_value`; `note`.
+    "order". `F` on `df` and `df_denominator`; `p_value`; `p_adjusted`; `note`.
+
+    `p_value` is lmerTest's. With few assessors it is too small where a variance is estimated at 0,
+    most of all far out in the tail. So `p_adjusted`, which allows for false discoveries over the
+    attributes, starts from df that count every variance as estimated.
 
     Examples
     --------
@@ -57,17 +62,22 @@ def effects(study: Profile) -> pd.DataFrame:
     def block(name: str, data: Attribute) -> dict[str, Any]:
         if data.obstacle:
             return {}
+        fitted = found[name]
+        sets = contrasts(tuple(data.products)) or [fitted.product_contrasts]
         rows = [
-            _noted(found[name].products.test(own), OTHER_DAYS if len(own) else NOT_CROSSED)
-            for own in contrasts(tuple(data.products))
+            _noted(fitted.products.test(own), OTHER_DAYS if len(own) else NOT_CROSSED)
+            for own in sets
         ]
-        rows = rows or [_noted(found[name].product_test, OTHER_DAYS)]
+        cautious = [fitted.cautious_products.test(own)[-1] for own in sets]
         if study.positions is not None:
-            rows.append(_order_test(found[name]))
-        return dict(zip([*TEST, "note"], zip(*rows, strict=True), strict=True))
+            rows.append(_order_test(fitted))
+            cautious.append(np.nan)
+        columns = dict(zip([*TEST, "note"], zip(*rows, strict=True), strict=True))
+        return {**columns, "p_adjusted": np.fmax(columns["p_value"], cautious)}
 
     terms = chosen.terms if study.positions is None else (*chosen.terms, "order")
-    return per_attribute(study, pd.Index(terms, name="term"), TEST, block)
+    table = per_attribute(study, pd.Index(terms, name="term"), [*TEST, "p_adjusted"], block)
+    return table.assign(p_adjusted=over_attributes(table["p_adjusted"]))
 
 
 def factor_means(

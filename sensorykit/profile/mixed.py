@@ -34,6 +34,8 @@ class Fitted:
         contrasts that are all 0 if those are the same.
     positions, order_contrasts
         Each serving position's effect, and those contrasts of them that the design can estimate.
+    cautious_products
+        The same means, whose df count a variance at 0 as estimated and not as known.
     """
 
     variances: Mapping[str, float]
@@ -41,6 +43,7 @@ class Fitted:
     product_contrasts: Array
     positions: Estimates
     order_contrasts: Array
+    cautious_products: Estimates
 
     @cached_property
     def product_test(self) -> Test:
@@ -141,12 +144,14 @@ class Terms:
             groups=self.groups,
             uncertainty_between=found.cautious_uncertainty * (np.nan if self.days_are_lost else 1),
         )
+        products = coefficients.combined(self.to_products)
         return Fitted(
             found.variances,
-            coefficients.combined(self.to_products),
+            products,
             self.product_contrasts,
             coefficients.combined(self.to_positions),
             self.order_contrasts,
+            replace(products, uncertainty=found.cautious_uncertainty),
         )
 
 

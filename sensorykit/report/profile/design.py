@@ -3,18 +3,18 @@
 import pandas as pd
 
 from ... import profile
-from ...multiplicity import false_discovery, holm
+from ...multiplicity import holm
 from ...plots.products import wide
 from ...plots.units import printed
 from ...show import Paragraph
-from ...study import Profile
+from ...study import Profile, once
 from ...words import MISSING, listing, number, p_value
 
 
 def effects_table(study: Profile, *, alpha: float = 0.05) -> pd.DataFrame:
     """Attribute by attribute: which factors or interactions matter, and each one's F and p."""
-    f, p = wide(profile.effects(study)["F"]), _p_values(study)
-    holds = p.apply(false_discovery) <= alpha
+    f, p = wide(_effects(study)["F"]), _p_values(study)
+    holds = _p_values(study, "p_adjusted") <= alpha
 
     def what_matters(name: str) -> str:
         found = p.columns[p.loc[name] <= alpha]
@@ -30,7 +30,7 @@ def effects_table(study: Profile, *, alpha: float = 0.05) -> pd.DataFrame:
 
 def effects_finding(study: Profile, *, alpha: float = 0.05) -> str:
     """On how many attributes the factors interact."""
-    where = _where(_p_interaction(study), alpha)
+    where = _where(*_p_interaction(study), alpha)
     return (
         f"{listing(study.factors)} {f'interact {where}' if where else 'were not shown to interact'}"
     )
@@ -38,7 +38,7 @@ def effects_finding(study: Profile, *, alpha: float = 0.05) -> str:
 
 def factor_finding(study: Profile, factor: str, *, alpha: float = 0.05) -> str:
     """On how many attributes a factor matters."""
-    where = _where(_p_values(study)[factor], alpha)
+    where = _where(_p_values(study)[factor], _p_values(study, "p_adjusted")[factor], alpha)
     return f"{factor} {f'matters {where}' if where else 'was not shown to matter on average'}"
 
 
@@ -48,7 +48,7 @@ def about_factors(study: Profile, *, alpha: float = 0.05) -> list[Paragraph]:
     for factor in study.factors:
         text = factor_finding(study, factor, alpha=alpha).removeprefix(f"{factor} ")
         means = wide(profile.factor_means(study, factor, alpha=alpha)["mean"])
-        means = means[false_discovery(_p_values(study)[factor]) <= alpha]
+        means = means[_p_values(study, "p_adjusted")[factor] <= alpha]
         if len(means):
             spans = means.max(axis=1) - means.min(axis=1)
             name = spans.idxmax()
@@ -59,8 +59,8 @@ def about_factors(study: Profile, *, alpha: float = 0.05) -> list[Paragraph]:
             where = f", most on {name}" if len(means) > 1 else ""
             text += f"{where}: {high} averages {printed(study, name, spans.max())} above {low}"
         said.append((factor, f"{text}."))
-    p, advice = _p_interaction(study), "A small interaction may still exist."
-    if _where(p, alpha):
+    (p, adjusted), advice = _p_interaction(study), "A small interaction may still exist."
+    if _where(p, adjusted, alpha):
         advice = "There the effect of one depends on the other, so go by the combinations."
         if 0 < len(others := p.index[p > alpha]) <= 4:
             advice += f" None was shown on {listing(others)}."
@@ -122,20 +122,28 @@ def _term_name(term: str) -> str:
     return term.replace(":", " × ")
 
 
-def _p_values(study: Profile) -> pd.DataFrame:
+def _p_values(study: Profile, column: str = "p_value") -> pd.DataFrame:
     """Attributes × the factors and their interactions."""
-    return wide(profile.effects(study)["p_value"])[list(profile.model(study).terms)]
+    return wide(_effects(study)[column])[list(profile.model(study).terms)]
 
 
-def _p_interaction(study: Profile) -> pd.Series:
-    """For each attribute, the test of any interaction: three factors have four of them."""
-    p = _p_values(study).drop(columns=list(study.factors))
-    return p.min(axis=1) * p.count(axis=1)
+@once
+def _effects(study: Profile) -> pd.DataFrame:
+    return profile.effects(study)
 
 
-def _where(p: pd.Series, alpha: float) -> str:
+def _p_interaction(study: Profile) -> tuple[pd.Series, pd.Series]:
+    """For each attribute, the plain and adjusted test of any interaction. There may be four."""
+    p, adjusted = (
+        _p_values(study, column).drop(columns=list(study.factors))
+        for column in ("p_value", "p_adjusted")
+    )
+    return p.min(axis=1) * p.count(axis=1), adjusted.min(axis=1) * p.count(axis=1)
+
+
+def _where(p: pd.Series, adjusted: pd.Series, alpha: float) -> str:
     """The attributes that pass, and how many still do when their number is allowed for."""
-    found, firm = p.index[p <= alpha], int((false_discovery(p) <= alpha).sum())
+    found, firm = p.index[p <= alpha], int((adjusted <= alpha).sum())
     if not firm:
         return ""
     share = f"{'all' if len(found) == len(p) else f'{len(found)} of the'} {len(p)} attributes"
