@@ -14,10 +14,19 @@ from sensorykit.study import Study
 from .measuring import CHEESE
 
 
+SHOWN_AT: list[float] = []  # when each explorer's busy sign went, with its new picture sent
+
+
 def seconds(control: Widget, name: str, value: object) -> float:
+    SHOWN_AT.clear()
     start = time.perf_counter()
     setattr(control, name, value)
-    return time.perf_counter() - start
+    return min([*SHOWN_AT, time.perf_counter()]) - start
+
+
+def note_if_shown(change: dict) -> None:
+    if "sk-busy" not in change["new"]:
+        SHOWN_AT.append(time.perf_counter())
 
 
 def moves(control: Widget) -> list[float]:
@@ -38,6 +47,7 @@ def explorer(label: str, study: Study) -> None:
     """Each view in a new app, so that no result is remembered from the view before."""
     for view in sk.explore(study).controls["view"].options:
         app = sk.explore(study)
+        app.children[-1].observe(note_if_shown, "_dom_classes")
         times = [seconds(app.controls["view"], "value", view[1])]
         times += moves(app.controls["assessor"])
         for _, attribute in app.controls["attribute"].options:

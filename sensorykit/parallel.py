@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 from joblib import Parallel, delayed, effective_n_jobs
+from threadpoolctl import threadpool_limits
 from tqdm import tqdm
 
 from .errors import require_count
@@ -62,4 +63,5 @@ def run(
         prefer="threads" if brief else "processes",
         return_as="generator",
     )
-    yield from progress(pool(delayed(function)(*task) for task in tasks), label, len(tasks))
+    with threadpool_limits(1, "blas"):  # its threads would compete with ours
+        yield from progress(pool(delayed(function)(*task) for task in tasks), label, len(tasks))
