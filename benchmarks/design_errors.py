@@ -153,12 +153,13 @@ def _any(found: pd.Series) -> float:
 
 
 def _terms(scenario: Scenario, rng: np.random.Generator) -> pd.Series:
-    """How often each term of `effects` that has no true effect is significant."""
+    """How often each term of `effects` that has no true effect is significant, by each p."""
     if not (scenario.factors or scenario.order):
         return pd.Series(dtype=float)
     study, _ = _simulate(scenario, 0, rng)
-    found = (sk.profile.effects(study)["p_value"] <= ALPHA).groupby("term").mean()
-    return found.drop("order") if scenario.first_position else found
+    found = (sk.profile.effects(study)[["p_value", "p_cautious"]] <= ALPHA).groupby("term").mean()
+    found = (found.drop("order") if scenario.first_position else found).unstack()
+    return found.set_axis([" ".join(key) for key in found.index])
 
 
 def _rates(scenario: Scenario, rng: np.random.Generator) -> dict[str, float]:
@@ -192,7 +193,9 @@ def check(studies: int) -> bool:
     files = -(-studies // TOGETHER)
     rates = simulated(_rates, SCENARIOS, files)
     # The worst of several estimates is too high by chance, so each is made more precise.
-    rates["term"] = simulated(_terms, SCENARIOS, 4 * files).max(axis=1)
+    terms = simulated(_terms, SCENARIOS, 4 * files)
+    rates["term"] = terms.filter(like="p_cautious").max(axis=1)
+    rates["lmerTest"] = terms.filter(like="p_value").max(axis=1)
     false = {
         "verdict": "verdict",
         "worst term of `effects`": "term",
@@ -201,7 +204,8 @@ def check(studies: int) -> bool:
         "against the control": "control",
         "a wish met": "wish",
     }
-    columns = {"relabelling alone": "relabelling", **false, "coverage of pairs": "coverage"}
+    columns = {"relabelling alone": "relabelling", "worst term by lmerTest's p": "lmerTest"}
+    columns |= {**false, "coverage of pairs": "coverage"}
     show("Designs and ticks: false findings", {name: [rates[c]] for name, c in columns.items()})
     given, found = rates[["SE given", "SE found"]].max()
     print(f"\nA difference from the product served once: SE given {given:.3f}, found {found:.3f}")

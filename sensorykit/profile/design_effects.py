@@ -39,11 +39,11 @@ def effects(study: Profile) -> pd.DataFrame:
     Returns
     -------
     Index (attribute, term), with terms such as "product", or "Fat", "Salt" and "Fat:Salt", and
-    "order". `F` on `df` and `df_denominator`; `p_value`; `p_adjusted`; `note`.
+    "order". `F` on `df` and `df_denominator`; `p_value`, `p_cautious`, `p_adjusted`; `note`.
 
-    `p_value` is lmerTest's. With few assessors it is too small where a variance is estimated at 0,
-    most of all far out in the tail. So `p_adjusted`, which allows for false discoveries over the
-    attributes, starts from df that count every variance as estimated.
+    `p_value` is lmerTest's. With few assessors it is too small where a variance is estimated at 0.
+    `p_cautious` takes df that count every variance as estimated. `p_adjusted` is that after
+    allowing for false discoveries over the attributes, and is what a report's claims rest on.
 
     Examples
     --------
@@ -73,11 +73,12 @@ def effects(study: Profile) -> pd.DataFrame:
             rows.append(_order_test(fitted))
             cautious.append(np.nan)
         columns = dict(zip([*TEST, "note"], zip(*rows, strict=True), strict=True))
-        return {**columns, "p_adjusted": np.fmax(columns["p_value"], cautious)}
+        return {**columns, "p_cautious": np.fmax(columns["p_value"], cautious)}
 
     terms = chosen.terms if study.positions is None else (*chosen.terms, "order")
-    table = per_attribute(study, pd.Index(terms, name="term"), [*TEST, "p_adjusted"], block)
-    return table.assign(p_adjusted=over_attributes(table["p_adjusted"]))
+    table = per_attribute(study, pd.Index(terms, name="term"), [*TEST, "p_cautious"], block)
+    table.insert(len(TEST) + 1, "p_adjusted", over_attributes(table["p_cautious"]))
+    return table
 
 
 def factor_means(

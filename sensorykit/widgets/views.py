@@ -107,7 +107,7 @@ class ProfileViews:
         elif view == "Control":
             plots.against_control(own, attribute, alpha=self.alpha, ax=ax)
         elif view == "Factors":
-            terms = profile.effects(own).loc[attribute, "p_value"].dropna()
+            terms = profile.effects(own).loc[attribute, "p_cautious"].dropna()
             yield "; ".join(f"{t.replace(':', ' × ')}: {p_phrase(p)}" for t, p in terms.items())
             plots.factor_interaction(own, attribute, ax=ax)
         elif view == "Serving order":

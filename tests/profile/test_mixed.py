@@ -258,12 +258,12 @@ def test_a_model_past_the_limit_is_refused_before_it_is_built(from_rows):
         sk.profile.verdicts(replace(study, batches=True))
 
 
-def test_a_variance_at_zero_lends_no_df_to_an_adjusted_p_value():
+def test_a_variance_at_zero_lends_no_df_to_the_cautious_p_value():
     study = sk.simulate.profile(8, 4, attributes=60, effects=[0, 0, 0, 1.5], disagreement=1)
     study = replace(study, factors={"A": tuple("aabb"), "B": tuple("xyxy")})
-    tables = [sk.profile.effects(study.select(name)) for name in study.attributes]
-    rows = pd.concat(tables).xs("A:B", level="term")
+    rows = sk.profile.effects(study).xs("A:B", level="term")
     pooled = rows["df_denominator"] > 7.001  # the ANOVA has 7
     assert 0 < pooled.sum() < 60
-    assert (rows["p_adjusted"] >= stats.f.sf(rows["F"], 1, 7.001))[pooled].all()
-    assert_allclose(rows["p_adjusted"][~pooled], rows["p_value"][~pooled], rtol=1e-4)
+    assert (rows["p_cautious"] >= stats.f.sf(rows["F"], 1, 7.001))[pooled].all()
+    assert_allclose(rows["p_cautious"][~pooled], rows["p_value"][~pooled], rtol=1e-4)
+    assert_allclose(rows["p_adjusted"], stats.false_discovery_control(rows["p_cautious"]))
