@@ -13,7 +13,6 @@ from sensorykit.study import Study
 
 from .measuring import CHEESE
 
-
 SHOWN_AT: list[float] = []  # when each explorer's busy sign went, with its new picture sent
 
 
