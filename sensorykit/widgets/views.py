@@ -73,9 +73,8 @@ class ProfileViews:
         if not report.profile.is_trained_panel(self.study):
             raise DataError("These assessors are not meant to agree, so nobody is judged.")
         words = map(plain, report.profile.standings(self.study, alpha=self.alpha))
-        finding = report.profile.standing_finding(self.study, alpha=self.alpha)
         table = report.profile.assessor_table(self.study, alpha=self.alpha)
-        return " ".join([f"{finding}.", *words]), table
+        return " ".join(words), table
 
     def one(self, view: str, attribute: str, method: str, assessor: str | None) -> Parts:
         own = self.study.select(attribute)

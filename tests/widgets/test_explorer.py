@@ -13,6 +13,7 @@ from matplotlib.text import Text
 
 import sensorykit as sk
 from sensorykit.widgets import results
+from sensorykit.widgets.views import views_of
 from sensorykit.words import p_phrase
 
 MARKUP = "<img src=x> $x_1^$"
@@ -281,3 +282,9 @@ def test_long_questions_are_shortened():
 def test_anything_else_is_refused():
     with pytest.raises(sk.DataError, match="not list"):
         sk.explore([1, 2])
+
+
+def test_the_assessors_standing_is_said_once():
+    study = sk.simulate.profile(8, 6, attributes=3, effects=2)
+    words, _ = views_of(study, {}, 0.05).standing()
+    assert words.count(sk.report.profile.standing_finding(study)) == 1
