@@ -66,6 +66,17 @@ def count(n: int, noun: str, plural: str | None = None) -> str:
     return f"{n:,} {noun if n == 1 else plural or noun + 's'}"
 
 
+def share_of(n: int, total: int) -> str:
+    """How many of several, to stand before a plural.
+
+    >>> share_of(2, 5), share_of(2, 2), share_of(5, 5)
+    ('2 of the 5', 'both', 'all 5')
+    """
+    if n < total:
+        return f"{n} of the {total}"
+    return "both" if total == 2 else f"all {total}"
+
+
 def listing(items: Iterable[str], *, most: int | None = None) -> str:
     """Items joined as in a sentence, cut short after `most`.
 

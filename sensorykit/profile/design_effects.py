@@ -12,7 +12,7 @@ from scipy.linalg import orth
 
 from ..errors import DataError, require_choice, require_probability
 from ..multiplicity import over_attributes
-from ..study import Array, Profile
+from ..study import Array, Profile, once
 from ..study.limits import require_within
 from .cells import Attribute, spread_over
 from .estimates import NO_TEST, Estimates, Test
@@ -51,6 +51,11 @@ def effects(study: Profile) -> pd.DataFrame:
     >>> effects(sk.simulate.profile(12, 8, disagreement=1))["df_denominator"].round(3).tolist()
     [77.0]
     """
+    return _effects(study).copy()
+
+
+@once
+def _effects(study: Profile) -> pd.DataFrame:
     chosen = model(study)
     found = fits(study, with_order=study.positions is not None)
 

@@ -22,7 +22,7 @@ from ..wishes import (
     outcome_table,
     parsed,
 )
-from ..words import MISSING, count, listing, number, p_value, percent
+from ..words import MISSING, count, listing, number, p_value, percent, share_of
 from . import parts
 from .parts import Summary, lines, product_name
 
@@ -76,11 +76,9 @@ def overall(verdicts: pd.DataFrame, alpha: float) -> tuple[str, str]:
             f"{differing} of the {len(verdicts)} products" if len(verdicts) > 1 else "The product"
         )
         return f"{share} {'differs' if differing == 1 else 'differ'} from the control.", ""
-    every = "both" if total == 2 else f"all {total}"
-    share = every if n == total else f"{n} of the {total}"
     chance = f"After allowing for the number of attributes tested, they hold on {survive}."
     return (
-        f"Differences from the control were found on {share} attributes.",
+        f"Differences from the control were found on {share_of(n, total)} attributes.",
         chance if survive < n else "",
     )
 

@@ -7,13 +7,13 @@ from ...multiplicity import holm
 from ...plots.products import wide
 from ...plots.units import printed
 from ...show import Paragraph
-from ...study import Profile, once
-from ...words import MISSING, listing, number, p_value
+from ...study import Profile
+from ...words import MISSING, listing, number, p_value, share_of
 
 
 def effects_table(study: Profile, *, alpha: float = 0.05) -> pd.DataFrame:
     """Attribute by attribute: which factors or interactions matter, and each one's F and p."""
-    f, p = wide(_effects(study)["F"]), _p_values(study)
+    f, p = wide(profile.effects(study)["F"]), _p_values(study)
     holds = _p_values(study, "p_adjusted") <= alpha
 
     def what_matters(name: str) -> str:
@@ -124,12 +124,7 @@ def _term_name(term: str) -> str:
 
 def _p_values(study: Profile, column: str = "p_value") -> pd.DataFrame:
     """Attributes × the factors and their interactions."""
-    return wide(_effects(study)[column])[list(profile.model(study).terms)]
-
-
-@once
-def _effects(study: Profile) -> pd.DataFrame:
-    return profile.effects(study)
+    return wide(profile.effects(study)[column])[list(profile.model(study).terms)]
 
 
 def _p_interaction(study: Profile) -> tuple[pd.Series, pd.Series]:
@@ -146,6 +141,6 @@ def _where(p: pd.Series, adjusted: pd.Series, alpha: float) -> str:
     found, firm = p.index[p <= alpha], int((adjusted <= alpha).sum())
     if not firm:
         return ""
-    share = f"{'all' if len(found) == len(p) else f'{len(found)} of the'} {len(p)} attributes"
+    share = f"{share_of(len(found), len(p))} attributes"
     doubt = f" ({len(found) - firm} unconfirmed)" if firm < len(found) else ""
     return f"on {listing(found) if len(found) <= 2 else share}{doubt}"

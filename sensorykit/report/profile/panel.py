@@ -158,9 +158,12 @@ def training(feedback: pd.DataFrame, *, most: int = 15) -> list[Paragraph]:
     return advice or ["No assessor has a weakness on one attribute that stands out beyond chance."]
 
 
+def _to_train(feedback: pd.DataFrame) -> int:
+    return int(feedback.any(axis=1).groupby(level="assessor").any().sum())
+
+
 def training_finding(feedback: pd.DataFrame) -> str:
-    n = int(feedback.any(axis=1).groupby(level="assessor").any().sum())
-    if not n:
+    if not (n := _to_train(feedback)):
         return "No weakness on these attributes stands out beyond chance"
     return f"{count(n, 'assessor')} would gain from training on these attributes"
 
@@ -200,14 +203,13 @@ def panel_cautions(study: Profile, alpha: float) -> list[str]:
     if not is_trained_panel(study):
         return []
     table = profile.assessor_summary(study, alpha=alpha)
-    flags = profile.feedback(study, alpha=alpha).any(axis=1).groupby(level="assessor").any()
     differs = table["standing"] == DIFFERS
     said = []
     if differs.any():
         said.append(f"{standing_finding(study, alpha=alpha)}.")
     if silent := int((lagging(table["discriminates"]) == 0).sum()):
         said.append(f"{count(silent, 'assessor')} told the products apart on no attribute.")
-    if n := int(flags.sum()):
+    if n := _to_train(profile.feedback(study, alpha=alpha)):
         said.append(f"{count(n, 'assessor')} would gain from training on some attribute.")
     return [*said, "Their scores are included; see the appendix."] if said else []
 

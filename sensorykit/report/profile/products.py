@@ -17,7 +17,7 @@ from ...profile import ProductMap
 from ...show import Paragraph
 from ...study import Profile, once
 from ...wishes import MET, STRONGER, WEAKER, Wishes, best_candidates, parsed
-from ...words import count, listing, percent
+from ...words import count, listing, percent, share_of
 from ..parts import product_name
 from .tables import unit
 
@@ -208,7 +208,7 @@ def control_finding(study: Profile, *, alpha: float = 0.05) -> str:
         return f"No product was shown to differ from {control}"
     if others == 1:
         return f"The product differs from {control}"
-    share = f"{n} of the {others}" if n < others else "Both" if n == 2 else f"All {n}"
+    share = share_of(n, others).capitalize()
     return f"{share} products {'differs' if n == 1 else 'differ'} from {control}"
 
 
@@ -222,8 +222,7 @@ def verdict_finding(verdicts: pd.DataFrame) -> str:
         return "No difference between the products is confirmed"
     if total == 1:
         return f"The products differ on {verdicts.index[0]}"
-    share = f"{n} of the {total}" if n < total else "both" if n == 2 else f"all {n}"
-    return f"The products differ on {share} attributes"
+    return f"The products differ on {share_of(n, total)} attributes"
 
 
 def ranges(study: Profile, alpha: float) -> pd.Series:
