@@ -192,7 +192,7 @@ class Profile(Study):
     analysis = "profile"
     kind: str = "profile"
 
-    @property
+    @cached_property
     def ticks(self) -> tuple[str, ...]:
         """In check-all-that-apply, the attributes that are ticked or not."""
         return tuple(name for name in self.attributes if name not in self.scored)
