@@ -12,7 +12,8 @@ import numpy as np
 import pandas as pd
 
 import sensorykit as sk
-from sensorykit import discrimination, parallel
+from sensorykit import discrimination
+from sensorykit.common import parallel
 from sensorykit.study import Discrimination
 
 from .rates import LEAST_COVERAGE, MOST_FALSE, show

@@ -17,8 +17,8 @@ import numpy as np
 import pandas as pd
 
 import sensorykit as sk
-from sensorykit import parallel
-from sensorykit.multiplicity import false_discovery
+from sensorykit.common import parallel
+from sensorykit.common.multiplicity import false_discovery
 
 from .rates import LEAST_COVERAGE, MOST_FALSE, show
 

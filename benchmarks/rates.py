@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import pandas as pd
 
-from sensorykit import parallel
+from sensorykit.common import parallel
 from sensorykit.words import number
 
 MOST_FALSE, LEAST_COVERAGE = 0.065, 0.92

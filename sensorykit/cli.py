@@ -10,10 +10,9 @@ from typing import Annotated, Any
 
 import typer
 
-from . import __version__
-from . import report as reports
+from . import __version__, report as reports
 from .description import Data, Report, options_of, updated
-from .description.flags import given, with_flags
+from .description.command_line import given, with_flags
 from .errors import DataError
 from .report.writing import DEFAULTS, ON_A_SHEET, sheet_options, significance_settings
 from .words import count

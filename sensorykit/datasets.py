@@ -3,9 +3,9 @@
 from pathlib import Path
 from typing import cast
 
+from .common.shipped import DATA
 from .errors import DataError
 from .reading import read
-from .shipped import DATA
 from .study import Discrimination, Paired, Profile
 
 CHEESE_URL = (

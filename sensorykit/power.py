@@ -8,19 +8,19 @@ import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 from scipy.special import bdtr, bdtrc
 
-from . import parallel
+from .common import parallel
+from .common.multiplicity import holm
+from .common.parallel import Seed
 from .discrimination.planning import discrimination, panel_size, sizes_to_plan
 from .errors import DataError, require_count, require_probability
-from .multiplicity import holm
 from .paired.analysis import Analysis
 from .paired.counts import Counts
 from .paired.models import Models
 from .paired.thurstone import psychometric
-from .parallel import Seed
 from .profile.cells import Cells, Design
-from .profile.methods import f_values
-from .profile.permutation import CELLS_PER_CHUNK, TIE
-from .profile.products import VERDICT_METHOD
+from .profile.methods.f_statistics import f_values
+from .profile.methods.permutation import CELLS_PER_CHUNK, TIE
+from .profile.products.comparisons import VERDICT_METHOD
 from .study import Array, limits
 
 __all__ = ["discrimination", "paired", "panel_size", "profile"]

@@ -8,9 +8,9 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from scipy.special import betaincinv, ndtr
 
+from .common.parallel import Seed
 from .discrimination import counts, protocols
 from .errors import DataError
-from .parallel import Seed
 from .study import KEYS, TIE, Array, Discrimination, Paired, Profile, Study
 from .study.notes import SIMULATED
 

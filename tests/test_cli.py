@@ -251,7 +251,7 @@ def test_help_loads_no_numerical_library():
 def test_ctrl_c_stops_the_permutations():
     code = (
         "import signal, sensorykit as sk\n"
-        "from sensorykit import parallel\n"
+        "from sensorykit.common import parallel\n"
         "signal.signal(signal.SIGINT, signal.default_int_handler)\n"
         "parallel.progress = lambda chunks, *_: (print(flush=True) or c for c in chunks)\n"
         "sk.profile.permutation_test(sk.simulate.profile(40, 30), n_resamples=5_000_000, n_jobs=2)"

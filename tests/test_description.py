@@ -7,18 +7,17 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 from typer.main import get_command
 
 import sensorykit as sk
 from sensorykit.cli import app
+from sensorykit.common.shipped import DATA
 from sensorykit.description import Data, Description, Exclude, Report, options_of, stored
 from sensorykit.description.draft import draft
 from sensorykit.description.values import label
 from sensorykit.reading import Reader
 from sensorykit.report.describing import save_description
-from sensorykit.shipped import DATA
 from sensorykit.study.codes import lab_key
 
 STORED = Path(__file__).with_name("stored")

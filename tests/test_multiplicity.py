@@ -3,7 +3,7 @@ import pytest
 from numpy.testing import assert_allclose
 from scipy import stats
 
-from sensorykit.multiplicity import dunnett, false_discovery, holm, tukey
+from sensorykit.common.multiplicity import dunnett, false_discovery, holm, tukey
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@ import pandas as pd
 import pytest
 
 import sensorykit as sk
-from sensorykit.wishes import Wish, best_candidates, parsed
+from sensorykit.study.wishes import Wish, best_candidates, parsed
 
 
 @pytest.mark.parametrize("given", ["similar:30%", "similar: pd=0.3", ("similar", "pd 0,3")])

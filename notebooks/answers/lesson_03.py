@@ -4,15 +4,7 @@ import numpy as np
 from scipy.stats import norm
 
 import sensorykit as sk
-from sensorykit.course.exercise import (
-    NOT_SHOWN,
-    SAME,
-    Exercise,
-    Labels,
-    Number,
-    Sentence,
-    choice,
-)
+from sensorykit.course.exercise import NOT_SHOWN, SAME, Exercise, Labels, Number, Sentence, choice
 from sensorykit.paired import inverse_psychometric
 
 

@@ -5,8 +5,8 @@ from functools import cache
 from runpy import run_path
 from typing import TYPE_CHECKING, Any
 
+from ..common.shipped import NOTEBOOKS
 from ..errors import require_choice
-from ..shipped import NOTEBOOKS
 from ..words import count, listing
 from .exercise import Exercise, Mark, wrong
 

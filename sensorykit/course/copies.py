@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from ..common.shipped import DATA, GLOSSARY, NOTEBOOKS
 from ..errors import DataError, require_choice
 from ..report.outputs import put
-from ..shipped import DATA, GLOSSARY, NOTEBOOKS
 from ..words import count, listing
 
 FIRST_LESSON = "00_start_here.ipynb"

@@ -3,9 +3,9 @@
 import numpy as np
 import pandas as pd
 
-from .. import parallel
+from ..common import parallel
+from ..common.multiplicity import holm
 from ..errors import require_count, require_probability
-from ..multiplicity import holm
 from ..study import Array, Discrimination, require_kind
 from . import shares
 from .protocols import GUESSING

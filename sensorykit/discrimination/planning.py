@@ -10,7 +10,7 @@ from scipy.stats import binom
 
 from ..errors import DataError, require_count, require_probability
 from ..study import Array
-from ..wishes import Wish
+from ..study.wishes import Wish
 from .products import margin_pc
 from .protocols import GUESSING, inverse_psychometric, known, pc_from_pd, psychometric
 

@@ -5,12 +5,12 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy.special import ndtr, ndtri
 
+from ..common.multiplicity import false_discovery, holm, tukey
+from ..common.pairs import chosen_pairs
+from ..common.parallel import progress
 from ..errors import require_choice, require_probability
-from ..multiplicity import false_discovery, holm, tukey
-from ..pairs import chosen_pairs
-from ..parallel import progress
 from ..study import Paired, once, require_kind
-from ..wishes import NO_RESULT, STRONGER, UNCLEAR, WEAKER, Wish, Wishes, outcome_table, parsed
+from ..study.wishes import NO_RESULT, STRONGER, UNCLEAR, WEAKER, Wish, Wishes, outcome_table, parsed
 from . import remarks
 from .analysis import Analysis, analysis_of
 from .fitting import Fit

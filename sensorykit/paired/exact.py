@@ -12,9 +12,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ..study import Array
-from .answers import answer_terms, threshold_terms
 from .counts import Counts
 from .parameters import EFFECTS, SD_ASSESSOR, SD_INTERACTION, SDS, THRESHOLD, Evaluation
+from .probability import answer_terms, threshold_terms
 
 REACH = 6.0  # in SDs of the random effect; widened where an outlier needs more
 SPILL = 1e-5  # the most that the end nodes of a grid may carry, over all its integrals

@@ -7,13 +7,13 @@ from functools import cached_property
 import numpy as np
 from scipy.special import ndtri, stdtr, stdtrit
 
-from ..parallel import progress
+from ..common.parallel import progress
 from ..study import Array
 from .counts import Mask
 from .models import Models
 from .optimiser import Optimum
 from .parameters import EFFECTS, SCALE, SDS, in_model, packed
-from .profiles import PairProfile, Path, Profile
+from .profile_likelihood import PairProfile, Path, Profile
 
 INTERVALS = ("adjusted", "wald", "profile")
 FEW_PAIRS = 12  # with more pairs than this, an infinite product's pairs share one profile

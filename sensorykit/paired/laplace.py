@@ -8,9 +8,9 @@ The modes allow for ties; the approximation, like lme4, does not.
 import numpy as np
 
 from ..study import Array
-from .answers import answer_terms
 from .counts import Counts
 from .parameters import EFFECTS, SD_ASSESSOR, SD_INTERACTION, SDS, THRESHOLD, Evaluation, packed
+from .probability import answer_terms
 
 NUDGE = 1e-6
 

@@ -9,16 +9,10 @@ from scipy.special import chdtrc, ndtri
 from ..errors import DataError, require_choice
 from ..study import Array, Paired, once, require_kind
 from . import exact, laplace
-from .answers import answer_terms
 from .counts import Counts, binomial_loglik, why_no_assessor_effect, why_no_interaction
 from .optimiser import FINE, LARGEST_SD, NOISE, ROUGH, Objective, Optimum, maximise
-from .parameters import (
-    SCALE,
-    SD_ASSESSOR,
-    SDS,
-    in_model,
-    packed,
-)
+from .parameters import SCALE, SD_ASSESSOR, SDS, in_model, packed
+from .probability import answer_terms
 
 MODELS = ("glm", "assessor", "interaction")  # a model's position is its number of SDs
 METHODS = {"exact": exact.evaluate, "laplace": laplace.evaluate}

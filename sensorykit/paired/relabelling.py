@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from .. import parallel
+from ..common import parallel
 from ..study import Array
 from .counts import Counts, binomial_loglik
 

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import chdtrc
 
-from .. import parallel
+from ..common import parallel
 from ..errors import require_count
 from ..study import Paired, require_kind
 from . import relabelling

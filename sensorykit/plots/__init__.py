@@ -2,8 +2,9 @@
 
 from .arrange import panels
 from .assessors import interaction, interactions, own_scores, p_mse, performance, tucker1
-from .design import against_control, control_map, factor_interaction, serving_order
+from .control import against_control, control_map
 from .discrimination import difference_intervals, protocols, right_answers
+from .effects import factor_interaction, serving_order
 from .heat import heat_map
 from .nulls import (
     corrected_p_values,

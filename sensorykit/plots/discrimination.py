@@ -12,7 +12,7 @@ from ..discrimination.products import margin_pc
 from ..discrimination.protocols import GUESSING, printed
 from ..errors import require_choice
 from ..study import Discrimination, require_kind
-from ..wishes import DIFFERENT, NO_RESULT, Wishes, parsed
+from ..study.wishes import DIFFERENT, NO_RESULT, Wishes, parsed
 from ..words import percent
 from . import arrange
 from .style import BLUE, GREEN, GREY, INK, MARKERS, ORANGE, PALETTE, WIDTH, axes, styled

@@ -15,7 +15,7 @@ from .. import paired
 from ..errors import DataError, require_choice
 from ..paired.comparisons import against_control
 from ..study import Paired, require_kind
-from ..wishes import MET, MISSED, NO_RESULT, STRONGER, UNDECIDED, WEAKER, Wishes, best_first
+from ..study.wishes import MET, MISSED, NO_RESULT, STRONGER, UNDECIDED, WEAKER, Wishes, best_first
 from ..words import number, percent
 from . import arrange
 from .heat import heat_map

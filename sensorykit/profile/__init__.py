@@ -1,21 +1,21 @@
 """Descriptive profiles, after Großmann et al. (2023), doi:10.1016/j.foodqual.2022.104792."""
 
-from .anova_tables import anova, mam
-from .assessors import assessor_summary, performance
-from .control import against_control, wish_evidence, wishes
-from .corrections import correct, factors
-from .design_effects import effects, factor_means, order_effect
-from .flags import FLAGS, feedback
-from .maps import ProductMap, pca, tucker1
-from .methods import CORRECTIONS, METHOD_NAMES, METHODS
-from .models import Model, model
-from .nulls import SCHEMES
-from .permutation import PermutationTest, compare_methods, permutation_test
-from .products import mean_table, means, pairwise, standouts, verdicts
-from .relabelling import with_test
-from .replicates import product_by_replicate, replicate_effect
-from .standing import standing
-from .tail import Tail, fit_tail
+from .assessors.flags import FLAGS, feedback
+from .assessors.performance import assessor_summary, performance
+from .assessors.standing import standing
+from .designs.models import Model, model
+from .designs.replicates import product_by_replicate, replicate_effect
+from .methods.anova_tables import anova, mam
+from .methods.corrections import correct, factors
+from .methods.f_statistics import CORRECTIONS, METHOD_NAMES, METHODS
+from .methods.nulls import SCHEMES
+from .methods.permutation import PermutationTest, compare_methods, permutation_test
+from .methods.tail import Tail, fit_tail
+from .products.comparisons import mean_table, means, pairwise, standouts, verdicts
+from .products.control import against_control, wish_evidence, wishes
+from .products.effects import effects, factor_means, order_effect
+from .products.maps import ProductMap, pca, tucker1
+from .products.relabelling import with_test
 
 __all__ = [
     "CORRECTIONS",

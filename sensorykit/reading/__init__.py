@@ -11,7 +11,7 @@ from typing import Any
 from ..description import Data, options_of
 from ..errors import DataError
 from ..study import Study
-from .attempts import Preview, Reader, Source
+from .reader import Preview, Reader, Source
 
 __all__ = ["Preview", "Reader", "preview", "read"]
 

@@ -12,25 +12,11 @@ from ..study import KEYS, PROTOCOLS, TIE, Array, Discrimination, Paired, Profile
 from ..study.editing import crossed
 from ..study.notes import SIMULATED, people
 from ..words import listing, natural_order
-from . import (
-    apart,
-    choices,
-    columns,
-    counts,
-    differences,
-    excluded,
-    keys,
-    kinds,
-    labels,
-    long,
-    occasions,
-    rows,
-    scores,
-    sheets,
-    spread,
-)
-from .cells import Codes, Column, Mask
+from .answers import choices, counts, difference_tests, kinds, off_scale, scores, summary_rows
+from .column import Codes, Column, Mask
 from .grouping import first_rows, groups, occurrence
+from .loading import sheets
+from .roles import excluded, keys, labels, long, occasions, other_columns, rows, spread
 from .table import Table
 
 
@@ -58,7 +44,7 @@ def study(table: Table) -> Study:
     if positions is not None:
         design["serving position"] = positions
 
-    found = columns.answers(table, design)
+    found = other_columns.answers(table, design)
     limits.require_scores(len(table) * len(found))
     found = scores.without_codes(table, excluded.blanked(table, found))
     rows.require_full_length(table, found)
@@ -93,16 +79,16 @@ def _find_design(table: Table) -> None:
     if not len(table):
         raise DataError("There are column names, and no rows under them. Export the data again.")
     keys.assign_stated(table)
-    differences.assign_protocol(table)
+    difference_tests.assign_protocol(table)
     keys.find(table)
     _require_few_enough(table)
     rows.tidy(table)
     if table.options.columns_are:
         spread.gather(table)
-    differences.mark_against_odd(table)
+    difference_tests.mark_against_odd(table)
     long.assign(table)
     counts.assign(table)
-    differences.assign_answer(table)
+    difference_tests.assign_answer(table)
     occasions.assign(table)
     labels.respell(table)
     labels.name_products(table)
@@ -149,7 +135,7 @@ def _scores_only(
     for role in KEYS:
         own = key[role].codes[servings.rows]
         others = [key[other].codes[servings.rows] for other in KEYS if other != role]
-        summary = apart.summaries(servings.values, own, others)[own]
+        summary = summary_rows.summaries(servings.values, own, others)[own]
         if summary.any():
             places = table.places(servings.rows[summary])
             table.note(f"Left out {places}: the mean, sum or SD of the other {role}s' scores.")
@@ -162,7 +148,7 @@ def _scores_only(
         return table.places([int(found.argmax())], private=True)
 
     product = key["product"].codes[servings.rows]
-    apart.require_on_scale(table, servings.values, servings.attributes, product, place)
+    off_scale.require_on_scale(table, servings.values, servings.attributes, product, place)
     return servings
 
 
@@ -186,14 +172,14 @@ def _built(
 ) -> Study:
     options, product = table.options, table.having("product")
     if kind in PROTOCOLS:
-        attributes = differences.attribute_names(attributes)
+        attributes = difference_tests.attribute_names(attributes)
         if not product:
             frame["product"] = "Test product"
     factors = _factors(table, natural_order(frame["product"].unique())) if product[1:] else {}
     if len(product) == 1 and product[0].name in table.orders:
         order = dict.fromkeys([*table.orders[product[0].name], *frame["product"].unique()])
         frame["product"] = pd.Categorical(frame["product"], list(order), ordered=True)
-    columns.remark(table)
+    other_columns.remark(table)
     sheets.remark(table)
     fields: dict[str, Any] = {
         "kind": kind,

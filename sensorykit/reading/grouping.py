@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import gammaln
 
-from .cells import Codes, Column
+from .column import Codes, Column
 
 # A pattern counts once scores would show it by chance less than once in exp(EVIDENCE) tries.
 EVIDENCE = 10

@@ -9,13 +9,13 @@ import pandas as pd
 
 from ..description import Choice, Data, Question
 from ..errors import DataError, require_choice
-from ..study import limits
 from ..study.notes import Note, Who
 from ..words import listing
 from . import names
-from .cells import Codes, Column, Mask, as_text, letter, quote
+from .column import Codes, Column, Mask, letter, quote
 from .grouping import groups, joined
 
+SHEET = "Sheet"  # the column that says which of several sheets a row is from
 SET_ASIDE = "set aside: "
 DESIGN = ("assessor", "product", "replicate", "session", "attribute names")
 
@@ -196,37 +196,3 @@ def named_columns(
         name = place if not header else f"{header} ({place})" if twice else header
         named.append(replace(column, name=name, header=header, position=position))
     return named
-
-
-def from_frame(frame: pd.DataFrame, options: Data) -> Table:
-    """A DataFrame's columns, and any named levels of its index. Rows go by their index label."""
-    limits.require_columns(frame.shape[1])
-    limits.require_cells(len(frame), frame.size)
-    index = frame.index
-    levels = [k for k, name in enumerate(index.names) if name is not None and name not in frame]
-    series = [index.get_level_values(k) for k in levels] + [cells for _, cells in frame.items()]
-    headers = [_header(cells.name) for cells in series]
-    columns = named_columns(headers, map(_column, series), range(len(series)))
-    rows = np.arange(len(frame))
-    # A row's label may be a person's name, and notes cite rows.
-    plain = index.is_unique and pd.api.types.is_integer_dtype(index)
-    label = (lambda row: str(index[row])) if plain else (lambda row: f"iloc[{row}]")
-    orders = {
-        column.name: list(map(as_text, cells.dtype.categories))
-        for column, cells in zip(columns, series, strict=True)
-        if isinstance(cells.dtype, pd.CategoricalDtype) and cells.dtype.ordered
-    }
-    return Table(columns, rows, np.full(len(rows), len(columns)), options, label, orders=orders)
-
-
-def _header(name: object) -> str:
-    parts = name if isinstance(name, tuple) else (name,)
-    return " ".join(filter(None, map(as_text, parts)))
-
-
-def _column(cells: pd.Series | pd.Index) -> Column:
-    if cells.dtype == object:
-        cells = cells.map(as_text, na_action="ignore")
-    codes, distinct = pd.factorize(cells)
-    # Missing values have the code -1, and so take the last text.
-    return Column.of("", [*map(as_text, distinct), ""], codes)

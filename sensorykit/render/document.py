@@ -15,10 +15,8 @@ from nbformat import NotebookNode
 from ..errors import DataError
 from ..show import TABLE_DATA
 from ..words import count, listing
-from . import formulas, pictures, widgets
-from .cell_outputs import OutputReader
+from . import formulas, pictures
 from .layout import AUDIENCES, PAPERS, Layout
-from .markup import Reader
 from .nodes import (
     HEADINGS,
     Element,
@@ -33,6 +31,9 @@ from .nodes import (
     printable,
     walk,
 )
+from .parsing import widgets
+from .parsing.cell_outputs import OutputReader
+from .parsing.markup import Reader
 
 OUR_MARK = "Written by sensorykit"  # the comment in an Office file's properties
 

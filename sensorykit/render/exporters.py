@@ -12,11 +12,13 @@ from nbformat import NotebookNode, ValidationError
 from traitlets import Bool, Unicode, default
 from traitlets.config import Config
 
+from ..common.shipped import TEMPLATES
 from ..errors import DataError
-from ..shipped import TEMPLATES
-from . import columns, compiler, document, fonts, kernel, pdf, pictures, webpage, widgets
+from . import document, kernel, pictures
 from .layout import Layout
 from .nodes import Node
+from .parsing import widgets
+from .writers import compiler, fonts, pdf, table_layout, webpage
 
 Resources = dict[str, Any]
 
@@ -97,7 +99,7 @@ class PanelExporter(TemplateExporter):
         folder, name = Path(about.get("path") or "."), about.get("name") or "Notebook"
         self.document = document.build(nb, layout, folder, name)
         if self.file_extension != ".html":
-            columns.require_printable(self.document.blocks)
+            table_layout.require_printable(self.document.blocks)
         return nb, resources
 
 
@@ -205,7 +207,7 @@ class _OfficeExporter(PanelExporter):
 class PanelDocxExporter(_OfficeExporter):
     """A Word file with real headings, captions and tables."""
 
-    writer = ".word"
+    writer = ".writers.word"
     export_from_notebook = "Panel report (Word)"
     output_mimetype = "application/vnd.openxmlformats-officedocument.wordprocessingml.document"
     file_extension = Unicode(".docx").tag(config=True)
@@ -215,7 +217,7 @@ class PanelDocxExporter(_OfficeExporter):
 class PanelPptxExporter(_OfficeExporter):
     """A PowerPoint deck: the title, the summary, and then one finding to a slide."""
 
-    writer, unwanted_tag = ".slides", "no-slide"
+    writer, unwanted_tag = ".writers.slides", "no-slide"
     export_from_notebook = "Panel report (PowerPoint)"
     output_mimetype = "application/vnd.openxmlformats-officedocument.presentationml.presentation"
     file_extension = Unicode(".pptx").tag(config=True)

@@ -117,8 +117,9 @@ class Kernel:
         from nbclient import NotebookClient
         from nbclient.exceptions import CellExecutionError, DeadKernelError
 
-        from ..parallel import progress
-        from . import document, widgets
+        from ..common.parallel import progress
+        from . import document
+        from .parsing import widgets
 
         _require_python(notebook)
         import_module(".exporters", __package__)  # needed next, and the kernel is still starting

@@ -14,7 +14,7 @@ from ..discrimination.products import far_below_chance
 from ..discrimination.protocols import GUESSING, printed
 from ..show import Paragraph
 from ..study import Discrimination
-from ..wishes import (
+from ..study.wishes import (
     DIFFERENT,
     MET,
     MISSED,

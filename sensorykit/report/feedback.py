@@ -6,9 +6,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from ..common.parallel import progress
+from ..common.shipped import TEMPLATES
 from ..errors import DataError, require_probability
-from ..parallel import progress
-from ..shipped import TEMPLATES
 from ..study import Profile, Study
 from . import outputs
 from .profile.panel import with_permutations

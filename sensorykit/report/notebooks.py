@@ -10,8 +10,8 @@ import nbformat
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell
 
+from ..common.shipped import TEMPLATES
 from ..errors import DataError
-from ..shipped import TEMPLATES
 
 TITLES = {
     "profile": "Sensory profile report",

@@ -7,11 +7,11 @@ import numpy as np
 import pandas as pd
 
 from .. import paired, show
-from ..multiplicity import over_attributes
+from ..common.multiplicity import over_attributes
 from ..paired import Fit
 from ..show import Paragraph
 from ..study import TIE, Paired
-from ..wishes import (
+from ..study.wishes import (
     NO_RESULT,
     STRONGER,
     UNCLEAR,

@@ -208,7 +208,7 @@ def sheet_options(report: Report) -> dict[str, Any]:
 
 def _settings(study: "Study", report: Report) -> dict[str, Any]:
     """The report's settings as plain values, checked before anything is computed."""
-    from ..wishes import parsed
+    from ..study.wishes import parsed
 
     if (results := len(study.products) * len(study.attributes)) > MOST_RESULTS:
         raise DataError(

@@ -15,10 +15,10 @@ from ..paired.display import TITLES
 from ..plots import arrange
 from ..plots.style import RED, WIDTH, styled
 from ..profile import CORRECTIONS, FLAGS, METHOD_NAMES
-from ..profile.products import VERDICT_METHOD
+from ..profile.products.comparisons import VERDICT_METHOD
 from ..show import plain
 from ..study import Discrimination, Paired, Profile, Study
-from ..wishes import NO_RESULT, STRONGER, UNCLEAR, WEAKER, best_candidates
+from ..study.wishes import NO_RESULT, STRONGER, UNCLEAR, WEAKER, best_candidates
 from ..words import listing, number, p_phrase
 from .base import DPI
 

@@ -6,8 +6,8 @@ from typer.testing import CliRunner
 
 import sensorykit as sk
 from sensorykit.cli import app
+from sensorykit.common.shipped import DATA
 from sensorykit.course import copies, write
-from sensorykit.shipped import DATA
 
 LESSON = "02_dprime.ipynb"
 LESSONS = len(copies.lessons())

@@ -10,8 +10,8 @@ from nbformat.v4 import new_code_cell
 
 import sensorykit as sk
 from sensorykit import course
+from sensorykit.common.shipped import DATA
 from sensorykit.course import checks, copies
-from sensorykit.shipped import DATA
 
 pytestmark = pytest.mark.xdist_group("lessons")
 

@@ -10,10 +10,10 @@ from scipy.special import log_ndtr, logsumexp
 
 import sensorykit as sk
 from sensorykit.paired import exact, laplace
-from sensorykit.paired.answers import answer_terms
 from sensorykit.paired.counts import Counts
 from sensorykit.paired.models import Models
 from sensorykit.paired.parameters import packed
+from sensorykit.paired.probability import answer_terms
 
 METHODS = pytest.mark.parametrize("evaluate", [exact.evaluate, laplace.evaluate])
 

@@ -1,15 +1,14 @@
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 from numpy.testing import assert_allclose
 from scipy.optimize import minimize
 
 import sensorykit as sk
-from sensorykit.profile import assessor_model
 from sensorykit.profile.cells import Attribute, Cells
-from sensorykit.profile.eigen import largest_eigenvalue
-from sensorykit.profile.methods import f_values
+from sensorykit.profile.methods import assessor_model
+from sensorykit.profile.methods.eigen import largest_eigenvalue
+from sensorykit.profile.methods.f_statistics import f_values
 
 ITERATED = ["additive", "multiplicative"]
 seeds = st.integers(0, 10_000)

@@ -3,13 +3,12 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 from numpy.testing import assert_allclose
 from scipy import stats
 
 import sensorykit as sk
-from sensorykit.profile import mixed, reml
+from sensorykit.profile.designs import mixed, reml
 
 KEYS = ["assessor", "product", "replicate"]
 TEST = ["F", "df", "df_denominator", "p_value"]

@@ -7,10 +7,11 @@ from pandas.testing import assert_frame_equal
 from scipy import stats
 
 import sensorykit as sk
-from sensorykit.profile import permutation_test, tail
+from sensorykit.profile import permutation_test
 from sensorykit.profile.cells import Attribute, Cells
-from sensorykit.profile.methods import f_values
-from sensorykit.profile.nulls import PERMUTATIONS, Null
+from sensorykit.profile.methods import tail
+from sensorykit.profile.methods.f_statistics import f_values
+from sensorykit.profile.methods.nulls import PERMUTATIONS, Null
 
 
 @pytest.mark.parametrize("scheme", PERMUTATIONS)

@@ -2,13 +2,12 @@ import itertools
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 from numpy.testing import assert_allclose
 from scipy import stats
 
 import sensorykit as sk
-from sensorykit.profile.letters import letters
+from sensorykit.profile.products.letters import letters
 
 
 def quick(study):

@@ -11,7 +11,8 @@ from PIL import Image
 from pypdf import PdfReader
 
 from sensorykit import render, show
-from sensorykit.render import exporters, fonts
+from sensorykit.render import exporters
+from sensorykit.render.writers import fonts
 
 LABELS = ["<b>A&B</b>", "=SUM(1+1)", "#lorem(9)", "$x_1^$", "_Næs δ", "*a*", "@ref", "a--b", '"\\']
 

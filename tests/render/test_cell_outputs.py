@@ -5,7 +5,7 @@ import pytest
 from nbformat.v4 import new_code_cell, new_output
 
 import sensorykit
-from sensorykit.render import widgets
+from sensorykit.render.parsing import widgets
 
 
 def stream(*texts, name="stdout"):

@@ -1,13 +1,12 @@
 import base64
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 from nbformat.v4 import new_markdown_cell
 
 from sensorykit.render import formulas
-from sensorykit.render.markup import Reader
 from sensorykit.render.nodes import Formula, plain, walk
+from sensorykit.render.parsing.markup import Reader
 
 EVERYTHING = """
 Setext

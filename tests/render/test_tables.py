@@ -3,9 +3,9 @@ import pandas as pd
 import pytest
 
 from sensorykit import DataError, show
-from sensorykit.render import columns
-from sensorykit.render.markup import Reader
 from sensorykit.render.nodes import plain
+from sensorykit.render.parsing.markup import Reader
+from sensorykit.render.writers import table_layout
 
 
 def read(html):
@@ -75,10 +75,10 @@ def test_numbers_line_up_whatever_follows_them(make):
     cell = make.shown(show.table, frame, "Means")
     runs = make.pdf(cell).runs
     assert len({round(run["x"]) for run in runs if run["text"][:2] in ("5.", "4.", "0.")}) == 1
-    (part,) = columns.fit(read(pd.DataFrame({"d": ["−1.2 (−2, 0)", "1.2 ▼"]}).to_html()), 400)
+    (part,) = table_layout.fit(read(pd.DataFrame({"d": ["−1.2 (−2, 0)", "1.2 ▼"]}).to_html()), 400)
     negative, positive = (row[1].indent for row in part.body)
     assert positive - negative == pytest.approx(1716 / 2048 * part.size, abs=0.01)  # the font's −
-    (part,) = columns.fit(read(pd.DataFrame({"d": ["1.25", "10.5"]}).to_html()), 400)
+    (part,) = table_layout.fit(read(pd.DataFrame({"d": ["1.25", "10.5"]}).to_html()), 400)
     assert [row[1].style.align for row in part.body] == ["right", "right"]
 
 
@@ -117,7 +117,7 @@ def test_headings_captions_and_short_tables_stay_together_wherever_the_page_ends
 
 
 def test_too_many_cells_for_a_pdf_are_refused(make, monkeypatch):
-    monkeypatch.setattr(columns, "MAX_CELLS", 3)
+    monkeypatch.setattr(table_layout, "MAX_CELLS", 3)
     with pytest.raises(DataError, match="over 3 cells"):
         make.pdf(make.shown(show.table, numbered(["a", "b"], ["v"]), "Four cells"))
 

@@ -8,9 +8,9 @@ from pypdf import PdfReader
 
 import sensorykit as sk
 from sensorykit import report, show
+from sensorykit.common.shipped import TEMPLATES
 from sensorykit.report.feedback import write_feedback
 from sensorykit.report.profile.panel import with_permutations
-from sensorykit.shipped import TEMPLATES
 
 NAMES = ("../Rebel", "Steady", "steady", "Calm #1")
 STUDY = replace(

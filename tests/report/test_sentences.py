@@ -6,14 +6,13 @@ import matplotlib.pyplot as plt
 import nbformat
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 import sensorykit as sk
 from sensorykit import report, show, words
+from sensorykit.common.shipped import TEMPLATES
 from sensorykit.report.profile.panel import with_permutations
 from sensorykit.report.profile.products import alike
-from sensorykit.shipped import TEMPLATES
 
 
 def profile_page(study):

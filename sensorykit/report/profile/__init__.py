@@ -1,6 +1,6 @@
 """The results of a profile study, put into words, tables and pages."""
 
-from .design import (
+from .effects import (
     effects_finding,
     effects_table,
     factor_finding,

@@ -9,10 +9,10 @@ from ...plots.units import printed
 from ...profile import PermutationTest
 from ...show import Paragraph
 from ...study import Profile
-from ...wishes import Wishes
+from ...study.wishes import Wishes
 from ...words import count, listing, percent
 from ..parts import Summary, assessor_warnings, lines, public_warnings, servings
-from . import design, products
+from . import effects, products
 from .paging import MAP_COLUMNS, profiled
 from .panel import panel_cautions
 from .tables import clearest, unit
@@ -111,7 +111,7 @@ def _separation(study: Profile, alpha: float) -> Paragraph:
 
 def _findings(study: Profile, alpha: float) -> list[Paragraph]:
     """As much detail as the page holds: first fewer attributes, and then fewer products."""
-    factors = design.about_factors(study, alpha=alpha) if study.factors else []
+    factors = effects.about_factors(study, alpha=alpha) if study.factors else []
     if study.control:
         about = products.about_control
     elif not products.confirmed(study, alpha):
@@ -131,12 +131,12 @@ def _findings(study: Profile, alpha: float) -> list[Paragraph]:
 
 def _cautions(study: Profile, alpha: float) -> Iterator[str]:
     yield from profile.model(study).cautions
-    if study.positions is not None and design.shifted(profile.order_effect(study), alpha=alpha):
-        yield design.order_sentence(study, alpha=alpha)
+    if study.positions is not None and effects.shifted(profile.order_effect(study), alpha=alpha):
+        yield effects.order_sentence(study, alpha=alpha)
     if study.depth.any():
-        if names := design.shifted(profile.product_by_replicate(study), alpha=alpha):
+        if names := effects.shifted(profile.product_by_replicate(study), alpha=alpha):
             yield f"Product differences changed between replicates on {listing(names, most=3)}."
-        if names := design.shifted(profile.replicate_effect(study), alpha=alpha):
+        if names := effects.shifted(profile.replicate_effect(study), alpha=alpha):
             yield f"Scores moved between the replicates on {listing(names, most=3)}."
     yield from _doubts(profiled(study), alpha)
     if (missing := pd.isna(study.values).mean()) >= 0.01:

@@ -5,7 +5,7 @@ import pandas as pd
 from ... import profile
 from ...errors import DataError
 from ...plots.products import wide
-from ...profile.standing import DIFFERS, FOLLOWS, NOT_SHOWN
+from ...profile.assessors.standing import DIFFERS, FOLLOWS, NOT_SHOWN
 from ...show import Paragraph
 from ...study import Profile
 from ...words import count, listing, number

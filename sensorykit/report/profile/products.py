@@ -9,14 +9,14 @@ import pandas as pd
 from scipy.cluster.hierarchy import fcluster, linkage
 
 from ... import profile
+from ...common.multiplicity import over_attributes
 from ...errors import DataError
-from ...multiplicity import over_attributes
 from ...plots.products import wide
 from ...plots.units import printed
 from ...profile import ProductMap
 from ...show import Paragraph
 from ...study import Profile, once
-from ...wishes import MET, STRONGER, WEAKER, Wishes, best_candidates, parsed
+from ...study.wishes import MET, STRONGER, WEAKER, Wishes, best_candidates, parsed
 from ...words import count, listing, percent, share_of
 from ..parts import product_name
 from .tables import unit

@@ -4,7 +4,7 @@ import pandas as pd
 
 from ... import profile
 from ...plots.units import printed
-from ...profile.standing import DIFFERS, FOLLOWS
+from ...profile.assessors.standing import DIFFERS, FOLLOWS
 from ...show import Paragraph
 from ...study import Profile
 from ...words import count, listing

@@ -1,0 +1,19 @@
+from . import (
+    course as course,
+    datasets as datasets,
+    discrimination as discrimination,
+    paired as paired,
+    plots as plots,
+    power as power,
+    profile as profile,
+    report as report,
+    show as show,
+    simulate as simulate,
+    widgets as widgets,
+)
+from .errors import DataError as DataError
+from .reading import read as read
+from .study import Discrimination as Discrimination, Paired as Paired, Profile as Profile
+from .widgets.explorer import explore as explore
+
+__version__: str

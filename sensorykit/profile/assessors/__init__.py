@@ -1,0 +1,1 @@
+"""How each assessor performs, what to tell them, and whether they follow the panel."""

@@ -1,0 +1,164 @@
+"""Which of an assessor's weaknesses are more than chance.
+
+Scores pile up at the ends of a scale, mostly at 0. Whoever starts lower is then cut off more, and
+records smaller differences and smaller errors with no less skill. Every test here allows for that.
+"""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from scipy.special import stdtr
+
+from ...common.multiplicity import holm
+from ...study import Array, Profile, once
+from ..cells import TINY, Attribute, divide
+from ..methods.permutation import PermutationTest
+from ..products.comparisons import verdicts
+from ..results import per_attribute
+from .performance import Assessors, p_against_others, p_ratio
+
+FLAGS = {
+    "reversed": "ranks the products the other way round",
+    "disagrees": "finds other differences than the panel does",
+    "noisy": "repeats their own scores poorly",
+    "flat": "gave every product the same score",
+    "narrow": "finds much smaller differences than the panel",
+    "wide": "finds much larger differences than the panel",
+}
+SLOPE_FACTOR = 1.5  # a slope is worth a flag from this factor above or below the usual one
+
+
+def feedback(
+    study: Profile, *, alpha: float = 0.05, test: PermutationTest | None = None
+) -> pd.DataFrame:
+    """The weaknesses worth a word with an assessor.
+
+    Holm's adjustment runs over every test of the study, so a sound panel gets any flag at all
+    with a chance of at most alpha. All but "noisy" are judged only on attributes that separate
+    the products.
+
+    Returns
+    -------
+    Index (attribute, assessor), with a true or false column for each of `FLAGS`.
+    """
+    separates = verdicts(study, alpha=alpha, test=test)["significant"]
+    p = _evidence(study).copy()
+    judged = separates[p.index.get_level_values("attribute")].to_numpy()
+    p.loc[~judged, p.columns.drop("noisy")] = np.nan
+    return pd.DataFrame(holm(p) <= alpha, p.index, p.columns)
+
+
+@once
+def _evidence(study: Profile) -> pd.DataFrame:
+    """A p-value for each flag; NaN where it cannot be judged."""
+
+    def block(_: str, data: Attribute) -> dict[str, Any]:
+        if data.obstacle:
+            return {}
+        own = Assessors(data)
+        inside = (data.scores > np.nanmin(data.scores)) & (data.scores < np.nanmax(data.scores))
+        found = {
+            "disagrees": _p_disagrees(own, inside),
+            "noisy": _p_noisy(own, inside),
+            "flat": _p_flat(own),
+            **_p_slopes(own),
+        }
+        return {flag: data.per_assessor(p) for flag, p in found.items()}
+
+    rows = pd.Index(study.assessors, name="assessor")
+    return per_attribute(study, rows, list(FLAGS), block).drop(columns="note")
+
+
+def _p_slopes(own: Assessors) -> dict[str, Array]:
+    """Whether a slope on the panel is negative, or far below or above the usual one."""
+    design, slope = own.data.design, own.slope
+    df = np.where(own.constant, 0, np.maximum(own.df_disagreement, 0))
+    # At least the panel's noise, so that one lucky small residual cannot make a slope certain.
+    typical = divide(own.disagreement.sum(), df.sum(), np.nan)
+    noise = np.maximum(divide(own.disagreement, df, np.nan), np.maximum(typical, TINY))
+    information = np.maximum(own.spread, TINY) * design.own_replicates
+    se = np.sqrt(noise / information)
+    # An assessor is part of the panel, so unusual noise of their own raises their slope.
+    raised = own.df_products * (noise - typical) / (design.n_assessors * information)
+
+    # Slopes average 1, so one reversed assessor raises all the others: go by the median.
+    usual = np.median(np.nan_to_num(slope[~own.constant], nan=1))
+    for_room = usual * _room(own)
+    least, most = np.minimum(usual, for_room), np.maximum(usual, for_room)
+
+    df = np.minimum(2 * df, df.sum())
+    p_below = stdtr(df, (slope - least - raised) / se)
+    p_above = stdtr(df, (most + raised - slope) / se)
+    backwards = slope < -2 * se
+    narrow = np.where(slope > least / SLOPE_FACTOR, 1, p_below)
+    return {
+        "reversed": np.where(backwards, p_below, np.nan),
+        "narrow": np.where(backwards, np.nan, narrow),
+        "wide": np.where(slope < most * SLOPE_FACTOR, 1, p_above),
+    }
+
+
+def _room(own: Assessors) -> Array:
+    """How far each assessor's level alone may stretch or shrink their slope.
+
+    Where half of the scores lie at one end of the scale, differences grow in step with an
+    assessor's distance from it. Where none do, level does not matter.
+    """
+    scores = own.data.scores
+    given = scores[np.isfinite(scores)]
+    end = max(given.min(), given.max(), key=lambda score: np.sum(given == score))
+    distance = np.nanmean(np.abs(scores - end), axis=(1, 2))
+    relative = distance / np.median(distance[~own.constant])
+    return np.asarray(relative ** min(2 * np.mean(given == end), 1))
+
+
+def _p_disagrees(own: Assessors, inside: NDArray[np.bool_]) -> Array:
+    """Every panel disagrees a little, so the misses must pass their own noise and the others'."""
+    cells, design = own.data.cells, own.data.design
+    df = np.where(own.constant, 0, np.maximum(own.df_disagreement, 0))
+    beyond_noise = np.nan_to_num(p_ratio(own.disagreement, df, own.error, own.df_error))
+    lines = design.centre(np.outer(np.nan_to_num(own.slope), cells.effects[0]))
+    misses = np.where(design.counts > 0, np.abs(cells.centred[0] - lines), np.nan)
+    misses[own.constant] = np.nan
+    free = inside.any(axis=2)
+    beyond_others = p_against_others(own.disagreement, df * free.sum(axis=1) / design.n_cells)
+    return np.max([beyond_noise, beyond_others, _p_larger(misses)], axis=0)
+
+
+def _p_noisy(own: Assessors, inside: NDArray[np.bool_]) -> Array:
+    """The F test alone mistakes a few odd scores for noise, so Levene's must agree."""
+    scores, counts = own.data.standard, own.data.design.counts
+    means = np.nansum(scores, axis=2) / np.maximum(counts, 1)
+    squares = np.nansum((scores - means[..., None]) ** 2, axis=2)
+    # Repeats that all lie at one end of the scale agree for want of room, and do not count.
+    counted = (inside.any(axis=2) | (squares > TINY)) & ~own.constant[:, None]
+    df = np.where(counted, counts - 1.0, 0)
+    sds = np.sqrt(divide(squares, df, np.nan))
+    return np.maximum(p_against_others(own.error, df.sum(axis=1)), _p_larger(sds))
+
+
+def _p_flat(own: Assessors) -> Array:
+    """The chance of one score throughout, for the other assessor who gives that score most."""
+    scores, design = own.data.scores, own.data.design
+    p = np.full(len(scores), np.nan)
+    given = np.nanmax(scores, axis=(1, 2))
+    for score in np.unique(given[own.constant]):
+        shares = (scores == score).sum(axis=(1, 2)) / design.n_scores
+        flat = own.constant & (given == score)
+        # Someone who is off the end of the scale for a product is so again on its repeats.
+        at_an_end = score in (np.nanmin(scores), np.nanmax(scores))
+        chances = design.n_cells if at_an_end else design.n_scores
+        p[flat] = shares[~own.constant].max() ** chances[flat]
+    return p
+
+
+def _p_larger(sizes: Array) -> Array:
+    """Levene's test, one-sided: a t test of each assessor's row of sizes against the other rows."""
+    n, total = np.isfinite(sizes).sum(axis=1), np.nansum(sizes, axis=1)
+    with np.errstate(divide="ignore", invalid="ignore"):
+        own, others = total / n, (total.sum() - total) / (n.sum() - n)
+        residual = np.nansum(sizes**2) - own * total - others * (total.sum() - total)
+        variance = np.maximum(residual, TINY) / (n.sum() - 2) * (1 / n + 1 / (n.sum() - n))
+        return np.asarray(stdtr(n.sum() - 2, (others - own) / np.sqrt(variance)))

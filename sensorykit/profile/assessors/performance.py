@@ -1,0 +1,144 @@
+"""How each assessor performs, on each attribute and over all of them."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy.special import fdtrc
+
+from ...study import Array, Profile, once
+from ..cells import TINY, Attribute, divide, f_ratio
+from ..methods.permutation import PermutationTest
+from ..methods.scaling import Scaling
+from ..products.comparisons import verdicts
+from ..results import per_attribute
+from .standing import standing
+
+MEASURES = ("discrimination", "scaling", "disagreement", "repeatability")
+
+
+def performance(study: Profile) -> pd.DataFrame:
+    """Each assessor's performance on each attribute, from the mixed assessor model.
+
+    Returns
+    -------
+    Index (attribute, assessor), with these columns. The first four each have an unadjusted
+    p-value, `p_discrimination` and so on; `feedback` allows for the number of tests.
+
+    discrimination
+        Their own one-way product F.
+    scaling
+        Their slope on the panel's product effects, tested against 1.
+    disagreement
+        The mean square that the slope leaves, tested against their own error.
+    repeatability
+        Their error SD, tested for being larger than the other assessors'.
+    level, correlation
+        Their mean minus the panel's, and the correlation of their profile with the panel's.
+    note
+        The reason for a missing result.
+    """
+    return _performance(study).copy()
+
+
+@once
+def _performance(study: Profile) -> pd.DataFrame:
+    def block(_: str, data: Attribute) -> dict[str, Any]:
+        if data.obstacle:
+            return {}
+        own = Assessors(data)
+        columns = {name: data.per_assessor(values) for name, values in own.measures().items()}
+        notes = np.full(len(study.assessors), "Did not score this attribute.", dtype=object)
+        notes[data.assessors] = own.notes()
+        return {**columns, "note": notes}
+
+    columns = [name for measure in MEASURES for name in (measure, f"p_{measure}")]
+    rows = pd.Index(study.assessors, name="assessor")
+    return per_attribute(study, rows, [*columns, "level", "correlation"], block)
+
+
+def assessor_summary(
+    study: Profile, *, alpha: float = 0.05, test: PermutationTest | None = None
+) -> pd.DataFrame:
+    """Each assessor over all attributes.
+
+    Returns
+    -------
+    Index assessor. Over the attributes that separate the products: `discriminates`, on how many
+    their own F has p ≤ alpha, and their median `correlation` and `scaling`. Over all attributes:
+    their median `repeatability` SD and mean `level`; and their `agreement` and `standing`, as in
+    `standing`.
+    """
+    table = performance(study)
+    separates = verdicts(study, alpha=alpha, test=test)["significant"]
+    judged = separates[table.index.get_level_values("attribute")].to_numpy()
+    table.loc[~judged, ["p_discrimination", "correlation", "scaling"]] = np.nan
+    p = table["p_discrimination"]
+    table["discriminates"] = (p <= alpha).astype("Int64").where(p.notna())
+    own = table.groupby(level="assessor", sort=False)
+    parts = [
+        own["discriminates"].sum(min_count=1),
+        own[["correlation", "scaling", "repeatability"]].median(),
+        own["level"].mean(),
+        standing(study, alpha=alpha)[["agreement", "standing"]],
+    ]
+    return pd.concat(parts, axis=1)
+
+
+class Assessors:
+    """The sums of squares of one attribute's assessors, in units of single scores."""
+
+    def __init__(self, data: Attribute) -> None:
+        self.data, design, cells = data, data.design, data.cells
+        scaling = Scaling(cells)
+        self.spread = design.spread(cells.effects)[0]
+        self.slope = np.where(self.spread > TINY, scaling.slopes[0], np.nan)
+        self.between = cells.between[0] * design.own_replicates
+        self.scaling = scaling.ss[0] * design.own_replicates
+        explained = np.nan_to_num(self.slope) ** 2 * self.spread * design.own_replicates
+        self.disagreement = np.maximum(self.between - explained, 0)
+        self.error = cells.within[0]
+        self.df_products, self.df_disagreement = design.n_cells - 1, design.n_cells - 2
+        self.df_error = design.n_scores - design.n_cells
+        self.constant = (cells.total[0] == 0) & (design.n_cells > 1)
+
+    def measures(self) -> dict[str, Array]:
+        data, error = self.data, (self.error, self.df_error)
+        disagreement = self.disagreement, self.df_disagreement
+        with np.errstate(divide="ignore", invalid="ignore"):
+            cosine = self.slope * np.sqrt(self.spread / data.cells.between[0])
+        return {
+            "discrimination": f_ratio(self.between, self.df_products, *error),
+            "p_discrimination": p_ratio(self.between, self.df_products, *error),
+            "scaling": self.slope,
+            "p_scaling": self._p_scaling(),
+            "disagreement": divide(*disagreement, np.nan) * data.unit**2,
+            "p_disagreement": p_ratio(*disagreement, *error),
+            "repeatability": np.sqrt(divide(*error, np.nan)) * data.unit,
+            "p_repeatability": p_against_others(*error),
+            "level": data.levels - data.levels.mean(),
+            "correlation": np.clip(cosine, -1, 1),
+        }
+
+    def notes(self) -> Array:
+        reasons = {
+            "Gave one score throughout.": self.constant,
+            "Scored too few products to tell scaling from disagreement.": self.df_disagreement < 1,
+            "Without replicates there is no error to test against.": self.df_error < 1,
+        }
+        return np.select(list(reasons.values()), list(reasons), "")
+
+    def _p_scaling(self) -> Array:
+        p = p_ratio(self.scaling, np.ones(1), self.disagreement, self.df_disagreement)
+        return np.where(self.constant | np.isnan(self.slope), np.nan, p)
+
+
+def p_ratio(ss: Array, df: Array, ss_against: Array, df_against: Array) -> Array:
+    """The F test of one sum of squares against another."""
+    return np.asarray(fdtrc(df, df_against, f_ratio(ss, df, ss_against, df_against)))
+
+
+def p_against_others(ss: Array, df: Array) -> Array:
+    """The F test of each assessor's sum of squares against those of the rest of the panel."""
+    df = np.maximum(df, 0)
+    return p_ratio(ss, df, ss.sum() - ss, df.sum() - df)

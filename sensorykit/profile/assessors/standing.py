@@ -1,0 +1,108 @@
+"""Whether an assessor follows the panel, judged once over all products and attributes."""
+
+from itertools import permutations
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from scipy.special import stdtr
+
+from ...errors import require_probability
+from ...study import Array, Profile, once
+from ..cells import TINY, attributes, divide
+
+FOLLOWS, NOT_SHOWN, DIFFERS = "follows", "not shown", "differs"
+MOST_ENUMERATED = 6  # products; the relabellings of more are sampled
+RELABELLINGS = 1999
+
+
+def standing(study: Profile, *, alpha: float = 0.05) -> pd.DataFrame:
+    """Each assessor against the rest of the panel, over all attributes together.
+
+    Tests of one attribute at a time can miss someone who is a little wrong on every one.
+
+    Returns
+    -------
+    Index assessor, with these columns.
+
+    agreement
+        One correlation of their centred product means with the mean of the other assessors'.
+        Each attribute is scaled to the same spread first.
+    p_follows
+        The chance of so high an agreement with their products relabelled.
+    p_differs
+        The chance that anybody on a panel of like assessors agrees so much less than the others,
+        or ranks the products so clearly the other way round.
+    standing
+        "differs" or else "follows", where that p-value is at most alpha. Otherwise "not shown",
+        which is a lack of evidence: with three products, or with none that differ, nobody can be
+        shown to follow.
+    """
+    require_probability(alpha)
+    table = _evidence(study)
+    found = [table["p_differs"] <= alpha, table["p_follows"] <= alpha]
+    return table.assign(standing=np.select(found, [DIFFERS, FOLLOWS], NOT_SHOWN))
+
+
+@once
+def _evidence(study: Profile) -> pd.DataFrame:
+    own, others = _profiles(study)
+    lengths = np.linalg.norm(own, axis=(1, 2)) * np.linalg.norm(others, axis=(1, 2))
+    agreement = np.clip(divide(np.einsum("ijk,ijk->i", own, others), lengths, np.nan), -1, 1)
+    judged = np.isfinite(agreement)
+
+    p_follows, p_opposes = np.full((2, len(agreement)), np.nan)
+    tasted = study.servings > 0
+    relabellings = {n: _relabellings(n) for n in set(tasted.sum(axis=1))}
+    for i in np.flatnonzero(judged):
+        # Each row is a product as they scored it, and each column a product as the others did.
+        matches = own[i, tasted[i]] @ others[i, tasted[i]].T / lengths[i]
+        relabelled = matches[np.arange(len(matches)), relabellings[len(matches)]].sum(axis=1)
+        p_follows[i] = np.mean(relabelled >= agreement[i] - 1e-9)
+        p_opposes[i] = np.mean(relabelled <= agreement[i] + 1e-9)
+
+    p_outlier = np.full(len(agreement), np.nan)
+    cells = np.count_nonzero(others, axis=(1, 2))
+    p_outlier[judged] = _p_low_outlier(agreement[judged], cells[judged])
+    # Two who are reversed hide each other from that test, but still oppose a panel that agrees.
+    if np.sum(p_follows <= 0.05) > judged.sum() / 2:
+        p_outlier = np.fmin(p_outlier, p_opposes)
+    p_differs = np.minimum(p_outlier * judged.sum(), 1)
+    columns = {"agreement": agreement, "p_follows": p_follows, "p_differs": p_differs}
+    return pd.DataFrame(columns, pd.Index(study.assessors, name="assessor"))
+
+
+def _profiles(study: Profile) -> tuple[Array, Array]:
+    """Assessors × products × attributes: their own centred means, and the others'. 0 in a gap."""
+    own, others = np.zeros((2, len(study.assessors), len(study.products), len(study.attributes)))
+    for k, (_, data) in enumerate(attributes(study)):
+        if data.obstacle:
+            continue
+        centred, tasted = data.cells.centred[0], data.design.tasted
+        centred = centred / np.sqrt(np.sum(centred**2) / tasted.sum())
+        rest = divide(centred.sum(axis=0) - centred, tasted.sum(axis=0) - tasted)
+        place = np.ix_(data.assessors, data.products)
+        own[..., k][place], others[..., k][place] = centred, data.design.centre(rest)
+    return own, others
+
+
+def _relabellings(products: int) -> NDArray[np.intp]:
+    """Orders of the products, one a row, with the true one among them."""
+    if products <= MOST_ENUMERATED:
+        return np.array(list(permutations(range(products))))
+    orders = np.tile(np.arange(products), (RELABELLINGS + 1, 1))
+    orders[1:] = np.random.default_rng(0).permuted(orders[1:], axis=1)
+    return orders
+
+
+def _p_low_outlier(agreement: Array, cells: Array) -> Array:
+    """The t test of each Fisher's z against what the other assessors' predict."""
+    n = len(agreement)
+    if n < 4:
+        return np.full(n, np.nan)
+    z = np.arctanh(np.clip(agreement, -0.999, 0.999))
+    mean = (z.sum() - z) / (n - 1)
+    variance = (np.sum(z**2) - z**2 - (n - 1) * mean**2) / (n - 2)
+    # Someone who scored less than the rest has a less certain correlation.
+    uncertainty = np.maximum(np.median(cells) / cells, 1) ** 2 + 1 / (n - 1)
+    return np.asarray(stdtr(n - 2, (z - mean) / np.sqrt(np.maximum(variance, TINY) * uncertainty)))

@@ -1,0 +1,111 @@
+"""Whether the replicates agree: in their level, and in how they place the products."""
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from scipy.special import fdtrc
+
+from ...errors import DataError
+from ...study import Array, Profile
+from ..cells import Attribute, f_ratio
+from ..methods.anova_tables import two_way
+from ..results import TEST, by_attribute
+from .estimates import NO_TEST, Test
+from .mixed import require_size
+from .models import codes
+from .reml import Blocks
+
+MAX_REPLICATES = 200
+NO_REPLICATES = "There are no replicates to compare."
+
+
+def replicate_effect(study: Profile) -> pd.DataFrame:
+    """Did the whole panel score higher in one replicate than in another?
+
+    Product effects are taken out first. The replicates are then tested against the assessor ×
+    replicate interaction, as products are against theirs.
+
+    Returns
+    -------
+    Index attribute. `shift` between the highest and lowest replicate in scale units, `F` on `df`
+    and `df_denominator`, `p_value` and `note`.
+    """
+
+    def row(name: str, data: Attribute) -> tuple[float | str, ...]:
+        untested = np.nan, *NO_TEST, data.obstacle or NO_REPLICATES
+        if data.obstacle or not data.design.df_error or len(study.replicates) > MAX_REPLICATES:
+            return untested
+        assessor, product, replicate = study.keys.T
+        scores = study.values[:, study.attributes.index(name)]
+        adjusted = pd.Series(scores - data.per_product(data.effects)[product])
+        rounds = Attribute(
+            adjusted.groupby([assessor, replicate]).mean().unstack().to_numpy()[..., None]
+        )
+        if rounds.obstacle:
+            return untested
+        ss, df = two_way(rounds)
+        return np.ptp(rounds.effects), *_f_test(ss[1], df[1], ss[2], df[2]), ""
+
+    return by_attribute(study, ["shift", *TEST], row)
+
+
+def product_by_replicate(study: Profile) -> pd.DataFrame:
+    """Did the differences between the products change from one replicate to another?
+
+    That points to samples that vary, or change with time. The test is by least squares, after
+    taking out each assessor's own view of each product and their level in each replicate and
+    session.
+
+    Returns
+    -------
+    Index attribute. `F` on `df` and `df_denominator`, `p_value` and `note`.
+    """
+    design: _ThreeWay | None = None
+
+    def row(name: str, data: Attribute) -> tuple[float | str, ...]:
+        nonlocal design
+        if data.obstacle or not data.design.df_error:
+            return *NO_TEST, data.obstacle or NO_REPLICATES
+        scores = study.values[:, study.attributes.index(name)]
+        scored = np.isfinite(scores)
+        try:
+            if design is None or (design.scored != scored).any():
+                design = _ThreeWay(study, scored)
+        except DataError:
+            return *NO_TEST, "The study is too large for this test."
+        if min(design.df, design.df_error) < 1:
+            return *NO_TEST, "Too few products were served together twice."
+        return *design.test((scores[scored] - data.origin) / data.unit), ""
+
+    return by_attribute(study, TEST, row)
+
+
+class _ThreeWay:
+    """Least squares for product × replicate, in what each assessor's own terms leave."""
+
+    def __init__(self, study: Profile, scored: NDArray[np.bool_]) -> None:
+        self.scored = scored
+        assessor, product, replicate = study.keys[scored].T
+        own = {"product": codes(assessor, product), "replicate": codes(assessor, replicate)}
+        if study.sessions is not None:
+            own["session"] = codes(assessor, study.sessions[scored])
+        assessor, cells = codes(assessor), codes(product, replicate)
+        require_size(assessor, len(own), cells.max() + 1)
+        self.blocks = blocks = Blocks(assessor, [cells], own, {})
+        values, vectors = np.linalg.eigh(blocks.kernels[1:].sum(axis=0) + blocks.padding)
+        left = values < 1e-9
+        self.leaving = vectors * left[:, None, :] @ vectors.mT
+        values, vectors = np.linalg.eigh(blocks.cross(blocks.u, self.leaving @ blocks.u))
+        self.root = vectors[:, values > 1e-7] / np.sqrt(values[values > 1e-7])
+        self.df = self.root.shape[1]
+        self.df_error = np.count_nonzero(left) - self.df
+
+    def test(self, scores: Array) -> Test:
+        left = (self.leaving @ self.blocks.padded(scores)[..., None])[..., 0]
+        ss = ((self.blocks.totals(self.blocks.u, left) @ self.root) ** 2).sum()
+        return _f_test(ss, self.df, (left**2).sum() - ss, self.df_error)
+
+
+def _f_test(ss: float, df: float, ss_against: float, df_against: float) -> Test:
+    f = float(f_ratio(ss, df, ss_against, df_against))
+    return f, df, df_against, fdtrc(df, df_against, f)

@@ -1,0 +1,95 @@
+"""Data sets in which the products do not differ: three ways to shuffle and two to simulate."""
+
+from collections import Counter
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import gammaln
+
+from ...study import Array
+from ..cells import Attribute, Cells, Design
+
+PERMUTATIONS = ("cells", "restricted", "unrestricted")
+SCHEMES = (*PERMUTATIONS, "simulated_equal", "simulated_unequal")
+
+
+class Null:
+    """Draws batches of one attribute under a scheme.
+
+    Assessors and their values are sorted first. A shuffle has no use for their order, and one
+    seed then gives one answer however the assessors and products are labelled.
+    """
+
+    def __init__(self, data: Attribute, scheme: str) -> None:
+        self.scheme = scheme
+        cells, tasted = data.cells, data.design.counts > 0
+        profiles = np.sort(np.where(tasted, cells.centred[0], np.inf), axis=1)
+        traits = np.column_stack(
+            [profiles, cells.within[0], np.nanmean(data.standard, axis=(1, 2)), tasted]
+        )
+        order = np.lexsort(traits.round(8).T[::-1])
+        self.design = Design(data.design.counts[order])
+        self.sums = cells.between[:, order], cells.within[:, order], cells.total[:, order]
+        if scheme == "cells":
+            observed = np.where(tasted, cells.centred[0], np.nan)[order]
+        else:
+            observed = data.standard[order]
+        self.observed, self.filled = observed, np.isfinite(observed)
+        groups = observed.reshape(1 if scheme == "unrestricted" else len(observed), -1)
+        self.groups = np.sort(groups, axis=1)
+
+    def draw(self, size: int, rng: np.random.Generator) -> Cells:
+        if self.scheme == "cells":
+            return Cells(self.design, self._shuffled(size, rng), *self.sums)
+        if self.scheme in PERMUTATIONS:
+            return Cells.from_scores(self.design, self._shuffled(size, rng))
+        # No F depends on the scores' mean or on a common SD, so those are left at 0 and 1.
+        scores = rng.standard_normal((*self.filled.shape, size)) * self.filled[..., None]
+        if self.scheme == "simulated_unequal":
+            scores *= rng.uniform(0.1, 1, (len(scores), 1, 1, size))
+        return Cells.from_scores(self.design, np.moveaxis(scores, -1, 0))
+
+    def _shuffled(self, size: int, rng: np.random.Generator) -> Array:
+        """Each group's values in random order over its filled places, and 0 in the gaps."""
+        batch = np.zeros((*self.groups.shape, size))
+        filled = self.filled.reshape(self.groups.shape)
+        for places, values, out in zip(filled, self.groups, batch, strict=True):
+            copies = np.tile(values[: places.sum()], (size, 1))
+            out[places] = rng.permuted(copies, axis=1, out=copies).T
+        return np.moveaxis(batch.reshape(*self.filled.shape, size), -1, 0)
+
+    def smallest_p(self) -> float:
+        """The chance that a shuffle returns the observed data, up to the products' names.
+
+        No p-value can be lower. Five assessors and two products give 2 / 2⁵ = 1 / 16.
+        """
+        if self.scheme not in PERMUTATIONS:
+            return float(np.finfo(float).tiny)
+        shape = self.design.counts.shape
+        cells = np.sort(self.observed.reshape(*shape, -1), axis=2).round(8)
+        # Shuffles that give the same table: equal values swap, and so do a cell's replicates.
+        log_p = _log_ties(self.groups.round(8)) - _log_orders(self.groups)
+        rows = cells.reshape(-1, cells.shape[2])
+        log_p += _log_orders(rows) - _log_ties(rows)
+        # Products with the same pattern of gaps may swap names, unless their scores are the same.
+        columns = np.nan_to_num(cells, nan=np.inf).transpose(1, 0, 2).reshape(shape[1], -1) + 0.0
+        log_p += _log_repeats(np.isfinite(columns)) - _log_repeats(columns)
+        return float(np.clip(np.exp(log_p), np.finfo(float).tiny, 1))
+
+
+def _log_orders(rows: Array) -> float:
+    """The log of the number of ways to order the values within every row."""
+    return float(gammaln(np.isfinite(rows).sum(axis=1) + 1).sum())
+
+
+def _log_ties(rows: Array) -> float:
+    """The log of the number of those ways that leave sorted rows as they are."""
+    position = np.arange(rows.shape[1])
+    starts = np.where(np.diff(rows, axis=1, prepend=np.nan) == 0, 0, position)
+    return float(np.log(position - np.maximum.accumulate(starts, axis=1) + 1).sum())
+
+
+def _log_repeats(rows: NDArray[np.generic]) -> float:
+    """The log of the number of ways to swap identical rows."""
+    counts = np.array(list(Counter(row.tobytes() for row in rows).values()))
+    return float(gammaln(counts + 1).sum())

@@ -1,0 +1,278 @@
+"""Product tests against null distributions made from the panel's own scores."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from scipy.special import fdtrc, fdtri
+
+from ...common import parallel
+from ...common.parallel import Seed
+from ...errors import DataError, require_choice, require_count, require_probability
+from ...study import Array, Profile
+from ..cells import Attribute, attributes
+from ..results import stacked_index
+from .f_statistics import MAM_VARIANTS, METHODS, f_values, unavailable
+from .nulls import PERMUTATIONS, SCHEMES, Null
+from .tail import FEWEST_EXCEEDANCES, Tail, fit_tail
+
+N_RESAMPLES = 9999
+MAX_DRAWS = 500_000_000
+# Above this many F-values they are counted in double precision and then stored in single.
+COMPACT_DRAWS = 20_000_000
+CELLS_PER_CHUNK = 500_000
+BRIEF_WORK = 6e8  # draws × cells × methods: about six seconds on one core
+TIE = 1e-8
+
+_UNTESTED = {
+    **dict.fromkeys(["F", "df", "df_denominator", "p_nominal", "p_value"], np.nan),
+    "p_source": "not tested",
+    "p_smallest": np.nan,
+    "exceedances": np.nan,
+}
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class PermutationTest:
+    """Observed F-values and their null distributions.
+
+    Attributes
+    ----------
+    table
+        Index (attribute, method). `F` on `df` and `df_denominator`; `p_nominal` from the F table;
+        `p_value` from the null distribution; `p_source`, one of "counted", "extrapolated" (from a
+        Pareto tail), "design limit" and "not tested"; `p_smallest`, that limit, below which no
+        scores of this panel could take p; `exceedances`, the draws at least as large as F; `note`,
+        why it was not tested.
+    draws
+        The null F-values of each (attribute, method) that was tested.
+    fingerprints
+        Of each attribute's scores, so that the test cannot pass for another study's.
+    """
+
+    table: pd.DataFrame
+    scheme: str
+    n_resamples: int
+    draws: Mapping[tuple[str, str], Array]
+    fingerprints: Mapping[str, bytes]
+
+    @property
+    def attributes(self) -> tuple[str, ...]:
+        return tuple(self.table.index.unique("attribute"))
+
+    @property
+    def methods(self) -> tuple[str, ...]:
+        return tuple(self.table.index.unique("method"))
+
+    def null_distribution(self, attribute: str | None, method: str) -> Array:
+        """The null F-values of one attribute, or with `None` those of all attributes pooled."""
+        require_choice(method, self.methods, "method")
+        if attribute is not None:
+            require_choice(attribute, self.attributes, "attribute")
+        names = self.attributes if attribute is None else [attribute]
+        found = [self.draws[name, method] for name in names if (name, method) in self.draws]
+        if not found:
+            raise DataError(f"{method} was not run. {self.table.loc[(names[0], method), 'note']}")
+        return np.concatenate(found)
+
+    def tail(self, attribute: str, method: str) -> Tail | None:
+        """The Pareto tail of one null distribution; None where none fits."""
+        return fit_tail(self.null_distribution(attribute, method))
+
+    def critical_values(self, alpha: float = 0.05) -> pd.DataFrame:
+        """Attributes × methods: the F that a share `alpha` of the null draws exceed."""
+        require_probability(alpha)
+        values = {key: _critical(draws, alpha) for key, draws in self.draws.items()}
+        return self.wide(pd.Series([values.get(k, np.nan) for k in self.table.index]))
+
+    def wide(self, column: str | pd.Series = "p_value") -> pd.DataFrame:
+        """A column of `table` as attributes × methods."""
+        values = self.table[column] if isinstance(column, str) else column
+        return pd.DataFrame(
+            values.to_numpy().reshape(len(self.attributes), -1),
+            index=pd.Index(self.attributes, name="attribute"),
+            columns=pd.Index(self.methods, name="method"),
+        )
+
+    def __repr__(self) -> str:
+        return f"{self.n_resamples:,} draws by the {self.scheme} scheme\n{self.table}"
+
+    def _repr_html_(self) -> str:
+        return str(self.table.to_html(max_rows=pd.get_option("display.max_rows")))
+
+
+def permutation_test(
+    study: Profile,
+    *,
+    methods: str | Iterable[str] = METHODS,
+    scheme: str = "cells",
+    n_resamples: int = N_RESAMPLES,
+    rng: Seed = 0,
+    n_jobs: int = -1,
+) -> PermutationTest:
+    """Test each attribute for a product effect, holding every method to its own null distribution.
+
+    Parameters
+    ----------
+    methods
+        Any of `METHODS`. Fewer cost less, and do not change the others' results.
+    scheme
+        "cells" relabels the products within each assessor, replicates travelling together; only it
+        keeps the interaction. From Großmann et al. (2023): "restricted" shuffles each assessor's
+        scores and "unrestricted" all scores; "simulated_equal" draws normal noise, and
+        "simulated_unequal" gives each assessor an SD between 0.1 and 1.
+    rng, n_jobs
+        One seed gives one answer, on any number of cores and on a Dask cluster.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> study = sk.simulate.profile(5, 2, effects=[0, 20])
+    >>> test = permutation_test(study, methods="raw")
+    >>> round(float(test.table["p_value"].iloc[0]), 2)  # 16 distinct relabellings
+    0.06
+    """
+    methods = tuple(dict.fromkeys([methods] if isinstance(methods, str) else methods))
+    columns = dict(attributes(study))
+    _validate(methods, scheme, n_resamples, len(columns))
+    obstacles = {
+        (name, method): data.obstacle or unavailable(data, method)
+        for name, data in columns.items()
+        for method in methods
+    }
+    runs = {
+        name: _Run(data, usable, scheme)
+        for name, data in columns.items()
+        if (usable := [method for method in methods if not obstacles[name, method]])
+    }
+    _resample(list(runs.values()), n_resamples, parallel.root_seed(rng), n_jobs)
+    rows = [
+        {**(_UNTESTED if note else runs[name].row(method)), "note": note}
+        for (name, method), note in obstacles.items()
+    ]
+    index = stacked_index(study.attributes, pd.Index(methods, name="method"))
+    draws = {
+        (name, method): values
+        for name, run in runs.items()
+        for method, values in zip(run.methods, run.draws, strict=True)
+    }
+    fingerprints = {name: data.fingerprint for name, data in columns.items()}
+    table = pd.DataFrame(rows, index=index)
+    return PermutationTest(table, scheme, n_resamples, draws, fingerprints)
+
+
+def compare_methods(test: PermutationTest, *, alpha: float = 0.01) -> pd.DataFrame:
+    """Table 1 of Großmann et al., which uses the unrestricted scheme.
+
+    Returns
+    -------
+    Index method, and a last row for the F table. `critical_F` from the null draws of all
+    attributes pooled; `significant`, the attributes with p ≤ alpha; `improved`, those with a
+    smaller p than under "raw". That last count mostly compares p-values extrapolated far beyond
+    the draws, and moves by one or two with the seed.
+    """
+    require_probability(alpha)
+    p = test.wide()
+    rows = {}
+    for method in test.methods:
+        if p[method].isna().all():
+            continue
+        comparable = method != "raw" and "raw" in p
+        rows[method] = (
+            _critical(test.null_distribution(None, method), alpha),
+            (p[method] <= alpha).sum(),
+            (p[method] < p["raw"]).sum() if comparable else None,
+        )
+    df = test.table[["df", "df_denominator"]].max()
+    rows["F table"] = (fdtri(*df, 1 - alpha), None, None)
+    table = pd.DataFrame(rows.values(), list(rows), ["critical_F", "significant", "improved"])
+    return table.astype({"significant": "Int64", "improved": "Int64"}).rename_axis("method")
+
+
+def _validate(methods: Sequence[str], scheme: str, n_resamples: int, n_attributes: int) -> None:
+    if not methods:
+        raise DataError(f"Name at least one method: {', '.join(METHODS)}.")
+    for method in methods:
+        require_choice(method, METHODS, "method")
+    require_choice(scheme, SCHEMES, "scheme")
+    require_count(n_resamples, "n_resamples")
+    if (total := n_attributes * len(methods) * n_resamples) > MAX_DRAWS:
+        raise DataError(
+            f"That would keep {total:,} null F-values, and the limit is {MAX_DRAWS:,}. "
+            "Ask for fewer permutations, methods or attributes at a time."
+        )
+
+
+def _critical(draws: Array, alpha: float) -> float:
+    return float(np.quantile(draws, 1 - alpha, method="higher"))
+
+
+class _Run:
+    """One attribute's observed F-values, and the draws as they come in."""
+
+    draws: Array
+
+    def __init__(self, data: Attribute, methods: Sequence[str], scheme: str) -> None:
+        self.methods, self.null = methods, Null(data, scheme)
+        f, df = f_values(data.cells, [*methods, "raw"])
+        self.observed, self.df_denominator, self.raw = f[:-1, 0], df[:-1, 0], f[-1, 0]
+        self.exceedances = np.zeros(len(methods), dtype=int)
+        self.smallest_p = self.null.smallest_p()
+
+    def add(self, start: int, chunk: Array) -> None:
+        self.draws[:, start : start + chunk.shape[1]] = chunk
+        self.exceedances += (chunk >= self.observed[:, None] * (1 - TIE)).sum(axis=1)
+
+    def row(self, method: str) -> dict[str, float | str]:
+        k, design = self.methods.index(method), self.null.design
+        f, df_denominator = self.observed[k], self.df_denominator[k]
+        p, source = self._p_value(f, self.draws[k], self.exceedances[k])
+        # A slope for each assessor can leave no noise, as when there is one score above 0. That
+        # ranks first among the draws, but an infinite F would read as overwhelming evidence.
+        if np.isinf(f) and method in MAM_VARIANTS:
+            f, df_denominator = self.raw, design.df_interaction
+        if np.isinf(f) and p == 1:
+            f = np.nan
+        return {
+            "F": f,
+            "df": design.df_product,
+            "df_denominator": df_denominator,
+            "p_nominal": fdtrc(design.df_product, df_denominator, f),
+            "p_value": p,
+            "p_source": source,
+            "p_smallest": self.smallest_p,
+            "exceedances": self.exceedances[k],
+        }
+
+    def _p_value(self, f: float, draws: Array, exceedances: int) -> tuple[float, str]:
+        p, source = (exceedances + 1) / (len(draws) + 1), "counted"
+        beyond_reach = exceedances < FEWEST_EXCEEDANCES and np.isfinite(f)
+        if beyond_reach and (tail := fit_tail(draws)):
+            p, source = float(tail.p_value(f)), "extrapolated"
+        if p < self.smallest_p and self.smallest_p > 1e-300:
+            source = "design limit"
+        return max(p, self.smallest_p), source
+
+
+def _resample(runs: Sequence[_Run], n_resamples: int, seed: int, n_jobs: int) -> None:
+    """Fill in every run's draws. The chunks depend on the design alone, never on `n_jobs`."""
+    compact = n_resamples * sum(len(run.methods) for run in runs) > COMPACT_DRAWS
+    tasks, places = [], []
+    for position, run in enumerate(runs):
+        run.draws = np.empty((len(run.methods), n_resamples), np.float32 if compact else float)
+        size = int(np.clip(CELLS_PER_CHUNK // run.null.design.counts.size, 1, 5000))
+        # Attributes share their shuffles, so that none depends on which others are in the file.
+        own = 0 if run.null.scheme in PERMUTATIONS else position
+        for start in range(0, n_resamples, size):
+            wanted = min(size, n_resamples - start)
+            tasks.append((run.null, run.methods, wanted, seed, own, start))
+            places.append((run, start))
+    work = n_resamples * sum(run.null.design.counts.size * len(run.methods) for run in runs)
+    chunks = parallel.run(_chunk, tasks, n_jobs=n_jobs, label="Permuting", brief=work < BRIEF_WORK)
+    for (run, start), chunk in zip(places, chunks, strict=True):
+        run.add(start, chunk)
+
+
+def _chunk(null: Null, methods: Sequence[str], size: int, seed: int, *place: int) -> Array:
+    return f_values(null.draw(size, parallel.stream(seed, *place)), methods)[0]

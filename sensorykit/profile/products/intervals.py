@@ -1,0 +1,41 @@
+"""Intervals for differences between products that allow for assessors' use of the scale."""
+
+import numpy as np
+from scipy.special import stdtrit
+
+from ...study import Array
+from ..cells import TINY, Attribute, divide
+from ..methods.f_statistics import unavailable
+from ..methods.scaling import Scaling
+
+
+def limits(data: Attribute, size: Array, margin: Array, alpha: float) -> tuple[Array, Array]:
+    """`size` ± `margin`, widened where slopes vary between assessors (Brockhoff et al. 2015).
+
+    One chance event, the panel's average slope, stretches all differences together. So that part
+    of a margin is one test at alpha / 2, however many differences there are. It casts doubt on
+    the size of a difference, and none on a sign that `margin` has settled.
+    """
+    wider = np.maximum(margin, _scaling_margin(data, size, margin, alpha))
+    lower = np.where(size > margin, np.maximum(size - wider, TINY * margin), size - wider)
+    upper = np.where(size < -margin, np.minimum(size + wider, -TINY * margin), size + wider)
+    if data.ticks:  # two shares are never more than 1 apart
+        return lower.clip(-1, 1), upper.clip(-1, 1)
+    return lower, upper
+
+
+def _scaling_margin(data: Attribute, size: Array, margin: Array, alpha: float) -> Array:
+    cells = data.cells
+    if unavailable(data, "mam") or cells.ss_interaction[0] <= TINY:
+        return margin
+    split = Scaling(cells).split(adjusted=False)
+    interaction = cells.ss_interaction[0] / data.design.df_interaction
+    disagreement = (split.ss_disagreement / split.df_disagreement)[0]
+    scaling = (split.ss_scaling / split.df_scaling)[0]
+    if scaling <= disagreement:
+        return margin
+    slope_se = np.sqrt(divide(scaling - disagreement, cells.ss_product[0]))
+    return np.hypot(
+        margin * np.sqrt(disagreement / interaction),
+        stdtrit(split.df_scaling[0], 1 - alpha / 4) * slope_se * size,
+    )

@@ -1,0 +1,1 @@
+"""From the columns of answers to numbers: scores, choices, ticks or counts."""

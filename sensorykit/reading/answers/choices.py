@@ -1,0 +1,240 @@
+"""Answers that are choices and not scores: how to know them, and how they are coded."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ...description import Choice, Question
+from ...description.options import ANSWERS
+from ...errors import DataError
+from ...study import PROTOCOLS, TIE, Array
+from ...words import listing
+from .. import names
+from ..column import Column, Mask, as_number, is_number, quote
+from ..table import Table
+from . import scores
+
+_SIGNS = {"✓": "x", "✔": "x", "☑": "x", "=": "same"}
+_CODES = ({0, 0.5, 1}, {1, 2, 3}, {-1, 0, 1})
+_WORDS = names.YES | names.NO | names.NO_DIFFERENCE
+# Alone, a T, an F or a C is more likely a label, such as a sex.
+_SURE_WORDS = (names.YES | names.NO | {"nodifference", "nopreference"}) - {"t", "f", "c"}
+
+
+def among(column: Column, words: frozenset[str]) -> Mask:
+    spelt = column.where(lambda text: (_SIGNS.get(text) or names.squash(text)) in words)
+    return spelt & column.answered
+
+
+def holds_words(column: Column) -> bool:
+    """Whether most answers are words such as yes, no, test, control, right and wrong."""
+    if column.levels > 30 or not (words := column.share(among(column, _WORDS))):
+        return False
+    if among(column, names.YES).any() and among(column, names.NO).any():
+        return words > 0.5 or column.levels <= 3
+    return words > 0.5 and bool(among(column, _SURE_WORDS).any())
+
+
+def could_be_answers(column: Column) -> bool:
+    return column.numeric or holds_words(column)
+
+
+def says_paired(column: Column) -> bool:
+    return holds_words(column) and bool(among(column, names.TEST | names.CONTROL).any())
+
+
+def is_binary(column: Column) -> bool:
+    return column.levels <= 30 and column.numeric and column.distinct_values <= {0, 1}
+
+
+def holds_few_values(column: Column) -> bool:
+    """Whether the answers could code a choice: words, 0/1 or 1/2/3; or 0/1 and a slip."""
+    if column.levels > 30 or not column.numeric:
+        return holds_words(column)
+    values, others = column.distinct_values, column.share(~np.isin(column.numbers, (0, 1)))
+    slips = {0, 1} <= values and others <= (1 / 3 if len(values) == 3 else 0.02)
+    return slips or any(values <= codes for codes in _CODES)
+
+
+def coded(columns: Sequence[Column]) -> list[Column]:
+    """The columns that could code a choice, if they are half or more and no faint attributes."""
+    # A column of zeros fits any kind, and one of ones may be ticks.
+    telling = [
+        c for c in columns if c.levels > 30 or (c.answered.any() and c.distinct_values != {0})
+    ]
+    telling = [c for c in telling if c.levels > 1 or c.distinct_values <= {1}]
+    few = [column for column in telling if holds_few_values(column)]
+    if len(few) < len(telling) and all(column.numeric for column in few):
+        # Beside a longer scale, 0, 1 and 2 are its first steps, and 2 and 3 its middle.
+        few = [c for c in few if not {0, 2} <= c.distinct_values and min(c.distinct_values) < 2]
+        if few and at_foot(few) >= 2 / 3:
+            rising = [c for c in telling if c not in few and at_foot([c], few) >= 0.5]
+            few = [] if len(rising) > max(len(telling) / 8, 1) else few
+    return few if len(few) >= len(telling) / 2 else []
+
+
+def at_foot(columns: Sequence[Column], scale: Sequence[Column] = ()) -> float:
+    """The share of the answers that are the lowest number: their own, or that of `scale`."""
+    foot = min(min(column.distinct_values) for column in scale or columns)
+    return float(np.mean([column.share(column.numbers == foot) for column in columns]))
+
+
+def holds_answers(table: Table, column: Column) -> bool:
+    """Whether a column of text holds choices, or mostly the user's codes."""
+    codes = {c.casefold() for c in (*table.options.answers.values(), *table.options.missing)}
+    if codes and column.share(column.where(lambda text: text.casefold() in codes)) > 0.5:
+        return True
+    return holds_words(column) or bool(named_control(table, column))
+
+
+def odd_samples(table: Table) -> list[Column]:
+    """The columns that could name the odd sample. Under Correct, they hold codes and no marks."""
+    marked = [c for c in table.free(None) if names.squash(c.header) in names.RIGHT]
+    marked = [c for c in marked if c.three_digits or not could_be_answers(c)]
+    return table.having("odd") or table.free("odd") or marked
+
+
+def need_no_product(table: Table) -> bool:
+    """Choices can all be about one product, where scores cannot."""
+    if table.options.kind or table.options.answers or odd_samples(table):
+        return table.options.kind not in ("profile", "cata")
+    return bool(coded(list(filter(could_be_answers, table.free(None, "scores")))))
+
+
+def control(table: Table) -> str | None:
+    """The control's name: as stated, or the one name in a column headed Control."""
+    headed = (c[0] for c in table.columns if c.levels == 1 and names.meaning(c.header) == "control")
+    return table.options.control or next(filter(None, headed), None)
+
+
+def is_chosen_name(table: Table, column: Column) -> bool:
+    """Whether a column of labels holds the control or the odd sample, as answers would."""
+    return bool(odd_samples(table) or control(table) in set(column.texts))
+
+
+def named_control(table: Table, column: Column) -> str | None:
+    """Where the answers are the row's own product or else one other name, that name."""
+    product = table.labels("product")
+    if column.levels > product.levels + 10:
+        return None
+    own, name = column.equals(product), control(table)
+    if not (own.any() or name):
+        return None
+    rest = column.answered & ~own & ~among(column, names.NO_DIFFERENCE)
+    if not rest.any():
+        return name if own.any() else None
+    # Scores may well equal a product's number, so a number must be long, or fit in full.
+    if name and column.holding(name).any():
+        least = 1 if is_number(name) and len(name) < 3 else 0.5
+    else:
+        name = str(column.texts[np.bincount(column.codes[rest]).argmax()])
+        if not own.any() or name in product.texts or (is_number(name) and len(name) < 3):
+            return None
+        least = 1 if is_number(name) else 0.8
+    return name if column.share(~rest | column.holding(name)) >= least else None
+
+
+def _answers(kind: str) -> tuple[str, ...]:
+    known = {"paired": ("test", "control", "tie"), "cata": ("yes", "no")}
+    return known.get(kind, ("right", "wrong"))
+
+
+def likely_coding(table: Table, columns: Sequence[Column], kind: str) -> dict[str, str]:
+    """The usual meaning of these codes, where they are not plainly 1 and 0. Only for asking."""
+    if table.options.answers:
+        return {}
+    numeric = all(column.numeric for column in columns if column.answered.any())
+    values = {value for column in columns if numeric for value in column.distinct_values}
+    texts = {text for column in columns for text in column.texts} - {"NA"}
+    codes: list[str] = []
+    if {1, 2} <= values <= {1, 2, 3}:
+        codes = [str(code) for code in (1, 2, 3) if code in values]
+    elif {-1} <= values <= {-1, 0, 1}:
+        codes = ["1", "-1", "0"] if 0 in values else ["1", "-1"]
+    elif "" in texts and len(texts) == 2:
+        codes = sorted(texts, reverse=True)
+    answers = _answers(kind)
+    return dict(zip(answers, codes, strict=False)) if len(codes) <= len(answers) else {}
+
+
+def read(table: Table, columns: Sequence[Column], kind: str) -> Array:
+    """Rows × columns of answers: scores, or 1, 0 and `TIE`. Beside ticks, a score stays a score."""
+    chosen = list(columns)
+    if kind == "profile":
+        chosen = [column for column in columns if not column.numeric and holds_words(column)]
+    elif kind == "cata":
+        chosen = [c for c in columns if not c.numeric or holds_few_values(c)]
+    named = kind == "paired" and any(named_control(table, column) for column in chosen)
+    if not named and (coding := likely_coding(table, chosen, kind)):
+        answers = [Choice(f"they mean {listing(coding)}", {"answers": coding})]
+        if "" in coding.values():
+            plain = dict(zip(coding, ("1", "0"), strict=True))
+            answers.append(Choice("a blank is a gap", {"answers": plain}))
+        codes = listing(code or "blank" for code in coding.values())
+        raise Question(f"The answers are coded {codes}. State which is which.", *answers)
+    scored = [column for column in columns if column not in chosen]
+    values = dict(zip(scored, scores.numbers(table, scored).T, strict=True))
+    values |= {column: _decoded(table, column, kind) for column in chosen}
+    return np.column_stack([values[column] for column in columns])
+
+
+def _decoded(table: Table, column: Column, kind: str) -> Array:
+    expected, meanings = _meanings(table, column, kind)
+    values = np.full(len(table), np.nan)
+    for value, rows in meanings:
+        if value != TIE or kind == "paired":
+            values[rows] = value
+    wrong = column.answered & np.isnan(values)
+    if wrong.any():
+        problem, alone = f"is not {expected}.", len(table.having("attribute", "scores")) == 1
+        if kind in PROTOCOLS and alone and column.share(wrong) > 0.3:
+            advice = "If it is the sample that was chosen, add a column headed Odd sample."
+            table.refuse(column, wrong, f"{problem} {advice}")
+        table.refuse(column, wrong, problem, *_remedies(table, column, values, kind))
+    return values
+
+
+def _remedies(table: Table, column: Column, values: Array, kind: str) -> list[Choice]:
+    """What the cells that gave none of the `values` could be."""
+    wrong, attribute = column.answered & np.isnan(values), table.labels("attribute names")
+    text = column[wrong.argmax()]
+    missing = table.adding("it means no answer", "missing", text)
+    known = {"test": values == 1, "control": values == 0}
+    if len(np.unique(column.codes[wrong])) == 1 and all(rows.any() for rows in known.values()):
+        coding = {answer: column[rows.argmax()] for answer, rows in known.items()} | {"tie": text}
+        tie = Choice('it means "no difference"', {"answers": coding})
+        return [missing, tie] if kind == "paired" and not table.options.answers else [missing]
+    sound = np.bincount(attribute.codes, wrong) < 0.3 * np.bincount(attribute.codes)
+    if sound.any() and not sound.all():
+        only = {"attributes": list(attribute.texts[sound])}
+        return [Choice("only some attributes hold such answers", only), missing]
+    if column.share(wrong) > 0.3 and table.roles[column.name] == "attribute":
+        return [table.adding("the column holds no such answers", "ignore", column.name), missing]
+    return [missing]
+
+
+def _meanings(table: Table, column: Column, kind: str) -> tuple[str, list[tuple[float, Mask]]]:
+    """What the column should hold, in words; and each answer's value with its rows."""
+    if stated := table.options.answers:
+        if len({code.casefold() for code in stated.values()}) < len(stated):
+            raise DataError("Two of the answers have the same code. Give each its own.")
+        return " or ".join(map(quote, stated.values())), [
+            (ANSWERS[answer], column.holding(code) | (column.numbers == as_number(code)))
+            for answer, code in stated.items()
+        ]
+    ties = among(column, names.NO_DIFFERENCE)
+    if kind == "paired" and (name := named_control(table, column)):
+        if not control(table) and names.squash(name) not in names.NO:
+            raise Question(
+                f"The column {quote(column.name)} seems to name the product that was chosen.",
+                Choice(f"the control is {quote(name)}", {"control": name}),
+            )
+        name = control(table) or name
+        own, other = column.equals(table.labels("product")), column.holding(name)
+        problem = "is both the product and the control. Give the two samples different names."
+        table.refuse(column, own & other, problem)
+        expected = f"this row's product or the control, {quote(name)}"
+        return expected, [(TIE, ties), (1, own), (0, other)]
+    words = [(1, among(column, names.YES)), (0, among(column, names.NO)), (TIE, ties)]
+    expected = "1 for {} or 0 for {}".format(*_answers(kind))
+    return expected, [(value, rows | (column.numbers == value)) for value, rows in words]

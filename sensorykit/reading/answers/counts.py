@@ -1,0 +1,110 @@
+"""Choices that come as counts out of so many trials."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from ...description import Choice
+from ...errors import DataError
+from ...study import Array
+from ...words import listing
+from .. import names
+from ..column import Column, as_text, quote
+from ..table import Table
+from . import scores
+
+_FIRST = names.YES | names.CHOSEN
+
+
+def found(table: Table) -> bool:
+    """Whether the answers are counts."""
+    return bool(table.having("trials") or _trials(table) or _tallies(table))
+
+
+def _headed(table: Table, words: frozenset[str]) -> list[Column]:
+    return [c for c in table.free() if names.squash(c.header) in words and c.whole]
+
+
+def _trials(table: Table) -> list[Column]:
+    """One column of trials for all attributes, or columns such as "Sweet trials"."""
+    if table.options.kind in ("profile", "cata"):
+        return []
+    plain = [c for c in table.free() if names.squash(c.header) in names.TRIALS]
+    loose = [c for c in _headed(table, names.MAYBE_TRIALS) if _caps(table, c)]
+    own = [c for c in table.free() if _stem(c.header, names.TRIALS) and c.whole]
+    return plain[:1] or loose[:1] or own
+
+
+def _caps(table: Table, total: Column) -> bool:
+    """Whether N or Total is what the others are out of, and not a row number or their sum."""
+    others = [c for c in table.free(None) if c.numeric and c is not total]
+    within = all(c.whole and not (c.numbers > total.numbers).any() for c in others)
+    if _headed(table, _FIRST) and total.levels < len(table):
+        return True
+    most = 1 if names.squash(total.header) == "total" else max(len(table) / 4, 1)
+    return bool(others) and within and total.levels <= most
+
+
+def _tallies(table: Table) -> list[Column]:
+    """Counts headed Test and Control, Yes and No, or Right and Wrong, with nothing else."""
+    sides = [_headed(table, words) for words in (_FIRST, names.NO | {"notchosen"})]
+    pair = [side[0] for side in sides if len(side) == 1]
+    # "No" also heads the numbers of the rows.
+    numbered = [c for c in pair if len(table) > 3 and (np.diff(c.numbers) == 1).all()]
+    pair = [column for column in pair if len(column.header) > 1 and column not in numbered]
+    tallies = pair + _headed(table, names.NO_DIFFERENCE)
+    others = [c for c in table.free(None) if c.numeric and c not in tallies]
+    stated = table.options.kind in ("profile", "cata")
+    return tallies if len(pair) == 2 and not others and not stated else []
+
+
+def assign(table: Table) -> None:
+    """Give the columns of trials and of ties their roles."""
+    trials, tallies = _trials(table), _tallies(table)
+    if tallies and not trials:
+        codes, sums = pd.factorize(sum(column.numbers for column in tallies))
+        table.put(tallies[1].with_texts([*map(as_text, sums), ""], codes))
+        table.note(f"The trials are the sum of {listing(map(table.public, tallies))}.")
+        trials = [tallies[1]]
+    for column in trials:
+        table.assign(column, "trials")
+    for column in _headed(table, names.NO_DIFFERENCE)[:1] if trials else ():
+        table.assign(column, "ties")
+    chosen = _headed(table, _FIRST) if len(trials) == 1 else []
+    if len(chosen) == 1 and not (table.options.attributes and not table.having("attribute names")):
+        table.assign(chosen[0], "scores")
+
+
+def _stem(header: str, words: frozenset[str]) -> str | None:
+    """The attribute in a header such as "Sweet trials" or "chosen_Sweet"."""
+    parts = header.replace("_", " ").split()
+    kept = [part for part in parts if names.squash(part) not in words]
+    return " ".join(kept) if 0 < len(kept) < len(parts) else None
+
+
+def read(table: Table, columns: Sequence[Column], kind: str) -> tuple[list[str], list[Array]]:
+    """The attributes' names; and rows × attributes of the times chosen, the ties and the trials."""
+    by_stem = {_stem(column.header, names.TRIALS): column for column in table.having("trials")}
+    shared = by_stem.get(None)
+    attributes = [c.name if shared else _stem(c.header, names.CHOSEN) or c.name for c in columns]
+    if not shared and (lacking := [name for name in attributes if name not in by_stem]):
+        raise DataError(
+            f"There is no column of trials for {listing(map(quote, lacking), most=4)}. Add one, "
+            f"such as {quote(lacking[0] + ' trials')}."
+        )
+    totals, tied = [shared or by_stem[name] for name in attributes], table.having("ties")
+    if tied and (len(columns) > 1 or kind != "paired"):
+        raise DataError(f"{quote(tied[0].name)} fits only one attribute of paired comparisons.")
+    chosen, trials = scores.numbers(table, columns), scores.numbers(table, totals)
+    ties = np.nan_to_num(scores.numbers(table, tied)) if tied else np.zeros_like(chosen)
+    scored = Choice("these are scores on a scale", {"kind": "profile"})
+    for k, (column, total) in enumerate(zip(columns, totals, strict=True)):
+        given = ~np.isnan(chosen[:, k])
+        for own, counts in ((column, chosen), (total, trials), *((c, ties) for c in tied)):
+            wrong = given & ((counts[:, k] < 0) | (counts[:, k] % 1 != 0))
+            table.refuse(own, wrong, "is not a count. Write a whole number from 0 up.", scored)
+        beyond = chosen[:, k] + ties[:, k] > trials[:, k]
+        table.refuse(column, beyond, f"is more than {quote(total.name)} allows. Correct it.")
+    table.note("The answers are counts, so the order of each assessor's trials is not known.")
+    return attributes, [chosen, ties, np.where(np.isnan(chosen), np.nan, trials)]

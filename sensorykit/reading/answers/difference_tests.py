@@ -1,0 +1,82 @@
+"""Difference tests: the protocol that a file names, and which answers are right."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ...description import Choice, Question
+from ...errors import DataError
+from ...study import PROTOCOLS
+from ...words import listing
+from .. import names
+from ..column import Column, quote
+from ..table import Table
+from . import choices, scores
+
+
+def assign_protocol(table: Table) -> None:
+    """Find the columns in which every cell names a difference test."""
+    for column in table.free(None, "test details"):
+        if column.levels <= 10 and column.share(column.where(names.protocol)) == 1:
+            table.assign(column, "protocol")
+
+
+def mark_against_odd(table: Table) -> None:
+    """Where the odd sample's code stands beside the one chosen, mark answers right or wrong."""
+    found = choices.odd_samples(table)
+    if not found:
+        return
+    odd, stated = found[0], table.options.attributes + table.options.keep
+    picked = [c for c in table.free() if names.has_word(c.header, names.PICKED)]
+    picked = [c for c in [table[name] for name in stated] or picked if c is not odd]
+    if table.options.odd and not picked:
+        raise DataError("Head the column of the codes that were chosen Chosen.")
+    holds_codes = odd.three_digits or not odd.numeric or odd.levels <= 4
+    if not table.options.odd and not (holds_codes and any(c.equals(odd).any() for c in picked)):
+        return
+    table.assign(odd, "odd")
+    for column in scores.without_codes(table, picked):
+        table.refuse(odd, column.answered & ~odd.answered, "should be the odd sample's code.")
+        marks = np.where(column.answered, column.equals(odd), 2)
+        table.put(column.with_texts(["wrong", "right", "NA"], marks))
+        table.assign(column, "scores" if len(picked) == 1 else "attribute")
+    table.note(f"An answer is right where it equals {table.public(odd)}.")
+
+
+def assign_answer(table: Table) -> None:
+    """A lone column headed Correct holds the answers, and the others only describe the trial."""
+    if table.options.kind not in PROTOCOLS and not table.having("protocol"):
+        return
+    found = [c for c in table.free() if names.has_word(c.header, names.RIGHT)]
+    found = [column for column in found if choices.holds_few_values(column)]
+    taken = table.having("scores", "attribute") or table.options.attributes + table.options.keep
+    if len(found) == 1 and not taken:
+        table.assign(found[0], "scores")
+
+
+def protocol(table: Table, answers: Sequence[Column]) -> str | None:
+    """The test that a column names, or the header of every column of answers."""
+    kind = table.options.kind
+    headed = {names.protocol(c.header): c for c in answers if c.name not in table.options.keep}
+    found = {} if None in headed else headed
+    found |= {names.protocol(t): c for c in table.having("protocol") for t in c.texts}
+    named = sorted(filter(None, found))
+    if len(named) > 1:
+        raise DataError(f"The file holds {listing(named)} tests. Give each its own file.")
+    if named and kind not in (None, named[0]):
+        column = found[named[0]]
+        option = "keep" if column in answers else "ignore"
+        raise Question(
+            f"The kind is given as {kind}, yet {quote(column.name)} says {named[0]}.",
+            Choice("the file is right", {"kind": named[0]}),
+            table.adding(f"it is {kind} all the same", option, column.name),
+        )
+    return named[0] if named else None
+
+
+def attribute_names(headers: list[str]) -> list[str]:
+    """A lone header such as Correct or Result names no attribute."""
+    plain = names.RIGHT | names.CHOSEN | names.PICKED | {"result", "score", "outcome"}
+    if len(headers) == 1 and (names.protocol(headers[0]) or names.has_word(headers[0], plain)):
+        return ["Difference"]
+    return headers

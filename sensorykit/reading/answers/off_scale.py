@@ -1,0 +1,102 @@
+"""Values that pass for scores, but lie off the scale or apart from all the rest."""
+
+import math
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from ...description import Choice, Question
+from ...study import Array
+from ...words import count
+from ..column import Codes, Mask, as_text, quote
+from ..grouping import EVIDENCE
+from ..table import Table
+
+
+def require_on_scale(
+    table: Table,
+    values: Array,
+    attributes: Sequence[str],
+    product: Codes,
+    place: Callable[..., str],
+) -> None:
+    """Ask about scores off the stated scale or, with none stated, apart from all the others."""
+    if scale := table.options.scale:
+        off = (values < scale[0]) | (values > scale[1])
+        problem = f"is off the scale of {scale[0]:g} to {scale[1]:g}"
+    elif (off := _beyond_a_gap(values)).any():
+        problem = "stands apart from all the other scores"
+    else:
+        off = _uniform_rows(values, product)
+        problem = "fills the whole row, as a mark for a missing serving would"
+    if not off.any():
+        return
+    row, k = np.argwhere(off)[0]
+    codes = np.unique(values[off])
+    answers = [Choice("these are true scores", {"scale": _usual_scale(values)})]
+    # A code that is also a score elsewhere cannot be told from it.
+    if len(codes) <= 5 and not np.isin(values[~off], codes).any():
+        answers.insert(0, table.adding("that means no score", "missing", *map(as_text, codes)))
+    more = f" There are {count(int(off.sum()), 'such value')}." if off.sum() > 1 else ""
+    raise Question(
+        f"In {place(row, k)}, {values[row, k]:g} for {quote(attributes[k])} {problem}.{more} "
+        "Correct or empty any cell that is wrong.",
+        *answers,
+    )
+
+
+def _usual_scale(values: Array) -> list[float]:
+    """The shortest of the usual scales that holds these values."""
+    low, high = float(np.nanmin(values)), float(np.nanmax(values))
+    top = next((top for top in (5, 7, 9, 10, 15, 100) if top >= high), math.ceil(high))
+    return [1 if low == 1 and top < 10 else min(math.floor(low), 0), top]
+
+
+def _beyond_a_gap(values: Array) -> Mask:
+    """A few values beyond a gap about as wide as the scale, or a lone negative code.
+
+    A skewed attribute has gaps of its own, so attributes are pooled, except that those with a
+    much longer scale than most are pooled apart.
+    """
+    levels = [np.unique(column[~np.isnan(column)]) for column in values.T]
+    middles = np.array([np.median(own) if len(own) else 0 for own in levels])
+    longer = middles > 3 * max(float(np.median(middles)), 3)
+    far = np.zeros(values.shape, dtype=bool)
+    for pooled in (longer, ~longer):
+        if not pooled.any() or np.isfinite(values[:, pooled]).sum() < 12:
+            continue
+        used = np.unique(np.concatenate([levels[k] for k in np.flatnonzero(pooled)]))
+        high = _last_before_gap(used)
+        low = -_last_before_gap(-used[used <= high][::-1])
+        high = min(high, _last_before_gap(used[used >= low]))
+        negative = used[(used < 0) & (used >= low)]
+        if len(negative) == 1 and negative[0] % 1 == 0 and high > 3:
+            low = 0
+        far |= pooled & ((values < low) | (values > high))
+    return far
+
+
+def _last_before_gap(levels: Array) -> float:
+    below = np.arange(1, len(levels))
+    above, span, steps = len(levels) - below, levels[:-1] - levels[0], np.diff(levels)
+    few = (above <= below // 4) | ((above <= 3) & (steps >= 5 * span))
+    # On a short scale of whole numbers, a step or two is no gap.
+    gap = few & (below >= 3) & (steps >= 0.9 * span) & (steps >= 4)
+    return float(levels[gap.argmax()] if gap.any() else levels[-1])
+
+
+def _uniform_rows(values: Array, product: Codes) -> Mask:
+    """Rows that hold the lowest or highest value throughout, more often than by chance."""
+    given = np.isfinite(values)
+    for end in (np.nanmin(values), np.nanmax(values)):
+        at_end = values == end
+        rows = (at_end == given).all(axis=1) & (given.sum(axis=1) > 1)
+        # A blank sample may truly have nothing of anything.
+        odd = rows & (np.bincount(product, rows) < 0.7 * np.bincount(product))[product]
+        if not odd.any():
+            continue
+        elsewhere = (at_end[~rows].sum() + 1) / (given[~rows].sum() + 1)
+        log_chance = (np.log(len(values)) + values.shape[1] * np.log(elsewhere)) * odd.sum()
+        if elsewhere < 0.1 and -log_chance >= EVIDENCE and len(np.unique(values[~rows][:99])) > 3:
+            return rows[:, None] & given
+    return np.zeros(values.shape, dtype=bool)

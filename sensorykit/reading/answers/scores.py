@@ -1,0 +1,100 @@
+"""From the text of a score to its number."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from ...description import Choice
+from ...study import Array
+from ...words import count, listing
+from ..column import Column, as_number, is_date, is_formula_error, quote
+from ..table import Table
+
+_THOUSANDS = {mark: re.compile(rf"[-+−]?[1-9]\d{{0,2}}[{mark}]\d{{3}}") for mark in ".,"}
+
+
+def without_codes(table: Table, columns: Sequence[Column]) -> list[Column]:
+    """The columns with the user's codes for a missing score made NA."""
+    if not table.options.missing:
+        return list(columns)
+    texts = {code.casefold() for code in table.options.missing}
+    numbers = [as_number(code) for code in table.options.missing]
+    cleared, found = [], 0
+    for column in columns:
+        coded = np.isin(column.distinct_numbers, numbers)
+        coded |= [text.casefold() in texts for text in column.texts]
+        found += int((coded[column.codes] & column.answered).sum())
+        cleared.append(column.with_texts(np.where(coded, "NA", column.texts), column.codes))
+    codes = listing(map(quote, table.options.missing), most=6)
+    table.note(f"As asked, {count(found, 'cell')} with the code {codes} counted as missing.")
+    return cleared
+
+
+def numbers(table: Table, columns: Sequence[Column]) -> Array:
+    """Rows × columns of numbers. Text that is neither a number nor a gap is an error."""
+    grouping = _grouping_mark(table, columns)
+    values = np.empty((len(table), len(columns)))
+    for k, column in enumerate(columns):
+        values[:, k] = column.numbers
+        if grouping:
+            marked = column.where(lambda text: grouping in text) & ~np.isnan(values[:, k])
+            thousands = column.where(_THOUSANDS[grouping].fullmatch)
+            problem = f"does not have the decimal mark {table.options.decimal!r}. Correct the cell."
+            table.refuse(column, marked & ~thousands, problem)
+            values[thousands, k] = np.round(1000 * values[thousands, k])
+        wrong = column.answered & ~(np.abs(values[:, k]) < 1e100)
+        if wrong.any():
+            text, choices = column[wrong.argmax()], []
+            if len(np.unique(column.codes[wrong])) <= 3:
+                choices.append(table.adding("it means no score", "missing", text))
+            if column.share(wrong) > 0.3 and table.roles[column.name] == "attribute":
+                choices.append(table.adding("the column is no attribute", "ignore", column.name))
+            table.refuse(column, wrong, _why_not(text), *choices)
+    return values
+
+
+def _why_not(text: str) -> str:
+    if is_formula_error(text):
+        return "is a formula's error, and not a score. Repair the formula."
+    if is_date(text):
+        return (
+            "is a date or a time, and not a score. A spreadsheet can turn a score such as 4.5 "
+            "into a date: format the column as numbers and enter those scores again."
+        )
+    return "is not a score. Write a number and nothing else."
+
+
+def _grouping_mark(table: Table, columns: Sequence[Column]) -> str | None:
+    """The mark that groups thousands, which only the user can say. 1,234 alone is ambiguous."""
+    if table.options.decimal:
+        # A workbook's own numbers have a point, whatever the text beside them has.
+        return "," if table.options.decimal == "." else "." if table.from_text else None
+    marked = {",": _marked(columns, ",")}
+    if not marked[","]:
+        return None
+    marked["."] = _marked(columns, ".")
+    for mark in ",." if table.from_text else ",":
+        if marked[mark] and all(map(_THOUSANDS[mark].fullmatch, marked[mark])):
+            text = marked[mark][0]
+            column = next(column for column in columns if text in column.texts)
+            table.refuse(
+                column,
+                (column.texts == text)[column.codes],
+                f"could be {as_number(text):g} or {text.replace(mark, '')}.",
+                Choice("the decimal mark is a comma", {"decimal": ","}),
+                Choice("it is a point", {"decimal": "."}),
+            )
+    if marked["."] and table.from_text:
+        table.note("Some scores have a decimal comma and some a point. Both were read as decimals.")
+    return None
+
+
+def _marked(columns: Sequence[Column], mark: str) -> list[str]:
+    return [
+        text
+        for column in columns
+        if mark in "".join(column.texts)
+        for text in column.texts[~np.isnan(column.distinct_numbers)]
+        if mark in text and text[-1].isdigit()
+    ]

@@ -1,0 +1,52 @@
+"""Rows that pass for servings, but are the mean, sum or SD of the others."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ...study import Array
+from ..column import Codes, Mask
+from ..grouping import EVIDENCE, groups
+
+_SAMPLE = 20_000  # scores, which settle whether rows are a summary
+
+
+def summaries(values: Array, label: Codes, others: Sequence[Codes]) -> Mask:
+    """For each label, whether its rows are the mean, sum or SD of the other labels' rows.
+
+    `others` holds the remaining keys. A summary may run over the second of them too.
+    """
+    n = int(label.max()) + 1
+    found = np.zeros(n, dtype=bool)
+    if not 3 <= n <= 2000:
+        return found
+    for group in (groups(*others), others[0]):
+        rows = np.flatnonzero(group < max(6, (int(group.max()) + 1) * _SAMPLE // (2 * len(group))))
+        sample = values[rows, : max(2, _SAMPLE // len(rows))]
+        # Several summaries stand last, and none of them is part of another.
+        for last in {n, max(n - 2, 2), max(n - 3, 2)}:
+            found |= _summarise(sample, label[rows], group[rows], n, last)
+    # Of three, each is settled by the other two, and the summary is the last.
+    return found & (np.arange(n) == n - 1) if found.sum() > n - 2 else found
+
+
+def _summarise(values: Array, label: Codes, group: Codes, labels: int, last: int) -> Mask:
+    given = np.isfinite(values)
+    scores = np.where(given & (label < last)[:, None], values, 0)
+    parts = np.stack([given & (label < last)[:, None], scores, scores**2], axis=-1)
+
+    def totals(key: Codes) -> Array:
+        sums = [np.bincount(key, part) for part in parts.reshape(len(key), -1).T]
+        return np.stack(sums, axis=-1, dtype=float)[key].reshape(parts.shape)
+
+    def per_label(cells: Array | Mask) -> Array:
+        return np.asarray(np.bincount(label, np.where(given, cells, 0).sum(axis=1), labels), float)
+
+    n, total, squares = np.moveaxis(totals(group) - totals(groups(group, label)), -1, 0)
+    mean = total / np.maximum(n, 1)
+    sd = np.sqrt(np.maximum(squares - total * mean, 0) / np.maximum(n - 1, 1))
+    rounded = [per_label(np.abs(values - values.round(d)) > 1e-9) == 0 for d in (0, 1)]
+    tolerance = np.select(rounded, [0.501, 0.0501], 0.00501)[label, None]
+    evidence = per_label(np.log(np.maximum(sd / tolerance, 1)))
+    misses = [per_label(np.abs(values - own) > tolerance) for own in (mean, total, sd)]
+    return np.asarray((np.min(misses, axis=0) == 0) & (evidence >= 2 * EVIDENCE))

@@ -1,0 +1,122 @@
+"""Choosing the sheet that holds the scores, or stacking several."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from ...description import Choice, Data, Question
+from ...errors import DataError, require_choice
+from ...words import listing
+from .. import names
+from ..column import Column, quote
+from ..table import SHEET, Table
+from .files import Grid
+from .header import from_grid, header_row, keys_named
+
+ALL = "*"
+_ROWS = 10_000_000
+
+
+def read(grids: Sequence[Grid], options: Data) -> Table:
+    chosen = _choose(grids, options)
+    table = from_grid(chosen[0], options) if len(chosen) == 1 else _stack(chosen, options)
+    table.sheets = [str(grid.sheet) for grid in grids], len(chosen)
+    return table
+
+
+def _choose(grids: Sequence[Grid], options: Data) -> list[Grid]:
+    """The sheets to read. The user must choose among several, unless they are replicates."""
+    sheets = [str(grid.sheet) for grid in grids]
+    if options.sheet not in {None, ALL}:
+        if grids and grids[0].sheet is None:
+            raise DataError("This is a text file, which has no sheets. Leave out the sheet.")
+        return [grids[_position(str(options.sheet), sheets)]]
+    if len(grids) == 1:
+        return list(grids)
+    found = likely(grids, options)
+    if not found:
+        raise DataError("There is nothing in the workbook. Export or save it again.")
+    titles = [str(grid.sheet) for grid in found]
+    if len(found) == 1 or options.sheet == ALL or are_occasions(titles):
+        return found
+    answers = [Choice(f"the study is on {quote(title)}", {"sheet": title}) for title in titles[:6]]
+    parts = Choice("they are parts of one study, such as a sheet for each assessor", {"sheet": ALL})
+    likeliest = names.are_descriptors(titles) or all("day" in names.hints(t) for t in titles)
+    answers.insert(0 if likeliest else len(answers), parts)
+    shown = listing(map(quote, titles), most=6)
+    raise Question(f"The sheets {shown} could each hold the scores. Choose one.", *answers)
+
+
+def are_occasions(titles: Iterable[str]) -> bool:
+    """Whether sheets are named like Rep 1 and Rep 2."""
+    stems = {names.meaning(re.sub(r"\d+$", "", title)) for title in titles}
+    return stems in ({"replicate"}, {"session"})
+
+
+def likely(grids: Sequence[Grid], options: Data) -> list[Grid]:
+    """The sheets that look most like scores: keys and other columns in the header, and visible."""
+    merits = {}
+    for grid in grids:
+        if (top := header_row(grid, options)) is not None:
+            headers = [cell for cell in grid.row(top) if cell]
+            more = any(names.meaning(header) in {None, "scores"} for header in headers)
+            keys = keys_named(headers, options)
+            merits[grid] = (more and keys > 0, keys, len(headers) > 2, not grid.hidden)
+    best = max(merits.values(), default=None)
+    return [grid for grid, merit in merits.items() if merit == best]
+
+
+def _position(wanted: str, sheets: Sequence[str]) -> int:
+    folded = [sheet.casefold() for sheet in sheets]
+    if wanted.casefold() in folded:
+        return folded.index(wanted.casefold())
+    if wanted.isdecimal():
+        if not 1 <= int(wanted) <= len(sheets):
+            raise DataError(f"There is no sheet {wanted}. They count from 1 to {len(sheets)}.")
+        return int(wanted) - 1
+    return sheets.index(require_choice(wanted, sheets, "sheet"))
+
+
+def _stack(grids: Sequence[Grid], options: Data) -> Table:
+    """One table from sheets with the same columns, with each row's sheet as a further column."""
+    tables = [from_grid(grid, options) for grid in grids]
+    first = tables[0]
+    headers = {column.name.casefold() for column in first.columns}
+    for table in tables:
+        if odd := headers ^ {column.name.casefold() for column in table.columns}:
+            raise Question(
+                f"The sheets {quote(str(first.sheet))} and {quote(str(table.sheet))} differ in "
+                f"their columns: {listing(map(quote, sorted(odd)), most=4)}. Give them the same "
+                "columns.",
+                Choice("the first is the whole study", {"sheet": str(first.sheet)}),
+            )
+    columns = [Column.stacked([table[column.name] for table in tables]) for column in first.columns]
+    origin = np.repeat(np.arange(len(tables)), [len(table) for table in tables])
+    if SHEET.casefold() not in headers:
+        sheets = [str(grid.sheet) for grid in grids]
+        columns.append(Column.of(SHEET, sheets, origin, columns[-1].position + 1))
+    rows = origin * _ROWS + np.concatenate([table.rows for table in tables])
+    stacked = Table(
+        columns,
+        rows,
+        np.full(len(rows), _ROWS),
+        options,
+        # A sheet goes by its place, as its name may be a person's and notes cite rows.
+        label=lambda row: f"{row % _ROWS} of data sheet {row // _ROWS + 1}",
+        private_label=lambda row: f"{row % _ROWS} of sheet {quote(str(grids[row // _ROWS].sheet))}",
+    )
+    for text in list(dict.fromkeys(str(note) for table in tables for note in table.notes))[:8]:
+        stacked.note(f"In one or more sheets: {text[0].lower()}{text[1:]}")
+    return stacked
+
+
+def remark(table: Table) -> None:
+    """Say which sheets were read, if there was a choice."""
+    sheets, read = table.sheets
+    if read > 1:
+        table.note(f"{read} of the workbook's {len(sheets)} sheets were read as one table.")
+    elif len(sheets) > 1:
+        sheet = str(table.sheet)
+        shown = str(sheets.index(sheet) + 1) if table.mentions_someone(sheet) else quote(sheet)
+        table.note(f"Of the workbook's {len(sheets)} sheets, only sheet {shown} was read.")

@@ -1,0 +1,1 @@
+"""From a table to its design: what each column is for, and which rows are servings."""

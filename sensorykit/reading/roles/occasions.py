@@ -1,0 +1,245 @@
+"""When each row was served: its replicate, its session and its place in the order."""
+
+import re
+
+import numpy as np
+import pandas as pd
+
+from ...description import Choice, Question
+from ...words import listing, natural_order
+from .. import names
+from ..answers import choices
+from ..column import Codes, Column, is_date, quote
+from ..grouping import (
+    balanced,
+    counts_through,
+    depth,
+    distinct,
+    first_rows,
+    follows,
+    groups,
+    joined,
+    occurrence,
+    repeats,
+)
+from ..loading.sheets import are_occasions
+from ..table import SHEET, Table
+from . import rows
+
+_CELL = ("assessor", "product", "attribute names")
+
+
+def assign(table: Table) -> None:
+    """Give the columns of replicates and of sessions their roles, by their headers."""
+    cell = table.group(*_CELL)
+    found = [column for column in table.free("replicate") if not column.blank.all()][::-1]
+    found += [c for c in table.free("replicate or row number") if c.levels < len(table) / 2]
+    hinted = [c for c in table.free(None) if names.hints(c.header) & {"replicate", "session"}]
+    found += [column for column in hinted if _counts_rows(column, cell)]
+    if found and not table.having("replicate"):
+        table.assign(found[0], "replicate")
+    found = [c for c in table.free("session", "day") if _holds_sessions(table, c, cell)]
+    found.sort(key=lambda c: (names.meaning(c.header) == "day", repeats(cell, c.codes)))
+    if found and not table.options.session:
+        table.assign(found[0], "session")
+    for role in ("replicate", "session"):
+        for column in table.having(role):
+            rows.complete(table, column, role)
+
+
+def _counts_rows(column: Column, cell: Codes) -> bool:
+    return 1 < column.levels == depth(cell) and not repeats(cell, column.codes)
+
+
+def _holds_sessions(table: Table, column: Column, cell: Codes) -> bool:
+    if column.levels == 1:
+        return False
+    is_day = names.meaning(column.header) == "day"
+    if not column.numeric or min(column.distinct_values) > 1e4:
+        # Days are shared by many servings, and the times at which rows were saved are not.
+        shared = column.levels <= distinct(table.group("assessor", "product")) / 3
+        return not is_day or (shared and not column.blank.any())
+    # Days such as 0, 7 and 14 can be the age of a stored product.
+    uncounted = is_day and column.distinct_values != set(range(1, column.levels + 1))
+    if uncounted and (0 in column.distinct_values or repeats(cell, table.group("replicate"))):
+        return False
+    if names.is_also_descriptor(column.header):
+        assessor = table.group("assessor")
+        return column.whole and (balanced(column, assessor) or follows(column, assessor))
+    return column.whole or not is_day
+
+
+def sessions(table: Table) -> Column | None:
+    columns = [table[name] for name in table.options.session] or table.having("session")
+    return joined(columns) if columns else None
+
+
+def replicates(table: Table) -> Column:
+    """What tells apart an assessor's rows for one product and attribute."""
+    cell = table.group(*_CELL)
+    sheets = [c for c in table.free(None) if c.name == SHEET and are_occasions(c.texts)]
+    occasions = table.having("session") + sheets
+    if table.having("replicate"):
+        replicate = _stated(table, cell, occasions)
+    elif repeats(cell):
+        replicate = _from_repeats(table, cell, occasions)
+    else:
+        return _numbered(np.zeros(len(table), dtype=np.intp))
+    if any(map(table.mentions_someone, replicate.texts[:1000])):
+        table.note("The replicates' labels name assessors, so they were replaced by numbers.")
+        pair = table.group("assessor", "product")
+        serving = groups(pair, replicate.codes)
+        return _numbered(occurrence(pair[first_rows(serving)])[serving])
+    return replicate
+
+
+def _stated(table: Table, cell: Codes, occasions: list[Column]) -> Column:
+    """The column of replicates, with that of the sessions if it starts anew in each."""
+    replicate, product = table.labels("replicate"), table.labels("product")
+    if replicate.levels > 1 and follows(replicate, product.codes) and not table.options.product:
+        raise Question(
+            f"No label in {quote(product.name)} comes again in another {quote(replicate.name)}. "
+            "If these are blinding codes, or hold the replicate, add a column of the products.",
+            Choice("each is a product", {"product": table.names("product")}),
+        )
+    serving = groups(cell, replicate.codes)
+    if not repeats(serving):
+        return replicate
+    for session in occasions:
+        if not repeats(serving, session.codes):
+            table.assign(session, "replicate")
+            both = f"{table.public(session)} and {table.public(replicate)}"
+            table.note(f"Replicates are told apart by {both}.")
+            return joined([session, replicate])
+    _require_no_factor(table, serving)
+    raise _repeated(table, serving)
+
+
+def _from_repeats(table: Table, cell: Codes, occasions: list[Column]) -> Column:
+    """Without a column of replicates: the sessions if they fit, or else the order of the rows."""
+    order, how, serving = None, "from top to bottom", cell
+    if occasions:
+        session = occasions[0]
+        if _counts_rows(session, cell):
+            table.assign(session, "replicate")
+            return session
+        order = pd.Index(natural_order(session.texts)).get_indexer(session.texts)[session.codes]
+        how, serving = f"in the order of {table.public(session)}", groups(cell, session.codes)
+    if repeats(serving):
+        _require_no_factor(table, serving)
+        again = occurrence(serving) > 0
+        # A plan repeats a product for most assessors, or most products for an assessor.
+        keys = [column.codes for column in table.having("assessor", "product")]
+        planned = any((np.bincount(key, again) >= np.bincount(key) / 4).any() for key in keys)
+        if not planned and not choices.need_no_product(table):
+            raise _repeated(table, serving)
+    table.note(f"Rows that repeat an assessor and a product are replicates, numbered {how}.")
+    return _numbered(occurrence(cell, order))
+
+
+def _numbered(position: Codes) -> Column:
+    return Column.of("replicate", map(str, range(1, int(position.max()) + 2)), position)
+
+
+def _require_no_factor(table: Table, serving: Codes) -> None:
+    """Rows that differ by design, in a column such as Temperature, are not replicates."""
+    headers = (None, "time", "day", "site", "test details", "assessor details", *names.PRODUCT)
+    factors, rest = [], serving
+    for column in sorted(table.free(*headers), key=lambda column: column.numeric):
+        if _crosses(table, column, rest):
+            factors.append(column.name)
+            rest = groups(rest, column.codes)
+            if not repeats(rest):
+                break
+    if not factors:
+        return
+    first, product = table[factors[0]], [*table.names("product"), *factors]
+    answers = [Choice("that is part of the product", {"product": product})]
+
+    def offer(meaning: str, settings: dict[str, object], likeliest: bool) -> None:
+        answers.insert(0 if likeliest else len(answers), Choice(meaning, settings))
+
+    is_site = "site" in names.hints(first.header) or names.has_word(first.header, names.PANEL)
+    if not table.having("replicate"):
+        is_trial = names.meaning(first.header) == "test details"
+        offer("it counts the replicates", {"replicate": first.name}, is_trial)
+    if first.name == SHEET and not table.having("session"):
+        offer("each sheet is a session", {"session": SHEET}, True)
+    assessor = [first.name, *table.names("assessor")]
+    offer("its assessors are other people", {"assessor": assessor}, is_site)
+    if not table.having("attribute names") and sum(c.numeric for c in table.free()) <= 2:
+        are_attributes = names.are_descriptors(first.texts)
+        offer("it names the attributes", {"attribute_column": first.name}, are_attributes)
+    raise Question(
+        f"An assessor has several rows for one product ({_first_repeat(table, serving)}), which "
+        f"differ in {listing(map(quote, factors))}.",
+        *answers,
+    )
+
+
+def _crosses(table: Table, column: Column, serving: Codes) -> bool:
+    """Whether the column tells the rows of each serving apart, as a plan and not chance would."""
+    if column.levels > len(serving) / 2 or column.blank.mean() > 0.1:
+        return False
+    meaning = names.meaning(column.header)
+    if meaning in names.PRODUCT and (table.options.product or column.three_digits):
+        return meaning == "maybe product" and balanced(column, serving)
+    headed = meaning is not None and not names.is_also_descriptor(column.header)
+    if choices.could_be_answers(column) and not headed:
+        # Scores can separate a few rows by chance, so they must do it in many.
+        if column.levels > np.bincount(serving).max() or repeats(serving) < 12:
+            return False
+    elif not column.numeric and (
+        column.where(is_date).any() or choices.is_chosen_name(table, column)
+    ):
+        return False
+    extra, left = repeats(serving), repeats(serving, column.codes)
+    return extra >= 2 and (left <= 0.05 * extra or balanced(column, serving))
+
+
+def _first_repeat(table: Table, serving: Codes) -> str:
+    row = int(occurrence(serving).astype(bool).argmax())
+    return table.places(np.flatnonzero(serving == serving[row]), private=True)
+
+
+def _repeated(table: Table, serving: Codes) -> Question:
+    row = int(occurrence(serving).astype(bool).argmax())
+    roles = ("assessor", "product", "replicate", "attribute names")
+    shown = listing(f"{c.name} {quote(c[row])}" for c in table.having(*roles))
+    more = f" {repeats(serving):,} rows repeat another in all." if repeats(serving) > 1 else ""
+    return Question(
+        f"The same serving is in {_first_repeat(table, serving)}: {shown}.{more} Delete a copy, "
+        "correct a label, or give each serving its own number in a column headed Replicate."
+    )
+
+
+def positions(table: Table, sitting: Codes, session: Column | None) -> Codes | None:
+    """Each row's place in its sitting, from 1, if a column of serving orders gives it."""
+    for column in table.having("order") or table.free("serving order", "rank"):
+        places = column.with_texts(map(_digits, column.texts), column.codes)
+        if table.options.order:
+            table.refuse(column, places.blank, "is no place in the serving order, such as 1 or 2.")
+        elif not _is_order(table, places, sitting):
+            continue
+        table.assign(column, "order")
+        numbers = pd.Series(places.numbers).ffill().bfill()  # excluded rows may have none
+        if places.levels > depth(table.group("assessor")):
+            return np.asarray(numbers.groupby(sitting).rank(method="dense"), dtype=np.intp)
+        start = numbers.groupby(session.codes).transform("min") if session else numbers.min()
+        return np.asarray(numbers - start + 1, dtype=np.intp)
+    return None
+
+
+def _digits(text: str) -> str:
+    found = re.fullmatch(r"\D*(\d{1,15})\D*", text)
+    return found[1] if found else ""
+
+
+def _is_order(table: Table, places: Column, sitting: Codes) -> bool:
+    if (places.blank & ~table.excluded_rows()).any():
+        return False
+    twice = repeats(sitting, places.codes)
+    # Rank is a descriptor too, so it must count through the sittings.
+    if names.meaning(places.header) == "rank" and twice:
+        return counts_through(places, sitting)
+    return twice < repeats(sitting) / 2

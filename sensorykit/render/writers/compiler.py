@@ -1,0 +1,76 @@
+"""Typst, run in an empty folder so that it can read nothing but what it is given."""
+
+import re
+import tempfile
+import warnings
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+
+import typst
+
+from ...errors import DataError
+from ..nodes import Picture
+from . import fonts
+from .pdf import string
+
+DPI = 200
+
+
+def as_pdf(source: str, files: Mapping[str, bytes]) -> bytes:
+    """Compile a document, and warn of a font or a character that this computer does not have."""
+    drawn = (data.decode() for name, data in files.items() if name.endswith(".svg"))
+    signs = " ".join(sorted(filter(_needs_a_font, set(source).union(*drawn))))
+    with _compiler(files) as compiler:
+        try:
+            result, remarks = compiler.compile_with_warnings(source.encode(), format="pdf")
+        except typst.TypstError as error:
+            raise DataError(f"The PDF could not be typeset: {error.message}.") from None
+        said = "\n".join(remark.message for remark in remarks)
+        for font in sorted(set(re.findall("unknown font family: (.*)", said))):
+            message = f"The font {font.title()} is not installed, so the PDF uses DejaVu Sans."
+            warnings.warn(message, stacklevel=2)
+        try:  # an archival PDF refuses a character that has no font
+            sample = f"#set document(date: datetime.today())\n#{string(signs)}"
+            compiler.compile(sample.encode(), format="pdf", pdf_standards="a-2b")
+        except typst.TypstError as error:
+            if missing := re.search(r'"(.+?)"`? could not be displayed', error.message):
+                sign = re.sub(r"\\u\{(\w+)\}", lambda code: f"U+{code[1].upper()}", missing[1])
+                warnings.warn(
+                    f"No font on this computer has {sign}, so the PDF shows a box there. "
+                    "Install a font that does, such as one of the Noto family, or make the HTML "
+                    "report.",
+                    stacklevel=2,
+                )
+    assert isinstance(result, bytes)
+    return result
+
+
+def as_pixels(pictures: Iterable[Picture]) -> dict[Picture, bytes]:
+    """Each picture as a PNG or JPEG. A drawing is put on white at `DPI`, at its natural size."""
+    pixels = {picture: picture.data for picture in pictures}
+    drawings = {f"{n}.svg": picture for n, picture in enumerate(pixels) if picture.suffix == "svg"}
+    with _compiler({name: picture.data for name, picture in drawings.items()}) as compiler:
+        for name, picture in drawings.items():
+            source = (
+                f"#set page(width: {picture.width:f}pt, height: {picture.height:f}pt)\n"
+                f'#set page(margin: 0pt)\n#place(image("{name}", width: 100%, height: 100%))'
+            )
+            png = compiler.compile(source.encode(), format="png", ppi=DPI)
+            assert isinstance(png, bytes)
+            pixels[picture] = png
+    return pixels
+
+
+@contextmanager
+def _compiler(files: Mapping[str, bytes]) -> Iterator[typst.Compiler]:
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as name:
+        root = Path(name).resolve()
+        for file, data in files.items():
+            (root / file).write_bytes(data)
+        fonts.copy_to(root / "fonts")
+        yield typst.Compiler(root=root, font_paths=typst.Fonts(font_paths=[root / "fonts"]))
+
+
+def _needs_a_font(sign: str) -> bool:
+    return not sign.isascii() and (sign.isprintable() or "\ue000" <= sign <= "\uf8ff")

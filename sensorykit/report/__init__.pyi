@@ -1,0 +1,10 @@
+from . import discrimination as discrimination, paired as paired, parts as parts, profile as profile
+from .feedback import write_feedback as write_feedback
+from .key import show_key as show_key
+from .parts import (
+    Summary as Summary,
+    design_table as design_table,
+    pages as pages,
+    software as software,
+)
+from .writing import Written as Written, write as write

@@ -1,0 +1,212 @@
+"""What is wanted of a product against the control, and whether the evidence grants it."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike, NDArray
+
+from ..errors import DataError, require_choice, require_probability
+from ..words import listing, percent
+from . import Study
+
+MET, MISSED, UNDECIDED = "met", "missed", "undecided"
+STRONGER, WEAKER, UNCLEAR, NO_RESULT = "stronger", "weaker", "no clear difference", "no result"
+DIFFERENT = "different"  # the verdict of a difference test, which has no direction
+
+# The verdicts that meet a wish with no margin, and those that miss it.
+DIRECTIONS = {
+    "more": ([STRONGER], [WEAKER]),
+    "less": ([WEAKER], [STRONGER]),
+    "different": ([STRONGER, WEAKER, DIFFERENT], []),
+}
+# The differences that satisfy a wish with a margin, in margins.
+RANGES = {"similar": (-1, 1), "not more": (-np.inf, 1), "not less": (-1, np.inf)}
+PHRASES = {
+    "more": "stronger than the control",
+    "less": "weaker than the control",
+    "different": "different from the control",
+    "similar": "within {} of the control",
+    "not more": "at most {} stronger than the control",
+    "not less": "at most {} weaker than the control",
+}
+
+Wishes = Mapping[str, str | tuple[str, float | str]]
+
+
+@dataclass(frozen=True)
+class Wish:
+    """What is wanted of one attribute. With `in_pd`, the margin is a share who can tell."""
+
+    kind: str
+    margin: float = np.nan
+    in_pd: bool = False
+
+    @classmethod
+    def parse(cls, given: object, attribute: str) -> "Wish":
+        """Read "more", ("similar", 0.5), "similar:0.5", "similar:pd=0.3" and the like.
+
+        >>> Wish.parse("Not-more: 0,5", "Sweet"), Wish.parse("similar:30%", "Sweet").setting
+        (Wish(kind='not more', margin=0.5, in_pd=False), 'similar:pd=0.3')
+        """
+        parts = given if isinstance(given, tuple | list) and given else str(given).split(":")
+        kind = " ".join(str(parts[0]).lower().replace("-", " ").replace("_", " ").split())
+        require_choice(kind, PHRASES, "wish")
+        if kind in DIRECTIONS:
+            if len(parts) > 1:
+                raise DataError(f"The wish {kind!r} for {attribute!r} takes no margin.")
+            return cls(kind)
+        text = " ".join(map(str, parts[1:])).lower().replace(",", ".")
+        figure, in_pd = re.subn(r"pd\s*=?|%", "", text)
+        try:
+            margin = float(figure) / (100 if "%" in text else 1)
+        except ValueError:
+            margin = np.nan
+        if not 0 < margin < (1 if in_pd else np.inf):
+            raise DataError(
+                f"The wish {kind!r} for {attribute!r} needs a margin above 0"
+                f"{' and below 100%' if in_pd else ''}: the largest difference that does not "
+                f"matter to you, as in '{kind}:{'30%' if in_pd else 0.5}'. Got {given!r}."
+            )
+        return cls(kind, margin, bool(in_pd))
+
+    @property
+    def has_margin(self) -> bool:
+        return self.kind in RANGES
+
+    @property
+    def setting(self) -> str:
+        """The text that `parse` reads as this wish."""
+        if not self.has_margin:
+            return self.kind
+        return f"{self.kind}:{'pd=' if self.in_pd else ''}{self.margin}"
+
+    def __str__(self) -> str:
+        if not self.has_margin:
+            return self.kind
+        if self.in_pd:
+            return f"{self.kind} (pd {percent(self.margin)})"
+        return f"{self.kind} ({'±' if self.kind == 'similar' else 'margin '}{self.margin:g})"
+
+    def in_words(self, unit: str) -> str:
+        """The wish as the end of a sentence. `unit` is that of the margin, such as "points".
+
+        >>> Wish("not more", 0.5).in_words("points")
+        'at most 0.5 points stronger than the control'
+        """
+        if self.in_pd:
+            return f"told from the control by at most {percent(self.margin)} of assessors"
+        return PHRASES[self.kind].format(f"{self.margin:g} {unit}")
+
+    def level(self, alpha: float, products: int) -> float:
+        """The level of the two-sided interval that goes with this wish.
+
+        A margin takes two one-sided tests. The products share `alpha` between them, since a
+        reader will pick whichever product meets the wish.
+        """
+        return 1 - 2 * alpha / max(products, 1) if self.has_margin else 1 - alpha
+
+    def outcomes(self, verdicts: ArrayLike, lower: ArrayLike, upper: ArrayLike) -> NDArray[np.str_]:
+        """Met, missed or undecided, from each product's verdict and its interval at `level`.
+
+        A margin is met when the interval lies within it, and missed when the interval lies wholly
+        beyond it and the verdict agrees. Other wishes follow the verdict.
+        """
+        if self.has_margin:
+            lower, upper = np.asarray(lower), np.asarray(upper)
+            least, most = (self.margin * end for end in RANGES[self.kind])
+            met = (lower >= least) & (upper <= most)
+            above = (lower > most) & np.isin(verdicts, [STRONGER, DIFFERENT])
+            missed = above | ((upper < least) & np.isin(verdicts, [WEAKER]))
+        else:
+            met, missed = (np.isin(verdicts, own) for own in DIRECTIONS[self.kind])
+        return np.select([met, missed], [MET, MISSED], UNDECIDED)
+
+
+def parsed(study: Study, wanted: Wishes, alpha: float = 0.05) -> dict[str, Wish]:
+    """Each attribute's wish, once it is known to suit the study."""
+    require_probability(alpha)
+    if alpha >= 0.5:
+        raise DataError(f"alpha must be below 0.5 to judge wishes; got {alpha}.")
+    if not isinstance(wanted, Mapping) or not wanted:
+        example = {study.attributes[0]: "similar:0.5"}
+        raise DataError(f"Give at least one wish, as in {example}.")
+    wishes = {}
+    for attribute, given in wanted.items():
+        require_choice(attribute, study.attributes, "attribute")
+        wishes[attribute] = wish = Wish.parse(given, attribute)
+        if study.analysis == "discrimination" and wish.kind not in ("similar", "different"):
+            raise DataError(
+                f"A difference test shows no direction, so {attribute!r} cannot be wished "
+                f"{wish.kind!r}. Wish it 'different', or 'similar:1', or 'similar:30%'."
+            )
+        if study.analysis != "discrimination" and wish.in_pd:
+            raise DataError(
+                f"A margin in pd or % is for difference tests. For {attribute!r} give a plain "
+                f"number, as in '{wish.kind}:0.5'."
+            )
+    return wishes
+
+
+def outcome_table(evidence: pd.DataFrame) -> pd.DataFrame:
+    """Products × wishes, from the columns wish and outcome indexed by attribute and product."""
+    parts = ((name, evidence.loc[name]) for name in evidence.index.unique("attribute"))
+    columns = {f"{name}: {part['wish'].iloc[0]}": part["outcome"] for name, part in parts}
+    return pd.DataFrame(columns).rename_axis(columns="wish")
+
+
+def best_first(outcomes: pd.DataFrame) -> pd.DataFrame:
+    """The products with the fewest misses first, and among those the most wishes met."""
+    return outcomes.iloc[
+        np.lexsort([-(outcomes == MET).sum(axis=1), (outcomes == MISSED).sum(axis=1)])
+    ]
+
+
+def best_candidates(outcomes: pd.DataFrame, verdicts: pd.Series | None = None) -> tuple[str, str]:
+    """Which products come closest to the wishes, as a lead-in and the rest.
+
+    Every wish that is still open is named, with any difference that `verdicts` (indexed by
+    attribute and product) has already shown there.
+    """
+    met, missed = (outcomes == MET).sum(axis=1), (outcomes == MISSED).sum(axis=1)
+    n_wishes = len(outcomes.columns)
+    if missed.all() and len(outcomes) == 1:
+        lost = listing(outcomes.columns[outcomes.iloc[0] == MISSED])
+        return f"{outcomes.index[0]} misses {'a' if n_wishes > 1 else 'the'} wish", f"({lost})."
+    if missed.all():
+        return "No product meets the wishes.", "Each one misses at least one."
+    best = list(met.index[(missed == 0) & (met == met[missed == 0].max())])
+    names, one, score = listing(best, most=5), len(best) == 1, met[best[0]]
+    if score == n_wishes:
+        which = "every" if n_wishes > 1 else "the"
+        return f"{names} {'meets' if one else 'meet'} {which} wish.", ""
+    still_open = _open_wishes(outcomes.loc[best], {} if verdicts is None else verdicts.to_dict())
+    if len(outcomes) == 1:
+        lead = f"{names} meets {score} of the {n_wishes} wishes." if score else "Undecided."
+        return lead, still_open
+    if not score:
+        return "No product is shown to meet the wishes.", f"Not ruled out: {names}. {still_open}"
+    return (
+        f"{names} {'is the best candidate' if one else 'are the best candidates'},",
+        f"meeting {score} of the {n_wishes} wishes. {still_open}",
+    )
+
+
+def _open_wishes(outcomes: pd.DataFrame, verdicts: Mapping[tuple[str, str], str]) -> str:
+    wishes, known = [], []
+    for column, own in outcomes.items():
+        attribute, wish = str(column).rsplit(": ", 1)
+        if not (products := list(own.index[own == UNDECIDED])):
+            continue
+        whose = "" if len(products) == len(outcomes) else f" for {listing(products, most=3)}"
+        wishes.append(f"{attribute} {wish}{whose}")
+        for side in (STRONGER, WEAKER, DIFFERENT):
+            if named := [p for p in products if verdicts.get((attribute, p)) == side]:
+                verb = "is" if len(named) == 1 else "are"
+                known.append(f"{listing(named, most=3)} {verb} {side} on {attribute}")
+    said = f"Still open: {'; '.join(wishes)}."
+    if known:
+        said += f" Already shown: {'; '.join(known)}."
+    return said
