@@ -25,7 +25,8 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 
-Study = Annotated[Path, typer.Argument(help="A data file, or a study's description (.toml).")]
+StudyFile = Annotated[Path, typer.Argument(help="A data file, or a study's description (.toml).")]
+CourseFolder = Annotated[Path, typer.Argument(metavar="DIR", help="Where to put the lessons.")]
 
 
 def _option(text: str, *names: str) -> Any:
@@ -67,7 +68,7 @@ def report(
 @app.command()
 @with_flags(Data)
 def check(
-    file: Study,
+    file: StudyFile,
     save: Annotated[Path | None, _option("Draft the study's description, a .toml file.")] = None,
     **flags: Any,
 ) -> None:
@@ -86,7 +87,7 @@ def check(
 @app.command()
 @with_flags(Report, Data, only=[*ON_A_SHEET, *DEFAULTS, *options_of(Data)])
 def feedback(
-    file: Study,
+    file: StudyFile,
     folder: Annotated[Path, _option("The folder for the sheets.", "--output", "-o")],
     template: Annotated[Path | None, _option("Your own copy of feedback.ipynb.")] = None,
     **flags: Any,
@@ -97,7 +98,8 @@ def feedback(
 
         reader = Reader.of(file, **given(Data, flags))
         options = updated(reader.description.report, given(Report, flags))
-        typer.echo((study := reader.study()).headline)
+        study = reader.study()
+        typer.echo(study.headline)
         files = reports.write_feedback(study, folder, template=template, **sheet_options(options))
     typer.echo(f"Wrote {count(len(files), 'sheet')} into {folder}")
 
@@ -125,9 +127,7 @@ def difference(
 
 @app.command()
 def course(
-    folder: Annotated[Path, typer.Argument(metavar="DIR", help="Where to put the lessons.")] = Path(
-        "course"
-    ),
+    folder: CourseFolder = Path("course"),
     solutions: Annotated[bool, _option("Keep the worked solutions.", "--solutions")] = False,
     open_it: Annotated[bool, _option("Then open it in JupyterLab.", "--open")] = False,
 ) -> None:
@@ -149,7 +149,7 @@ def _tell(written: "reports.Written") -> None:
         typer.echo(f"  {code:<6} {label}")
     figures = [path for path in written.files if path.suffix in (".svg", ".png")]
     for path in written.files[: len(written.files) - len(figures)]:
-        typer.echo(f"{'Replaced' if path in written.replaced else 'Wrote'} {path}")
+        typer.echo(f"Replaced {path}" if path in written.replaced else f"Wrote {path}")
     if figures:
         typer.echo(f"Wrote {count(len(figures), 'file')} into {figures[0].parent}")
 

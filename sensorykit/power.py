@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 from scipy.special import bdtr, bdtrc
 
 from .common import parallel
+from .common.arrays import Array, Mask
 from .common.multiplicity import holm
 from .common.parallel import Seed
 from .discrimination.planning import discrimination, panel_size, sizes_to_plan
@@ -19,13 +20,12 @@ from .paired.models import Models
 from .paired.thurstone import psychometric
 from .profile.cells import Cells, Design
 from .profile.methods.f_statistics import f_values
-from .profile.methods.permutation import CELLS_PER_CHUNK, TIE
+from .profile.methods.permutation import CELLS_PER_CHUNK, ROUNDING
 from .profile.products.comparisons import VERDICT_METHOD
-from .study import Array, limits
+from .study import limits
 
 __all__ = ["discrimination", "paired", "panel_size", "profile"]
 
-Flags = NDArray[np.bool_]
 Plan = tuple[int, int]  # assessors and replicates
 
 SMALLEST_ALPHA = 0.001
@@ -163,7 +163,7 @@ def paired(
 
 def _separated(
     plan: Plan, size: int, effects: Array, sds: Array, alpha: float, rng: np.random.Generator
-) -> Flags:
+) -> Mask:
     """Simulate `size` profile studies, and say in which the products are found to differ."""
     (n_assessors, n_replicates), (scaling, disagreement, error) = plan, sds
     # The verdict needs only the cell means, and ignores the assessors' levels and the scale's unit.
@@ -179,7 +179,7 @@ def _separated(
     for draws in step * np.arange(1, ROUNDS + 1):
         shuffled = rng.permuted(np.repeat(centred[pending], step, axis=0), axis=2)
         null = _verdict_f(design, shuffled).reshape(-1, step)
-        exceedances[pending] += (null >= observed[pending, None] * (1 - TIE)).sum(axis=1)
+        exceedances[pending] += (null >= observed[pending, None] * (1 - ROUNDING)).sum(axis=1)
         count = exceedances[pending]
         significant[pending] = (count + 1) / (draws + 1) <= alpha
         doubt = np.minimum(bdtr(count, draws, alpha), bdtrc(count - 1, draws, alpha))
@@ -215,7 +215,7 @@ def _answers(
     return np.take_along_axis(np.stack([chosen, ties], axis=1), order[:, None, :, None], axis=2)
 
 
-def _called(studies: NDArray[np.int64], n_replicates: int, dprime: float, alpha: float) -> Flags:
+def _called(studies: NDArray[np.int64], n_replicates: int, dprime: float, alpha: float) -> Mask:
     """In which studies the first product gets a verdict, and not the opposite of the truth."""
     called = []
     for chosen, ties in studies.astype(float):
@@ -226,7 +226,7 @@ def _called(studies: NDArray[np.int64], n_replicates: int, dprime: float, alpha:
     return np.array(called)
 
 
-def _table(plans: Sequence[Plan], significant: Flags) -> pd.DataFrame:
+def _table(plans: Sequence[Plan], significant: Mask) -> pd.DataFrame:
     studies = significant.reshape(len(plans), -1)
     power = studies.mean(axis=1)
     return pd.DataFrame(

@@ -8,10 +8,11 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from scipy.special import betaincinv, ndtr
 
+from .common.arrays import Array
 from .common.parallel import Seed
 from .discrimination import counts, protocols
 from .errors import DataError
-from .study import KEYS, TIE, Array, Discrimination, Paired, Profile, Study
+from .study import KEYS, TIE, Discrimination, Paired, Profile, Study
 from .study.notes import SIMULATED
 
 S = TypeVar("S", bound=Study)

@@ -63,7 +63,20 @@ def count(n: int, noun: str, plural: str | None = None) -> str:
     >>> count(1, "product"), count(1200, "score")
     ('1 product', '1,200 scores')
     """
-    return f"{n:,} {noun if n == 1 else plural or noun + 's'}"
+    if n == 1:
+        return f"1 {noun}"
+    return f"{n:,} {plural or noun + 's'}"
+
+
+def verb(plural: str, n: int) -> str:
+    """A verb as it follows `n` subjects.
+
+    >>> verb("differ", 1), verb("differ", 2), verb("are", 1)
+    ('differs', 'differ', 'is')
+    """
+    if n != 1:
+        return plural
+    return {"are": "is", "have": "has", "were": "was"}.get(plural, f"{plural}s")
 
 
 def share_of(n: int, total: int) -> str:

@@ -2,7 +2,8 @@ import pandas as pd
 import pytest
 
 import sensorykit as sk
-from sensorykit.study.wishes import Wish, best_candidates, parsed
+from sensorykit.report.wishes import candidates
+from sensorykit.study.wishes import Wish, parsed
 
 
 @pytest.mark.parametrize("given", ["similar:30%", "similar: pd=0.3", ("similar", "pd 0,3")])
@@ -22,7 +23,7 @@ def test_a_margin_is_missed_only_where_the_verdict_agrees():
 def test_the_best_candidate_comes_with_its_open_wishes_and_known_differences():
     columns = {"Silky: more": ["met", "missed"], "Odour: a: similar (±0.5)": ["undecided", "met"]}
     verdicts = pd.Series({("Odour: a", "D"): "stronger", ("Silky", "D"): "stronger"})
-    assert best_candidates(pd.DataFrame(columns, index=["D", "E"]), verdicts) == (
+    assert candidates(pd.DataFrame(columns, index=["D", "E"]), verdicts) == (
         "D is the best candidate,",
         "meeting 1 of the 2 wishes. Still open: Odour: a similar (±0.5). "
         "Already shown: D is stronger on Odour: a.",

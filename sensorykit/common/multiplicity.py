@@ -4,11 +4,11 @@ from functools import lru_cache
 
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 from scipy.interpolate import CubicSpline
 from scipy.special import chdtri, log_ndtr, ndtr, stdtr, stdtrit
 
-Array = NDArray[np.float64]
+from .arrays import Array
 
 # Normal statistics at which a family is tabulated, and the values of what they have in common.
 _STATISTICS = np.linspace(0, 10, 201)

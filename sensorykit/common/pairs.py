@@ -4,14 +4,14 @@ from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from ..errors import DataError, require_choice
+from .arrays import Codes
 
 
 def chosen_pairs(
     products: Sequence[str], pair: Sequence[str] | None
-) -> tuple[NDArray[np.intp], NDArray[np.intp], pd.MultiIndex]:
+) -> tuple[Codes, Codes, pd.MultiIndex]:
     """The positions of each pair's first and second product, and the pairs as an index.
 
     >>> list(chosen_pairs("ABC", None)[2]), list(chosen_pairs("ABC", ("C", "A"))[2])

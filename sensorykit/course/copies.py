@@ -149,9 +149,11 @@ def write(folder: str | Path, *, solutions: bool = False) -> Copy:
         place(original.name, original.read_bytes())
     written = tuple(path.name for path in files)
 
-    older = [name for name in kept if name[:2].isdigit()]
-    upgrades = {name: new for name in older if (new := upgraded(_contents(folder / name) or b""))}
-    files |= {folder / name: new for name, new in upgrades.items()}
+    upgrades = []
+    for name in kept:
+        if name[:2].isdigit() and (new := upgraded(_contents(folder / name) or b"")):
+            files[folder / name] = new
+            upgrades.append(name)
 
     try:
         folder.mkdir(parents=True, exist_ok=True)

@@ -39,9 +39,11 @@ class Option:
             value = self.type.convert(value)
         except TypeError:
             raise DataError(f"{name} takes {self.type.expected}, and got {value!r}.") from None
-        if self.choices and isinstance(value, str):
+        if not self.choices:
+            return value
+        if isinstance(value, str):
             return require_choice(value.lower(), self.choices, self.title.lower())
-        for key in value if self.choices else ():
+        for key in value:
             require_choice(key, self.choices, "answer")
         return value
 

@@ -48,9 +48,11 @@ def as_keywords(settings: Mapping[str, Any]) -> str:
         if name == "scale":
             flags.append(f"{flag} {value[0]} {value[1]}")
         elif isinstance(value, dict):
-            flags += [f"{flag} {_in_shell(f'{key}={code}')}" for key, code in value.items()]
+            flags += [f"{flag} " + _in_shell(f"{key}={code}") for key, code in value.items()]
+        elif isinstance(value, list):
+            flags += [f"{flag} {_in_shell(item)}" for item in value]
         else:
-            flags += [f"{flag} {_in_shell(v)}" for v in (value if type(value) is list else [value])]
+            flags.append(f"{flag} {_in_shell(value)}")
     return f"{', '.join(keywords)} ({' '.join(flags)})"
 
 

@@ -4,9 +4,10 @@ import numpy as np
 import pandas as pd
 
 from ..common import parallel
+from ..common.arrays import Array
 from ..common.multiplicity import holm
 from ..errors import require_count, require_probability
-from ..study import Array, Discrimination, require_kind
+from ..study import Discrimination, require_kind
 from . import shares
 from .protocols import GUESSING
 

@@ -8,8 +8,8 @@ from pandas import DataFrame, Index, concat  # here `pd` is the share who can te
 from scipy.special import betaincinv
 from scipy.stats import binom
 
+from ..common.arrays import Array
 from ..errors import DataError, require_count, require_probability
-from ..study import Array
 from ..study.wishes import Wish
 from .products import margin_pc
 from .protocols import GUESSING, inverse_psychometric, known, pc_from_pd, psychometric

@@ -4,10 +4,11 @@ import numpy as np
 import pandas as pd
 from scipy.special import ndtr, ndtri
 
+from ..common.arrays import Array
 from ..common.multiplicity import holm
 from ..common.pairs import chosen_pairs
 from ..errors import require_probability
-from ..study import Array, Discrimination, require_kind
+from ..study import Discrimination, require_kind
 from ..study.wishes import DIFFERENT, NO_RESULT, UNCLEAR, Wish, Wishes, outcome_table, parsed
 from . import shares
 from .protocols import GUESSING, inverse_psychometric, pc_from_pd, pd_from_pc, psychometric

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 from scipy.special import ndtr, owens_t
 
+from ..common.arrays import Array
 from ..errors import DataError, require_choice
-from ..study import Array
 
 GUESSING = {"triangle": 1 / 3, "tetrad": 1 / 3, "duo-trio": 1 / 2, "2-afc": 1 / 2, "3-afc": 1 / 3}
 SURE = 24.0  # a d-prime at which every protocol is always answered rightly, to within rounding

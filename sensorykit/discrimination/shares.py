@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import betainc, betaincinv, stdtrit
 
-from ..study import Array
+from ..common.arrays import Array
 
 
 def at_least(right: ArrayLike, trials: ArrayLike, chance: ArrayLike) -> Array:

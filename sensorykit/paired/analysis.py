@@ -5,8 +5,9 @@ from functools import cached_property
 
 import numpy as np
 
+from ..common.arrays import Array
 from ..errors import require_choice
-from ..study import Array, Paired, once
+from ..study import Paired, once
 from . import laplace
 from .counts import Counts, why_no_assessor_effect, why_no_interaction
 from .inference import Inference

@@ -2,9 +2,9 @@
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 from scipy.special import ndtr, ndtri
 
+from ..common.arrays import Codes
 from ..common.multiplicity import false_discovery, holm, tukey
 from ..common.pairs import chosen_pairs
 from ..common.parallel import progress
@@ -120,7 +120,7 @@ def pairwise(
 
 
 def _pairs(
-    analysis: Analysis, first: NDArray[np.intp], second: NDArray[np.intp], alpha: float, adjust: str
+    analysis: Analysis, first: Codes, second: Codes, alpha: float, adjust: str
 ) -> pd.DataFrame:
     each = np.eye(len(analysis.counts.probits))
     contrasts = each[first] - each[second]

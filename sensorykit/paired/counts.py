@@ -4,13 +4,11 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.sparse import csr_array
 from scipy.special import ndtri, xlogy
 
-from ..study import Array, Paired
-
-Mask = NDArray[np.bool_]
+from ..common.arrays import Array, Codes, Mask
+from ..study import Paired
 
 
 @dataclass(frozen=True, eq=False)
@@ -107,7 +105,7 @@ class Counts:
         return bool((self.answers.max(axis=0) == self.trials).all())
 
     @cached_property
-    def patterns(self) -> tuple[csr_array, NDArray[np.intp]]:
+    def patterns(self) -> tuple[csr_array, Codes]:
         """The distinct cells, and each cell's row among them.
 
         A row has a column for each answer and product, with the cell's count of that answer.

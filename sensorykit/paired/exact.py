@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..study import Array
+from ..common.arrays import Array
 from .counts import Counts
 from .parameters import EFFECTS, SD_ASSESSOR, SD_INTERACTION, SDS, THRESHOLD, Evaluation
 from .probability import answer_terms, threshold_terms
@@ -21,7 +21,7 @@ SPILL = 1e-5  # the most that the end nodes of a grid may carry, over all its in
 BLOCK = 500_000  # numbers in one working array
 
 
-class _Cells(NamedTuple):
+class _InnerIntegrals(NamedTuple):
     """The inner integrals. The last two axes of each array are distinct cells and outer nodes.
 
     The derivatives are those of `log_integral`: first in the cell's location, which is its
@@ -43,9 +43,10 @@ def evaluate(counts: Counts, theta: Array) -> Evaluation:
     sharpest = (information / (1 + information * sd_interaction**2)).sum(axis=1).max()
     reach = np.array([REACH, REACH])
     while True:
-        outer = _grid(sd_assessor, sharpest, reach[0])
-        inner = _grid(sd_interaction, information.max(), reach[1])
-        evaluation, spill = _over_assessors(counts, _cells(counts, theta, outer[0], *inner), *outer)
+        z, log_z_weights = _grid(sd_assessor, sharpest, reach[0])
+        w, log_w_weights = _grid(sd_interaction, information.max(), reach[1])
+        cells = _inner_integrals(counts, theta, z, w, log_w_weights)
+        evaluation, spill = _outer_integrals(counts, cells, z, log_z_weights)
         cramped = (spill > SPILL) & (theta[SDS] != 0)
         if not cramped.any():
             return evaluation
@@ -76,16 +77,24 @@ def _normalised(log_terms: Array) -> tuple[Array, Array]:
     return (peak + np.log(total))[:, 0], terms / total
 
 
-def _cells(counts: Counts, theta: Array, z: Array, w: Array, log_weights: Array) -> _Cells:
+def _inner_integrals(
+    counts: Counts, theta: Array, z: Array, w: Array, log_weights: Array
+) -> _InnerIntegrals:
     width = max(counts.patterns[0].shape) * len(w)
     if width * len(z) <= BLOCK:
-        return _some_cells(counts, theta, z, w, log_weights)
-    parts = [_some_cells(counts, theta, z[part], w, log_weights) for part in _blocks(len(z), width)]
-    return _Cells(*(np.concatenate(arrays, axis=-1) for arrays in zip(*parts, strict=True)))
+        return _inner_block(counts, theta, z, w, log_weights)
+    parts = [
+        _inner_block(counts, theta, z[part], w, log_weights) for part in _blocks(len(z), width)
+    ]
+    return _InnerIntegrals(
+        *(np.concatenate(arrays, axis=-1) for arrays in zip(*parts, strict=True))
+    )
 
 
-def _some_cells(counts: Counts, theta: Array, z: Array, w: Array, log_weights: Array) -> _Cells:
-    """By Louis's identity, as in `_over_assessors`. The interaction SD acts as w × the location."""
+def _inner_block(
+    counts: Counts, theta: Array, z: Array, w: Array, log_weights: Array
+) -> _InnerIntegrals:
+    """By Louis's identity, as in `_outer_integrals`. The interaction SD acts as w × location."""
     tallies = counts.patterns[0]
 
     def per_cell(term: Array) -> Array:
@@ -102,10 +111,8 @@ def _some_cells(counts: Counts, theta: Array, z: Array, w: Array, log_weights: A
         return (powers[:n_powers] @ (share * values)).swapaxes(0, 1)
 
     size = len(counts.answers)
-    gradient, second = (
-        np.empty((size, *log_integral.shape)),
-        np.empty((size, size, *log_integral.shape)),
-    )
+    gradient = np.empty((size, *log_integral.shape))
+    second = np.empty((size, size, *log_integral.shape))
     gradient[:2] = means(slope, 2)
     second[0, 0], second[0, 1], second[1, 1] = means(slope**2 - bend, 3)
     second[1, 0] = second[0, 1]
@@ -117,11 +124,11 @@ def _some_cells(counts: Counts, theta: Array, z: Array, w: Array, log_weights: A
         second[2, :2] = second[:2, 2] = means(slope * widening - cross_bend, 2)
         second[2, 2:] = means(widening**2 - own_bend, 1)
     hessian = second - gradient * gradient[:, None]
-    return _Cells(log_integral, gradient, hessian, share[:, 0] + share[:, -1])
+    return _InnerIntegrals(log_integral, gradient, hessian, share[:, 0] + share[:, -1])
 
 
-def _over_assessors(
-    counts: Counts, cells: _Cells, z: Array, log_weights: Array
+def _outer_integrals(
+    counts: Counts, cells: _InnerIntegrals, z: Array, log_weights: Array
 ) -> tuple[Evaluation, Array]:
     """The outer integrals, and the total share on the end nodes of each of the two grids.
 
@@ -134,7 +141,7 @@ def _over_assessors(
     loglik, gradient, hessian, spill = 0.0, np.zeros(size), np.zeros((size, size)), np.zeros(2)
     for part in _blocks(len(place), size * len(z)):
         # The last three axes are now products, assessors and outer nodes.
-        own = _Cells(*(array.take(place[part].T, axis=-2) for array in cells))
+        own = _InnerIntegrals(*(array.take(place[part].T, axis=-2) for array in cells))
         log_integral, share = _normalised(own.log_integral.sum(axis=0) + log_weights)
         totals = own.gradient.sum(axis=1)
         score = np.concatenate([own.gradient[0], [z * totals[0]], totals[1:]])

@@ -6,8 +6,9 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from ..common.arrays import Array
 from ..errors import require_choice, require_probability
-from ..study import Array, Paired
+from ..study import Paired
 from . import display, remarks
 from .analysis import Analysis, analysis_of
 from .inference import INTERVALS
@@ -159,7 +160,7 @@ class Fit:
 
     def _table(self, contrasts: Array, name: str, level: float, kind: str | None) -> pd.DataFrame:
         require_probability(level, "level")
-        require_choice(kind := kind or self.interval, INTERVALS, "kind of interval")
+        kind = require_choice(kind or self.interval, INTERVALS, "kind of interval")
         fixed = ~contrasts.any(axis=1)  # a lone product is the consensus
         limits = np.zeros((2, len(contrasts)))
         limits[:, ~fixed] = self._analysis.limits(contrasts[~fixed], level, kind)

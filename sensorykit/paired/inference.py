@@ -7,13 +7,12 @@ from functools import cached_property
 import numpy as np
 from scipy.special import ndtri, stdtr, stdtrit
 
+from ..common.arrays import Array, Mask
 from ..common.parallel import progress
-from ..study import Array
-from .counts import Mask
 from .models import Models
 from .optimiser import Optimum
 from .parameters import EFFECTS, SCALE, SDS, in_model, packed
-from .profile_likelihood import PairProfile, Path, Profile
+from .profile_likelihood import PairProfile, ProfileLikelihood, SweepProfile
 
 INTERVALS = ("adjusted", "wald", "profile")
 FEW_PAIRS = 12  # with more pairs than this, an infinite product's pairs share one profile
@@ -25,7 +24,7 @@ class Inference:
 
     models: Models
     model: str
-    _paths: dict[int, Path] = field(default_factory=dict, init=False)
+    _sweeps: dict[int, SweepProfile] = field(default_factory=dict, init=False)
 
     @property
     def optimum(self) -> Optimum:
@@ -138,22 +137,22 @@ class Inference:
 
     def _profiles(
         self, contrasts: Array, wanted: Mask
-    ) -> Iterator[tuple[int, Profile | PairProfile]]:
+    ) -> Iterator[tuple[int, ProfileLikelihood | PairProfile]]:
         finite = self.models.counts.finite
         for row in progress(np.flatnonzero(wanted).tolist(), "Profile intervals"):
             contrast = contrasts[row]
             infinite, others = (np.flatnonzero(contrast * own) for own in (~finite, finite))
             one_of_many = len(infinite) == len(others) == 1 and finite.sum() > FEW_PAIRS
-            if one_of_many and self._path(infinite[0]).usable:
-                yield row, self._path(infinite[0]).against(others[0], contrast[infinite[0]])
+            if one_of_many and self._sweep(infinite[0]).usable:
+                yield row, self._sweep(infinite[0]).against(others[0], contrast[infinite[0]])
             else:
                 error = self.errors(contrast[None])[0] / SCALE
-                yield row, Profile(self.models, self.model, self.effects, contrast, error)
+                yield row, ProfileLikelihood(self.models, self.model, self.effects, contrast, error)
 
-    def _path(self, product: int) -> Path:
-        if product not in self._paths:
-            self._paths[product] = Path(self.models, self.model, self.effects, product)
-        return self._paths[product]
+    def _sweep(self, product: int) -> SweepProfile:
+        if product not in self._sweeps:
+            self._sweeps[product] = SweepProfile(self.models, self.model, self.effects, product)
+        return self._sweeps[product]
 
     def _unstretched_errors(self, contrasts: Array) -> Array:
         """S times the standard error of each contrast over S."""

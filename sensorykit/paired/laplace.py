@@ -7,10 +7,10 @@ The modes allow for ties; the approximation, like lme4, does not.
 
 import numpy as np
 
-from ..study import Array
+from ..common.arrays import Array
 from .counts import Counts
 from .parameters import EFFECTS, SD_ASSESSOR, SD_INTERACTION, SDS, THRESHOLD, Evaluation, packed
-from .probability import answer_terms
+from .probability import Terms, answer_terms
 
 NUDGE = 1e-6
 
@@ -28,7 +28,7 @@ def evaluate(counts: Counts, theta: Array) -> Evaluation:
 def assessor_effects(counts: Counts, theta: Array) -> tuple[Array, Array, Array]:
     """Each assessor's conditional mode, its variance, and its slope in each product's effect."""
     mode = _mode(counts, theta, np.zeros_like(counts.trials))
-    bend = _terms(counts, theta, mode)[2]
+    bend = _terms(counts, theta, mode).bend
     information = bend / (1 + theta[SD_INTERACTION] ** 2 * bend)
     variance = theta[SD_ASSESSOR] ** 2 / (1 + theta[SD_ASSESSOR] ** 2 * information.sum(axis=1))
     return theta[SD_ASSESSOR] ** 2 * mode.sum(axis=1), variance, -variance[:, None] * information
@@ -38,10 +38,10 @@ def _effects(theta: Array, a: Array) -> Array:
     return theta[SD_ASSESSOR] ** 2 * a.sum(axis=1, keepdims=True) + theta[SD_INTERACTION] ** 2 * a
 
 
-def _terms(counts: Counts, theta: Array, a: Array) -> Array:
-    """Each cell's log-probability, slope and bend."""
+def _terms(counts: Counts, theta: Array, a: Array) -> Terms:
+    """Each cell's terms, summed over its answers."""
     terms = answer_terms(theta[EFFECTS] + _effects(theta, a), theta[THRESHOLD])
-    return (counts.answers * terms).sum(axis=1)
+    return Terms(*(counts.answers * terms).sum(axis=1))
 
 
 def _solve(theta: Array, bend: Array, target: Array) -> Array:
@@ -59,14 +59,15 @@ def _mode(counts: Counts, theta: Array, a: Array) -> Array:
     """Newton's method on a concave function, halving the step of an assessor who overshoots."""
     terms, length = _terms(counts, theta, a), np.ones((len(a), 1))
     for _ in range(200):
-        step = _solve(theta, terms[2], terms[1] - a)
+        step = _solve(theta, terms.bend, terms.slope - a)
         if np.abs(step).max() < 1e-9:
             return a + step
         trial = a + length * step
         trial_terms = _terms(counts, theta, trial)
-        gain = _penalised(theta, trial, trial_terms[0]) - _penalised(theta, a, terms[0])
+        gain = _penalised(theta, trial, trial_terms.log_p) - _penalised(theta, a, terms.log_p)
         kept = gain[:, None] > -1e-9
-        a, terms = np.where(kept, trial, a), np.where(kept, trial_terms, terms)
+        a = np.where(kept, trial, a)
+        terms = Terms(*np.where(kept, trial_terms, terms))
         length = np.where(kept, 1, length / 2)
     return np.full_like(a, np.nan)
 

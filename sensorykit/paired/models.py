@@ -6,8 +6,9 @@ from functools import cached_property, partial
 import numpy as np
 from scipy.special import chdtrc, ndtri
 
+from ..common.arrays import Array
 from ..errors import DataError, require_choice
-from ..study import Array, Paired, once, require_kind
+from ..study import Paired, once, require_kind
 from . import exact, laplace
 from .counts import Counts, binomial_loglik, why_no_assessor_effect, why_no_interaction
 from .optimiser import FINE, LARGEST_SD, NOISE, ROUGH, Objective, Optimum, maximise

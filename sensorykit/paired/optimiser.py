@@ -6,7 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-from ..study import Array
+from ..common.arrays import Array
 from .parameters import SCALE, SDS, THRESHOLD, Evaluation
 
 # On the d-prime scale. Beyond it answers are all but fixed, and the likelihood all but flat.
@@ -53,16 +53,12 @@ def maximise(
         axes = directions @ axes
         step = axes @ (here.gradient @ axes / np.maximum(np.abs(bends), 1e-10))
         gain = float(here.gradient @ step) / 2
-        if gain < tolerance and (bends > 0).all():
+        is_concave = (bends > 0).all()
+        if gain < tolerance and is_concave:
             # This close to the top the surface is a parabola, so the last step needs no check.
             gradient = here.gradient + here.hessian @ step
             return Optimum(theta + step, here.loglik + gain, gradient, here.hessian, "converged")
-        if (
-            known
-            and here.loglik < known.loglik
-            and (bends > 0).all()
-            and _closing_in(theta, step, known)
-        ):
+        if known and here.loglik < known.loglik and is_concave and _closing_in(theta, step, known):
             return known
         if (found := _uphill(objective, theta, _restrained(theta, step), here.loglik)) is None:
             break

@@ -8,9 +8,9 @@ no bounds.
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-from ..study import Array
+from ..common.arrays import Array, Mask
 
 # The difference of two unit-variance sensations has this SD: d-prime = probit × SCALE.
 SCALE = np.sqrt(2)
@@ -31,7 +31,7 @@ def packed(effects: ArrayLike, sds: ArrayLike = (0, 0), threshold: float = 0) ->
     return np.concatenate([effects, sds, [threshold]], dtype=float)
 
 
-def in_model(theta: Array) -> NDArray[np.bool_]:
+def in_model(theta: Array) -> Mask:
     """The products' effects, and whichever other parameters are not 0."""
     free = theta != 0
     free[EFFECTS] = True

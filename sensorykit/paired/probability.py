@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import erfcx, log_ndtr
 
-from ..study import Array
+from ..common.arrays import Array
 
 LOG_ROOT_2PI = np.log(2 * np.pi) / 2
 
@@ -34,9 +34,9 @@ class ThresholdTerms(NamedTuple):
 def answer_terms(eta: Array, threshold: float = 0) -> Terms:
     if not threshold:
         return _choices(eta)
-    test, control = _choices(eta - threshold), _choices(eta + threshold)
-    kinds = zip(test, control, _tie(eta, threshold), strict=True)
-    return Terms(*(np.array([one[0], zero[1], tie]) for one, zero, tie in kinds))
+    test = [term[0] for term in _choices(eta - threshold)]
+    control = [term[1] for term in _choices(eta + threshold)]
+    return Terms(*map(np.array, zip(test, control, _tie(eta, threshold), strict=True)))
 
 
 def threshold_terms(eta: Array, threshold: float, terms: Terms) -> ThresholdTerms:

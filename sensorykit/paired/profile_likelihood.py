@@ -7,17 +7,17 @@ import numpy as np
 from scipy.interpolate import CubicHermiteSpline, make_interp_spline
 from scipy.linalg import null_space
 
-from ..study import Array
+from ..common.arrays import Array
 from .models import MODELS, START_SD, Models
 from .optimiser import ROUGH, Optimum, maximise
 from .parameters import EFFECTS, SCALE, SDS, THRESHOLD, in_model, packed
 
 FARTHEST = 30  # a limit beyond this probit is infinite
-# A `Path` is fitted until the root of its deviance passes this, and then goes straight on.
+# A `SweepProfile` is fitted until the root of its deviance passes this, and then goes straight on.
 FITTED_ROOT, FURTHER = 4.5, 3
 
 
-class Profile:
+class ProfileLikelihood:
     """The greatest log-likelihood as a function of one contrast, on the probit scale."""
 
     def __init__(
@@ -82,8 +82,8 @@ class Profile:
 class PairProfile:
     """An infinite product against a finite one, signed so that the estimate is +inf.
 
-    At each point of the first's `Path`, the second's effect is taken as normal, as it is in any
-    pair of finite products. `gaps` and `errors` describe the difference there.
+    At each point of the first's `SweepProfile`, the second's effect is taken as normal, as it is in
+    any pair of finite products. `gaps` and `errors` describe the difference there.
     """
 
     sign: float
@@ -113,12 +113,14 @@ class _Point(NamedTuple):
     errors: Array
 
 
-class Path:
-    """One infinite product's own profile, from which all its pairs follow at no further cost."""
+class SweepProfile:
+    """The profile of a product that was always or never chosen. All its pairs follow from it."""
 
     def __init__(self, models: Models, model: str, effects: Array, product: int) -> None:
         self.sign = float(np.sign(effects[product]))
-        profile = Profile(models, model, effects, self.sign * np.eye(len(effects))[product])
+        profile = ProfileLikelihood(
+            models, model, effects, self.sign * np.eye(len(effects))[product]
+        )
         self.column = np.cumsum(profile.kept) - 1
         # Start about where a single contrary answer would have put the effect.
         sds, trials = profile.theta[SDS], models.counts.trials[:, product].sum()

@@ -1,16 +1,15 @@
 """The product test that keeps each assessor's leanings and disagreements: relabel their cells."""
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ..common import parallel
-from ..study import Array
+from ..common.arrays import Array, Codes
 from .counts import Counts, binomial_loglik
 
 CHUNK = 250_000  # cells relabelled at a time
 
 # Sets of cells that swap labels, equal sizes together: product, chosen and trials, sets × cells.
-Block = tuple[NDArray[np.intp], Array, Array]
+Block = tuple[Codes, Array, Array]
 
 
 def why_not(counts: Counts) -> str:
@@ -49,7 +48,7 @@ def _canonical(counts: Counts) -> tuple[Array, Array]:
 
 def _blocks(chosen: Array, trials: Array) -> list[Block]:
     sizes = np.count_nonzero(trials, axis=1)
-    blocks = []
+    blocks: list[Block] = []
     for size in np.unique(sizes[sizes > 0]):
         cells = (trials > 0) & (sizes == size)[:, None]
         # Where everyone judged a single product, it is the assessors who are exchangeable.

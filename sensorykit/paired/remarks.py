@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from ..common.arrays import Codes
 from ..words import count, listing
 from .analysis import Analysis
 from .counts import why_no_assessor_effect, why_no_interaction, why_no_variation
@@ -55,9 +56,7 @@ def on_each_product(analysis: Analysis) -> list[str]:
     return said
 
 
-def on_each_pair(
-    analysis: Analysis, first: NDArray[np.intp], second: NDArray[np.intp]
-) -> list[str]:
+def on_each_pair(analysis: Analysis, first: Codes, second: Codes) -> list[str]:
     one, other = analysis.counts.probits[first], analysis.counts.probits[second]
     cases = {
         "One of the two has no d-prime for this attribute.": np.isnan(one) | np.isnan(other),

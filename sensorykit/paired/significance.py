@@ -17,7 +17,7 @@ from .counts import Counts, why_no_assessor_effect, why_no_interaction, why_no_v
 from .models import Models, boundary_p_value, likelihood_ratio, models_of
 from .optimiser import Optimum
 
-EFFECTS = ("interaction", "assessor", "product", "product_pooled")
+TESTED = ("interaction", "assessor", "product", "product_pooled")
 
 
 class _Row(NamedTuple):
@@ -68,14 +68,14 @@ def tests(
         rows += attribute_rows(
             models_of(study, attribute, method), relabel if n_resamples else None
         )
-    index = pd.MultiIndex.from_product([study.attributes, EFFECTS], names=["attribute", "effect"])
+    index = pd.MultiIndex.from_product([study.attributes, TESTED], names=["attribute", "effect"])
     return pd.DataFrame(rows, index=index)
 
 
 def attribute_rows(models: Models, relabel: Callable[[Counts], float] | None) -> list[_Row]:
-    """One attribute's part of `tests`, in the order of `EFFECTS`."""
+    """One attribute's part of `tests`, in the order of `TESTED`."""
     if reason := why_no_variation(models.counts):
-        return [_Row(note=reason)] * len(EFFECTS)
+        return [_Row(note=reason)] * len(TESTED)
     interaction = _sd_row(why_no_interaction, models, "interaction", "assessor")
     assessor = _sd_row(why_no_assessor_effect, models, "assessor", "glm")
     if max(interaction.p_value, assessor.p_value) < KEEP_INTERACTION and not assessor.note:

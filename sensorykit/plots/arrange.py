@@ -4,6 +4,7 @@ import textwrap
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from itertools import groupby
+from math import ceil
 from typing import Any
 
 import numpy as np
@@ -12,7 +13,7 @@ from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
 from matplotlib.textpath import text_to_path
 
-from ..study import Array
+from ..common.arrays import Array
 from .style import FONT, INK, PALE, SMALL_FONT, WIDTH, Look, literal, new_figure, styled
 
 Margins = tuple[float, float, float, float]  # inches left of, right of, below and above a panel
@@ -32,7 +33,7 @@ def panels(
     Given `margins`, the panels are placed by them. That draws in half the time of a layout that
     measures every label.
     """
-    rows = -(-n // columns)
+    rows = ceil(n / columns)
     figure = new_figure(WIDTH, rows * height, "constrained" if margins is None else "none")
     if margins is not None:
         left, right, bottom, top = margins

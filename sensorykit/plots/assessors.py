@@ -1,6 +1,7 @@
 """How the assessors of a profile study perform."""
 
 from collections.abc import Mapping, Sequence
+from math import ceil
 
 import numpy as np
 import pandas as pd
@@ -13,27 +14,14 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Circle, Patch, Rectangle
 
 from .. import profile
+from ..common.arrays import Array
 from ..errors import DataError, require_choice
 from ..profile import PermutationTest
-from ..study import Array, Profile
+from ..study import Profile
 from . import arrange
 from .heat import heat_map
 from .products import wide
-from .style import (
-    BLUE,
-    GREEN,
-    GREY,
-    INK,
-    ORANGE,
-    PALE,
-    PINK,
-    RED,
-    SMALL_FONT,
-    WIDTH,
-    Look,
-    axes,
-    styled,
-)
+from .style import BLUE, GREY, HIGHLIGHTS, INK, PALE, RED, SMALL_FONT, WIDTH, Look, axes, styled
 
 FLAG_LETTERS = {
     "reversed": "R",
@@ -50,7 +38,6 @@ AGREEMENT = {
     "Agreement above 0.7": "#85b5dc",
     "Agreement not judged": "#ffffff",
 }
-HIGHLIGHTS = (RED, BLUE, GREEN, PINK, ORANGE)
 
 
 @styled
@@ -189,7 +176,7 @@ def own_scores(study: Profile, assessor: str, *, ax: Axes | None = None) -> Axes
     """
     who = study.assessors.index(require_choice(assessor, study.assessors, "assessor"))
     columns = min(len(study.attributes), 5)
-    rows = -(-len(study.attributes) // columns)
+    rows = ceil(len(study.attributes) / columns)
     low, high = study.scale or (np.nanmin(study.values), np.nanmax(study.values))
     # The charts share one axes, which is many times quicker to draw than an axes for each.
     ax = axes(ax, min(2.2 * columns, WIDTH), min(max(1.1 * rows, 1.8), 5.4))
@@ -204,9 +191,10 @@ def own_scores(study: Profile, assessor: str, *, ax: Axes | None = None) -> Axes
         ax.add_artist(Rectangle((left + 0.12, bottom - 0.03), 0.83, 0.72, fc="#f1f3f6", zorder=0))
         title = arrange.wrapped(name, 20 if columns == 5 else 24, lines=2 if rows < 5 else 1)
         ax.text(left + 0.12, bottom + 0.71, title, size=SMALL_FONT, va="bottom", linespacing=1)
-        for height, end in ((0.02, low), (0.64, high)) if left == 0 else ():
+        if left == 0:
             look: Look = {"size": SMALL_FONT, "color": GREY, "ha": "right", "va": "center"}
-            ax.text(0.1, bottom + height, f"{end:.3g}", **look)
+            ax.text(0.1, bottom + 0.02, f"{low:.3g}", **look)
+            ax.text(0.1, bottom + 0.64, f"{high:.3g}", **look)
     ax.add_collection(LineCollection(lines, color=GREY, lw=1.2))
     ax.plot(*np.vstack(dots).T, "o", ms=2.8, mew=0, color=BLUE)
     ax.set(xlim=(0, columns), ylim=(0.95 - rows, 0.95))

@@ -1,7 +1,5 @@
 """Difference tests: the protocols, each product's difference, and the assessors' counts."""
 
-from typing import Any
-
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
@@ -15,12 +13,12 @@ from ..study import Discrimination, require_kind
 from ..study.wishes import DIFFERENT, NO_RESULT, Wishes, parsed
 from ..words import percent
 from . import arrange
-from .style import BLUE, GREEN, GREY, INK, MARKERS, ORANGE, PALETTE, WIDTH, axes, styled
+from .style import BLUE, GREEN, GREY, INK, MARKERS, ORANGE, PALETTE, WIDTH, Look, axes, styled
 
 LARGEST_SHOWN = 6.0  # a d-prime at which all but everyone is right
 
 
-def protocol_style(protocol: str) -> dict[str, Any]:
+def protocol_style(protocol: str) -> Look:
     """A protocol's line, the same in every plot."""
     place, name = list(GUESSING).index(protocol), printed(protocol)
     return {"color": PALETTE[place], "marker": MARKERS[place], "label": name[0].upper() + name[1:]}
@@ -60,7 +58,7 @@ def difference_intervals(
     rows, labels = np.arange(len(table)), list(study.products)
     ax = axes(ax, WIDTH, 1.1 + arrange.row_height(labels, 0.24) * len(labels))
     arrange.row_labels(ax, labels)
-    thin: dict[str, Any] = {"color": BLUE, "lw": 1.2, "label": f"{percent(1 - alpha)} interval"}
+    thin: Look = {"color": BLUE, "lw": 1.2, "label": f"{percent(1 - alpha)} interval"}
     bars = [(table, thin)]
     margin, wish = 0.0, parsed(study, wanted, alpha).get(attribute) if wanted else None
     if wanted and wish and wish.has_margin:
@@ -82,18 +80,8 @@ def difference_intervals(
         (~different, "white", "Not shown to differ"),
     ):
         if (shown := which & (table["dprime"] <= right)).any():
-            x = table["dprime"][shown]
-            ax.plot(
-                x,
-                rows[shown],
-                "o",
-                color=BLUE,
-                mfc=fill,
-                ms=6,
-                clip_on=False,
-                zorder=4,
-                label=label,
-            )
+            look: Look = {"color": BLUE, "mfc": fill, "ms": 6, "clip_on": False, "zorder": 4}
+            ax.plot(table["dprime"][shown], rows[shown], "o", label=label, **look)
     for row in rows[table["verdict"] == NO_RESULT]:
         ax.text(0.02 * right, row, NO_RESULT, va="center", color=GREY)
     ax.set(xlim=(0, right), xlabel="Difference from the control (d′)")
@@ -137,6 +125,6 @@ def right_answers(
 
 def _attribute(study: Discrimination, attribute: str | None) -> str:
     require_kind(study, Discrimination)
-    attribute = study.attributes[0] if attribute is None else attribute
-    require_choice(attribute, study.attributes, "attribute")
-    return attribute
+    if attribute is None:
+        return study.attributes[0]
+    return require_choice(attribute, study.attributes, "attribute")

@@ -1,6 +1,7 @@
 """The heat map: a table of shaded cells with words in them."""
 
 from collections.abc import Mapping, Sequence
+from math import ceil
 
 import numpy as np
 import pandas as pd
@@ -54,15 +55,16 @@ def heat_map(
 
     height = arrange.row_height(rows, ROW) * len(rows) + arrange.column_height(named, room)
     key_columns = _key_columns(list(key or ()), width)
-    height += 0.15 * -(-len(key or ()) // key_columns) + 0.2
+    height += 0.15 * ceil(len(key or ()) / key_columns) + 0.2
     ax = axes(ax, width, height)
     y, x = (np.arange(size + 1) - 0.5 for size in shades.shape)
     low, high = limits
     ax.pcolormesh(x, y, shades, cmap=colours, vmin=low, vmax=high, ec="white", lw=0.6 * (room > 4))
 
     widest = max(arrange.text_width(text, SMALL_FONT) for text in set(texts.to_numpy().flat))
-    shown = texts if widest < room - 0.5 else short
-    for (row, column), text in np.ndenumerate(shown) if shown is not None else ():
+    if widest >= room - 0.5:
+        texts = pd.DataFrame() if short is None else short
+    for (row, column), text in np.ndenumerate(texts):
         if text:
             cell = ax.text(column, row, text, ha="center", va="center", size=SMALL_FONT, color=INK)
             cell.set_in_layout(False)

@@ -294,9 +294,10 @@ def _test_axes(ax: Axes | None, table: pd.DataFrame, title: str) -> Axes:
     """A row for each attribute, and the critical values for each row's own degrees of freedom."""
     ax = _rows(ax, list(table.index), title, extra=1.2)
     edges = np.repeat(np.arange(len(table) + 1) - 0.5, 2)[1:-1]
-    for level, line in LEVELS.items() if table["df"].notna().any() else ():
-        critical = np.repeat(chi2.isf(level, table["df"]), 2)
-        ax.plot(critical, edges, line, color=GREY, lw=0.8, label=f"χ² at {level}")
+    if table["df"].notna().any():
+        for level, line in LEVELS.items():
+            critical = np.repeat(chi2.isf(level, table["df"]), 2)
+            ax.plot(critical, edges, line, color=GREY, lw=0.8, label=f"χ² at {level}")
     for row in np.flatnonzero(table["statistic"].isna()):
         _no_result(ax, int(row))
     ax.set_xlabel("Likelihood ratio statistic")

@@ -21,10 +21,8 @@ def power(table: pd.DataFrame, *, target: float = 0.8, ax: Axes | None = None) -
     Monte Carlo standard error either way, and the dashed line is `target`.
     """
     require_probability(target, "target")
-    columns, levels = (
-        set(getattr(table, "columns", ())),
-        getattr(table, "index", pd.Index([])).names,
-    )
+    columns = set(getattr(table, "columns", ()))
+    levels = getattr(table, "index", pd.Index([])).names
     simulated = {"power", "se"} <= columns and levels == ["assessors", "replicates"]
     if not simulated and not ("power" in columns and levels == ["protocol", "assessors"]):
         raise DataError("Pass the whole table from sk.power.profile, paired or discrimination.")

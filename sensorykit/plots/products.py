@@ -126,10 +126,11 @@ def product_map(
     spans = np.ptp([*places, *tips], axis=0) + found.ellipses["height"].fillna(0).max() / 2
     ax = axes(ax, WIDTH, float(np.clip(0.8 + 6 * spans[1] / max(spans[0], 1e-9), 3.0, 3.9)))
     ax.scatter(places[:, 0], places[:, 1], c=list(colour.values()), zorder=3)
-    for product, (width, height, angle) in found.ellipses.dropna().iterrows() if ellipses else ():
-        centre, tint = tuple(found.scores.loc[product]), colour[product]
-        look: Look = {"fc": (tint, 0.04), "ec": (tint, 0.6), "lw": 0.6}
-        ax.add_patch(Ellipse(centre, width, height, angle=angle, **look))
+    if ellipses:
+        for product, (width, height, angle) in found.ellipses.dropna().iterrows():
+            centre, tint = tuple(found.scores.loc[product]), colour[product]
+            look: Look = {"fc": (tint, 0.04), "ec": (tint, 0.6), "lw": 0.6}
+            ax.add_patch(Ellipse(centre, width, height, angle=angle, **look))
     if len(tips):
         look = {"color": GREY, "alpha": 0.6, "width": 0.0012, "headwidth": 9, "headlength": 10}
         ax.quiver(*(0 * tips.T), *tips.T, angles="xy", scale_units="xy", scale=1, **look)

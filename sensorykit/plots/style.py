@@ -21,18 +21,13 @@ SMALL_FONT = 7
 
 INK, GREY, PALE = "#222222", "#777777", "#d9d9d9"
 # Okabe and Ito's colours, then Tol's muted ones: both sets stay apart for colour-blind readers.
-BLUE, ORANGE, GREEN, RED, SKY, PINK = (
-    "#0072b2",
-    "#e69f00",
-    "#009e73",
-    "#d55e00",
-    "#56b4e9",
-    "#cc79a7",
-)
+BLUE, ORANGE, GREEN = "#0072b2", "#e69f00", "#009e73"
+RED, SKY, PINK = "#d55e00", "#56b4e9", "#cc79a7"
 PALETTE = (
     *(BLUE, ORANGE, GREEN, RED, SKY, PINK),
     *("#332288", "#999933", "#882255", "#44aa99", "#661100", "#117733", "#aa4499", "#555555"),
 )
+HIGHLIGHTS = (RED, BLUE, GREEN, PINK, ORANGE)  # for a few lines among grey ones
 MARKERS = "os^Dv"
 LOW_TO_HIGH = LinearSegmentedColormap.from_list("low_to_high", ["#4393c3", "#ffffff", "#e6853a"])
 

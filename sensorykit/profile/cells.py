@@ -10,10 +10,11 @@ from collections.abc import Iterator
 from functools import cached_property, lru_cache
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
-from scipy.sparse.csgraph import connected_components
+from numpy.typing import ArrayLike
 
-from ..study import Array, Profile, once, require_kind
+from ..common.arrays import Array, Codes, Mask
+from ..study import Profile, once, require_kind
+from ..study.checks import linked_products
 
 # Scores are brought to unit variance first, so a sum of squares below this is rounding error.
 TINY = 1e-12
@@ -52,7 +53,7 @@ class Design:
     effects below are the plain averages over assessors.
     """
 
-    def __init__(self, counts: NDArray[np.intp]) -> None:
+    def __init__(self, counts: Codes) -> None:
         self.counts = counts
         self.tasted = (counts > 0).astype(float)
         self.complete = bool(counts.all())
@@ -71,7 +72,7 @@ class Design:
     @cached_property
     def connected(self) -> bool:
         """Whether a chain of assessors links every product to every other."""
-        return self.complete or connected_components(self.tasted.T @ self.tasted)[0] == 1
+        return bool(linked_products(self.counts > 0).all())
 
     @cached_property
     def root(self) -> Array:
@@ -270,7 +271,7 @@ class Attribute:
         return spread_over(self.products, values)
 
 
-def spread_over(mask: NDArray[np.bool_], values: Array) -> Array:
+def spread_over(mask: Mask, values: Array) -> Array:
     full = np.full(len(mask), np.nan)
     full[mask] = values
     return full

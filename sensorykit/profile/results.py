@@ -10,11 +10,12 @@ from ..study import Profile
 from .cells import Attribute, attributes
 
 TEST = ["F", "df", "df_denominator", "p_value"]
+NO_ERROR = "Without replicates there is no error to test against."
 NOT_SCORED = "Nobody scored this product."
 OTHER_DAYS = "A difference between these products cannot be told from one between their sessions."
 
 
-def by_attribute(
+def row_per_attribute(
     study: Profile, columns: Sequence[str], row: Callable[[str, Attribute], Sequence[Any]]
 ) -> pd.DataFrame:
     """One `row(name, data)` for each attribute, which ends with its `note`."""
@@ -22,7 +23,7 @@ def by_attribute(
     return pd.DataFrame(rows, pd.Index(study.attributes, name="attribute"), [*columns, "note"])
 
 
-def per_attribute(
+def block_per_attribute(
     study: Profile,
     rows: pd.Index,
     columns: Sequence[str],

@@ -7,17 +7,20 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ..common.arrays import Array, Codes, Mask, group_ids, occurrence
 from ..errors import DataError
-from ..study import KEYS, PROTOCOLS, TIE, Array, Discrimination, Paired, Profile, Study, limits
+from ..study import KEYS, PROTOCOLS, TIE, Discrimination, Paired, Profile, Study, limits
 from ..study.editing import crossed
 from ..study.notes import SIMULATED, people
 from ..words import listing, natural_order
 from .answers import choices, counts, difference_tests, kinds, off_scale, scores, summary_rows
-from .column import Codes, Column, Mask
-from .grouping import first_rows, groups, occurrence
+from .column import Column
+from .grouping import first_rows
 from .loading import sheets
 from .roles import excluded, keys, labels, long, occasions, other_columns, rows, spread
-from .table import Table
+from .table import RawTable
+
+_CLASSES: dict[str, type[Study]] = {"profile": Profile, "cata": Profile, "paired": Paired}
 
 
 @dataclass(frozen=True)
@@ -32,14 +35,16 @@ class Servings:
         return replace(self, rows=self.rows[kept], values=self.values[kept])
 
 
-def study(table: Table) -> Study:
+def study(table: RawTable) -> Study:
     """Give every column its role, read the answers, and validate them."""
     _find_design(table)
     session = occasions.sessions(table)
     key = {role: table.labels(role) for role in ("assessor", "product")}
     key["replicate"] = occasions.replicates(table)
-    sitting = groups(key["assessor"].codes, (session or key["replicate"]).codes)
-    positions = occasions.positions(table, groups(sitting, table.group("attribute names")), session)
+    sitting = group_ids(key["assessor"].codes, (session or key["replicate"]).codes)
+    positions = occasions.positions(
+        table, group_ids(sitting, table.group("attribute names")), session
+    )
     design = {role: column.codes for role, column in key.items()} | {"sitting": sitting}
     if positions is not None:
         design["serving position"] = positions
@@ -49,7 +54,7 @@ def study(table: Table) -> Study:
     found = scores.without_codes(table, excluded.blanked(table, found))
     rows.require_full_length(table, found)
     kind = kinds.kind_of(table, found)
-    serving = groups(*(column.codes for column in key.values()))
+    serving = group_ids(*(column.codes for column in key.values()))
     counted = bool(table.having("trials"))
     if counted:
         attributes, tallies = counts.read(table, found, kind)
@@ -74,7 +79,7 @@ def study(table: Table) -> Study:
     return _built(table, kind, frame, values, servings.attributes)
 
 
-def _find_design(table: Table) -> None:
+def _find_design(table: RawTable) -> None:
     """Give the columns of the design their roles, and leave only the rows of servings."""
     if not len(table):
         raise DataError("There are column names, and no rows under them. Export the data again.")
@@ -95,7 +100,7 @@ def _find_design(table: Table) -> None:
     excluded.drop_repeats(table)
 
 
-def _require_few_enough(table: Table) -> None:
+def _require_few_enough(table: RawTable) -> None:
     """Refuse early what is far past a limit. Near it, a label may yet prove to be a summary."""
     assessors, products = (table.labels(role).levels for role in ("assessor", "product"))
     if products > 2 * limits.PRODUCTS:
@@ -104,7 +109,7 @@ def _require_few_enough(table: Table) -> None:
         limits.require_combinations(assessors * products)
 
 
-def _wide(table: Table, serving: Codes, headers: list[str], values: Array) -> Servings:
+def _wide(table: RawTable, serving: Codes, headers: list[str], values: Array) -> Servings:
     """One column per attribute."""
     first = first_rows(serving)
     if not table.having("attribute names"):
@@ -129,7 +134,7 @@ def _one_row_per_trial(tallies: Sequence[Servings]) -> Servings:
 
 
 def _scores_only(
-    table: Table, servings: Servings, key: dict[str, Column], serving: Codes
+    table: RawTable, servings: Servings, key: dict[str, Column], serving: Codes
 ) -> Servings:
     """Leave out summaries that pass for servings, and ask about codes that pass for scores."""
     for role in KEYS:
@@ -152,7 +157,7 @@ def _scores_only(
     return servings
 
 
-def _with_answers(table: Table, servings: Servings, key: dict[str, Column]) -> Servings:
+def _with_answers(table: RawTable, servings: Servings, key: dict[str, Column]) -> Servings:
     """Without any assessor or product that has no answer at all."""
     answered, kept = np.isfinite(servings.values).any(axis=1), np.ones(len(servings.rows), bool)
     for role in ("assessor", "product"):
@@ -168,7 +173,7 @@ def _with_answers(table: Table, servings: Servings, key: dict[str, Column]) -> S
 
 
 def _built(
-    table: Table, kind: str, frame: pd.DataFrame, values: Array, attributes: list[str]
+    table: RawTable, kind: str, frame: pd.DataFrame, values: Array, attributes: list[str]
 ) -> Study:
     options, product = table.options, table.having("product")
     if kind in PROTOCOLS:
@@ -190,11 +195,10 @@ def _built(
         "batches": bool(options.batches),
         "scale": options.scale,
     }
-    made = Discrimination if kind in PROTOCOLS else Paired if kind == "paired" else Profile
-    return made.from_rows(frame, values, attributes, **fields)
+    return _CLASSES.get(kind, Discrimination).from_rows(frame, values, attributes, **fields)
 
 
-def _factors(table: Table, products: Sequence[str]) -> dict[str, tuple[str, ...]]:
+def _factors(table: RawTable, products: Sequence[str]) -> dict[str, tuple[str, ...]]:
     """Each product column's level for each product, if the columns cross."""
     joined = table.labels("product")
     row = dict(zip(joined.texts, first_rows(joined.codes), strict=True))
@@ -204,6 +208,6 @@ def _factors(table: Table, products: Sequence[str]) -> dict[str, tuple[str, ...]
     return found
 
 
-def _shown(table: Table, column: Column) -> str:
+def _shown(table: RawTable, column: Column) -> str:
     private = table.roles[column.name] != "attribute" and table.mentions_someone(column.name)
     return table.public(column) if private else column.name

@@ -17,8 +17,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-Codes = NDArray[np.integer]
-Mask = NDArray[np.bool_]
+from ..common.arrays import Array, Codes, Mask
 
 NO_ANSWER = frozenset({"", "na", "n/a", "nan", "<na>", ".", "-", "–", "—"})
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\u200b\ufeff]")
@@ -163,7 +162,7 @@ class Column:
         return (self.texts == "")[self.codes]
 
     @cached_property
-    def distinct_numbers(self) -> NDArray[np.float64]:
+    def distinct_numbers(self) -> Array:
         """The number that each distinct text spells, or NaN."""
         with suppress(ValueError):
             plain = self.texts.astype(float)
@@ -176,7 +175,7 @@ class Column:
         return set(self.distinct_numbers[~np.isnan(self.distinct_numbers)].tolist())
 
     @property
-    def numbers(self) -> NDArray[np.float64]:
+    def numbers(self) -> Array:
         return self.distinct_numbers[self.codes]
 
     @cached_property

@@ -3,30 +3,20 @@
 from collections.abc import Sequence
 
 import numpy as np
-import pandas as pd
 from scipy.special import gammaln
 
-from .column import Codes, Column
+from ..common.arrays import Codes, group_ids
+from .column import Column
 
 # A pattern counts once scores would show it by chance less than once in exp(EVIDENCE) tries.
 EVIDENCE = 10
-
-
-def groups(*keys: Codes) -> Codes:
-    """Number the distinct combinations of `keys`, in order of appearance."""
-    combined = keys[0].astype(np.int64)
-    for key in keys[1:]:
-        if combined.max(initial=0) >= 2**31:
-            combined = pd.factorize(combined)[0]
-        combined = combined * (int(key.max(initial=0)) + 1) + key
-    return pd.factorize(combined)[0]
 
 
 def joined(columns: Sequence[Column]) -> Column:
     """One label from several columns."""
     if len(columns) == 1:
         return columns[0]
-    group = groups(*(column.codes for column in columns))
+    group = group_ids(*(column.codes for column in columns))
     first = first_rows(group)
     texts = map(" / ".join, zip(*(column.at(first) for column in columns), strict=True))
     return Column.of(" / ".join(column.name for column in columns), texts, group)
@@ -34,7 +24,7 @@ def joined(columns: Sequence[Column]) -> Column:
 
 def distinct(*keys: Codes) -> int:
     """How many combinations of `keys` occur."""
-    return int(groups(*keys).max(initial=-1)) + 1
+    return int(group_ids(*keys).max(initial=-1)) + 1
 
 
 def repeats(*keys: Codes) -> int:
@@ -44,20 +34,12 @@ def repeats(*keys: Codes) -> int:
 
 def depth(*keys: Codes) -> int:
     """The most rows that share one combination of keys."""
-    return int(np.bincount(groups(*keys)).max())
+    return int(np.bincount(group_ids(*keys)).max())
 
 
 def first_rows(group: Codes) -> Codes:
     """The first row of each group."""
     return np.unique(group, return_index=True)[1]
-
-
-def occurrence(group: Codes, order: Codes | None = None) -> Codes:
-    """Each row's position, from 0, within its group: by `order`, then from top to bottom."""
-    rows = np.lexsort([group] if order is None else [order, group])
-    position = np.empty(len(group), dtype=np.intp)
-    position[rows] = np.arange(len(group)) - np.searchsorted(group[rows], group[rows])
-    return position
 
 
 def follows(column: Column, key: Codes) -> bool:
@@ -83,7 +65,7 @@ def balanced(column: Column, group: Codes) -> bool:
     sizes = np.bincount(group)
     if not 1 < column.levels <= sizes.max():
         return False
-    cell = groups(group, column.codes)
+    cell = group_ids(group, column.codes)
     even = np.bincount(cell)[cell] * column.levels == sizes[group]
     return bool((np.bincount(group, ~even) == 0).mean() >= 0.9)
 

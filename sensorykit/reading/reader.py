@@ -19,7 +19,7 @@ from .loading import files, header, sheets
 from .loading.files import Grid
 from .loading.frames import from_frame
 from .roles import excluded, other_columns
-from .table import Table
+from .table import RawTable
 
 Source: TypeAlias = str | os.PathLike[str] | BinaryIO | pd.DataFrame | Study
 
@@ -78,7 +78,7 @@ class Reader:
         self.source, self.description, self.name = source, description, name
         self._content = b""
         self._grids: dict[str | None, list[Grid]] = {}
-        self._table: Table | None = None
+        self._table: RawTable | None = None
 
     @classmethod
     def of(cls, source: Source, /, **options: Any) -> Self:
@@ -106,7 +106,8 @@ class Reader:
         """The study or the problem, with all that was found on the way."""
         found, study, problem, questions = None, None, None, []
         try:
-            study = described(found := self._as_in_file(), self.description, self.name)
+            found = self._as_in_file()
+            study = described(found, self.description, self.name)
         except DataError as error:
             problem = str(error)
             questions = [error] if isinstance(error, Question) and error.choices else []
@@ -146,7 +147,7 @@ class Reader:
         except DataError as error:
             raise DataError(f"{self._place()}{error}") from None
 
-    def _load(self, options: Data) -> Table:
+    def _load(self, options: Data) -> RawTable:
         assert not isinstance(self.source, Study)
         if isinstance(self.source, pd.DataFrame):
             table = from_frame(self.source, options)
@@ -166,7 +167,9 @@ class Reader:
 
     def _try_out(self, question: Question, options: Data) -> None:
         """Give each choice the design that it leads to, and drop those that lead nowhere."""
-        for choice in question.choices if self._is_small() else ():
+        if not self._is_small():
+            return
+        for choice in question.choices:
             with suppress(DataError):
                 study = self._following(updated(options, choice.settings), [])
                 choice.outcome = "{assessor}, {product} × {replicate}, {attribute}".format_map(
@@ -184,7 +187,7 @@ class Reader:
             asked.append(question)
             return self._following(updated(options, question.choices[0].settings), asked)
 
-    def _likeliest_table(self) -> Table | None:
+    def _likeliest_table(self) -> RawTable | None:
         """The first sheet that could hold the scores, when none was chosen."""
         options = self.description.data
         with suppress(DataError):

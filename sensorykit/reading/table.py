@@ -7,13 +7,14 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 import pandas as pd
 
+from ..common.arrays import Codes, Mask, group_ids
 from ..description import Choice, Data, Question
 from ..errors import DataError, require_choice
 from ..study.notes import Note, Who
 from ..words import listing
 from . import names
-from .column import Codes, Column, Mask, letter, quote
-from .grouping import groups, joined
+from .column import Column, letter, quote
+from .grouping import joined
 
 SHEET = "Sheet"  # the column that says which of several sheets a row is from
 SET_ASIDE = "set aside: "
@@ -21,7 +22,7 @@ DESIGN = ("assessor", "product", "replicate", "session", "attribute names")
 
 
 @dataclass(eq=False)
-class Table:
+class RawTable:
     """The rows under a header.
 
     Attributes
@@ -89,7 +90,7 @@ class Table:
     def group(self, *roles: str) -> Codes:
         """A number for each combination of the labels with these roles."""
         found = [column.codes for column in self.having(*roles)]
-        return groups(*found) if found else np.zeros(len(self), dtype=np.intp)
+        return group_ids(*found) if found else np.zeros(len(self), dtype=np.intp)
 
     def free(self, *meanings: str | None) -> list[Column]:
         """The columns with no role, found or stated; with `meanings`, those so headed."""
@@ -193,6 +194,6 @@ def named_columns(
     named = []
     for header, twice, column, position in zip(headers, repeated, columns, positions, strict=True):
         place = f"column {letter(position)}"
-        name = place if not header else f"{header} ({place})" if twice else header
+        name = f"{header} ({place})" if header and twice else header or place
         named.append(replace(column, name=name, header=header, position=position))
     return named

@@ -33,7 +33,7 @@ from .nodes import (
 )
 from .parsing import widgets
 from .parsing.cell_outputs import OutputReader
-from .parsing.markup import Reader
+from .parsing.markup import MarkupReader
 
 OUR_MARK = "Written by sensorykit"  # the comment in an Office file's properties
 
@@ -166,7 +166,7 @@ def _read(
     marks: list[Node] = [Element(tag) for tag in ("page-break", "contents") if tag in tagged]
     if "remove-cell" in tagged:
         return marks
-    reader = Reader(folder, cell.get("attachments", {}))
+    reader = MarkupReader(folder, cell.get("attachments", {}))
     source = "" if "remove-input" in tagged else cell.source
     blocks: list[Node] = []
     if cell.cell_type == "markdown":
@@ -179,7 +179,7 @@ def _read(
     elif show_code:
         blocks = reader.code(source, notebook.metadata.get("language_info", {}).get("name", "py"))
     if cell.cell_type == "code" and "remove-output" not in tagged:
-        blocks += OutputReader(reader, widgets.State.of(notebook)).read(cell.outputs)
+        blocks += OutputReader(reader, widgets.WidgetState.of(notebook)).read(cell.outputs)
     captions = cell.metadata.get("caption") or []
     captions = captions if isinstance(captions, list) else [captions]
     bare = [node for node in walk(blocks) if isinstance(node, Table | Figure) and not node.caption]

@@ -14,20 +14,11 @@ from ..discrimination.products import far_below_chance
 from ..discrimination.protocols import GUESSING, printed
 from ..show import Paragraph
 from ..study import Discrimination
-from ..study.wishes import (
-    DIFFERENT,
-    MET,
-    MISSED,
-    NO_RESULT,
-    UNCLEAR,
-    Wishes,
-    best_candidates,
-    outcome_table,
-    parsed,
-)
-from ..words import count, listing, number, p_phrase, p_value, percent
+from ..study.wishes import DIFFERENT, MET, MISSED, NO_RESULT, UNCLEAR, Wishes, outcome_table, parsed
+from ..words import MISSING, count, listing, number, p_phrase, p_value, percent, verb
 from . import parts
 from .parts import Summary, product_name
+from .wishes import candidates, candidates_finding
 
 MOST_FINDINGS = 5  # results that page one has room to spell out
 TASKS = {
@@ -65,8 +56,7 @@ def headline(study: Discrimination, verdicts: pd.DataFrame) -> str:
     if len(shown):
         if len(study.products) == 1:
             return "The product differs from the control"
-        verb = "differs" if len(shown) == 1 else "differ"
-        return f"{listing(shown, most=6)} {verb} from the control"
+        return f"{listing(shown, most=6)} {verb('differ', len(shown))} from the control"
     if _in_doubt(study, verdicts).all():
         return "No conclusion yet: far fewer answers were right than guessing gives"
     return "No difference from the control was shown"
@@ -77,10 +67,8 @@ def results_table(study: Discrimination, verdicts: pd.DataFrame) -> pd.DataFrame
     rows = {
         key: {
             "Right": f"{row['correct']} of {row['trials']}",
-            "d′": _with_limits(row, "dprime", "lower", "upper"),
-            "pd (%)": _with_limits(
-                100 * row[["pd", "pd_lower", "pd_upper"]], "pd", "pd_lower", "pd_upper", 0
-            ),
+            "d′": _with_limits(row[["dprime", "lower", "upper"]], 2),
+            "pd (%)": _with_limits(100 * row[["pd", "pd_lower", "pd_upper"]], 0),
             "p": p_value(row["p_value"]),
             "Verdict": row["verdict"],
         }
@@ -110,7 +98,7 @@ def show_wishes(study: Discrimination, wanted: Wishes, *, alpha: float = 0.05) -
         sheet="Wishes",
         note="Similarity is met when the whole interval lies within the margin, and missed when it "
         "lies wholly beyond. The level and p allow for the number of products.",
-        finding=best_candidates(outcome_table(evidence))[0].rstrip(",."),
+        finding=candidates_finding(outcome_table(evidence)),
     )
 
 
@@ -125,9 +113,10 @@ def show_pairs(study: Discrimination, *, alpha: float = 0.05) -> None:
         f"{_name(study, key)} is easier to tell from the control than {listing(others, most=8)}."
         for key, others in easier.items()
     )
+    none = "No other product" if easier else "No product"
     show.text(
-        f"No {'other ' if easier else ''}product was shown to be easier to tell than another. Two "
-        "products that are equally far from the control can still differ from each other."
+        f"{none} was shown to be easier to tell than another. Two products that are equally far "
+        "from the control can still differ from each other."
     )
 
 
@@ -243,11 +232,13 @@ def _result(study: Discrimination, key: tuple[str, str], row: pd.Series, alpha: 
         f"{row['correct']:,} of {row['trials']:,} right ({share:.0%}), {p_phrase(row['p_value'])}."
     )
     if row["verdict"] == DIFFERENT:
-        as_if = f", as if {row['pd']:.0%} of the assessors could tell and the rest guessed"
+        as_if = ""
+        if len(study.assessors) > 1:
+            as_if = f", as if {row['pd']:.0%} of the assessors could tell and the rest guessed"
         return lead, (
             f"different, with {counts} The size is d′ = {number(row['dprime'])} "
             f"({percent(1 - alpha)} interval {number(row['lower'])} to {number(row['upper'])})"
-            f"{as_if if len(study.assessors) > 1 else ''}."
+            f"{as_if}."
         )
     return lead, f"no difference shown, with {counts} {_still_possible(row)}"
 
@@ -287,7 +278,7 @@ def _wishes(study: Discrimination, wanted: Wishes, alpha: float) -> list[Paragra
     wished = f"The wish was for a product that is {listing(said, most=4)}."
     if len(evidence) > 1:
         verdicts = discrimination.verdicts(study, alpha=alpha)["verdict"]
-        return [wished, best_candidates(outcome_table(evidence), verdicts)]
+        return [wished, candidates(outcome_table(evidence), verdicts)]
     row, (wish,) = evidence.iloc[0], wishes.values()
     lead = f"The wish is {row['outcome']}."
     if not wish.has_margin:
@@ -322,9 +313,9 @@ def _in_doubt(study: Discrimination, verdicts: pd.DataFrame) -> pd.Series:
     )
 
 
-def _with_limits(row: pd.Series, value: str, lower: str, upper: str, decimals: int = 2) -> str:
-    middle, least, most = (number(row[name], decimals) for name in (value, lower, upper))
-    return middle if np.isnan(row[value]) else f"{middle} ({least}, {most})"
+def _with_limits(figures: pd.Series, decimals: int) -> str:
+    value, lower, upper = (number(figure, decimals) for figure in figures)
+    return value if value == MISSING else f"{value} ({lower}, {upper})"
 
 
 def _limits(row: pd.Series, in_pd: bool) -> str:

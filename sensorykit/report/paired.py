@@ -17,14 +17,14 @@ from ..study.wishes import (
     UNCLEAR,
     WEAKER,
     Wishes,
-    best_candidates,
     best_first,
     outcome_table,
     parsed,
 )
-from ..words import MISSING, count, listing, number, p_value, percent, share_of
+from ..words import MISSING, count, listing, number, p_value, percent, share_of, verb
 from . import parts
 from .parts import Summary, lines, product_name
+from .wishes import candidates, candidates_finding
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -32,7 +32,7 @@ if TYPE_CHECKING:
 MOST_FINDING_LINES = 12
 PANEL_GAP = 0.1  # of the width, so that a row is not read across two panels
 MARKS = {STRONGER: " ▲", WEAKER: " ▼"}
-SCALE = "On this scale 0 is a toss-up, and 1 means chosen three times in four."
+HOW_TO_READ = "On this scale 0 is a toss-up, and 1 means chosen three times in four."
 
 
 def summary(
@@ -48,7 +48,7 @@ def summary(
     if wishes is not None:
         wished = (" ".join(column.rsplit(": ", 1)) for column in wishes)
         opening.append(f"Wished for: {'; '.join(wished)}.")
-        opening.append(best_candidates(wishes, verdicts["verdict"]))
+        opening.append(candidates(wishes, verdicts["verdict"]))
     opening.append(overall(verdicts, alpha))
     if len(study.attributes) > 1 and len(study.products) > 1:
         opening += _nearest_and_furthest(verdicts)
@@ -75,7 +75,7 @@ def overall(verdicts: pd.DataFrame, alpha: float) -> tuple[str, str]:
         share = (
             f"{differing} of the {len(verdicts)} products" if len(verdicts) > 1 else "The product"
         )
-        return f"{share} {'differs' if differing == 1 else 'differ'} from the control.", ""
+        return f"{share} {verb('differ', differing)} from the control.", ""
     chance = f"After allowing for the number of attributes tested, they hold on {survive}."
     return (
         f"Differences from the control were found on {share_of(n, total)} attributes.",
@@ -99,9 +99,7 @@ def findings(
                 size = f" (chosen {_span(100 * shares.loc[named, attribute], 0)}%)"
             elif study is not None:
                 size = f" (d′ {_span(own.loc[named, 'dprime'], 1)})"
-            sides.append(
-                f"{listing(named, most=most)} {'is' if len(named) == 1 else 'are'} {side}{size}"
-            )
+            sides.append(f"{listing(named, most=most)} {verb('are', len(named))} {side}{size}")
         nothing = NO_RESULT if (own["verdict"] == NO_RESULT).all() else "no product clearly differs"
         said.append((f"{attribute}:", f"{'; '.join(sides) or nothing}."))
     return said
@@ -120,11 +118,6 @@ def headline(verdicts: pd.DataFrame, attributes: Iterable[str] | None = None) ->
 def confirmed_products(verdicts: pd.DataFrame, alpha: float) -> list[str]:
     """Those that differ from the control somewhere, allowing for the number of attributes."""
     return list(verdicts.index[over_attributes(verdicts["p_value"]) <= alpha].unique("product"))
-
-
-def candidates(wishes: pd.DataFrame) -> Paragraph:
-    """Which products come closest to the wishes, from `paired.wishes`."""
-    return best_candidates(wishes)
 
 
 def has_ties(study: Paired) -> bool:
@@ -149,7 +142,7 @@ def show_overview(study: Paired, summary: Summary, *, alpha: float = 0.05) -> No
     which = (
         f", on the {len(shown)} clearest attributes" if len(shown) < len(study.attributes) else ""
     )
-    scale = "On this scale 0 is no difference." if has_ties(study) else SCALE
+    scale = "On this scale 0 is no difference." if has_ties(study) else HOW_TO_READ
     caption = f"How far each product is from the control (d′){which}. {scale}"
     show.figure(ax, caption, finding=overall(verdicts, alpha)[0].rstrip("."))
 
@@ -188,10 +181,8 @@ def show_wishes(study: Paired, wanted: Wishes, *, alpha: float = 0.05) -> None:
     """The wishes in words, and each product's outcomes with the intervals that decide them."""
     from ..plots.paired import OUTCOMES
 
-    wishes, evidence = (
-        parsed(study, wanted, alpha),
-        paired.wish_evidence(study, wanted, alpha=alpha),
-    )
+    wishes = parsed(study, wanted, alpha)
+    evidence = paired.wish_evidence(study, wanted, alpha=alpha)
     outcomes = best_first(outcome_table(evidence))
     show.bullets((f"{name}:", f"{wish.in_words('d′')}.") for name, wish in wishes.items())
     cells = evidence.apply(lambda row: f"{OUTCOMES[row['outcome']][0]} {_interval(row)}", axis=1)
@@ -216,7 +207,7 @@ def show_wishes(study: Paired, wanted: Wishes, *, alpha: float = 0.05) -> None:
         shade=outcomes.map(lambda outcome: OUTCOMES[outcome][1]),
         sheet="Wishes",
         note=" ".join(note),
-        finding=best_candidates(outcomes)[0].rstrip(",."),
+        finding=candidates_finding(outcomes),
     )
 
 
@@ -380,17 +371,13 @@ def _nearest_and_furthest(verdicts: pd.DataFrame) -> list[Paragraph]:
     differs = tested.isin(MARKS).groupby(level="product", sort=False).sum()
     if differs.nunique() < 2:
         return []
-    most, fewest = (
-        listing(differs.index[differs == n], most=4) for n in (differs.max(), differs.min())
-    )
-    return [
-        f"The most differences were shown for {most} ({count(differs.max(), 'attribute')}), and "
-        + (
-            f"the fewest for {fewest} ({differs.min()})."
-            if differs.min()
-            else f"none for {fewest}."
-        )
-    ]
+    most, fewest = differs.max(), differs.min()
+    furthest = listing(differs.index[differs == most], most=4)
+    nearest = listing(differs.index[differs == fewest], most=4)
+    opening = f"The most differences were shown for {furthest} ({count(most, 'attribute')}), and"
+    if not fewest:
+        return [f"{opening} none for {nearest}."]
+    return [f"{opening} the fewest for {nearest} ({fewest})."]
 
 
 def _by_product(study: Paired, verdicts: pd.DataFrame) -> list[Paragraph]:

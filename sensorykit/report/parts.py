@@ -64,7 +64,7 @@ class Summary:
 
 
 def lines(paragraphs: Iterable[Paragraph]) -> int:
-    return sum(-(-len(show.plain(paragraph)) // LINE) for paragraph in paragraphs)
+    return sum(ceil(len(show.plain(paragraph)) / LINE) for paragraph in paragraphs)
 
 
 def pages(items: Sequence[T], most: int, row: int = 1) -> list[list[T]]:
@@ -106,6 +106,7 @@ def design_table(study: Study) -> pd.DataFrame:
     """
     given = int(pd.notna(study.values).sum())
     blanks = study.values.size - given
+    gaps = f"Besides {count(blanks, 'blank')}" if blanks else "None was left blank"
     rows = {
         "Assessors": (len(study.assessors), _attendance(study)),
         "Products": (len(study.products), listing(study.products, most=60)),
@@ -113,10 +114,7 @@ def design_table(study: Study) -> pd.DataFrame:
         **{f"Factor {name}": _levels(levels) for name, levels in study.factors.items()},
         "Attributes": (len(study.attributes), _attributes(study)),
         "Servings": (len(study.keys), f"An assessor had a product {times(study)}"),
-        "Answers": (
-            given,
-            f"Besides {count(blanks, 'blank')}" if blanks else "None was left blank",
-        ),
+        "Answers": (given, gaps),
     }
     return pd.DataFrame(rows.values(), pd.Index(rows, name="Item"), ["Number", "Details"])
 

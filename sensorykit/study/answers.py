@@ -5,12 +5,11 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
 
+from ..common.arrays import Array, Codes, Mask
 from ..errors import require_choice
 from .notes import Note
 
-Array = NDArray[np.float64]
 KEYS = ("assessor", "product", "replicate")
 TIE = 0.5  # a "no difference" answer, between the control's 0 and the test product's 1
 
@@ -50,15 +49,15 @@ class Answers:
     products: tuple[str, ...]
     replicates: tuple[str, ...]
     attributes: tuple[str, ...]
-    keys: NDArray[np.intp]
+    keys: Codes
     values: Array
     reading_notes: tuple[Note, ...] = ()
     columns: tuple[tuple[str, str], ...] = ()
     kind: str = ""
     control: str | None = None
     factors: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
-    sessions: NDArray[np.intp] | None = None
-    positions: NDArray[np.intp] | None = None
+    sessions: Codes | None = None
+    positions: Codes | None = None
     batches: bool = False
     scale: tuple[float, float] | None = None
     groups: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
@@ -71,17 +70,17 @@ class Answers:
                 array.flags.writeable = False
 
     @cached_property
-    def depth(self) -> NDArray[np.intp]:
+    def depth(self) -> Codes:
         """Each serving's position, from 0, among those of its assessor and product."""
         cell = self.keys[:, 0] * len(self.products) + self.keys[:, 1]
         return np.arange(len(cell)) - np.searchsorted(cell, cell)
 
     @property
-    def servings(self) -> NDArray[np.intp]:
+    def servings(self) -> Codes:
         """Assessors × products: how many servings have at least one answer."""
         return self.tally(~np.asarray(np.isnan(self.values).all(axis=1)))
 
-    def tally(self, rows: NDArray[np.bool_]) -> NDArray[np.intp]:
+    def tally(self, rows: Mask) -> Codes:
         """Assessors × products: how many of the servings marked in `rows` are in each cell."""
         shape = len(self.assessors), len(self.products)
         cell = self.keys[rows, 0] * shape[1] + self.keys[rows, 1]

@@ -1,8 +1,8 @@
 """What a study must satisfy before any analysis can use it."""
 
 import numpy as np
-from numpy.typing import NDArray
 
+from ..common.arrays import Mask
 from ..errors import DataError
 from ..words import listing
 from . import limits
@@ -43,7 +43,7 @@ def _require_size(study: Answers) -> None:
     limits.require_combinations(cells * (int(study.depth.max()) + 1))
 
 
-def _refuse(study: Answers, wrong: NDArray[np.bool_], rule: str) -> None:
+def _refuse(study: Answers, wrong: Mask, rule: str) -> None:
     if wrong.any():
         row, column = np.argwhere(wrong)[0]
         assessor, product, _ = study.keys[row]
@@ -53,7 +53,7 @@ def _refuse(study: Answers, wrong: NDArray[np.bool_], rule: str) -> None:
         )
 
 
-def _require_comparable(study: Answers, scored: NDArray[np.bool_]) -> None:
+def _require_comparable(study: Answers, scored: Mask) -> None:
     tasted = study.tally(scored) > 0
     for role, n in [("assessor", tasted.any(axis=1).sum()), ("product", tasted.any(axis=0).sum())]:
         if n < 2:
@@ -75,7 +75,7 @@ def _require_comparable(study: Answers, scored: NDArray[np.bool_]) -> None:
         )
 
 
-def linked_products(tasted: NDArray[np.bool_]) -> NDArray[np.bool_]:
+def linked_products(tasted: Mask) -> Mask:
     """Of assessors × products: those that a chain of assessors joins to the first one tasted."""
     if tasted.all(axis=1).any():
         return np.ones(tasted.shape[1], dtype=bool)

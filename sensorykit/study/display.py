@@ -52,17 +52,14 @@ def _design(study: Answers) -> Lines:
 
 
 def _gaps(study: Answers) -> str:
-    served = study.servings
-    sizes = [
-        (int(np.isnan(study.values).sum()), "missing answer", ""),
-        (int((served == 0).sum()), "assessor-product combination", " with no answers"),
-        (
-            int(((served > 0) & (served < served.max())).sum()),
-            "combination",
-            " short of replicates",
-        ),
-    ]
-    return "; ".join(count(n, noun) + rest for n, noun, rest in sizes if n) or "none"
+    served, gaps = study.servings, []
+    if blank := int(np.isnan(study.values).sum()):
+        gaps.append(count(blank, "missing answer"))
+    if absent := int((served == 0).sum()):
+        gaps.append(f"{count(absent, 'assessor-product combination')} with no answers")
+    if short := int(((served > 0) & (served < served.max())).sum()):
+        gaps.append(f"{count(short, 'combination')} short of replicates")
+    return "; ".join(gaps) or "none"
 
 
 def _columns(study: Answers) -> Lines:
@@ -118,8 +115,9 @@ def as_html(study: Answers, notes: Sequence[str]) -> str:
     rows = []
     for title, lines in _sections(study).items():
         for k, (label, text) in enumerate(lines):
+            heading = title if k == 0 else ""
             rows.append(
-                f"<tr><th {left}>{'' if k else title}</th><td {left}>{escape(label)}</td>"
+                f"<tr><th {left}>{heading}</th><td {left}>{escape(label)}</td>"
                 f"<td {left}>{escape(text)}</td></tr>"
             )
     items = "".join(f"<li>{escape(note)}</li>" for note in notes)

@@ -9,10 +9,11 @@ from typing import Any, ClassVar, Concatenate, ParamSpec, Self, TypeVar, cast
 import numpy as np
 import pandas as pd
 
+from ..common.arrays import Array
 from ..errors import DataError, require_choice
 from ..words import natural_order
 from . import checks, display, editing
-from .answers import KEYS, TIE, Answers, Array
+from .answers import KEYS, TIE, Answers
 from .codes import codes, lab_key
 from .notes import Note
 from .remarks import remarks
@@ -234,8 +235,9 @@ class Discrimination(Study):
 
 
 def _listed(labels: Labels) -> list[str]:
-    several = isinstance(labels, Iterable) and not isinstance(labels, str)
-    return [str(label) for label in (cast(Iterable[Any], labels) if several else [labels])]
+    if isinstance(labels, Iterable) and not isinstance(labels, str):
+        return [str(label) for label in labels]
+    return [str(labels)]
 
 
 def _counts(answers: Array) -> tuple[Array, Array]:

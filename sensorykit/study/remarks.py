@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-from ..words import count, listing
+from ..common.arrays import Array, Codes, Mask
+from ..words import count, listing, verb
 from .answers import Answers
 from .checks import linked_products
 from .notes import Note, Who, people
@@ -13,7 +14,7 @@ from .notes import Note, Who, people
 _MOST_NAMED = 6
 
 
-def _blanks(study: Answers) -> NDArray[np.intp]:
+def _blanks(study: Answers) -> Codes:
     """For each attribute, how many answers are missing from servings that have others."""
     missing = np.isnan(study.values)
     return np.asarray(missing[~missing.all(axis=1)].sum(axis=0))
@@ -34,9 +35,8 @@ def remarks(study: Answers) -> list[Note]:
 def _rare_labels(study: Answers) -> list[Note]:
     """A mistyped label makes an assessor or a product of its own, with a row or two."""
     notes = []
-    for k, (role, labels) in enumerate(
-        [("assessor", study.assessors), ("product", study.products)]
-    ):
+    for k, role in enumerate(("assessor", "product")):
+        labels = getattr(study, f"{role}s")
         rows = np.bincount(study.keys[:, k], minlength=len(labels))
         usual = int(np.median(rows))
         if rare := [labels[i] for i in np.flatnonzero(rows <= min(2, usual / 5))]:
@@ -50,19 +50,17 @@ def _gaps(study: Answers) -> list[Note]:
     notes, served, missing = [], study.servings, _blanks(study)
     if absent := int((served == 0).sum()):
         opening = f"Of {served.size:,} combinations of assessor and product, {absent:,} "
-        opening += f"{'has' if absent == 1 else 'have'} no answers ("
+        opening += f"{verb('have', absent)} no answers ("
         notes.append(Note(opening, *_assessors(study.assessors, (served == 0).any(axis=1)), ")."))
     if total := int(np.isnan(study.values).sum()):
-        empty_rows = len(study.keys) - int(served.sum())
-        places = [f"{count(empty_rows, 'serving')} left empty"] * (empty_rows > 0)
-        places += [f"gaps in {_attributes(study, missing > 0)}"] * bool(missing.any())
+        places = []
+        if empty_rows := len(study.keys) - int(served.sum()):
+            places.append(f"{count(empty_rows, 'serving')} left empty")
+        if missing.any():
+            places.append(f"gaps in {_attributes(study, missing > 0)}")
         noun = "scores" if study.kind == "profile" else "answers"
-        notes.append(
-            Note(
-                f"Of {study.values.size:,} {noun}, {total:,} {'is' if total == 1 else 'are'} "
-                f"missing: {', and '.join(places)}."
-            )
-        )
+        opening = f"Of {study.values.size:,} {noun}, {total:,} {verb('are', total)} missing"
+        notes.append(Note(f"{opening}: {', and '.join(places)}."))
     return notes
 
 
@@ -86,7 +84,7 @@ def _replication(study: Answers) -> list[Note]:
     return [Note(f"Each assessor had each product once, so {lost}.")]
 
 
-def _ranges(study: Answers, starts: NDArray[np.intp]) -> tuple[NDArray[np.float64], ...]:
+def _ranges(study: Answers, starts: Codes) -> tuple[Array, ...]:
     """The lowest and highest answer and their number, for each run of rows and each attribute."""
     return (
         np.fmin.reduceat(study.values, starts),
@@ -95,11 +93,11 @@ def _ranges(study: Answers, starts: NDArray[np.intp]) -> tuple[NDArray[np.float6
     )
 
 
-def _varies(study: Answers) -> NDArray[np.bool_]:
+def _varies(study: Answers) -> Mask:
     return np.asarray(np.fmin.reduce(study.values) < np.fmax.reduce(study.values))
 
 
-def _by_assessor(study: Answers) -> tuple[list[str], NDArray[np.intp]]:
+def _by_assessor(study: Answers) -> tuple[list[str], Codes]:
     present, starts = np.unique(study.keys[:, 0], return_index=True)
     return [study.assessors[i] for i in present], starts
 
@@ -114,7 +112,7 @@ def _flat_attributes(study: Answers) -> list[Note]:
     ]
 
 
-def _attributes(study: Answers, which: NDArray[np.bool_]) -> str:
+def _attributes(study: Answers, which: Mask) -> str:
     return listing((study.attributes[k] for k in np.flatnonzero(which)), most=5)
 
 
@@ -160,16 +158,16 @@ def _identical_replicates(study: Answers) -> list[Note]:
     copied = same.any(axis=1) & ~differs.any(axis=1) & enough
     notes = []
     if copied.any():
-        opening, ending = (
-            "Replicates are identical throughout for ",
-            ". Check that rows were not copied.",
-        )
+        opening = "Replicates are identical throughout for "
+        ending = ". Check that rows were not copied."
         notes.append(Note(opening, *_assessors(labels, copied), ending, warning=True))
     same[copied] = False
     if same.any():
         which, who = np.asarray(same.any(axis=0)), _assessors(labels, same.any(axis=1))
-        ending = f" on {'one or more of ' if which.sum() > 1 else ''}{_attributes(study, which)}."
-        notes.append(Note("Replicates are identical for ", *who, ending))
+        on = " on one or more of " if which.sum() > 1 else " on "
+        notes.append(
+            Note("Replicates are identical for ", *who, on, _attributes(study, which), ".")
+        )
     return notes
 
 

@@ -9,7 +9,7 @@ import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
 from ..errors import DataError, require_choice, require_probability
-from ..words import listing, percent
+from ..words import percent
 from . import Study
 
 MET, MISSED, UNDECIDED = "met", "missed", "undecided"
@@ -65,10 +65,10 @@ class Wish:
         except ValueError:
             margin = np.nan
         if not 0 < margin < (1 if in_pd else np.inf):
+            bounds, example = ("above 0 and below 100%", "30%") if in_pd else ("above 0", "0.5")
             raise DataError(
-                f"The wish {kind!r} for {attribute!r} needs a margin above 0"
-                f"{' and below 100%' if in_pd else ''}: the largest difference that does not "
-                f"matter to you, as in '{kind}:{'30%' if in_pd else 0.5}'. Got {given!r}."
+                f"The wish {kind!r} for {attribute!r} needs a margin {bounds}: the largest "
+                f"difference that does not matter to you, as in '{kind}:{example}'. Got {given!r}."
             )
         return cls(kind, margin, bool(in_pd))
 
@@ -81,14 +81,16 @@ class Wish:
         """The text that `parse` reads as this wish."""
         if not self.has_margin:
             return self.kind
-        return f"{self.kind}:{'pd=' if self.in_pd else ''}{self.margin}"
+        return f"{self.kind}:pd={self.margin}" if self.in_pd else f"{self.kind}:{self.margin}"
 
     def __str__(self) -> str:
         if not self.has_margin:
             return self.kind
         if self.in_pd:
             return f"{self.kind} (pd {percent(self.margin)})"
-        return f"{self.kind} ({'±' if self.kind == 'similar' else 'margin '}{self.margin:g})"
+        if self.kind == "similar":
+            return f"similar (±{self.margin:g})"
+        return f"{self.kind} (margin {self.margin:g})"
 
     def in_words(self, unit: str) -> str:
         """The wish as the end of a sentence. `unit` is that of the margin, such as "points".
@@ -162,51 +164,3 @@ def best_first(outcomes: pd.DataFrame) -> pd.DataFrame:
     return outcomes.iloc[
         np.lexsort([-(outcomes == MET).sum(axis=1), (outcomes == MISSED).sum(axis=1)])
     ]
-
-
-def best_candidates(outcomes: pd.DataFrame, verdicts: pd.Series | None = None) -> tuple[str, str]:
-    """Which products come closest to the wishes, as a lead-in and the rest.
-
-    Every wish that is still open is named, with any difference that `verdicts` (indexed by
-    attribute and product) has already shown there.
-    """
-    met, missed = (outcomes == MET).sum(axis=1), (outcomes == MISSED).sum(axis=1)
-    n_wishes = len(outcomes.columns)
-    if missed.all() and len(outcomes) == 1:
-        lost = listing(outcomes.columns[outcomes.iloc[0] == MISSED])
-        return f"{outcomes.index[0]} misses {'a' if n_wishes > 1 else 'the'} wish", f"({lost})."
-    if missed.all():
-        return "No product meets the wishes.", "Each one misses at least one."
-    best = list(met.index[(missed == 0) & (met == met[missed == 0].max())])
-    names, one, score = listing(best, most=5), len(best) == 1, met[best[0]]
-    if score == n_wishes:
-        which = "every" if n_wishes > 1 else "the"
-        return f"{names} {'meets' if one else 'meet'} {which} wish.", ""
-    still_open = _open_wishes(outcomes.loc[best], {} if verdicts is None else verdicts.to_dict())
-    if len(outcomes) == 1:
-        lead = f"{names} meets {score} of the {n_wishes} wishes." if score else "Undecided."
-        return lead, still_open
-    if not score:
-        return "No product is shown to meet the wishes.", f"Not ruled out: {names}. {still_open}"
-    return (
-        f"{names} {'is the best candidate' if one else 'are the best candidates'},",
-        f"meeting {score} of the {n_wishes} wishes. {still_open}",
-    )
-
-
-def _open_wishes(outcomes: pd.DataFrame, verdicts: Mapping[tuple[str, str], str]) -> str:
-    wishes, known = [], []
-    for column, own in outcomes.items():
-        attribute, wish = str(column).rsplit(": ", 1)
-        if not (products := list(own.index[own == UNDECIDED])):
-            continue
-        whose = "" if len(products) == len(outcomes) else f" for {listing(products, most=3)}"
-        wishes.append(f"{attribute} {wish}{whose}")
-        for side in (STRONGER, WEAKER, DIFFERENT):
-            if named := [p for p in products if verdicts.get((attribute, p)) == side]:
-                verb = "is" if len(named) == 1 else "are"
-                known.append(f"{listing(named, most=3)} {verb} {side} on {attribute}")
-    said = f"Still open: {'; '.join(wishes)}."
-    if known:
-        said += f" Already shown: {'; '.join(known)}."
-    return said

@@ -21,7 +21,7 @@ from ..report.describing import drafted
 from ..report.writing import sheet_options, significance_settings
 from ..study import Study
 from .base import PROBLEM, as_typed, labelled, logged
-from .fields import Form, field_for, shown
+from .fields import Form, field_for, set_visible
 
 FORMATS = {
     "PDF": ".pdf",
@@ -78,7 +78,7 @@ class ReportForm(ui.VBox):
         for option, button in self.uploads.items():
             button.description = options_of(Report)[option].title
         self.result.value = self.described.value = ""
-        shown(self.save, reader and reader.description.file)
+        set_visible(self.save, reader and reader.description.file)
 
     def offer(self, study: Study | None) -> None:
         """Report on this study from now on. A link never outlives its study."""
@@ -108,7 +108,7 @@ class ReportForm(ui.VBox):
 
     def _outdate(self, what: str) -> None:
         said = f"This was made before you changed {what}. Make it again to include that."
-        self.result.value = self._links and self._links + as_typed(said, PROBLEM)
+        self.result.value = self._links + as_typed(said, PROBLEM) if self._links else ""
         self.described.value = ""
 
     def _refuse(self, problem: str) -> None:

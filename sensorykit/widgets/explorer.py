@@ -18,7 +18,7 @@ from ..report.writing import significance_settings
 from ..study import Study, editing
 from .base import PROBLEM, as_typed, logged
 from .download import ReportForm
-from .fields import shown
+from .fields import set_visible
 from .forms import ColumnForm, StudyForm
 from .results import Results
 from .views import views_of
@@ -130,33 +130,36 @@ class Explorer(ui.VBox):
     def _reader_of(self, files: list[Upload]) -> Reader:
         """Data with their description, which may come before, with or after them."""
         described = [file for file in files if file.name.lower().endswith(".toml")]
-        data: list[Any] = [file for file in files if file not in described]
-        if len(data) > 1 or len(described) > 1:
+        tables = [file for file in files if file not in described]
+        if len(tables) > 1 or len(described) > 1:
             raise DataError("Upload one data file at a time, with or without its description.")
         if described:
             self._waiting = stored.parse(described[0].getvalue(), described[0].name)
-            data = data or [self._reader and self._reader.source]
-        waiting, name = self._waiting, getattr(data[0], "name", "")
-        wanted = PureWindowsPath(str(waiting.file)).name if waiting else ""
-        if described and name.casefold() != wanted.casefold():
-            raise DataError(f"Now upload {wanted}, which {described[0].name} describes.")
+        data: Any = tables[0] if tables else getattr(self._reader, "source", None)
+        name = getattr(data, "name", "")
+        description = Description(file=Path(name))
+        if self._waiting:
+            wanted = PureWindowsPath(str(self._waiting.file)).name
+            if name.casefold() == wanted.casefold():
+                description = self._waiting
+            elif described:
+                raise DataError(f"Now upload {wanted}, which {described[0].name} describes.")
         self._waiting = None
-        if isinstance(data[0], Path):  # it is read as an upload, since its description is one
-            data[0] = Upload(name, data[0].read_bytes())
-        data[0].seek(0)
-        fits = waiting and name.casefold() == wanted.casefold()
-        return Reader(data[0], waiting if waiting and fits else Description(file=Path(name)))
+        if isinstance(data, Path):  # it is read as an upload, since its description is one
+            data = Upload(name, data.read_bytes())
+        data.seek(0)
+        return Reader(data, description)
 
     def _open(self, reader: Reader | None, *, problem: str = "") -> None:
         """Start afresh. Nothing of the file before stays behind."""
         self._reader, self.study, self.problem = reader, None, problem
-        file = reader and reader.description.file
+        file = reader.description.file if reader else None
         self._name = file.stem if file else ""
         self._results.forget()
         self.report.start(reader, self._name)
         self._roles.selected_index = self._details.selected_index = None
-        shown(self._roles, reader and not isinstance(reader.source, Study))
-        shown(self._details, False)
+        set_visible(self._roles, reader and not isinstance(reader.source, Study))
+        set_visible(self._details, False)
         self.choices.children = []
         self._say(problem)
         if reader:
@@ -173,9 +176,8 @@ class Explorer(ui.VBox):
             self.columns.show(description, found)
             self.details.show(description, found)
             question = found.questions[0] if found.questions else None
-            self.choices.children = [
-                self._button(c) for c in (question.choices if question else ())
-            ]
+            choices = question.choices if question else ()
+            self.choices.children = [self._button(choice) for choice in choices]
             self.study = found.study
             self.problem = question.place + question.text if question else found.problem or ""
             self.report.offer(found.study)
@@ -186,8 +188,8 @@ class Explorer(ui.VBox):
             if self.problem:
                 self._results.show(None)
                 self._say(self.problem)
-        shown(self.confirm, found.study)
-        shown(self._details, found.labels and not question)
+        set_visible(self.confirm, found.study)
+        set_visible(self._details, found.labels and not question)
 
     def _show(self, reader: Reader) -> None:
         if (study := self.study) is None:
@@ -196,10 +198,9 @@ class Explorer(ui.VBox):
         wanted = {short.get(name, name): wish for name, wish in reader.wishes.items()}
         alpha = significance_settings(reader.description.report)["alpha"]
         verdict = self._results.show(views_of(study.renamed(attributes=short), wanted, alpha))
-        heading = f"{self._name}. " * bool(self._name) + study.headline
-        self._status.value = as_typed(heading, "font-weight: bold; margin: 6px 0") + "".join(
-            map(as_typed, (verdict, *study.warnings))
-        )
+        heading = f"{self._name}. {study.headline}" if self._name else study.headline
+        lines = "".join(map(as_typed, (verdict, *study.warnings)))
+        self._status.value = as_typed(heading, "font-weight: bold; margin: 6px 0") + lines
 
     def _edit_report(self, options: Report) -> None:
         if self._reader:

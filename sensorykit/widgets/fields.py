@@ -41,12 +41,13 @@ class Field:
             self.widget.value = bool(value)
             return
         between = {values.TEXTS: "\n", values.RANGE: " to "}.get(self.option.type, "; ")
-        items = value if isinstance(value, list | tuple) else [] if value is None else [value]
-        self.widget.value = between.join(str(plain(item)) for item in items)
+        self.widget.value = between.join(str(plain(item)) for item in listed(value))
 
     def get(self) -> Any:
-        if self.option.type is values.SWITCH or not (text := self.widget.value.strip()):
-            return self.widget.value is True or None
+        if self.option.type is values.SWITCH:
+            return True if self.widget.value else None
+        if not (text := self.widget.value.strip()):
+            return None
         if self.option.type in (values.TEXTS, values.LABELS):
             # A comma with a digit right after it is a decimal comma.
             between = r"\n" if self.option.type is values.TEXTS else r";|,(?!\d)"
@@ -75,9 +76,9 @@ class OneOf(Field):
         self.offer(option.choices)
 
     def offer(self, choices: Sequence[str]) -> None:
-        listed = ((self._unset, ""), *((self.names.get(own, own), own) for own in choices))
-        if self.widget.options != listed:
-            self.widget.options = listed
+        lines = ((self._unset, ""), *((self.names.get(own, own), own) for own in choices))
+        if self.widget.options != lines:
+            self.widget.options = lines
 
     def set(self, value: Any) -> None:
         if value and value not in dict(self.widget.options).values():
@@ -88,7 +89,7 @@ class OneOf(Field):
         return self.widget.value or None
 
 
-class Columns(Field):
+class ColumnList(Field):
     """A list of columns with some highlighted. Those come first, so that they are in sight."""
 
     def __init__(self, option: Option) -> None:
@@ -100,7 +101,7 @@ class Columns(Field):
         self._columns = columns
 
     def set(self, value: Any) -> None:
-        chosen = [value] if isinstance(value, str) else list(value or ())
+        chosen = listed(value)
         shown = list(self.widget.value), set(self.widget.options)
         if shown != (chosen or [NONE], {NONE, *self._columns, *chosen}):
             self.widget.options = list(dict.fromkeys([*chosen, NONE, *self._columns]))
@@ -108,7 +109,9 @@ class Columns(Field):
 
     def get(self) -> Any:
         chosen = [column for column in self.widget.value if column != NONE]
-        return (chosen if self.option.type is values.LABELS else chosen[-1]) if chosen else None
+        if not chosen:
+            return None
+        return chosen if self.option.type is values.LABELS else chosen[-1]
 
 
 class Pairs(Field):
@@ -121,9 +124,9 @@ class Pairs(Field):
         self.offer(option.choices)
 
     def offer(self, labels: Sequence[str]) -> None:
-        listed = [("Choose…", ""), *((label, label) for label in labels)]
-        if list(self.widget.add.options) != listed:
-            self.widget.add.options = listed
+        lines = [("Choose…", ""), *((label, label) for label in labels)]
+        if list(self.widget.add.options) != lines:
+            self.widget.add.options = lines
             self.widget.add.value = ""
 
     def set(self, value: Any) -> None:
@@ -192,7 +195,7 @@ class Form:
         self._filling = True
         try:
             for name, field in self.fields.items():
-                if name in offers and isinstance(field, OneOf | Columns | Pairs):
+                if name in offers and isinstance(field, OneOf | ColumnList | Pairs):
                     field.offer(offers[name])
                 field.set(stated.get(name))
         finally:
@@ -214,5 +217,12 @@ def field_for(option: Option, unset: str = "Automatic") -> Field:
     return OneOf(option, unset) if option.choices else Field(option)
 
 
-def shown(widget: ui.DOMWidget, visible: object) -> None:
+def listed(value: Any) -> list[Any]:
+    """An option's values, of which it may have none, one or several."""
+    if value is None:
+        return []
+    return list(value) if isinstance(value, list | tuple) else [value]
+
+
+def set_visible(widget: ui.DOMWidget, visible: object) -> None:
     widget.layout.display = None if visible else "none"

@@ -9,7 +9,7 @@ import ipywidgets as ui
 from ..description import Data, Description, Exclude, options_of, stated, updated
 from ..reading import Preview
 from .base import as_typed
-from .fields import Columns, Form, OneOf, Pairs, field_for, shown
+from .fields import ColumnList, Form, OneOf, Pairs, field_for, listed, set_visible
 
 Edit = Callable[[Description], None]
 
@@ -43,7 +43,7 @@ class ColumnForm(ui.VBox):
         self._attributes: tuple[str, ...] = ()
         options = {name: o for name, o in options_of(Data).items() if name != "control"}
         fields = {
-            name: Columns(o) if name in _ROLES else field_for(o) for name, o in options.items()
+            name: ColumnList(o) if name in _ROLES else field_for(o) for name, o in options.items()
         }
         fields["sheet"] = OneOf(options["sheet"], "Automatic")
         self._form = Form(fields, self._moved, refused)
@@ -68,29 +68,27 @@ class ColumnForm(ui.VBox):
                 self._attributes = found.labels.get("attributes", ())
             offers["attributes"] = self._found["attributes"] = self._attributes
         self._form.fill(self._found | stated(description.data), offers)
-        shown(self.controls["sheet"], len(found.sheets) > 1)
+        set_visible(self.controls["sheet"], len(found.sheets) > 1)
 
     def _moved(self, name: str, value: Any) -> None:
         given = stated(self._description.data)
         if name in ("sheet", "encoding"):  # which has other columns
             given = {option: own for option, own in given.items() if option not in _ROLES}
         if name in _ROLES:
-            given = {option: _less(option, own, _listed(value)) for option, own in given.items()}
+            given = {option: _less(option, own, listed(value)) for option, own in given.items()}
         if name in ("replicate", "session", "order") and value is None:
             given["ignore"] = [*given.get("ignore", ()), *self._found[name]]
         self._edit(replace(self._description, data=updated(Data(), given | {name: value})))
-
-
-def _listed(value: Any) -> list[str]:
-    return [value] if isinstance(value, str) else list(value or ())
 
 
 def _less(option: str, value: Any, taken: list[str]) -> Any:
     """A column has one role, so it leaves the others."""
     if option not in _ROLES:
         return value
-    rest = [column for column in _listed(value) if column not in taken]
-    return (value if rest else None) if isinstance(value, str) else rest
+    rest = [column for column in listed(value) if column not in taken]
+    if isinstance(value, str):
+        return value if rest else None
+    return rest
 
 
 def _row(boxes: list[ui.VBox]) -> ui.HBox:
@@ -145,9 +143,9 @@ class StudyForm(ui.VBox):
             values, offers | dict.fromkeys(("wishes", "attributes", "groups"), attributes)
         )
         analysis = found.study.analysis if found.study else "profile"
-        shown(self.controls["control"], analysis == "profile")
-        shown(self.controls["control-name"], analysis == "paired")
-        shown(self.controls["wishes"], analysis != "profile" or description.data.control)
+        set_visible(self.controls["control"], analysis == "profile")
+        set_visible(self.controls["control-name"], analysis == "paired")
+        set_visible(self.controls["wishes"], analysis != "profile" or description.data.control)
 
     def _moved(self, name: str, value: Any) -> None:
         now, pairs = self._description, value or {}

@@ -6,11 +6,11 @@ from matplotlib.figure import Figure
 from scipy.special import xlogy
 from scipy.stats import binom, chi2, norm
 
+from ..common.arrays import Array
 from ..paired import inverse_psychometric, psychometric
 from ..paired.thurstone import SCALE
 from ..plots.paired import psychometric_curve, thurstone
 from ..plots.style import BLUE, GREY, INK, ORANGE, PALE, RED
-from ..study import Array
 from ..words import number, p_phrase
 from .base import Demo, side_by_side, slider
 

@@ -12,9 +12,10 @@ from matplotlib.ticker import MaxNLocator
 from scipy import stats
 
 from .. import plots, profile, simulate
+from ..common.arrays import Array
 from ..plots.style import BLUE, GREY, INK, PALE, PALETTE, RED
 from ..profile import CORRECTIONS, METHOD_NAMES
-from ..study import Array, Profile
+from ..study import Profile
 from ..words import count, listing, number, p_phrase
 from .base import Demo, labelled, side_by_side, slider
 

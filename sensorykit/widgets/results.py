@@ -13,7 +13,7 @@ from matplotlib.figure import Figure
 from ..errors import DataError
 from ..words import MISSING, NO_MATHS, number
 from .base import SCREEN_DPI, as_png, as_typed, labelled, logged, picture
-from .fields import shown
+from .fields import set_visible
 from .views import OF_ASSESSORS, Views, views_of
 
 
@@ -57,7 +57,7 @@ class Results(ui.Tab):
         """Put a study on show, keeping each choice that it still has. Returns its verdict."""
         self._views = self._coded = self.figure = None
         self.reading = self._standing.value = self._about.value = ""
-        shown(self, views)
+        set_visible(self, views)
         if views is None:
             for plot in (self._plot, self._overview):
                 plot.show("", b"")
@@ -74,7 +74,7 @@ class Results(ui.Tab):
             before, values = control.value, [value for _, value in choices[name]]
             control.options = choices[name]
             control.index = values.index(before) if before in values else 0
-        shown(self.controls["method"], len(views.methods) > 1)
+        set_visible(self.controls["method"], len(views.methods) > 1)
         self._views, self._about.value = views, study._repr_html_()
         self._redraw()
         return verdict
@@ -137,7 +137,7 @@ class _Plot(ui.VBox):
 
     def show(self, words: str, png: bytes) -> bytes:
         self._picture.value, self._words.value = png, as_typed(words, "margin: 6px 0")
-        shown(self._picture, png)
+        set_visible(self._picture, png)
         return png
 
 
@@ -178,4 +178,5 @@ def _bundle(words: str, figure: Figure | None, png: bytes) -> dict[str, str]:
             f'width="{figure.get_figwidth() * SCREEN_DPI:.0f}" alt="{escape(words)}">'
         )
     summary = "<summary>As saved and printed, with assessors under codes</summary>"
-    return {"text/html": f"<details>{summary}{html}</details>" * bool(words), "text/plain": words}
+    folded = f"<details>{summary}{html}</details>" if words else ""
+    return {"text/html": folded, "text/plain": words}

@@ -1,6 +1,5 @@
 """What the explorer says and draws about each kind of study, in the reports' own words."""
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
@@ -16,9 +15,10 @@ from ..plots import arrange
 from ..plots.style import RED, WIDTH, styled
 from ..profile import CORRECTIONS, FLAGS, METHOD_NAMES
 from ..profile.products.comparisons import VERDICT_METHOD
+from ..report.wishes import candidates
 from ..show import plain
 from ..study import Discrimination, Paired, Profile, Study
-from ..study.wishes import NO_RESULT, STRONGER, UNCLEAR, WEAKER, best_candidates
+from ..study.wishes import NO_RESULT, STRONGER, UNCLEAR, WEAKER
 from ..words import listing, number, p_phrase
 from .base import DPI
 
@@ -89,7 +89,7 @@ class ProfileViews:
             test = profile.permutation_test(own, methods=method, n_resamples=COMPARISON_RESAMPLES)
             row = test.table.iloc[0]
             yield f"{METHOD_NAMES[method]}, for comparison only: " + (
-                _in_words(row["note"])
+                row["note"]
                 or f"F = {number(row['F'])}; {p_phrase(row['p_value'])} by {COMPARISON_RESAMPLES:,}"
                 f" permutations, and {p_phrase(row['p_nominal'])} by the F table."
             )
@@ -167,7 +167,7 @@ class PairedViews:
         said = [report.paired.overall(verdicts, self.alpha)]
         if self.wishes:
             outcomes = paired.wishes(self.study, self.wishes, alpha=self.alpha)
-            said.append(best_candidates(outcomes, verdicts["verdict"]))
+            said.append(candidates(outcomes, verdicts["verdict"]))
         return " ".join(map(plain, said))
 
     def overview(self) -> Parts:
@@ -245,7 +245,7 @@ class DifferenceViews:
         said = [f"{report.discrimination.headline(self.study, verdicts)}."]
         if self.wishes:
             outcomes = discrimination.wishes(self.study, self.wishes, alpha=self.alpha)
-            said.append(plain(best_candidates(outcomes)))
+            said.append(plain(candidates(outcomes)))
         return " ".join(said)
 
     def overview(self) -> Parts:
@@ -279,10 +279,6 @@ def views_of(study: Study, wishes: Mapping[str, str], alpha: float) -> Views:
         return PairedViews(study, wishes, alpha)
     assert isinstance(study, Discrimination)
     return DifferenceViews(study, wishes, alpha)
-
-
-def _in_words(note: str) -> str:
-    return re.sub(r"\w+_\w+", lambda found: METHOD_NAMES.get(found[0], found[0]), note)
 
 
 @styled

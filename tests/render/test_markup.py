@@ -6,7 +6,7 @@ from nbformat.v4 import new_markdown_cell
 
 from sensorykit.render import formulas
 from sensorykit.render.nodes import Formula, plain, walk
-from sensorykit.render.parsing.markup import Reader
+from sensorykit.render.parsing.markup import MarkupReader
 
 EVERYTHING = """
 Setext
@@ -43,7 +43,7 @@ WORDS = (
 
 
 def found(source, kind=Formula):
-    return [node for node in walk(Reader().markdown(source)) if isinstance(node, kind)]
+    return [node for node in walk(MarkupReader().markdown(source)) if isinstance(node, kind)]
 
 
 def test_every_construct_reaches_every_format(make):
@@ -103,9 +103,9 @@ def test_a_bad_formula_is_printed_as_typed_with_a_warning(make, tex):
 
 
 def test_a_bar_in_a_formula_does_not_end_a_cell():
-    (table,) = Reader().markdown("|a|b|c|\n|-|-|-|\n|$P(A|B)$|$5|$6|")
+    (table,) = MarkupReader().markdown("|a|b|c|\n|-|-|-|\n|$P(A|B)$|$5|$6|")
     assert [plain(cell.children) for cell in table.body[0]] == ["P(A|B)", "$5", "$6"]
-    (table,) = Reader().markdown(r"<table><tr><td>$\sigma^2$</td></tr></table>")
+    (table,) = MarkupReader().markdown(r"<table><tr><td>$\sigma^2$</td></tr></table>")
     assert table.body[0][0].children == [Formula(r"\sigma^2", display=False)]
 
 
@@ -167,4 +167,4 @@ def test_the_page_loads_nothing_and_keeps_no_script(make):
 @given(st.lists(st.text("abc", min_size=1), min_size=1), st.sampled_from([" ", "\n", "  "]))
 def test_white_space_collapses_as_in_a_browser(words, gap):
     html = "<p>\n" + gap.join(f"<b>{word}</b>" for word in words) + " </p>"
-    assert plain(Reader().html(html)) == " ".join(words)
+    assert plain(MarkupReader().html(html)) == " ".join(words)

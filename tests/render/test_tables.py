@@ -4,12 +4,12 @@ import pytest
 
 from sensorykit import DataError, show
 from sensorykit.render.nodes import plain
-from sensorykit.render.parsing.markup import Reader
+from sensorykit.render.parsing.markup import MarkupReader
 from sensorykit.render.writers import table_layout
 
 
 def read(html):
-    (table,) = Reader().html(html)
+    (table,) = MarkupReader().html(html)
     return table
 
 

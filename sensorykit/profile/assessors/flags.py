@@ -8,15 +8,15 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 from scipy.special import stdtr
 
+from ...common.arrays import Array, Mask
 from ...common.multiplicity import holm
-from ...study import Array, Profile, once
+from ...study import Profile, once
 from ..cells import TINY, Attribute, divide
 from ..methods.permutation import PermutationTest
 from ..products.comparisons import verdicts
-from ..results import per_attribute
+from ..results import block_per_attribute
 from .performance import Assessors, p_against_others, p_ratio
 
 FLAGS = {
@@ -68,7 +68,7 @@ def _evidence(study: Profile) -> pd.DataFrame:
         return {flag: data.per_assessor(p) for flag, p in found.items()}
 
     rows = pd.Index(study.assessors, name="assessor")
-    return per_attribute(study, rows, list(FLAGS), block).drop(columns="note")
+    return block_per_attribute(study, rows, list(FLAGS), block).drop(columns="note")
 
 
 def _p_slopes(own: Assessors) -> dict[str, Array]:
@@ -114,7 +114,7 @@ def _room(own: Assessors) -> Array:
     return np.asarray(relative ** min(2 * np.mean(given == end), 1))
 
 
-def _p_disagrees(own: Assessors, inside: NDArray[np.bool_]) -> Array:
+def _p_disagrees(own: Assessors, inside: Mask) -> Array:
     """Every panel disagrees a little, so the misses must pass their own noise and the others'."""
     cells, design = own.data.cells, own.data.design
     df = np.where(own.constant, 0, np.maximum(own.df_disagreement, 0))
@@ -127,7 +127,7 @@ def _p_disagrees(own: Assessors, inside: NDArray[np.bool_]) -> Array:
     return np.max([beyond_noise, beyond_others, _p_larger(misses)], axis=0)
 
 
-def _p_noisy(own: Assessors, inside: NDArray[np.bool_]) -> Array:
+def _p_noisy(own: Assessors, inside: Mask) -> Array:
     """The F test alone mistakes a few odd scores for noise, so Levene's must agree."""
     scores, counts = own.data.standard, own.data.design.counts
     means = np.nansum(scores, axis=2) / np.maximum(counts, 1)

@@ -6,12 +6,13 @@ import numpy as np
 import pandas as pd
 from scipy.special import fdtrc
 
-from ...study import Array, Profile, once
+from ...common.arrays import Array
+from ...study import Profile, once
 from ..cells import TINY, Attribute, divide, f_ratio
 from ..methods.permutation import PermutationTest
 from ..methods.scaling import Scaling
 from ..products.comparisons import verdicts
-from ..results import per_attribute
+from ..results import NO_ERROR, block_per_attribute
 from .standing import standing
 
 MEASURES = ("discrimination", "scaling", "disagreement", "repeatability")
@@ -54,7 +55,7 @@ def _performance(study: Profile) -> pd.DataFrame:
 
     columns = [name for measure in MEASURES for name in (measure, f"p_{measure}")]
     rows = pd.Index(study.assessors, name="assessor")
-    return per_attribute(study, rows, [*columns, "level", "correlation"], block)
+    return block_per_attribute(study, rows, [*columns, "level", "correlation"], block)
 
 
 def assessor_summary(
@@ -124,7 +125,7 @@ class Assessors:
         reasons = {
             "Gave one score throughout.": self.constant,
             "Scored too few products to tell scaling from disagreement.": self.df_disagreement < 1,
-            "Without replicates there is no error to test against.": self.df_error < 1,
+            NO_ERROR: self.df_error < 1,
         }
         return np.select(list(reasons.values()), list(reasons), "")
 

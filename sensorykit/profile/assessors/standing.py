@@ -4,11 +4,11 @@ from itertools import permutations
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 from scipy.special import stdtr
 
+from ...common.arrays import Array, Codes
 from ...errors import require_probability
-from ...study import Array, Profile, once
+from ...study import Profile, once
 from ..cells import TINY, attributes, divide
 
 FOLLOWS, NOT_SHOWN, DIFFERS = "follows", "not shown", "differs"
@@ -86,7 +86,7 @@ def _profiles(study: Profile) -> tuple[Array, Array]:
     return own, others
 
 
-def _relabellings(products: int) -> NDArray[np.intp]:
+def _relabellings(products: int) -> Codes:
     """Orders of the products, one a row, with the true one among them."""
     if products <= MOST_ENUMERATED:
         return np.array(list(permutations(range(products))))

@@ -4,16 +4,21 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.linalg import helmert, orth
 from scipy.special import fdtrc
 
-from ...study import Array
+from ...common.arrays import Array, Codes
 from ..cells import TINY, Attribute
 
-Positions = NDArray[np.intp]
-Test = tuple[float, float, float, float]  # F, its two df, and p
-NO_TEST = (np.nan, np.nan, np.nan, np.nan)
+
+class FTest(NamedTuple):
+    f: float
+    df: float
+    df_denominator: float
+    p_value: float
+
+
+NO_TEST = FTest(np.nan, np.nan, np.nan, np.nan)
 
 
 class Differences(NamedTuple):
@@ -54,10 +59,16 @@ class Estimates:
     @classmethod
     def on_df(cls, means: Array, covariance: Array, printed: Array, df: float) -> "Estimates":
         """Where the covariance is a multiple of one mean square."""
-        uncertainty, one_group = np.array([[2 / df]]), np.ones((len(means), 1))
-        slopes = covariance[None]
+        uncertainty = np.array([[2 / df]])
         return cls(
-            means, covariance, 0 * covariance, printed, slopes, uncertainty, one_group, uncertainty
+            means=means,
+            covariance=covariance,
+            least_covariance=np.zeros_like(covariance),
+            printed_covariance=printed,
+            slopes=covariance[None],
+            uncertainty=uncertainty,
+            groups=np.ones((len(means), 1)),
+            uncertainty_between=uncertainty,
         )
 
     @property
@@ -74,7 +85,7 @@ class Estimates:
             **{name: weights @ getattr(self, name) @ weights.T for name in matrices},
         )
 
-    def differences(self, first: Positions, second: Positions) -> Differences:
+    def differences(self, first: Codes, second: Codes) -> Differences:
         """Each of the `first` means minus its partner among the `second`."""
 
         def of_difference(matrix: Array) -> Array:
@@ -91,7 +102,7 @@ class Estimates:
         size = self.means[first] - self.means[second]
         return Differences(size, np.where(np.isnan(df), np.nan, se), df)
 
-    def all_equal(self) -> Test:
+    def all_equal(self) -> FTest:
         """The F test that all the means are the same."""
         if len(self.means) < 2:
             return NO_TEST
@@ -99,7 +110,7 @@ class Estimates:
         contrasts = helmert(len(self.means))
         return self.test(orth(contrasts @ self.covariance @ contrasts.T, 1e-10).T @ contrasts)
 
-    def test(self, contrasts: Array) -> Test:
+    def test(self, contrasts: Array) -> FTest:
         """The F test that these independent contrasts are all 0.
 
         One F over contrasts within and between groups of products would sink to the few df of
@@ -117,19 +128,19 @@ class Estimates:
             for own, uncertainty in sets
             if len(own) and np.isfinite(uncertainty).all()
         ]
-        total = sum(df for _, df, _ in tests)
-        shared = [(f, df, df_2, min(fdtrc(df, df_2, f) * total / df, 1.0)) for f, df, df_2 in tests]
-        return min(shared, key=lambda test: test[-1], default=NO_TEST)
+        total = sum(test.df for test in tests)
+        shared = [test._replace(p_value=min(test.p_value * total / test.df, 1.0)) for test in tests]
+        return min(shared, key=lambda test: test.p_value, default=NO_TEST)
 
-    def _all_zero(self, uncertainty: Array) -> tuple[float, float, float]:
+    def _all_zero(self, uncertainty: Array) -> FTest:
         """F is the mean of independent t², and its df match their mean (Fai and Cornelius)."""
         variances, directions = np.linalg.eigh(self.covariance)
         f = np.mean((self.means @ directions) ** 2 / variances)
         slopes = (self.slopes @ directions * directions).sum(axis=1)
         each = _satterthwaite(variances, slopes, uncertainty)
-        if each.min() <= 2:  # such a t² has no mean
-            return f, len(each), min(each.mean(), 2)
-        return f, len(each), 2 + 1 / np.mean(1 / (each - 2))
+        has_mean = each.min() > 2
+        df = 2 + 1 / np.mean(1 / (each - 2)) if has_mean else min(each.mean(), 2)
+        return FTest(f, len(each), df, fdtrc(len(each), df, f))
 
 
 def _satterthwaite(variance: Array, slopes: Array, uncertainty: Array) -> Array:

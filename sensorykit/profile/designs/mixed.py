@@ -5,18 +5,18 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.linalg import helmert
 
+from ...common.arrays import Array, Codes, Mask, group_ids
 from ...common.parallel import progress
 from ...errors import DataError
-from ...study import Array, Profile, once
+from ...study import Profile, once
 from ...study.limits import require_within
 from ..cells import Attribute, attributes
 from . import reml
-from .estimates import Estimates, Test, least_squares, shares
-from .models import codes, factor_sets, linked, model
-from .reml import Blocks, Codes
+from .estimates import Estimates, FTest, least_squares, shares
+from .models import factor_sets, linked, model
+from .reml import Blocks
 
 # Memory grows with terms × assessors × (servings of one assessor)², and time with the cube of the
 # levels that assessors share.
@@ -46,7 +46,7 @@ class Fitted:
     cautious_products: Estimates
 
     @cached_property
-    def product_test(self) -> Test:
+    def product_test(self) -> FTest:
         return self.products.test(self.product_contrasts)
 
 
@@ -74,7 +74,7 @@ def fits(study: Profile, *, with_order: bool) -> dict[str, Fitted]:
         scores = study.values[:, study.attributes.index(name)]
         scored, ticks = np.isfinite(scores), name in study.ticks
         if terms is None or terms.ticks != ticks or (terms.scored != scored).any():
-            terms = Terms(study, scored, with_order, ticks)
+            terms = ModelTerms(study, scored, with_order, ticks)
         kept[name] = terms.fit(scores[scored])
     return {name: kept[name] for name in names}
 
@@ -84,35 +84,37 @@ def _kept(study: Profile, with_order: bool) -> dict[str, Fitted]:
     return {}
 
 
-class Terms:
+class ModelTerms:
     """The model for the servings that were `scored`, which attributes often have in common."""
 
-    def __init__(
-        self, study: Profile, scored: NDArray[np.bool_], with_order: bool, ticks: bool
-    ) -> None:
+    def __init__(self, study: Profile, scored: Mask, with_order: bool, ticks: bool) -> None:
         self.scored, self.ticks = scored, ticks
         assessor, label, replicate = study.keys[scored].T
-        assessor, product = codes(assessor), _ranks(label)
+        assessor, product = group_ids(assessor), _ranks(label)
         n_products = product.max() + 1
 
         own = {"assessor": assessor}
-        factors = {name: codes(np.array(own))[label] for name, own in model(study).factors.items()}
+        factors = {
+            name: group_ids(np.array(own))[label] for name, own in model(study).factors.items()
+        }
         for names in factor_sets(factors):
-            own[":".join(["assessor", *names])] = codes(assessor, *(factors[n] for n in names))
-        own.setdefault("assessor:product", codes(assessor, product))
+            own[":".join(["assessor", *names])] = group_ids(assessor, *(factors[n] for n in names))
+        own.setdefault("assessor:product", group_ids(assessor, product))
         shared, group = {}, np.zeros_like(product)
         if study.sessions is not None:
-            shared["session"] = codes(study.sessions[scored])
-            own["assessor:session"] = codes(assessor, shared["session"])
+            shared["session"] = group_ids(study.sessions[scored])
+            own["assessor:session"] = group_ids(assessor, shared["session"])
             group = linked(product, shared["session"])
             if ticks and model(study).shared_noise:
                 # A day moves a share near a half much further than one near none or all.
-                shared["session:product"] = codes(shared["session"], product)
+                shared["session:product"] = group_ids(shared["session"], product)
         if study.batches:
-            shared["batch"] = codes(product, replicate)
+            shared["batch"] = group_ids(product, replicate)
 
         # A term with one level for each product is lost in the products' own means.
-        lost = {name for name, term in shared.items() if codes(product, term).max() < n_products}
+        lost = {
+            name for name, term in shared.items() if group_ids(product, term).max() < n_products
+        }
         self.days_are_lost = "session" in lost
         own, shared = _distinct(own, {n: term for n, term in shared.items() if n not in lost})
         require_size(assessor, len(own), sum(term.max() + 1 for term in shared.values()))
@@ -172,7 +174,7 @@ def _ranks(values: Codes) -> Codes:
 
 def _distinct(*sets: dict[str, Codes]) -> list[dict[str, Codes]]:
     """Without the terms that group the scores just as the error or an earlier term does."""
-    seen = [np.arange(len(sets[0]["assessor"]))]
+    seen: list[Codes] = [np.arange(len(sets[0]["assessor"]))]
     kept: list[dict[str, Codes]] = [{} for _ in sets]
     for terms, distinct in zip(sets, kept, strict=True):
         for name, term in terms.items():

@@ -6,15 +6,14 @@ from itertools import combinations
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 from scipy.special import chdtrc
 
+from ...common.arrays import Codes, Mask, group_ids
 from ...study import Profile, once, require_kind
 from ...words import listing
 from ..cells import attributes
-from .reml import Codes
 
 MOST_CROSSED = 3  # no interaction of more factors is tested
 # Two sittings for the products give a half each. Gaps in complete sittings leave far more.
@@ -120,24 +119,14 @@ def factor_sets(factors: Mapping[str, object]) -> list[tuple[str, ...]]:
     return [own for size in range(MOST_CROSSED) for own in combinations(factors, size + 1)]
 
 
-def codes(*columns: NDArray[np.generic]) -> Codes:
-    """Number the combinations of these columns from 0, in the order in which they first occur."""
-    combined = np.zeros(len(columns[0]), dtype=np.intp)
-    for column in columns:
-        combined = pd.factorize(combined * len(column) + pd.factorize(column)[0])[0]
-    return combined
-
-
 def linked(product: Codes, occasion: Codes) -> Codes:
     """For each serving, its group: products are linked by sharing a session, or a position."""
     size = product.max() + occasion.max() + 2
     graph = coo_array((np.ones(len(product)), (product, size - 1 - occasion)), (size, size))
-    return codes(connected_components(graph, directed=False)[1][product])
+    return group_ids(connected_components(graph, directed=False)[1][product])
 
 
-def _groups(
-    study: Profile, served: NDArray[np.bool_], occasions: Codes | None
-) -> tuple[tuple[str, ...], ...]:
+def _groups(study: Profile, served: Mask, occasions: Codes | None) -> tuple[tuple[str, ...], ...]:
     if occasions is None:
         return (study.products,)
     product = study.keys[served, 1]
@@ -146,7 +135,7 @@ def _groups(
     return tuple(tuple(study.products[p] for p in own) for own in members)
 
 
-def _split_by_sessions(study: Profile, served: NDArray[np.bool_]) -> bool:
+def _split_by_sessions(study: Profile, served: Mask) -> bool:
     if study.sessions is None:
         return False
     assessor, product, _ = study.keys[served].T
@@ -175,7 +164,7 @@ def _unequal_replicates(study: Profile) -> bool:
     return False
 
 
-def _uneven_order(study: Profile, served: NDArray[np.bool_]) -> bool:
+def _uneven_order(study: Profile, served: Mask) -> bool:
     """Whether some products came early more often than others, and that can be allowed for."""
     if study.positions is None:
         return False
@@ -187,15 +176,13 @@ def _uneven_order(study: Profile, served: NDArray[np.bool_]) -> bool:
 
 def _uneven(product: Codes, trait: Codes) -> bool:
     """Whether the products differ in a trait by more than chance would give, by the χ² test."""
-    counts = coo_array((np.ones(len(product)), (codes(product), codes(trait)))).toarray()
+    counts = coo_array((np.ones(len(product)), (group_ids(product), group_ids(trait)))).toarray()
     even = np.outer(counts.sum(axis=1), counts.sum(axis=0)) / len(product)
     df = (counts.shape[0] - 1) * (counts.shape[1] - 1)
     return bool(df and chdtrc(df, ((counts - even) ** 2 / even).sum()) < BEYOND_CHANCE)
 
 
-def _cautions(
-    study: Profile, served: NDArray[np.bool_], groups: tuple[tuple[str, ...], ...]
-) -> Iterator[str]:
+def _cautions(study: Profile, served: Mask, groups: tuple[tuple[str, ...], ...]) -> Iterator[str]:
     if study.sessions is not None and len(groups) > 1:
         if len(np.unique(study.sessions[served])) > len(groups):
             yield (

@@ -14,9 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize import nnls
 
-from ...study import Array
-
-Codes = NDArray[np.intp]  # each score's level of a term, from 0; −1 for none
+from ...common.arrays import Array, Codes
 
 # Scores have unit variance. Copied replicates would take the error's to 0, and D to singular.
 LEAST_ERROR = 1e-6
@@ -32,7 +30,7 @@ class Blocks:
     assessor
         Whose each score is, in rising order.
     fixed
-        Terms whose indicator columns together have full rank.
+        Terms whose indicator columns together have full rank. A score with no level has −1.
     own, shared
         Random terms that lie within an assessor, and those that do not. The error is added.
     """
@@ -184,7 +182,7 @@ class Likelihood:
 
 
 @dataclass(frozen=True)
-class Fit:
+class Solution:
     """A fitted model.
 
     Attributes
@@ -206,7 +204,7 @@ class Fit:
     cautious_uncertainty: Array
 
 
-def fit(blocks: Blocks, scores: Array) -> Fit:
+def fit(blocks: Blocks, scores: Array) -> Solution:
     """Maximise the restricted likelihood over variances that are not negative."""
     origin, unit = scores.mean(), scores.std()
     least = np.r_[LEAST_ERROR, np.zeros(len(blocks.names) - 1)]
@@ -227,7 +225,7 @@ def fit(blocks: Blocks, scores: Array) -> Fit:
     coefficients = unit * best.m @ blocks.totals(best.g, best.scores)
     coefficients += origin * best.m @ blocks.totals(best.g, blocks.padded(np.ones(len(scores))))
     fixed = slice(blocks.n_fixed)
-    return Fit(
+    return Solution(
         dict(zip(blocks.names, best.variances * unit**2, strict=True)),
         coefficients[fixed],
         best.m[fixed, fixed] * unit**2,

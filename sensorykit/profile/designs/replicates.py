@@ -2,17 +2,16 @@
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 from scipy.special import fdtrc
 
+from ...common.arrays import Array, Mask, group_ids
 from ...errors import DataError
-from ...study import Array, Profile
+from ...study import Profile
 from ..cells import Attribute, f_ratio
 from ..methods.anova_tables import two_way
-from ..results import TEST, by_attribute
-from .estimates import NO_TEST, Test
+from ..results import TEST, row_per_attribute
+from .estimates import NO_TEST, FTest
 from .mixed import require_size
-from .models import codes
 from .reml import Blocks
 
 MAX_REPLICATES = 200
@@ -43,10 +42,10 @@ def replicate_effect(study: Profile) -> pd.DataFrame:
         )
         if rounds.obstacle:
             return untested
-        ss, df = two_way(rounds)
-        return np.ptp(rounds.effects), *_f_test(ss[1], df[1], ss[2], df[2]), ""
+        _, replicates, interaction, _ = two_way(rounds)
+        return np.ptp(rounds.effects), *_f_test(*replicates, *interaction), ""
 
-    return by_attribute(study, ["shift", *TEST], row)
+    return row_per_attribute(study, ["shift", *TEST], row)
 
 
 def product_by_replicate(study: Profile) -> pd.DataFrame:
@@ -77,19 +76,19 @@ def product_by_replicate(study: Profile) -> pd.DataFrame:
             return *NO_TEST, "Too few products were served together twice."
         return *design.test((scores[scored] - data.origin) / data.unit), ""
 
-    return by_attribute(study, TEST, row)
+    return row_per_attribute(study, TEST, row)
 
 
 class _ThreeWay:
     """Least squares for product × replicate, in what each assessor's own terms leave."""
 
-    def __init__(self, study: Profile, scored: NDArray[np.bool_]) -> None:
+    def __init__(self, study: Profile, scored: Mask) -> None:
         self.scored = scored
         assessor, product, replicate = study.keys[scored].T
-        own = {"product": codes(assessor, product), "replicate": codes(assessor, replicate)}
+        own = {"product": group_ids(assessor, product), "replicate": group_ids(assessor, replicate)}
         if study.sessions is not None:
-            own["session"] = codes(assessor, study.sessions[scored])
-        assessor, cells = codes(assessor), codes(product, replicate)
+            own["session"] = group_ids(assessor, study.sessions[scored])
+        assessor, cells = group_ids(assessor), group_ids(product, replicate)
         require_size(assessor, len(own), cells.max() + 1)
         self.blocks = blocks = Blocks(assessor, [cells], own, {})
         values, vectors = np.linalg.eigh(blocks.kernels[1:].sum(axis=0) + blocks.padding)
@@ -100,12 +99,12 @@ class _ThreeWay:
         self.df = self.root.shape[1]
         self.df_error = np.count_nonzero(left) - self.df
 
-    def test(self, scores: Array) -> Test:
+    def test(self, scores: Array) -> FTest:
         left = (self.leaving @ self.blocks.padded(scores)[..., None])[..., 0]
         ss = ((self.blocks.totals(self.blocks.u, left) @ self.root) ** 2).sum()
         return _f_test(ss, self.df, (left**2).sum() - ss, self.df_error)
 
 
-def _f_test(ss: float, df: float, ss_against: float, df_against: float) -> Test:
+def _f_test(ss: float, df: float, ss_against: float, df_against: float) -> FTest:
     f = float(f_ratio(ss, df, ss_against, df_against))
-    return f, df, df_against, fdtrc(df, df_against, f)
+    return FTest(f, float(df), float(df_against), fdtrc(df, df_against, f))

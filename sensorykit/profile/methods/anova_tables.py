@@ -1,19 +1,27 @@
 """ANOVA tables: the mixed ANOVA, and the mixed assessor model."""
 
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 from scipy.special import fdtrc
 
 from ...errors import DataError
-from ...study import Array, Profile
+from ...study import Profile
 from ..cells import TINY, Attribute, f_ratio
-from ..results import per_attribute
+from ..results import NO_ERROR, block_per_attribute
 from .f_statistics import unavailable
 from .scaling import ALPHA_SCALING, Scaling
 
 COLUMNS = ("ss", "df", "ms", "F", "p_value")
+
+
+class Source(NamedTuple):
+    """A source of variation: its sum of squares, on the scale of cell means, and its df."""
+
+    ss: float
+    df: float
 
 
 def anova(study: Profile) -> pd.DataFrame:
@@ -38,11 +46,12 @@ def anova(study: Profile) -> pd.DataFrame:
     def block(_: str, data: Attribute) -> dict[str, Any]:
         if data.obstacle:
             return {}
-        ss, df = two_way(data)
-        return _tested(data, ss, df, ss[[2, 2, 3]], df[[2, 2, 3]])
+        assessor, product, interaction, error = two_way(data)
+        tests = [(assessor, interaction), (product, interaction), (interaction, error)]
+        return _columns(data, tests, error)
 
     effects = pd.Index(["assessor", "product", "interaction", "error"], name="effect")
-    return per_attribute(study, effects, COLUMNS, block)
+    return block_per_attribute(study, effects, COLUMNS, block)
 
 
 def mam(
@@ -70,22 +79,22 @@ def mam(
     def block(_: str, data: Attribute) -> dict[str, Any]:
         if data.obstacle:
             return {}
-        ss, df = two_way(data)
-        scaling = Scaling(data.cells)
-        split = scaling.split(adjusted=adjusted)
+        assessor, product, interaction, error = two_way(data)
+        slopes = Scaling(data.cells)
+        split = slopes.split(adjusted=adjusted)
+        scaling = Source(split.ss_scaling[0], split.df_scaling[0])
+        disagreement = Source(split.ss_disagreement[0], split.df_disagreement[0])
         always = alpha_scaling is None or alpha_scaling == 1
-        used = split if always else scaling.if_significant(split, alpha_scaling or 0)
-        no_disagreement = split.ss_disagreement[0] <= TINY * max(ss[1] + ss[2], 1)
-        against = np.r_[used.ss_disagreement, used.df_disagreement]
-        if no_disagreement:
-            against = np.r_[ss[2], df[2]]
-        columns = _tested(
-            data,
-            np.r_[ss[:2], split.ss_scaling, split.ss_disagreement, ss[3]],
-            np.r_[df[:2], split.df_scaling, split.df_disagreement, df[3]],
-            np.r_[ss[2], against[0], split.ss_disagreement, ss[3]],
-            np.r_[df[2], against[1], split.df_disagreement, df[3]],
-        )
+        no_disagreement = disagreement.ss <= TINY * max(product.ss + interaction.ss, 1)
+        used = split if always else slopes.if_significant(split, alpha_scaling or 0)
+        against = Source(used.ss_disagreement[0], used.df_disagreement[0])
+        tests = [
+            (assessor, interaction),
+            (product, interaction if no_disagreement else against),
+            (scaling, disagreement),
+            (disagreement, error),
+        ]
+        columns = _columns(data, tests, error)
         if reason := unavailable(data, "mam"):
             untested = ["scaling", "disagreement", *(["product"] if always else [])]
         elif no_disagreement:
@@ -100,32 +109,39 @@ def mam(
         }
 
     effects = pd.Index(["assessor", "product", "scaling", "disagreement", "error"], name="effect")
-    return per_attribute(study, effects, COLUMNS, block)
+    return block_per_attribute(study, effects, COLUMNS, block)
 
 
-def two_way(data: Attribute) -> tuple[Array, Array]:
-    """Sums of squares and df of assessor, product, interaction and error, as cell means."""
+def two_way(data: Attribute) -> tuple[Source, Source, Source, Source]:
+    """The assessors, the products, their interaction and the error."""
     design, cells = data.design, data.cells
     means = np.where(design.counts > 0, (data.cell_means - data.origin) / data.unit, np.nan)
     assessor = np.nansum((means - np.nanmean(means, axis=0)) ** 2) - cells.ss_interaction[0]
     error = cells.within.sum() / design.replicates if design.df_error else np.nan
-    ss = [max(assessor, 0), cells.ss_product[0], cells.ss_interaction[0], error]
-    df = [design.n_assessors - 1, design.df_product, design.df_interaction, design.df_error]
-    return np.array(ss), np.array(df, dtype=float)
+    return (
+        Source(max(assessor, 0), design.n_assessors - 1),
+        Source(cells.ss_product[0], design.df_product),
+        Source(cells.ss_interaction[0], design.df_interaction),
+        Source(error, design.df_error),
+    )
 
 
-def _tested(
-    data: Attribute, ss: Array, df: Array, ss_against: Array, df_against: Array
+def _columns(
+    data: Attribute, tests: Sequence[tuple[Source, Source]], error: Source
 ) -> dict[str, Any]:
-    """The columns of a table whose last row, the error, is not tested."""
+    """A row for each source, tested against its partner; and then the error."""
+    ss, df = np.array([*(source for source, _ in tests), error], dtype=float).T
+    ss_against, df_against = np.array([against for _, against in tests], dtype=float).T
     f = f_ratio(ss[:-1], df[:-1], ss_against, df_against)
     ss = ss * data.design.replicates * data.unit**2
-    unreplicated = (np.arange(len(ss)) >= len(ss) - 2) & (df[-1] == 0)
+    notes = [""] * len(ss)
+    if not error.df:
+        notes[-2:] = [NO_ERROR, NO_ERROR]
     return {
         "ss": ss,
         "df": df,
         "ms": ss / np.where(df > 0, df, np.nan),
         "F": np.r_[f, np.nan],
         "p_value": np.r_[fdtrc(df[:-1], df_against, f), np.nan],
-        "note": np.where(unreplicated, "Without replicates there is no error to test against.", ""),
+        "note": np.array(notes),
     }

@@ -4,9 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ...study import Array
+from ...common.arrays import Array, Mask
 from ..cells import TINY, Cells, Design, divide, dot, times
 
 # Großmann et al. stop when the squared change in ν falls below this.
@@ -20,7 +19,7 @@ VARIANCE_FLOOR = 1e-4
 
 # Either (ν, ν), or the assessors' weights in ν and each c·ν. In both forms, the product of the
 # changes in the two is the squared change in ν.
-State = tuple[Array, Array]
+Iterate = tuple[Array, Array]
 
 
 @dataclass(frozen=True)
@@ -54,7 +53,7 @@ def fit(cells: Cells) -> AssessorModel:
 
 
 def _converged(
-    alternate: Callable[..., State], design: Design, data: tuple[Array, ...], state: State
+    alternate: Callable[..., Iterate], design: Design, data: tuple[Array, ...], state: Iterate
 ) -> Array:
     """Alternate until each data set has settled, leaving out those that have as we go."""
     settled = state[0].copy(order="K")
@@ -78,7 +77,7 @@ def _converged(
     return settled
 
 
-def _leap(start: State, middle: State, end: State) -> tuple[Array, State]:
+def _leap(start: Iterate, middle: Iterate, end: Iterate) -> tuple[Array, Iterate]:
     """The last squared change in ν, and where to go on from.
 
     Close to an optimum the steps shrink at a steady rate, so their sum is known (Aitken's method).
@@ -92,8 +91,8 @@ def _leap(start: State, middle: State, end: State) -> tuple[Array, State]:
 
 
 def _by_profile(
-    design: Design, centred: Array, unexplained: Array, floor: Array, state: State
-) -> State:
+    design: Design, centred: Array, unexplained: Array, floor: Array, state: Iterate
+) -> Iterate:
     """One round: β and σ² for this ν, then ν ∝ Σ β c / σ²."""
     profile = state[0]
     products = np.einsum("bij,bj->bi", centred, profile)
@@ -111,14 +110,14 @@ def _by_profile(
 
 
 def _by_weights(
-    design: Design, cross_products: Array, unexplained: Array, floor: Array, state: State
-) -> State:
+    design: Design, cross_products: Array, unexplained: Array, floor: Array, state: Iterate
+) -> Iterate:
     """The same round for a small panel with no gaps, in half the time: ν is never formed."""
     products = state[1]
     return _blend(cross_products, _weights(design, products, products, unexplained, floor))
 
 
-def _blend(cross_products: Array, weights: Array) -> State:
+def _blend(cross_products: Array, weights: Array) -> Iterate:
     """Scale the weights w so that ν = Σ w c has unit length, and find each c·ν."""
     products = np.einsum("bik,bk->bi", cross_products, weights)
     scale = 1 / np.sqrt(np.abs(dot(weights, products)) + TINY**2)
@@ -143,7 +142,7 @@ def _unit(profile: Array) -> Array:
     return profile * (1 / np.sqrt(dot(profile, profile) + TINY**2))
 
 
-def _keep(mask: NDArray[np.bool_], batch: Array) -> Array:
+def _keep(mask: Mask, batch: Array) -> Array:
     """batch[mask], keeping the batch fastest in memory; a shared row stays as it is."""
     if len(batch) == 1:
         return batch

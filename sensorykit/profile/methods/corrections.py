@@ -2,17 +2,24 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
+from ...common.arrays import Array
 from ...errors import DataError, require_choice
-from ...study import Array, Profile, require_kind
+from ...study import Profile, require_kind
 from ...study.notes import Note
 from ...words import listing
 from ..cells import Attribute, attributes
 from . import assessor_model, f_statistics
 from .f_statistics import CORRECTIONS, METHOD_NAMES
+
+
+class _Correction(NamedTuple):
+    factors: Array  # one for each assessor
+    scores: Array  # I × J × K
 
 
 def correct(study: Profile, method: str) -> Profile:
@@ -31,7 +38,7 @@ def correct(study: Profile, method: str) -> Profile:
             skipped.append(name)
             continue
         cube = np.full((len(study.assessors), len(study.products), data.scores.shape[2]), np.nan)
-        cube[np.ix_(data.assessors, data.products)] = found[1]
+        cube[np.ix_(data.assessors, data.products)] = found.scores
         values[:, position] = cube[study.keys[:, 0], study.keys[:, 1], study.depth]
     note = f"The scores are corrected for use of the scale ({METHOD_NAMES[method]} method)."
     if skipped:
@@ -47,7 +54,7 @@ def factors(study: Profile, method: str) -> pd.DataFrame:
     unit length. A constant assessor has 0, and an attribute that cannot be corrected NaN.
     """
     columns = {
-        name: np.nan if found is None else data.per_assessor(found[0])
+        name: np.nan if found is None else data.per_assessor(found.factors)
         for name, data, found in _corrections(study, method)
     }
     table = pd.DataFrame(columns, index=pd.Index(study.assessors, name="assessor"))
@@ -56,7 +63,7 @@ def factors(study: Profile, method: str) -> pd.DataFrame:
 
 def _corrections(
     study: Profile, method: str
-) -> Iterator[tuple[str, Attribute, tuple[Array, Array] | None]]:
+) -> Iterator[tuple[str, Attribute, _Correction | None]]:
     require_choice(method, CORRECTIONS, "correction")
     require_kind(study, Profile)
     if method in ("additive", "multiplicative") and not study.depth.any():
@@ -69,8 +76,7 @@ def _corrections(
         yield name, data, None if blocked else _corrected(data, method)
 
 
-def _corrected(data: Attribute, method: str) -> tuple[Array, Array]:
-    """The assessor factors and the corrected I × J × K scores."""
+def _corrected(data: Attribute, method: str) -> _Correction:
     cells = data.cells
     centred = data.scores - np.nanmean(data.scores, axis=(1, 2), keepdims=True)
     if method == "standardise":
@@ -82,6 +88,6 @@ def _corrected(data: Attribute, method: str) -> tuple[Array, Array]:
         found = model.slopes[0] * data.unit
         if method == "additive":
             excess = f_statistics.additive_excess(cells, model)[0] * data.unit
-            return found, data.scores - np.outer(excess, model.profile[0])[..., None]
+            return _Correction(found, data.scores - np.outer(excess, model.profile[0])[..., None])
         multipliers = f_statistics.multiplicative_factors(cells, model)[0] / data.unit
-    return found, centred * multipliers[:, None, None]
+    return _Correction(found, centred * multipliers[:, None, None])

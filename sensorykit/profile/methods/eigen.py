@@ -5,9 +5,8 @@ batch and finds only the one we need, in less than half the time.
 """
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ...study import Array
+from ...common.arrays import Array, Mask
 from ..cells import dot
 
 
@@ -40,7 +39,7 @@ def _tridiagonal(matrices: Array) -> tuple[Array, Array]:
     return diagonal, beside
 
 
-def _largest_root(diagonal: Array, beside: Array) -> tuple[Array, NDArray[np.bool_]]:
+def _largest_root(diagonal: Array, beside: Array) -> tuple[Array, Mask]:
     """Laguerre's method on the characteristic polynomial, which descends steadily from above."""
     size, squares = len(diagonal), beside[:-1] ** 2
     root = (diagonal + beside[:-1] + beside[1:]).max(axis=0) + 1e-9

@@ -1,11 +1,11 @@
 """The nine product F-values of Großmann et al., each over a batch of data sets."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ...study import Array
+from ...common.arrays import Array, Codes
 from ..cells import Attribute, Cells, Design, divide, dot, f_ratio, times
 from . import assessor_model
 from .assessor_model import AssessorModel
@@ -27,8 +27,13 @@ METHOD_NAMES = {
     "mam": "MAM",
 }
 
-# The product's sum of squares, and the sum of squares and df that it is tested against.
-Sums = tuple[Array, Array, int | NDArray[np.intp]]
+
+class Sums(NamedTuple):
+    """The products' sum of squares, and the sum of squares and df that it is tested against."""
+
+    product: Array
+    against: Array
+    df: int | Codes
 
 
 def unavailable(data: Attribute, method: str) -> str:
@@ -47,8 +52,7 @@ def unavailable(data: Attribute, method: str) -> str:
 def f_values(cells: Cells, methods: Sequence[str]) -> tuple[Array, Array]:
     """The F-values and their nominal denominator df, each methods × B. Shared work is done once."""
     wanted = set(methods)
-    df = cells.design.df_interaction
-    sums: dict[str, Sums] = {"raw": (cells.ss_product, cells.ss_interaction, df)}
+    sums = {"raw": Sums(cells.ss_product, cells.ss_interaction, cells.design.df_interaction)}
     if "standardise" in wanted:
         sums["standardise"] = _rescaled(cells, standardising_factors(cells))
     if "ten_berge" in wanted:
@@ -59,8 +63,9 @@ def f_values(cells: Cells, methods: Sequence[str]) -> tuple[Array, Array]:
         sums["multiplicative"] = _rescaled(cells, multiplicative_factors(cells, model))
     if wanted & set(MAM_VARIANTS):
         sums |= _mam(cells, wanted)
-    f = [f_ratio(sums[m][0], cells.design.df_product, *sums[m][1:]) for m in methods]
-    dfs = [np.broadcast_to(sums[m][2], len(cells.centred)) for m in methods]
+    asked = [sums[method] for method in methods]
+    f = [f_ratio(own.product, cells.design.df_product, own.against, own.df) for own in asked]
+    dfs = [np.broadcast_to(own.df, len(cells.centred)) for own in asked]
     return np.array(f), np.array(dfs)
 
 
@@ -92,7 +97,7 @@ def additive_excess(cells: Cells, model: AssessorModel) -> Array:
 def _two_way(design: Design, totals: Array, ss_total: Array) -> Sums:
     """The raw analysis, from corrected scores' product totals and total sum of squares."""
     ss_product = dot(totals, times(totals, design.covariance))[:, 0]
-    return ss_product, ss_total - ss_product, design.df_interaction
+    return Sums(ss_product, ss_total - ss_product, design.df_interaction)
 
 
 def _rescaled(cells: Cells, factors: Array) -> Sums:
@@ -130,7 +135,7 @@ def _ten_berge(cells: Cells) -> Sums:
         smaller = "bij,bkj->bik" if few_assessors else "bij,bik->bjk"
         correlations = np.einsum(smaller, profiles, profiles)
     share = largest_eigenvalue(correlations)
-    return share, 1 - share, design.df_interaction
+    return Sums(share, 1 - share, design.df_interaction)
 
 
 def _mam(cells: Cells, wanted: set[str]) -> dict[str, Sums]:
@@ -140,6 +145,6 @@ def _mam(cells: Cells, wanted: set[str]) -> dict[str, Sums]:
             splits[always] = scaling.split(adjusted=adjusted)
             splits[conditional] = scaling.if_significant(splits[always])
     return {
-        name: (cells.ss_product, split.ss_disagreement, split.df_disagreement)
+        name: Sums(cells.ss_product, split.ss_disagreement, split.df_disagreement)
         for name, split in splits.items()
     }

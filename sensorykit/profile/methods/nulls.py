@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import gammaln
 
-from ...study import Array
+from ...common.arrays import Array
 from ..cells import Attribute, Cells, Design
 
 PERMUTATIONS = ("cells", "restricted", "unrestricted")

@@ -8,9 +8,10 @@ import pandas as pd
 from scipy.special import fdtrc, fdtri
 
 from ...common import parallel
+from ...common.arrays import Array
 from ...common.parallel import Seed
 from ...errors import DataError, require_choice, require_count, require_probability
-from ...study import Array, Profile
+from ...study import Profile
 from ..cells import Attribute, attributes
 from ..results import stacked_index
 from .f_statistics import MAM_VARIANTS, METHODS, f_values, unavailable
@@ -23,7 +24,7 @@ MAX_DRAWS = 500_000_000
 COMPACT_DRAWS = 20_000_000
 CELLS_PER_CHUNK = 500_000
 BRIEF_WORK = 6e8  # draws × cells × methods: about six seconds on one core
-TIE = 1e-8
+ROUNDING = 1e-8  # two F-values within this share of each other are equal
 
 _UNTESTED = {
     **dict.fromkeys(["F", "df", "df_denominator", "p_nominal", "p_value"], np.nan),
@@ -141,11 +142,10 @@ def permutation_test(
         for name, data in columns.items()
         for method in methods
     }
-    runs = {
-        name: _Run(data, usable, scheme)
-        for name, data in columns.items()
-        if (usable := [method for method in methods if not obstacles[name, method]])
-    }
+    runs = {}
+    for name, data in columns.items():
+        if usable := [method for method in methods if not obstacles[name, method]]:
+            runs[name] = _Run(data, usable, scheme)
     _resample(list(runs.values()), n_resamples, parallel.root_seed(rng), n_jobs)
     rows = [
         {**(_UNTESTED if note else runs[name].row(method)), "note": note}
@@ -222,7 +222,7 @@ class _Run:
 
     def add(self, start: int, chunk: Array) -> None:
         self.draws[:, start : start + chunk.shape[1]] = chunk
-        self.exceedances += (chunk >= self.observed[:, None] * (1 - TIE)).sum(axis=1)
+        self.exceedances += (chunk >= self.observed[:, None] * (1 - ROUNDING)).sum(axis=1)
 
     def row(self, method: str) -> dict[str, float | str]:
         k, design = self.methods.index(method), self.null.design

@@ -3,10 +3,9 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.special import fdtri
 
-from ...study import Array
+from ...common.arrays import Array, Codes
 from ..cells import Cells, divide, f_ratio
 
 ALPHA_SCALING = 0.2
@@ -17,9 +16,9 @@ class Split:
     """B splits of the interaction's sum of squares and degrees of freedom."""
 
     ss_scaling: Array
-    df_scaling: NDArray[np.intp]
+    df_scaling: Codes
     ss_disagreement: Array
-    df_disagreement: NDArray[np.intp]
+    df_disagreement: Codes
 
 
 class Scaling:
@@ -57,6 +56,6 @@ class Scaling:
         significant = f >= critical[split.df_scaling]
         return self._leaving(split.ss_scaling * significant, split.df_scaling * significant)
 
-    def _leaving(self, ss: Array, df: NDArray[np.intp]) -> Split:
+    def _leaving(self, ss: Array, df: Codes) -> Split:
         rest = np.maximum(self.cells.ss_interaction - ss, 0)
         return Split(ss, df, rest, self.cells.design.df_interaction - df)

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.optimize import minimize_scalar
 
-from ...study import Array
+from ...common.arrays import Array
 
 FEWEST_EXCEEDANCES = 10
 # The median of the Anderson-Darling statistic for a true Pareto tail with both parameters
@@ -61,7 +61,11 @@ def fit_tail(null: ArrayLike) -> Tail | None:
 
 
 def fit_pareto(excess: Array) -> tuple[float, float]:
-    """Maximum-likelihood shape and scale. Given their ratio, the shape has a closed form."""
+    """Maximum-likelihood shape and scale. Given their ratio, the shape has a closed form.
+
+    SciPy's `genpareto.fit` agrees, but searches for both, and the nine methods would take four
+    times as long.
+    """
 
     def estimates(position: float) -> tuple[float, float]:
         ratio = (np.expm1(position) or 1e-12) / excess[-1]

@@ -17,7 +17,7 @@ from ..designs.estimates import NO_TEST
 from ..designs.mixed import estimates, fits
 from ..designs.models import model
 from ..methods.permutation import N_RESAMPLES, PermutationTest
-from ..results import NOT_SCORED, OTHER_DAYS, per_attribute
+from ..results import NOT_SCORED, OTHER_DAYS, block_per_attribute
 from .intervals import limits
 from .letters import lettered
 from .relabelling import relabelled, rows_of
@@ -64,11 +64,11 @@ def verdicts(
 def _mixed_verdicts(study: Profile) -> pd.DataFrame:
     found, rows = fits(study, with_order=model(study).allows_for_order), []
     for name, data in attributes(study):
-        f, _, _, p = NO_TEST if data.obstacle else found[name].product_test
-        if np.isnan(p):
-            rows.append((f, p, "not tested", np.nan, data.obstacle or OTHER_DAYS))
+        test = NO_TEST if data.obstacle else found[name].product_test
+        if np.isnan(test.p_value):
+            rows.append((test.f, np.nan, "not tested", np.nan, data.obstacle or OTHER_DAYS))
         else:
-            rows.append((f, p, "Satterthwaite", 0.0, ""))
+            rows.append((test.f, test.p_value, "Satterthwaite", 0.0, ""))
     return pd.DataFrame(rows, columns=["F", "p_value", "p_source", "p_smallest", "note"])
 
 
@@ -105,7 +105,7 @@ def means(
         }
 
     rows = pd.Index(study.products, name="product")
-    return per_attribute(study, rows, ["mean", "se", "letters"], block)
+    return block_per_attribute(study, rows, ["mean", "se", "letters"], block)
 
 
 def mean_table(study: Profile) -> pd.DataFrame:
@@ -171,7 +171,7 @@ def pairwise(
 
     rows = pd.MultiIndex([study.products] * 2, [first, second], names=["product", "other"])
     columns = ["difference", "se", "df", "lower", "upper", "p_value", "differ"]
-    return per_attribute(study, rows, columns, block)
+    return block_per_attribute(study, rows, columns, block)
 
 
 def standouts(
@@ -207,4 +207,4 @@ def standouts(
         }
 
     rows = pd.Index(study.products, name="product")
-    return per_attribute(study, rows, ["deviation", "t", "p_value", "direction"], block)
+    return block_per_attribute(study, rows, ["deviation", "t", "p_value", "direction"], block)

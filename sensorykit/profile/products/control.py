@@ -6,14 +6,15 @@ import numpy as np
 import pandas as pd
 from scipy.special import stdtrit
 
+from ...common.arrays import Array
 from ...common.multiplicity import dunnett
 from ...errors import DataError, require_choice, require_probability
-from ...study import Array, Profile, require_kind
+from ...study import Profile, require_kind
 from ...study.wishes import STRONGER, UNCLEAR, WEAKER, Wishes, outcome_table, parsed
 from ..cells import Attribute, spread_over
 from ..designs.estimates import unpooled_covariance
 from ..designs.mixed import estimates
-from ..results import NOT_SCORED, OTHER_DAYS, per_attribute
+from ..results import NOT_SCORED, OTHER_DAYS, block_per_attribute
 from .intervals import limits
 
 
@@ -64,7 +65,7 @@ def against_control(study: Profile, control: object = None, *, alpha: float = 0.
 
     rows = pd.Index(study.products, name="product")[others]
     columns = ["difference", "se", "df", "lower", "upper", "p_value", "direction"]
-    return per_attribute(study, rows, columns, block)
+    return block_per_attribute(study, rows, columns, block)
 
 
 def wishes(
@@ -131,7 +132,7 @@ def wish_evidence(
         }
 
     columns = ["wish", "difference", "lower", "upper", "level", "outcome"]
-    evidence = per_attribute(part, table.index.unique("product"), columns, block)
+    evidence = block_per_attribute(part, table.index.unique("product"), columns, block)
     return evidence[columns].assign(direction=table["direction"], note=table["note"])
 
 

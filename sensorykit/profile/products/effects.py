@@ -10,16 +10,16 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy.linalg import orth
 
+from ...common.arrays import Array, Codes, group_ids
 from ...common.multiplicity import over_attributes
 from ...errors import DataError, require_choice, require_probability
-from ...study import Array, Profile, once
+from ...study import Profile, once
 from ...study.limits import require_within
 from ..cells import Attribute, spread_over
-from ..designs.estimates import NO_TEST, Estimates, Test
+from ..designs.estimates import NO_TEST, Estimates, FTest
 from ..designs.mixed import Fitted, estimates, fits
-from ..designs.models import codes, factor_sets, model
-from ..designs.reml import Codes
-from ..results import OTHER_DAYS, TEST, by_attribute, per_attribute, product_index
+from ..designs.models import factor_sets, model
+from ..results import OTHER_DAYS, TEST, block_per_attribute, product_index, row_per_attribute
 from .letters import lettered
 
 MOST_COMBINATIONS = 3_000
@@ -73,7 +73,7 @@ def _effects(study: Profile) -> pd.DataFrame:
             _noted(fitted.products.test(own), OTHER_DAYS if len(own) else NOT_CROSSED)
             for own in sets
         ]
-        cautious = [fitted.cautious_products.test(own)[-1] for own in sets]
+        cautious = [fitted.cautious_products.test(own).p_value for own in sets]
         if study.positions is not None:
             rows.append(_order_test(fitted))
             cautious.append(np.nan)
@@ -81,7 +81,7 @@ def _effects(study: Profile) -> pd.DataFrame:
         return {**columns, "p_cautious": np.fmax(columns["p_value"], cautious)}
 
     terms = chosen.terms if study.positions is None else (*chosen.terms, "order")
-    table = per_attribute(study, pd.Index(terms, name="term"), [*TEST, "p_cautious"], block)
+    table = block_per_attribute(study, pd.Index(terms, name="term"), [*TEST, "p_cautious"], block)
     table.insert(len(TEST) + 1, "p_adjusted", over_attributes(table["p_cautious"]))
     return table
 
@@ -119,7 +119,7 @@ def factor_means(
     row = np.ravel_multi_index([grid[name] for name in names], rows.levshape)
     averaging = _indicators(row).T * len(rows) / len(row)
     main_effects = np.hstack([_indicators(own) for own in grid.values()])
-    place = np.ravel_multi_index([codes(np.array(own)) for own in crossed.values()], shape)
+    place = np.ravel_multi_index([group_ids(np.array(own)) for own in crossed.values()], shape)
     found = estimates(study)
 
     def block(name: str, data: Attribute) -> dict[str, Any]:
@@ -132,7 +132,7 @@ def factor_means(
         known = averaging @ unknown == 0
         own = found[name].combined((averaging @ filling)[known])
         letters = np.full(len(rows), "", dtype=object)
-        letters[known] = lettered(own, alpha) if own.all_equal()[-1] <= alpha else "a"
+        letters[known] = lettered(own, alpha) if own.all_equal().p_value <= alpha else "a"
         return {
             "mean": spread_over(known, own.means),
             "se": spread_over(known, _comparing_se(own)),
@@ -140,7 +140,7 @@ def factor_means(
             "note": np.where(known, "", "The products that were scored do not settle this mean."),
         }
 
-    return per_attribute(study, rows, ["mean", "se", "letters"], block)
+    return block_per_attribute(study, rows, ["mean", "se", "letters"], block)
 
 
 def _comparing_se(found: Estimates) -> Array:
@@ -177,7 +177,7 @@ def order_effect(study: Profile) -> pd.DataFrame:
         shift = np.ptp(positions) if len(contrasts) else np.nan
         return first, shift, np.ptp(fitted.products.means), *_order_test(fitted)
 
-    return by_attribute(study, ["first", "shift", "product_range", *TEST], row)
+    return row_per_attribute(study, ["first", "shift", "product_range", *TEST], row)
 
 
 def _order_test(fitted: Fitted) -> Noted:
@@ -187,7 +187,7 @@ def _order_test(fitted: Fitted) -> Noted:
 def _term_contrasts(levels: Mapping[str, NDArray[np.str_]]) -> list[Array]:
     """What each term adds, among the product means, to every term that does not contain it."""
     columns = {
-        frozenset(term): _indicators(codes(*(levels[name] for name in term)))
+        frozenset(term): _indicators(group_ids(*(levels[name] for name in term)))
         for term in factor_sets(levels)
     }
     contrasts = []
@@ -199,8 +199,8 @@ def _term_contrasts(levels: Mapping[str, NDArray[np.str_]]) -> list[Array]:
     return contrasts
 
 
-def _noted(test: Test, reason: str) -> Noted:
-    return *test, reason if np.isnan(test[-1]) else ""
+def _noted(test: FTest, reason: str) -> Noted:
+    return *test, reason if np.isnan(test.p_value) else ""
 
 
 def _indicators(levels: Codes) -> Array:

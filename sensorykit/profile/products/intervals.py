@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.special import stdtrit
 
-from ...study import Array
+from ...common.arrays import Array
 from ..cells import TINY, Attribute, divide
 from ..methods.f_statistics import unavailable
 from ..methods.scaling import Scaling

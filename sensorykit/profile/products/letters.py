@@ -4,10 +4,9 @@ from itertools import chain
 from string import ascii_letters
 
 import numpy as np
-from numpy.typing import NDArray
 
+from ...common.arrays import Array, Mask
 from ...common.multiplicity import tukey
-from ...study import Array
 from ..designs.estimates import Estimates
 
 
@@ -21,7 +20,7 @@ def lettered(found: Estimates, alpha: float) -> list[str]:
     return letters(found.means.round(12), differ | differ.T)
 
 
-def letters(means: Array, differ: NDArray[np.bool_]) -> list[str]:
+def letters(means: Array, differ: Mask) -> list[str]:
     """Each product's letters, from a J × J table of who differs. The highest mean gets "a"."""
     order = np.argsort(-means, kind="stable")
     groups = _cover(~differ[np.ix_(order, order)])
@@ -33,7 +32,7 @@ def letters(means: Array, differ: NDArray[np.bool_]) -> list[str]:
     return found
 
 
-def _cover(alike: NDArray[np.bool_]) -> list[NDArray[np.bool_]]:
+def _cover(alike: Mask) -> list[Mask]:
     """Groups of mutually alike products, such that every alike pair lies in one."""
     groups, open_pairs = [], alike.copy()
     while open_pairs.any():

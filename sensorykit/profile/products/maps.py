@@ -7,9 +7,10 @@ import numpy as np
 import pandas as pd
 from scipy.special import fdtri
 
+from ...common.arrays import Array
 from ...common.parallel import Seed
 from ...errors import DataError, require_count, require_probability
-from ...study import Array, Profile
+from ...study import Profile
 from ..cells import TINY, Attribute, attributes, divide
 from ..designs.models import model
 from ..results import stacked_index

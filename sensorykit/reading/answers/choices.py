@@ -4,14 +4,15 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from ...common.arrays import Array, Mask
 from ...description import Choice, Question
 from ...description.options import ANSWERS
 from ...errors import DataError
-from ...study import PROTOCOLS, TIE, Array
+from ...study import PROTOCOLS, TIE
 from ...words import listing
 from .. import names
-from ..column import Column, Mask, as_number, is_number, quote
-from ..table import Table
+from ..column import Column, as_number, is_number, quote
+from ..table import RawTable
 from . import scores
 
 _SIGNS = {"✓": "x", "✔": "x", "☑": "x", "=": "same"}
@@ -79,7 +80,7 @@ def at_foot(columns: Sequence[Column], scale: Sequence[Column] = ()) -> float:
     return float(np.mean([column.share(column.numbers == foot) for column in columns]))
 
 
-def holds_answers(table: Table, column: Column) -> bool:
+def holds_answers(table: RawTable, column: Column) -> bool:
     """Whether a column of text holds choices, or mostly the user's codes."""
     codes = {c.casefold() for c in (*table.options.answers.values(), *table.options.missing)}
     if codes and column.share(column.where(lambda text: text.casefold() in codes)) > 0.5:
@@ -87,32 +88,32 @@ def holds_answers(table: Table, column: Column) -> bool:
     return holds_words(column) or bool(named_control(table, column))
 
 
-def odd_samples(table: Table) -> list[Column]:
+def odd_samples(table: RawTable) -> list[Column]:
     """The columns that could name the odd sample. Under Correct, they hold codes and no marks."""
     marked = [c for c in table.free(None) if names.squash(c.header) in names.RIGHT]
     marked = [c for c in marked if c.three_digits or not could_be_answers(c)]
     return table.having("odd") or table.free("odd") or marked
 
 
-def need_no_product(table: Table) -> bool:
+def need_no_product(table: RawTable) -> bool:
     """Choices can all be about one product, where scores cannot."""
     if table.options.kind or table.options.answers or odd_samples(table):
         return table.options.kind not in ("profile", "cata")
     return bool(coded(list(filter(could_be_answers, table.free(None, "scores")))))
 
 
-def control(table: Table) -> str | None:
+def control(table: RawTable) -> str | None:
     """The control's name: as stated, or the one name in a column headed Control."""
     headed = (c[0] for c in table.columns if c.levels == 1 and names.meaning(c.header) == "control")
     return table.options.control or next(filter(None, headed), None)
 
 
-def is_chosen_name(table: Table, column: Column) -> bool:
+def is_chosen_name(table: RawTable, column: Column) -> bool:
     """Whether a column of labels holds the control or the odd sample, as answers would."""
     return bool(odd_samples(table) or control(table) in set(column.texts))
 
 
-def named_control(table: Table, column: Column) -> str | None:
+def named_control(table: RawTable, column: Column) -> str | None:
     """Where the answers are the row's own product or else one other name, that name."""
     product = table.labels("product")
     if column.levels > product.levels + 10:
@@ -139,7 +140,7 @@ def _answers(kind: str) -> tuple[str, ...]:
     return known.get(kind, ("right", "wrong"))
 
 
-def likely_coding(table: Table, columns: Sequence[Column], kind: str) -> dict[str, str]:
+def likely_coding(table: RawTable, columns: Sequence[Column], kind: str) -> dict[str, str]:
     """The usual meaning of these codes, where they are not plainly 1 and 0. Only for asking."""
     if table.options.answers:
         return {}
@@ -157,7 +158,7 @@ def likely_coding(table: Table, columns: Sequence[Column], kind: str) -> dict[st
     return dict(zip(answers, codes, strict=False)) if len(codes) <= len(answers) else {}
 
 
-def read(table: Table, columns: Sequence[Column], kind: str) -> Array:
+def read(table: RawTable, columns: Sequence[Column], kind: str) -> Array:
     """Rows × columns of answers: scores, or 1, 0 and `TIE`. Beside ticks, a score stays a score."""
     chosen = list(columns)
     if kind == "profile":
@@ -178,7 +179,7 @@ def read(table: Table, columns: Sequence[Column], kind: str) -> Array:
     return np.column_stack([values[column] for column in columns])
 
 
-def _decoded(table: Table, column: Column, kind: str) -> Array:
+def _decoded(table: RawTable, column: Column, kind: str) -> Array:
     expected, meanings = _meanings(table, column, kind)
     values = np.full(len(table), np.nan)
     for value, rows in meanings:
@@ -194,7 +195,7 @@ def _decoded(table: Table, column: Column, kind: str) -> Array:
     return values
 
 
-def _remedies(table: Table, column: Column, values: Array, kind: str) -> list[Choice]:
+def _remedies(table: RawTable, column: Column, values: Array, kind: str) -> list[Choice]:
     """What the cells that gave none of the `values` could be."""
     wrong, attribute = column.answered & np.isnan(values), table.labels("attribute names")
     text = column[wrong.argmax()]
@@ -213,7 +214,7 @@ def _remedies(table: Table, column: Column, values: Array, kind: str) -> list[Ch
     return [missing]
 
 
-def _meanings(table: Table, column: Column, kind: str) -> tuple[str, list[tuple[float, Mask]]]:
+def _meanings(table: RawTable, column: Column, kind: str) -> tuple[str, list[tuple[float, Mask]]]:
     """What the column should hold, in words; and each answer's value with its rows."""
     if stated := table.options.answers:
         if len({code.casefold() for code in stated.values()}) < len(stated):

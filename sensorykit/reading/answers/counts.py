@@ -5,28 +5,28 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
+from ...common.arrays import Array
 from ...description import Choice
 from ...errors import DataError
-from ...study import Array
 from ...words import listing
 from .. import names
 from ..column import Column, as_text, quote
-from ..table import Table
+from ..table import RawTable
 from . import scores
 
 _FIRST = names.YES | names.CHOSEN
 
 
-def found(table: Table) -> bool:
+def found(table: RawTable) -> bool:
     """Whether the answers are counts."""
     return bool(table.having("trials") or _trials(table) or _tallies(table))
 
 
-def _headed(table: Table, words: frozenset[str]) -> list[Column]:
+def _headed(table: RawTable, words: frozenset[str]) -> list[Column]:
     return [c for c in table.free() if names.squash(c.header) in words and c.whole]
 
 
-def _trials(table: Table) -> list[Column]:
+def _trials(table: RawTable) -> list[Column]:
     """One column of trials for all attributes, or columns such as "Sweet trials"."""
     if table.options.kind in ("profile", "cata"):
         return []
@@ -36,7 +36,7 @@ def _trials(table: Table) -> list[Column]:
     return plain[:1] or loose[:1] or own
 
 
-def _caps(table: Table, total: Column) -> bool:
+def _caps(table: RawTable, total: Column) -> bool:
     """Whether N or Total is what the others are out of, and not a row number or their sum."""
     others = [c for c in table.free(None) if c.numeric and c is not total]
     within = all(c.whole and not (c.numbers > total.numbers).any() for c in others)
@@ -46,7 +46,7 @@ def _caps(table: Table, total: Column) -> bool:
     return bool(others) and within and total.levels <= most
 
 
-def _tallies(table: Table) -> list[Column]:
+def _tallies(table: RawTable) -> list[Column]:
     """Counts headed Test and Control, Yes and No, or Right and Wrong, with nothing else."""
     sides = [_headed(table, words) for words in (_FIRST, names.NO | {"notchosen"})]
     pair = [side[0] for side in sides if len(side) == 1]
@@ -59,7 +59,7 @@ def _tallies(table: Table) -> list[Column]:
     return tallies if len(pair) == 2 and not others and not stated else []
 
 
-def assign(table: Table) -> None:
+def assign(table: RawTable) -> None:
     """Give the columns of trials and of ties their roles."""
     trials, tallies = _trials(table), _tallies(table)
     if tallies and not trials:
@@ -69,8 +69,8 @@ def assign(table: Table) -> None:
         trials = [tallies[1]]
     for column in trials:
         table.assign(column, "trials")
-    for column in _headed(table, names.NO_DIFFERENCE)[:1] if trials else ():
-        table.assign(column, "ties")
+    if trials and (ties := _headed(table, names.NO_DIFFERENCE)):
+        table.assign(ties[0], "ties")
     chosen = _headed(table, _FIRST) if len(trials) == 1 else []
     if len(chosen) == 1 and not (table.options.attributes and not table.having("attribute names")):
         table.assign(chosen[0], "scores")
@@ -83,7 +83,7 @@ def _stem(header: str, words: frozenset[str]) -> str | None:
     return " ".join(kept) if 0 < len(kept) < len(parts) else None
 
 
-def read(table: Table, columns: Sequence[Column], kind: str) -> tuple[list[str], list[Array]]:
+def read(table: RawTable, columns: Sequence[Column], kind: str) -> tuple[list[str], list[Array]]:
     """The attributes' names; and rows × attributes of the times chosen, the ties and the trials."""
     by_stem = {_stem(column.header, names.TRIALS): column for column in table.having("trials")}
     shared = by_stem.get(None)

@@ -10,18 +10,18 @@ from ...study import PROTOCOLS
 from ...words import listing
 from .. import names
 from ..column import Column, quote
-from ..table import Table
+from ..table import RawTable
 from . import choices, scores
 
 
-def assign_protocol(table: Table) -> None:
+def assign_protocol(table: RawTable) -> None:
     """Find the columns in which every cell names a difference test."""
     for column in table.free(None, "test details"):
         if column.levels <= 10 and column.share(column.where(names.protocol)) == 1:
             table.assign(column, "protocol")
 
 
-def mark_against_odd(table: Table) -> None:
+def mark_against_odd(table: RawTable) -> None:
     """Where the odd sample's code stands beside the one chosen, mark answers right or wrong."""
     found = choices.odd_samples(table)
     if not found:
@@ -43,7 +43,7 @@ def mark_against_odd(table: Table) -> None:
     table.note(f"An answer is right where it equals {table.public(odd)}.")
 
 
-def assign_answer(table: Table) -> None:
+def assign_answer(table: RawTable) -> None:
     """A lone column headed Correct holds the answers, and the others only describe the trial."""
     if table.options.kind not in PROTOCOLS and not table.having("protocol"):
         return
@@ -54,7 +54,7 @@ def assign_answer(table: Table) -> None:
         table.assign(found[0], "scores")
 
 
-def protocol(table: Table, answers: Sequence[Column]) -> str | None:
+def protocol(table: RawTable, answers: Sequence[Column]) -> str | None:
     """The test that a column names, or the header of every column of answers."""
     kind = table.options.kind
     headed = {names.protocol(c.header): c for c in answers if c.name not in table.options.keep}

@@ -12,11 +12,11 @@ from ...words import listing
 from .. import names
 from ..column import Column, quote
 from ..grouping import repeats
-from ..table import Table
+from ..table import RawTable
 from . import choices, difference_tests
 
 
-def kind_of(table: Table, columns: Sequence[Column]) -> str:
+def kind_of(table: RawTable, columns: Sequence[Column]) -> str:
     options, counted = table.options, bool(table.having("trials"))
     split = _by_attribute(table, columns)
     few = choices.coded(split)
@@ -52,7 +52,7 @@ def _likelier_scores(few: Sequence[Column], columns: Sequence[Column]) -> bool:
     return described or len(longer) > 1 or choices.at_foot(few) >= (2 / 3 if longer else 0.8)
 
 
-def _require_one_control(table: Table) -> None:
+def _require_one_control(table: RawTable) -> None:
     for column in table.columns:
         varies = names.meaning(column.header) == "control" and column.levels > 1
         other_use = table.roles[column.name] in ("trials", "product", "set aside: as asked")
@@ -63,7 +63,7 @@ def _require_one_control(table: Table) -> None:
             )
 
 
-def _which_kind(table: Table, columns: Sequence[Column], scaled: bool) -> Question:
+def _which_kind(table: RawTable, columns: Sequence[Column], scaled: bool) -> Question:
     counted = table.having("trials")
 
     def choice(kind: str, meaning: str) -> Choice:
@@ -92,7 +92,7 @@ def _which_kind(table: Table, columns: Sequence[Column], scaled: bool) -> Questi
     )
 
 
-def _by_attribute(table: Table, columns: Sequence[Column]) -> Sequence[Column]:
+def _by_attribute(table: RawTable, columns: Sequence[Column]) -> Sequence[Column]:
     """A column for each attribute, where zeros and ones share the column of scores with others."""
     attribute, scores = table.labels("attribute names"), columns[0]
     if attribute.levels == 1 or choices.holds_few_values(scores):

@@ -5,16 +5,16 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
+from ...common.arrays import Array, Codes, Mask
 from ...description import Choice, Question
-from ...study import Array
 from ...words import count
-from ..column import Codes, Mask, as_text, quote
+from ..column import as_text, quote
 from ..grouping import EVIDENCE
-from ..table import Table
+from ..table import RawTable
 
 
 def require_on_scale(
-    table: Table,
+    table: RawTable,
     values: Array,
     attributes: Sequence[str],
     product: Codes,

@@ -5,16 +5,16 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from ...common.arrays import Array
 from ...description import Choice
-from ...study import Array
 from ...words import count, listing
 from ..column import Column, as_number, is_date, is_formula_error, quote
-from ..table import Table
+from ..table import RawTable
 
 _THOUSANDS = {mark: re.compile(rf"[-+−]?[1-9]\d{{0,2}}[{mark}]\d{{3}}") for mark in ".,"}
 
 
-def without_codes(table: Table, columns: Sequence[Column]) -> list[Column]:
+def without_codes(table: RawTable, columns: Sequence[Column]) -> list[Column]:
     """The columns with the user's codes for a missing score made NA."""
     if not table.options.missing:
         return list(columns)
@@ -31,7 +31,7 @@ def without_codes(table: Table, columns: Sequence[Column]) -> list[Column]:
     return cleared
 
 
-def numbers(table: Table, columns: Sequence[Column]) -> Array:
+def numbers(table: RawTable, columns: Sequence[Column]) -> Array:
     """Rows × columns of numbers. Text that is neither a number nor a gap is an error."""
     grouping = _grouping_mark(table, columns)
     values = np.empty((len(table), len(columns)))
@@ -65,16 +65,19 @@ def _why_not(text: str) -> str:
     return "is not a score. Write a number and nothing else."
 
 
-def _grouping_mark(table: Table, columns: Sequence[Column]) -> str | None:
+def _grouping_mark(table: RawTable, columns: Sequence[Column]) -> str | None:
     """The mark that groups thousands, which only the user can say. 1,234 alone is ambiguous."""
-    if table.options.decimal:
+    if table.options.decimal == ".":
+        return ","
+    if table.options.decimal == ",":
         # A workbook's own numbers have a point, whatever the text beside them has.
-        return "," if table.options.decimal == "." else "." if table.from_text else None
+        return "." if table.from_text else None
     marked = {",": _marked(columns, ",")}
     if not marked[","]:
         return None
     marked["."] = _marked(columns, ".")
-    for mark in ",." if table.from_text else ",":
+    doubtful = ",." if table.from_text else ","
+    for mark in doubtful:
         if marked[mark] and all(map(_THOUSANDS[mark].fullmatch, marked[mark])):
             text = marked[mark][0]
             column = next(column for column in columns if text in column.texts)

@@ -4,9 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ...study import Array
-from ..column import Codes, Mask
-from ..grouping import EVIDENCE, groups
+from ...common.arrays import Array, Codes, Mask, group_ids
+from ..grouping import EVIDENCE
 
 _SAMPLE = 20_000  # scores, which settle whether rows are a summary
 
@@ -20,7 +19,7 @@ def summaries(values: Array, label: Codes, others: Sequence[Codes]) -> Mask:
     found = np.zeros(n, dtype=bool)
     if not 3 <= n <= 2000:
         return found
-    for group in (groups(*others), others[0]):
+    for group in (group_ids(*others), others[0]):
         rows = np.flatnonzero(group < max(6, (int(group.max()) + 1) * _SAMPLE // (2 * len(group))))
         sample = values[rows, : max(2, _SAMPLE // len(rows))]
         # Several summaries stand last, and none of them is part of another.
@@ -42,7 +41,7 @@ def _summarise(values: Array, label: Codes, group: Codes, labels: int, last: int
     def per_label(cells: Array | Mask) -> Array:
         return np.asarray(np.bincount(label, np.where(given, cells, 0).sum(axis=1), labels), float)
 
-    n, total, squares = np.moveaxis(totals(group) - totals(groups(group, label)), -1, 0)
+    n, total, squares = np.moveaxis(totals(group) - totals(group_ids(group, label)), -1, 0)
     mean = total / np.maximum(n, 1)
     sd = np.sqrt(np.maximum(squares - total * mean, 0) / np.maximum(n - 1, 1))
     rounded = [per_label(np.abs(values - values.round(d)) > 1e-9) == 0 for d in (0, 1)]

@@ -17,13 +17,14 @@ import numpy as np
 from numpy.typing import NDArray
 from python_calamine import CalamineError, CalamineWorkbook, CellError, PasswordError
 
+from ...common.arrays import Codes
 from ...description import Choice, Question
 from ...description.spelling import as_keywords
 from ...errors import DataError
 from ...study import limits
 from ...study.notes import Note
 from .. import names
-from ..column import Codes, as_text, shown
+from ..column import as_text, shown
 from . import workbook_xml
 
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
@@ -164,7 +165,8 @@ def _start(text: io.TextIOWrapper) -> str:
 def _header_separator(lines: Sequence[str]) -> str | None:
     """The mark between an assessor's and a product's header. Spaces count in line 1 only."""
     for k, line in enumerate(lines[:20]):
-        for mark in _SEPARATORS if k else _SEPARATORS + " ":
+        marks = _SEPARATORS + " " if k == 0 else _SEPARATORS
+        for mark in marks:
             found = {names.meaning(cell) for cell in line.split(mark)[:100]}
             if "assessor" in found and found & set(names.PRODUCT):
                 usual = np.median([other.count(mark) for other in lines if other.strip()])

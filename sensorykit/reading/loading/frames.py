@@ -6,10 +6,10 @@ import pandas as pd
 from ...description import Data
 from ...study import limits
 from ..column import Column, as_text
-from ..table import Table, named_columns
+from ..table import RawTable, named_columns
 
 
-def from_frame(frame: pd.DataFrame, options: Data) -> Table:
+def from_frame(frame: pd.DataFrame, options: Data) -> RawTable:
     """A DataFrame's columns, and any named levels of its index. Rows go by their index label."""
     limits.require_columns(frame.shape[1])
     limits.require_cells(len(frame), frame.size)
@@ -27,7 +27,7 @@ def from_frame(frame: pd.DataFrame, options: Data) -> Table:
         for column, cells in zip(columns, series, strict=True)
         if isinstance(cells.dtype, pd.CategoricalDtype) and cells.dtype.ordered
     }
-    return Table(columns, rows, np.full(len(rows), len(columns)), options, label, orders=orders)
+    return RawTable(columns, rows, np.full(len(rows), len(columns)), options, label, orders=orders)
 
 
 def _header(name: object) -> str:

@@ -6,13 +6,14 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from ...common.arrays import Codes
 from ...description import Data
 from ...errors import DataError
 from ...study import limits
 from ...words import count
 from .. import names
-from ..column import NO_ANSWER, Codes, Column, is_number
-from ..table import Table, named_columns
+from ..column import NO_ANSWER, Column, is_number
+from ..table import RawTable, named_columns
 from .files import Grid
 
 _SEARCHED = 100
@@ -47,7 +48,7 @@ def header_row(grid: Grid, options: Data) -> int | None:
     return int(rows[max(range(len(rows)), key=merit)])
 
 
-def from_grid(grid: Grid, options: Data) -> Table:
+def from_grid(grid: Grid, options: Data) -> RawTable:
     """The table in a grid, without title rows, empty rows and empty columns."""
     top = header_row(grid, options)
     if top is None:
@@ -63,7 +64,7 @@ def from_grid(grid: Grid, options: Data) -> Table:
             "data that names the columns, such as Assessor, Product, Replicate, Sweet, Sour."
         )
     body = top + 1 + np.flatnonzero(filled[top + 1 :])
-    table = Table([], body + 1, grid.lengths[body], options, sheet=grid.sheet)
+    table = RawTable([], body + 1, grid.lengths[body], options, sheet=grid.sheet)
     table.from_text = grid.sheet is None
     table.notes += grid.notes
     if not len(body):
@@ -97,7 +98,7 @@ def from_grid(grid: Grid, options: Data) -> Table:
     return _with_columns(table, grid, headers, body)
 
 
-def _with_columns(table: Table, grid: Grid, headers: list[str], body: Codes) -> Table:
+def _with_columns(table: RawTable, grid: Grid, headers: list[str], body: Codes) -> RawTable:
     cells = grid.codes[body]
     used = np.flatnonzero(cells.any(axis=0) | np.array([bool(h) for h in headers])).tolist()
     whole = Column("", "", 0, grid.texts, body)
@@ -155,7 +156,7 @@ def _has_row_names(grid: Grid, width: int, body: Codes) -> bool:
     return bool(grid.codes[body, width].any()) and pd.Index(grid.codes[body, 0]).is_unique
 
 
-def _require_no_overflow(table: Table, cells: Codes, headers: Sequence[str], width: int) -> None:
+def _require_no_overflow(table: RawTable, cells: Codes, headers: Sequence[str], width: int) -> None:
     """A row with a separator too many has its later cells in the wrong columns."""
     longer = table.lengths > width
     if not longer.any():

@@ -10,7 +10,7 @@ from ...errors import DataError, require_choice
 from ...words import listing
 from .. import names
 from ..column import Column, quote
-from ..table import SHEET, Table
+from ..table import SHEET, RawTable
 from .files import Grid
 from .header import from_grid, header_row, keys_named
 
@@ -18,7 +18,7 @@ ALL = "*"
 _ROWS = 10_000_000
 
 
-def read(grids: Sequence[Grid], options: Data) -> Table:
+def read(grids: Sequence[Grid], options: Data) -> RawTable:
     chosen = _choose(grids, options)
     table = from_grid(chosen[0], options) if len(chosen) == 1 else _stack(chosen, options)
     table.sheets = [str(grid.sheet) for grid in grids], len(chosen)
@@ -78,7 +78,7 @@ def _position(wanted: str, sheets: Sequence[str]) -> int:
     return sheets.index(require_choice(wanted, sheets, "sheet"))
 
 
-def _stack(grids: Sequence[Grid], options: Data) -> Table:
+def _stack(grids: Sequence[Grid], options: Data) -> RawTable:
     """One table from sheets with the same columns, with each row's sheet as a further column."""
     tables = [from_grid(grid, options) for grid in grids]
     first = tables[0]
@@ -97,7 +97,7 @@ def _stack(grids: Sequence[Grid], options: Data) -> Table:
         sheets = [str(grid.sheet) for grid in grids]
         columns.append(Column.of(SHEET, sheets, origin, columns[-1].position + 1))
     rows = origin * _ROWS + np.concatenate([table.rows for table in tables])
-    stacked = Table(
+    stacked = RawTable(
         columns,
         rows,
         np.full(len(rows), _ROWS),
@@ -111,7 +111,7 @@ def _stack(grids: Sequence[Grid], options: Data) -> Table:
     return stacked
 
 
-def remark(table: Table) -> None:
+def remark(table: RawTable) -> None:
     """Say which sheets were read, if there was a choice."""
     sheets, read = table.sheets
     if read > 1:

@@ -8,11 +8,10 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
+from ...common.arrays import Array, occurrence
 from ...description import Description
-from ...study import Array
 from ..column import Column
-from ..grouping import occurrence
-from ..table import DESIGN, Table
+from ..table import DESIGN, RawTable
 
 
 def labels(description: Description) -> dict[str, set[str]]:
@@ -25,12 +24,12 @@ def labels(description: Description) -> dict[str, set[str]]:
     return found
 
 
-def drop_repeats(table: Table) -> None:
+def drop_repeats(table: RawTable) -> None:
     if (rows := table.excluded_rows()).any():
         table.keep(~rows | (occurrence(table.group(*DESIGN)) == 0))
 
 
-def blanked(table: Table, columns: Sequence[Column]) -> list[Column]:
+def blanked(table: RawTable, columns: Sequence[Column]) -> list[Column]:
     """The columns of answers, with NA in every excluded cell."""
     rows, found = table.excluded_rows(), list(columns)
     for k, column in enumerate(columns):
@@ -40,7 +39,9 @@ def blanked(table: Table, columns: Sequence[Column]) -> list[Column]:
     return found
 
 
-def with_stand_ins(table: Table, keys: pd.DataFrame, values: Array) -> tuple[pd.DataFrame, Array]:
+def with_stand_ins(
+    table: RawTable, keys: pd.DataFrame, values: Array
+) -> tuple[pd.DataFrame, Array]:
     """The servings, and one of zeros for each excluded assessor and product."""
     more = [
         keys[:1].assign(**{role: label})

@@ -4,14 +4,15 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from ...common.arrays import Codes, group_ids
 from ...description import Choice, Question
 from ...errors import DataError
 from ...words import listing
 from .. import names
 from ..answers import choices, counts
-from ..column import Codes, Column, is_date, quote
-from ..grouping import balanced, counts_through, depth, distinct, follows, groups, repeats
-from ..table import SHEET, Table
+from ..column import Column, is_date, quote
+from ..grouping import balanced, counts_through, depth, distinct, follows, repeats
+from ..table import SHEET, RawTable
 from . import spread
 
 _SURE = {"assessor": ("assessor",), "product": ("product", "sample")}
@@ -20,7 +21,7 @@ _NAME = ("name", "nom", "nombre", "nome", "naam", "navn")
 _OCCASIONS = ("replicate", "replicate or row number", "session")
 
 
-def assign_stated(table: Table) -> None:
+def assign_stated(table: RawTable) -> None:
     """Give the roles that the user named. One column may be both replicate and session."""
     options = table.options
     stated = {
@@ -41,7 +42,7 @@ def assign_stated(table: Table) -> None:
             table.assign(column, role)
 
 
-def find(table: Table) -> None:
+def find(table: RawTable) -> None:
     """Find the assessor and the product, unless the headers of the scores hold them."""
     wanted = [r for r in _SURE if not table.having(r) and r not in spread.parts(table.options)]
     headed = {role: _headed(table, role) for role in wanted}
@@ -56,7 +57,7 @@ def find(table: Table) -> None:
             _by_elimination(table, role)
 
 
-def _headed(table: Table, role: str) -> list[Column]:
+def _headed(table: RawTable, role: str) -> list[Column]:
     """The columns whose header names the role: plainly, or else loosely, or else in one word."""
     plain, loose = (table.free(*meanings) for meanings in (_SURE[role], [f"maybe {role}"]))
     for found in (plain, loose):
@@ -78,7 +79,7 @@ def _hints_at(header: str, role: str) -> bool:
     return "assessor" in hints or ("maybe assessor" in hints and bool(words & names.YOUR))
 
 
-def _require_a_person(table: Table, found: Sequence[Column]) -> None:
+def _require_a_person(table: RawTable, found: Sequence[Column]) -> None:
     """A column headed Name could hold the products, if no other is known to."""
     named = [column for column in found if names.squash(column.header) in _NAME]
     others = [c for c in table.free(None) if _holds_labels(table, c) and not c.numeric]
@@ -88,13 +89,13 @@ def _require_a_person(table: Table, found: Sequence[Column]) -> None:
         raise _which_is_which(table, others + named)
 
 
-def _choose(table: Table, role: str, found: list[Column], other: list[Column]) -> None:
+def _choose(table: RawTable, role: str, found: list[Column], other: list[Column]) -> None:
     """Take the one reading that fits the table, or ask."""
     occasions = table.having("replicate") or table.free(*_OCCASIONS[:2])
     occasions = occasions or table.having("session") or table.free("session")
     occasions = [column for column in occasions if column.levels < len(table)]
     known = [*other, *occasions, *table.having("attribute names"), *table.free("attribute names")]
-    sitting = groups(table.group(), *(column.codes for column in known))
+    sitting = group_ids(table.group(), *(column.codes for column in known))
     found = _distinct(sorted(found, key=lambda c: (c.blank.mean() > 0.1, _is_code(c, role))))
     if role == "product" and not found[0].numeric:
         # Several three-digit codes for every named product are its blinding codes.
@@ -128,7 +129,7 @@ def _as(role: str, column: Column, found: Sequence[Column], sitting: Codes) -> C
     return Choice(f"the {role} is {quote(column.name)}", settings)
 
 
-def _rivals(table: Table, product: Column, assessor: Column, sitting: Codes) -> list[Column]:
+def _rivals(table: RawTable, product: Column, assessor: Column, sitting: Codes) -> list[Column]:
     """Columns of names that could tell an assessor's samples apart as well as `product` does."""
     found = []
     for column in table.free(None, "maybe product"):
@@ -164,7 +165,7 @@ def _same_labels(one: Column, other: Column) -> bool:
     return distinct(first) == distinct(second) == distinct(first, second)
 
 
-def _holds_labels(table: Table, column: Column) -> bool:
+def _holds_labels(table: RawTable, column: Column) -> bool:
     """Text that repeats; or whole numbers that come about equally often, as scores would not."""
     if not 1 < column.levels <= len(table) / 2 or column.blank.mean() > 0.1:
         return False
@@ -180,7 +181,7 @@ def _is_even(column: Column) -> bool:
     return bool((used == np.median(used)).mean() >= 0.7)
 
 
-def _by_elimination(table: Table, role: str) -> None:
+def _by_elimination(table: RawTable, role: str) -> None:
     """With no header to go by: the one column of labels that crosses the other key."""
     sheets = [c for c in table.free() if c.name == SHEET and not names.are_descriptors(c.texts)]
     if table.options.sheet == "*" and sheets:
@@ -209,7 +210,7 @@ def _by_elimination(table: Table, role: str) -> None:
         raise _not_found(table, role, labels)
 
 
-def _by_row(table: Table, labels: Sequence[Column]) -> bool:
+def _by_row(table: RawTable, labels: Sequence[Column]) -> bool:
     """Where a row can hold all of a person's answers, and no labels repeat, each is an assessor."""
     if len(labels) == 1 and labels[0].levels > 2 and _is_even(labels[0]):
         return False
@@ -232,7 +233,7 @@ def _by_row(table: Table, labels: Sequence[Column]) -> bool:
     return True
 
 
-def _could_name_attributes(table: Table, column: Column, role: str) -> bool:
+def _could_name_attributes(table: RawTable, column: Column, role: str) -> bool:
     """Whether the headers might be the assessors or products, and these labels the attributes."""
     if table.options.columns_are or table.free("attribute names", "scores"):
         return False
@@ -246,7 +247,7 @@ def _could_name_attributes(table: Table, column: Column, role: str) -> bool:
     return role == "assessor" or hinted or names.are_descriptors(column.texts)
 
 
-def _which_is_which(table: Table, labels: Sequence[Column]) -> DataError:
+def _which_is_which(table: RawTable, labels: Sequence[Column]) -> DataError:
     found = _distinct(labels)[:3]
     people = [c for c in table.free("maybe assessor") if names.squash(c.header) not in _NAME]
     found.sort(key=lambda column: (column not in people, -column.levels))
@@ -265,7 +266,7 @@ def _which_is_which(table: Table, labels: Sequence[Column]) -> DataError:
     )
 
 
-def _not_found(table: Table, role: str, labels: Sequence[Column]) -> DataError:
+def _not_found(table: RawTable, role: str, labels: Sequence[Column]) -> DataError:
     if empty := [column for column in table.free(role) if column.blank.all()]:
         return DataError(f"The column {quote(empty[0].name)} is empty. Give each row its {role}.")
     if role == "assessor" and counts.found(table) and not labels:
@@ -275,7 +276,7 @@ def _not_found(table: Table, role: str, labels: Sequence[Column]) -> DataError:
         )
     answers = [Choice(f"the {role} is {quote(c.name)}", {role: c.name}) for c in labels[:3]]
     factors = role == "product" and 1 < len(labels) <= 3
-    if factors and balanced(labels[1], groups(table.group("assessor"), labels[0].codes)):
+    if factors and balanced(labels[1], group_ids(table.group("assessor"), labels[0].codes)):
         answers.insert(0, Choice("together they are the product", {role: [c.name for c in labels]}))
     in_headers = spread.suggestions(table, role)
     descriptors = any(names.are_descriptors(column.texts) for column in labels)
@@ -285,6 +286,6 @@ def _not_found(table: Table, role: str, labels: Sequence[Column]) -> DataError:
     )
 
 
-def _headers(table: Table) -> str:
+def _headers(table: RawTable) -> str:
     shown = listing((quote(column.name) for column in table.columns), most=8)
     return f"The columns are {shown}. Head one Assessor and one Product, or state them."

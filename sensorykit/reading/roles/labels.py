@@ -8,15 +8,16 @@ from itertools import compress, islice
 
 import numpy as np
 
+from ...common.arrays import Mask, group_ids
 from ...description import Choice, Question
 from ...study.notes import Who
 from ...words import listing
-from ..column import NO_ANSWER, Column, Mask, as_number, is_number, quote
-from ..grouping import depth, first_rows, follows, groups
-from ..table import DESIGN, Table
+from ..column import NO_ANSWER, Column, as_number, is_number, quote
+from ..grouping import depth, first_rows, follows
+from ..table import DESIGN, RawTable
 
 
-def name_products(table: Table) -> None:
+def name_products(table: RawTable) -> None:
     """Products that go by a number, because a name was served under two, get their names."""
     code = table.labels("product")
     found = [c for c in table.free("product", "sample") if not c.numeric and follows(c, code.codes)]
@@ -34,36 +35,34 @@ def name_products(table: Table) -> None:
     )
 
 
-def respell(table: Table) -> None:
+def respell(table: RawTable) -> None:
     """Join labels that differ in case or spacing, and ask about those that differ a little more."""
     for role in ("assessor", "product", "replicate", "attribute names"):
         noun = role.removesuffix(" names")
         for name in table.names(role):
             _join(table, noun, table[name])
             _check_doubts(table, noun, table[name])
-            for text in [text for text in table[name].texts if text.casefold() in NO_ANSWER][:3]:
-                if text:
-                    table.note(
-                        f"The {noun} ", _shown(noun, text), " was taken as a label, not a gap."
-                    )
+            like_gaps = [t for t in table[name].texts if t and t.casefold() in NO_ANSWER]
+            for text in like_gaps[:3]:
+                table.note(f"The {noun} ", _shown(noun, text), " was taken as a label, not a gap.")
 
 
 def _shown(role: str, label: str) -> str | Who:
     return Who(label) if role == "assessor" else quote(label)
 
 
-def _fit_together(table: Table, column: Column, families: Sequence[list[int]]) -> Mask:
+def _fit_together(table: RawTable, column: Column, families: Sequence[list[int]]) -> Mask:
     """For each family of labels, whether they could be one and yet repeat no serving."""
     family = np.zeros(column.levels, dtype=np.intp)
     for k, members in enumerate(families, start=1):
         family[members] = k
     rest = [other.codes for other in table.having(*DESIGN) if other is not column]
-    cell = groups(family[column.codes], *rest)
+    cell = group_ids(family[column.codes], *rest)
     crowded = np.bincount(cell)[cell] > depth(column.codes, *rest)
     return np.asarray(np.bincount(family[column.codes], crowded, len(families) + 1)[1:] == 0)
 
 
-def _join(table: Table, role: str, column: Column) -> None:
+def _join(table: RawTable, role: str, column: Column) -> None:
     families = _alike(column, lambda label: label.casefold().replace(" ", ""))
     if families:
         families = list(compress(families, _fit_together(table, column, families)))
@@ -74,14 +73,13 @@ def _join(table: Table, role: str, column: Column) -> None:
         stated = [k for k in members if column.texts[k] in table.gone[role]]
         texts[members] = texts[max(stated or members, key=used.__getitem__)]
     table.put(column.with_texts(texts, column.codes))
-    such_as = f", such as {listing(map(quote, column.texts[families[0][:2]]))},"
-    table.note(
-        f"{role.capitalize()}s that differ only in case or spacing"
-        f"{'' if role == 'assessor' else such_as} were read as one: {len(families):,} in all."
-    )
+    which = f"{role.capitalize()}s that differ only in case or spacing"
+    if role != "assessor":
+        which += f", such as {listing(map(quote, column.texts[families[0][:2]]))},"
+    table.note(f"{which} were read as one: {len(families):,} in all.")
 
 
-def _check_doubts(table: Table, role: str, column: Column) -> None:
+def _check_doubts(table: RawTable, role: str, column: Column) -> None:
     """Ask about labels that are almost alike and fill each other's gaps; point out the others."""
     found = [*_alike(column, _gist), *_slips(column)]
     doubts = (own for own in found if table.gone[role].isdisjoint(column.texts[own]))

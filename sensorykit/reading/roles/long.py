@@ -2,18 +2,19 @@
 
 import numpy as np
 
+from ...common.arrays import Mask
 from ...errors import DataError, require_choice
 from ...study import limits
 from ...words import listing
 from .. import names
 from ..answers import choices, counts
-from ..column import Column, Mask, quote
+from ..column import Column, quote
 from ..grouping import balanced, distinct
-from ..table import Table
+from ..table import RawTable
 from . import rows, spread
 
 
-def assign(table: Table) -> None:
+def assign(table: RawTable) -> None:
     """Give the two columns their roles, if there are such, and keep the rows of attributes."""
     column = next(iter(table.having("attribute names")), None) or _names(table)
     if column is None:
@@ -36,11 +37,11 @@ def assign(table: Table) -> None:
     limits.require_scores(distinct(table.group("assessor", "product")) * attributes)
 
 
-def _unknown_answers(table: Table) -> list[Column]:
+def _unknown_answers(table: RawTable) -> list[Column]:
     return [c for c in table.free(None) if c.header and choices.could_be_answers(c)]
 
 
-def _names(table: Table) -> Column | None:
+def _names(table: RawTable) -> Column | None:
     """A header such as Attribute; or, beside one column of scores, one that hints at that."""
     headed = list(filter(choices.could_be_answers, table.free("scores")))
     alone = bool(table.having("scores")) or len(_unknown_answers(table) + headed) == 1
@@ -59,7 +60,7 @@ def _names(table: Table) -> Column | None:
     )
 
 
-def _scores(table: Table, attribute: Column) -> Column:
+def _scores(table: RawTable, attribute: Column) -> Column:
     headed = table.free("scores")
     found = (
         [c for c in headed if c.numeric] or headed or _unknown_answers(table) or table.free(None)
@@ -74,7 +75,7 @@ def _scores(table: Table, attribute: Column) -> Column:
     return found[0]
 
 
-def _open_questions(table: Table, attribute: Column) -> Mask:
+def _open_questions(table: RawTable, attribute: Column) -> Mask:
     """Among scores on a scale, the rows of questions that are only ever answered in words."""
     for answers in table.having("scores"):
         if answers.numeric and len(answers.distinct_values) > 3:

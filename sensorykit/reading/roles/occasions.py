@@ -5,11 +5,12 @@ import re
 import numpy as np
 import pandas as pd
 
+from ...common.arrays import Codes, group_ids, occurrence
 from ...description import Choice, Question
 from ...words import listing, natural_order
 from .. import names
 from ..answers import choices
-from ..column import Codes, Column, is_date, quote
+from ..column import Column, is_date, quote
 from ..grouping import (
     balanced,
     counts_through,
@@ -17,19 +18,17 @@ from ..grouping import (
     distinct,
     first_rows,
     follows,
-    groups,
     joined,
-    occurrence,
     repeats,
 )
 from ..loading.sheets import are_occasions
-from ..table import SHEET, Table
+from ..table import SHEET, RawTable
 from . import rows
 
 _CELL = ("assessor", "product", "attribute names")
 
 
-def assign(table: Table) -> None:
+def assign(table: RawTable) -> None:
     """Give the columns of replicates and of sessions their roles, by their headers."""
     cell = table.group(*_CELL)
     found = [column for column in table.free("replicate") if not column.blank.all()][::-1]
@@ -51,7 +50,7 @@ def _counts_rows(column: Column, cell: Codes) -> bool:
     return 1 < column.levels == depth(cell) and not repeats(cell, column.codes)
 
 
-def _holds_sessions(table: Table, column: Column, cell: Codes) -> bool:
+def _holds_sessions(table: RawTable, column: Column, cell: Codes) -> bool:
     if column.levels == 1:
         return False
     is_day = names.meaning(column.header) == "day"
@@ -69,12 +68,12 @@ def _holds_sessions(table: Table, column: Column, cell: Codes) -> bool:
     return column.whole or not is_day
 
 
-def sessions(table: Table) -> Column | None:
+def sessions(table: RawTable) -> Column | None:
     columns = [table[name] for name in table.options.session] or table.having("session")
     return joined(columns) if columns else None
 
 
-def replicates(table: Table) -> Column:
+def replicates(table: RawTable) -> Column:
     """What tells apart an assessor's rows for one product and attribute."""
     cell = table.group(*_CELL)
     sheets = [c for c in table.free(None) if c.name == SHEET and are_occasions(c.texts)]
@@ -88,12 +87,12 @@ def replicates(table: Table) -> Column:
     if any(map(table.mentions_someone, replicate.texts[:1000])):
         table.note("The replicates' labels name assessors, so they were replaced by numbers.")
         pair = table.group("assessor", "product")
-        serving = groups(pair, replicate.codes)
+        serving = group_ids(pair, replicate.codes)
         return _numbered(occurrence(pair[first_rows(serving)])[serving])
     return replicate
 
 
-def _stated(table: Table, cell: Codes, occasions: list[Column]) -> Column:
+def _stated(table: RawTable, cell: Codes, occasions: list[Column]) -> Column:
     """The column of replicates, with that of the sessions if it starts anew in each."""
     replicate, product = table.labels("replicate"), table.labels("product")
     if replicate.levels > 1 and follows(replicate, product.codes) and not table.options.product:
@@ -102,7 +101,7 @@ def _stated(table: Table, cell: Codes, occasions: list[Column]) -> Column:
             "If these are blinding codes, or hold the replicate, add a column of the products.",
             Choice("each is a product", {"product": table.names("product")}),
         )
-    serving = groups(cell, replicate.codes)
+    serving = group_ids(cell, replicate.codes)
     if not repeats(serving):
         return replicate
     for session in occasions:
@@ -115,7 +114,7 @@ def _stated(table: Table, cell: Codes, occasions: list[Column]) -> Column:
     raise _repeated(table, serving)
 
 
-def _from_repeats(table: Table, cell: Codes, occasions: list[Column]) -> Column:
+def _from_repeats(table: RawTable, cell: Codes, occasions: list[Column]) -> Column:
     """Without a column of replicates: the sessions if they fit, or else the order of the rows."""
     order, how, serving = None, "from top to bottom", cell
     if occasions:
@@ -124,7 +123,7 @@ def _from_repeats(table: Table, cell: Codes, occasions: list[Column]) -> Column:
             table.assign(session, "replicate")
             return session
         order = pd.Index(natural_order(session.texts)).get_indexer(session.texts)[session.codes]
-        how, serving = f"in the order of {table.public(session)}", groups(cell, session.codes)
+        how, serving = f"in the order of {table.public(session)}", group_ids(cell, session.codes)
     if repeats(serving):
         _require_no_factor(table, serving)
         again = occurrence(serving) > 0
@@ -141,14 +140,14 @@ def _numbered(position: Codes) -> Column:
     return Column.of("replicate", map(str, range(1, int(position.max()) + 2)), position)
 
 
-def _require_no_factor(table: Table, serving: Codes) -> None:
+def _require_no_factor(table: RawTable, serving: Codes) -> None:
     """Rows that differ by design, in a column such as Temperature, are not replicates."""
     headers = (None, "time", "day", "site", "test details", "assessor details", *names.PRODUCT)
     factors, rest = [], serving
     for column in sorted(table.free(*headers), key=lambda column: column.numeric):
         if _crosses(table, column, rest):
             factors.append(column.name)
-            rest = groups(rest, column.codes)
+            rest = group_ids(rest, column.codes)
             if not repeats(rest):
                 break
     if not factors:
@@ -177,7 +176,7 @@ def _require_no_factor(table: Table, serving: Codes) -> None:
     )
 
 
-def _crosses(table: Table, column: Column, serving: Codes) -> bool:
+def _crosses(table: RawTable, column: Column, serving: Codes) -> bool:
     """Whether the column tells the rows of each serving apart, as a plan and not chance would."""
     if column.levels > len(serving) / 2 or column.blank.mean() > 0.1:
         return False
@@ -197,12 +196,12 @@ def _crosses(table: Table, column: Column, serving: Codes) -> bool:
     return extra >= 2 and (left <= 0.05 * extra or balanced(column, serving))
 
 
-def _first_repeat(table: Table, serving: Codes) -> str:
+def _first_repeat(table: RawTable, serving: Codes) -> str:
     row = int(occurrence(serving).astype(bool).argmax())
     return table.places(np.flatnonzero(serving == serving[row]), private=True)
 
 
-def _repeated(table: Table, serving: Codes) -> Question:
+def _repeated(table: RawTable, serving: Codes) -> Question:
     row = int(occurrence(serving).astype(bool).argmax())
     roles = ("assessor", "product", "replicate", "attribute names")
     shown = listing(f"{c.name} {quote(c[row])}" for c in table.having(*roles))
@@ -213,7 +212,7 @@ def _repeated(table: Table, serving: Codes) -> Question:
     )
 
 
-def positions(table: Table, sitting: Codes, session: Column | None) -> Codes | None:
+def positions(table: RawTable, sitting: Codes, session: Column | None) -> Codes | None:
     """Each row's place in its sitting, from 1, if a column of serving orders gives it."""
     for column in table.having("order") or table.free("serving order", "rank"):
         places = column.with_texts(map(_digits, column.texts), column.codes)
@@ -235,7 +234,7 @@ def _digits(text: str) -> str:
     return found[1] if found else ""
 
 
-def _is_order(table: Table, places: Column, sitting: Codes) -> bool:
+def _is_order(table: RawTable, places: Column, sitting: Codes) -> bool:
     if (places.blank & ~table.excluded_rows()).any():
         return False
     twice = repeats(sitting, places.codes)

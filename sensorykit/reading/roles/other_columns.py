@@ -14,7 +14,7 @@ from .. import names
 from ..answers import choices
 from ..column import Column, is_date, quote
 from ..grouping import follows
-from ..table import SET_ASIDE, SHEET, Table
+from ..table import SET_ASIDE, SHEET, RawTable
 from . import patterns, spread
 
 _SPOILT_SCORE = re.compile(r"#.*[!?]|[-<>~]? ?\d.{0,24}")  # "#REF!", "5 cm"
@@ -33,7 +33,7 @@ _BY_HEADER = {
 }
 
 
-def answers(table: Table, design: patterns.Design) -> list[Column]:
+def answers(table: RawTable, design: patterns.DesignKeys) -> list[Column]:
     """The columns to analyse. Every other one is set aside, with its reason."""
     long = bool(table.having("scores", "attribute names"))
     if not long:
@@ -65,7 +65,7 @@ def answers(table: Table, design: patterns.Design) -> list[Column]:
     return sorted(found, key=lambda column: column.position)
 
 
-def _assign_stated(table: Table) -> None:
+def _assign_stated(table: RawTable) -> None:
     excluded = [c.name for c in table.columns if c.name in table.gone["attribute"]]
     for name in (*table.options.attributes, *table.options.keep):
         role = table.roles.setdefault(table[name].name, "attribute")
@@ -75,7 +75,7 @@ def _assign_stated(table: Table) -> None:
         table.roles.setdefault(name, "attribute")
 
 
-def _by_header(table: Table, column: Column, design: patterns.Design) -> str | None:
+def _by_header(table: RawTable, column: Column, design: patterns.DesignKeys) -> str | None:
     meaning = names.meaning(column.header)
     if not column.header:
         return "row number" if column.levels == len(table) else "no header"
@@ -93,7 +93,7 @@ def _by_header(table: Table, column: Column, design: patterns.Design) -> str | N
     return _BY_HEADER[meaning]
 
 
-def _holds_scores(table: Table, column: Column, design: patterns.Design) -> bool:
+def _holds_scores(table: RawTable, column: Column, design: patterns.DesignKeys) -> bool:
     """Whether these are numbers on the scale of the others, which the design does not settle."""
     if not column.numeric or column.levels == 1:
         return False
@@ -102,7 +102,7 @@ def _holds_scores(table: Table, column: Column, design: patterns.Design) -> bool
     return not settled and bool(np.nanmedian(column.distinct_numbers) <= highest)
 
 
-def _by_content(table: Table, column: Column) -> str | None:
+def _by_content(table: RawTable, column: Column) -> str | None:
     """Text is set aside, unless it may be scores with slips, which must be an error."""
     if not column.answered.any():
         return None if "" in table.options.answers.values() else "empty"
@@ -119,7 +119,7 @@ def _by_content(table: Table, column: Column) -> str | None:
     return None if column.share(spoilt) >= (0.2 if numbers else 0.8) else "text"
 
 
-def _without_remarks(table: Table, found: Sequence[Column]) -> list[Column]:
+def _without_remarks(table: RawTable, found: Sequence[Column]) -> list[Column]:
     """Among scores, a column of yes and no is a remark such as Completed."""
     words = [c for c in found if not c.numeric and choices.holds_words(c)]
     if not words or table.options.kind not in (None, "profile"):
@@ -132,7 +132,7 @@ def _without_remarks(table: Table, found: Sequence[Column]) -> list[Column]:
     return [column for column in found if column.name not in table.roles]
 
 
-def _require_usable(table: Table, found: Sequence[Column]) -> None:
+def _require_usable(table: RawTable, found: Sequence[Column]) -> None:
     if not found:
         aside = [
             f"{quote(name)} ({role.removeprefix(SET_ASIDE)})"
@@ -152,7 +152,7 @@ def _require_usable(table: Table, found: Sequence[Column]) -> None:
             )
 
 
-def remark(table: Table) -> None:
+def remark(table: RawTable) -> None:
     """Say what was set aside."""
     by_reason: dict[str, list[str]] = {}
     for column in table.columns:
@@ -162,7 +162,7 @@ def remark(table: Table) -> None:
         table.note(f"Set aside, and not analysed: {'; '.join(shown)}.")
 
 
-def roles_so_far(table: Table) -> dict[str, str]:
+def roles_so_far(table: RawTable) -> dict[str, str]:
     """The role of every column of the source, with a guess for those that were not reached."""
 
     def guess(column: Column) -> str:

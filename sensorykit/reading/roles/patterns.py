@@ -5,21 +5,22 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
+from ...common.arrays import Codes, group_ids
 from ...description import Choice, Question
 from ...words import listing
 from .. import names
-from ..column import Codes, Column, quote
-from ..grouping import balanced, counts_through, depth, follows, groups, same_in_each, settled
-from ..table import Table
+from ..column import Column, quote
+from ..grouping import balanced, counts_through, depth, follows, same_in_each, settled
+from ..table import RawTable
 
-Design = Mapping[str, Codes]  # the rows' assessor, product, replicate, sitting and position
+DesignKeys = Mapping[str, Codes]  # the rows' assessor, product, replicate, sitting and position
 _AMOUNT = re.compile(r"%|dos[eia]|[ck]on[cz]|level|pri[cx]|\b(m?g|ml|ph|ppm)\b", re.IGNORECASE)
 
 
-def are_rankings(table: Table, found: Sequence[Column], sitting: Codes) -> bool:
+def are_rankings(table: RawTable, found: Sequence[Column], sitting: Codes) -> bool:
     """Whether each assessor put the products in order. That is refused unless `kind` is given."""
     found = found or table.having("scores", "attribute", "order")
-    sitting = groups(sitting, table.group("attribute names"))
+    sitting = group_ids(sitting, table.group("attribute names"))
     sizes = np.bincount(sitting)
     if not found or np.median(sizes) < 3:
         return False
@@ -52,7 +53,7 @@ def usual_top(columns: Sequence[Column]) -> float:
     return float(tops[(len(tops) - 1) // 2]) if tops else np.inf
 
 
-def check_numbers(table: Table, found: Sequence[Column], design: Design) -> None:
+def check_numbers(table: RawTable, found: Sequence[Column], design: DesignKeys) -> None:
     """Ask about numbers that the design accounts for, unless they stand among the labels."""
     last_key = max(key.position for key in table.having("assessor", "product"))
     highest = max(150, 1.5 * usual_top(found))
@@ -83,14 +84,14 @@ def check_numbers(table: Table, found: Sequence[Column], design: Design) -> None
 
 
 def _what_else(
-    table: Table, column: Column, found: Sequence[Column], design: Design
+    table: RawTable, column: Column, found: Sequence[Column], design: DesignKeys
 ) -> list[Choice]:
     ignore = table.adding("it is no attribute", "ignore", column.name)
     keep = table.adding("it holds scores", "keep", column.name)
     sitting, product = design["sitting"], design["product"]
     is_order = counts_through(column, sitting) and column.levels <= depth(sitting)
     # A panel can agree closely on whole numbers, within its scale.
-    cell = groups(product, column.codes)
+    cell = group_ids(product, column.codes)
     agreed = np.bincount(cell)[cell] > np.bincount(product)[product] / 2
     others = [other for other in found if other is not column]
     on_scale = max(column.distinct_values) <= max(usual_top(others), 10)
@@ -105,7 +106,7 @@ def _what_else(
     return [order, ignore, keep, Choice("it is the product", {"product": column.name})]
 
 
-def check_labels(table: Table, column: Column, design: Design) -> None:
+def check_labels(table: RawTable, column: Column, design: DesignKeys) -> None:
     """Ask about labels that cross the design: a second factor, or scores written in words."""
     if not 1 < column.levels <= min(30, len(table) / 4) or column.answered.mean() < 0.9:
         return
@@ -117,7 +118,7 @@ def check_labels(table: Table, column: Column, design: Design) -> None:
     if any(follows(column, key) for key in described):
         return
     answers = [table.adding("it is not needed", "ignore", column.name)]
-    if balanced(column, groups(design["assessor"], design["product"])):
+    if balanced(column, group_ids(design["assessor"], design["product"])):
         product = [*table.names("product"), column.name]
         answers.insert(0, Choice("it is part of the product", {"product": product}))
     elif follows(column, design["sitting"]):

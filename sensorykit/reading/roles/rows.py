@@ -2,13 +2,14 @@
 
 import numpy as np
 
+from ...common.arrays import Mask
 from ...errors import DataError
 from .. import names
-from ..column import Column, Mask, is_formula_error, quote
-from ..table import SHEET, Table
+from ..column import Column, is_formula_error, quote
+from ..table import SHEET, RawTable
 
 
-def tidy(table: Table) -> None:
+def tidy(table: RawTable) -> None:
     """Leave out repeated headers, summaries and remarks; then every row must have its keys."""
     if not table.having("assessor", "product"):
         return
@@ -20,7 +21,7 @@ def tidy(table: Table) -> None:
             complete(table, column, role)
 
 
-def complete(table: Table, column: Column, role: str) -> Column:
+def complete(table: RawTable, column: Column, role: str) -> Column:
     """The column with a label in every row."""
     if _labels_blocks(column):
         above = np.maximum.accumulate(np.where(column.blank, 0, np.arange(len(table))))
@@ -54,7 +55,7 @@ def _labels_blocks(column: Column) -> bool:
     return bool(blank[1:][labelled].mean() >= 0.75 and not twice.any())
 
 
-def _repeated_headers(table: Table) -> Mask:
+def _repeated_headers(table: RawTable) -> Mask:
     rows = np.ones(len(table), dtype=bool)
     for column in table.columns:
         if column.name != SHEET and rows.any():
@@ -62,7 +63,7 @@ def _repeated_headers(table: Table) -> Mask:
     return rows
 
 
-def _summaries(table: Table) -> Mask:
+def _summaries(table: RawTable) -> Mask:
     """A plain word such as Mean marks a summary anywhere; Max or SD only under the table."""
     keys = table.having("assessor", "product")
     replicates = table.having("replicate") + table.free("replicate", "session")
@@ -85,17 +86,17 @@ def _summaries(table: Table) -> Mask:
     return found
 
 
-def _remarks(table: Table) -> Mask:
+def _remarks(table: RawTable) -> Mask:
     """Rows that lack a key and hold nothing else, such as a footer."""
     keys = table.having("assessor", "product")
     rows: Mask = np.any([key.blank for key in keys], axis=0)
-    for column in table.columns if rows.any() else []:
-        if column not in keys and column.name != SHEET:
+    for column in table.columns:
+        if rows.any() and column not in keys and column.name != SHEET:
             rows &= column.blank | (column is table.columns[0] and np.isnan(column.numbers))
     return rows
 
 
-def require_full_length(table: Table, answers: list[Column]) -> None:
+def require_full_length(table: RawTable, answers: list[Column]) -> None:
     """A row that stops short may have lost any of its cells, which moves those after it."""
     last = max(answers, key=lambda column: column.position)
     short = table.lengths <= last.position

@@ -13,7 +13,7 @@ from ...words import listing
 from .. import names
 from ..answers import choices
 from ..column import Column, quote
-from ..table import Table
+from ..table import RawTable
 
 _ROLES = {
     "assessor": "assessor",
@@ -42,11 +42,11 @@ def _pattern(columns_are: str) -> re.Pattern[str]:
     """An attribute takes as much as it can, being the likeliest to hold the separator itself."""
     pieces = re.split(r"{(.*?)}", columns_are)
     pieces[::2] = map(re.escape, pieces[::2])
-    pieces[1::2] = (f"(?P<{p}>.+{'' if p == 'attribute' else '?'})" for p in pieces[1::2])
+    pieces[1::2] = (f"(?P<{p}>.+)" if p == "attribute" else f"(?P<{p}>.+?)" for p in pieces[1::2])
     return re.compile("".join(pieces), re.IGNORECASE)
 
 
-def _answers(table: Table) -> list[Column]:
+def _answers(table: RawTable) -> list[Column]:
     """The columns that could hold scores. Headers such as "Sample 1" count, and Age does not."""
     stated = {*table.options.attributes, *table.options.keep}
     found = table.free(None, *names.PRODUCT[:2]) + [c for c in table.columns if c.name in stated]
@@ -59,7 +59,7 @@ def _answers(table: Table) -> list[Column]:
     return sorted((c for c in found if c.header and c not in texts), key=lambda c: c.position)
 
 
-def _strays(table: Table, found: Sequence[Column]) -> list[str]:
+def _strays(table: RawTable, found: Sequence[Column]) -> list[str]:
     """Those that columns about the assessor or the test cut off from the longest run."""
     runs: list[list[str]] = [[]]
     for column in table.columns:
@@ -71,7 +71,7 @@ def _strays(table: Table, found: Sequence[Column]) -> list[str]:
     return [c.name for c in found if c.name not in longest and c.name not in table.options.keep]
 
 
-def suggestions(table: Table, role: str) -> list[Choice]:
+def suggestions(table: RawTable, role: str) -> list[Choice]:
     """The ways in which the headers could hold the assessors or the products."""
     found = _answers(table)
     if len(found) < 2 or table.options.columns_are:
@@ -101,12 +101,13 @@ def _is_likelier(these: set[str], those: set[str]) -> bool:
     return all(re.search(r"\d|\b\w$", text) for text in those)
 
 
-def require_no_replicates(table: Table, found: Sequence[Column]) -> None:
+def require_no_replicates(table: RawTable, found: Sequence[Column]) -> None:
     """Headers such as "Sweet rep1" and "Sweet rep2" are hardly two attributes."""
     numbered = {c.name: m for c in found if (m := _REPLICATE.fullmatch(c.header))}
     if len(numbered) > 1:
         first, match = next(iter(numbered.items()))
-        pattern = f"{'{attribute}' if match[1] else ''}{match[2]}{{replicate}}"
+        stem, between = match.groups()
+        pattern = ("{attribute}" if stem else "") + between + "{replicate}"
         raise Question(
             f"Headers such as {quote(first)} seem to hold a replicate.",
             Choice("they do", {"columns_are": pattern}),
@@ -114,7 +115,7 @@ def require_no_replicates(table: Table, found: Sequence[Column]) -> None:
         )
 
 
-def gather(table: Table) -> None:
+def gather(table: RawTable) -> None:
     """Put the columns under one another, with a new column for each part of their headers."""
     stated, held = str(table.options.columns_are), parts(table.options)
     pattern, found = _pattern(stated), _answers(table)
@@ -145,7 +146,7 @@ def gather(table: Table) -> None:
     table.options = replace(table.options, keep=())
 
 
-def _number_rows(table: Table, row: np.ndarray, block: np.ndarray) -> None:
+def _number_rows(table: RawTable, row: np.ndarray, block: np.ndarray) -> None:
     """Let a message name the row and the header under which a cell stood."""
     label, private, n = table.label, table.private_label or table.label, len(table.spread)
     table.rows, table.lengths = table.rows[row] * n + block, table.lengths[row]

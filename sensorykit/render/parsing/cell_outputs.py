@@ -13,7 +13,7 @@ from ...show import TABLE_DATA
 from .. import pictures
 from ..nodes import Figure, Node, Table, is_blank, notice, plain
 from . import cleaning, widgets
-from .markup import Reader
+from .markup import MarkupReader
 
 # What Python prints of a plotting call's result, such as the axes or the ticks.
 _PLOT_OBJECTS = re.compile(
@@ -37,8 +37,8 @@ Output = Mapping[str, Any]
 class OutputReader:
     """Reads outputs, given the state of the notebook's widgets."""
 
-    reader: Reader
-    state: widgets.State
+    reader: MarkupReader
+    state: widgets.WidgetState
 
     def read(self, outputs: Iterable[Output]) -> list[Node]:
         cell, _ = _STREAMS.preprocess_cell(from_dict({"outputs": list(outputs)}), {}, 0)
@@ -58,12 +58,13 @@ class OutputReader:
         data, metadata = output["data"], output.get("metadata", {})
         ours = metadata.get("sensorykit", {})
         nodes = [] if ours.get("screen_only") else self._richest(data, metadata)
-        for node in nodes[:1]:
-            if isinstance(node, Table | Figure):
-                node.caption = ours.get("caption", node.caption)
-                node.finding = ours.get("finding", "")
-            if isinstance(node, Table) and TABLE_DATA in data:
-                node.unrounded, node.printed_sheet = data[TABLE_DATA], ours.get("printed_sheet", "")
+        first = nodes[0] if nodes else None
+        if isinstance(first, Table | Figure):
+            first.caption = ours.get("caption", first.caption)
+            first.finding = ours.get("finding", "")
+        if isinstance(first, Table) and TABLE_DATA in data:
+            first.unrounded = data[TABLE_DATA]
+            first.printed_sheet = ours.get("printed_sheet", "")
         return nodes
 
     def _text(self, text: str) -> list[Node]:

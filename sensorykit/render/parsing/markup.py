@@ -75,7 +75,7 @@ def _highlighted(code: str, language: str, _: str = "") -> str:
 
 
 _MARKDOWN = MarkdownIt("commonmark").enable(["table", "strikethrough"]).use(tasklists_plugin)
-_MARKDOWN.validateLink = lambda url: True  # type: ignore[method-assign]  # `Reader` sifts them
+_MARKDOWN.validateLink = lambda url: True  # type: ignore[method-assign]  # `MarkupReader` sifts them
 _MARKDOWN.options["highlight"] = _highlighted
 
 
@@ -102,7 +102,7 @@ def _with_formulas(source: str, to_html: Callable[[str], str]) -> str:
 
 
 @dataclass(frozen=True)
-class Reader:
+class MarkupReader:
     """Reads one cell's markup, finding its pictures in `folder` and `attachments`."""
 
     folder: Path | None = None

@@ -72,14 +72,14 @@ def _ask(connection: Any) -> dict[str, Model]:
 
 
 @dataclass(frozen=True)
-class State:
+class WidgetState:
     """The widgets' models by id. They are `as_of` now, the notebook's run, or its last save."""
 
     models: Mapping[str, Model]
     as_of: str
 
     @classmethod
-    def of(cls, notebook: NotebookNode) -> "State":
+    def of(cls, notebook: NotebookNode) -> "WidgetState":
         saved = notebook.metadata.get("widgets", {}).get(STATE, {})
         return cls(saved.get("state", {}), saved.get("as_of", "save"))
 
@@ -94,7 +94,7 @@ class State:
         if any(_EXPLORER in model["state"].get("_dom_classes", []) for model in models):
             return [notice("To print the explorer, show it on its own, outside any other widget.")]
         if first_drawn:
-            is_fresh = self.as_of == "run" and models
+            is_fresh = self.as_of == "run" and bool(models)
             return first_drawn if is_fresh else [*first_drawn, notice(_STALE.format("first drawn"))]
         if not models:
             return [notice(f"What this widget shows was not saved. {_REMEDY}")]
@@ -137,7 +137,8 @@ def _setting(state: Mapping[str, Any]) -> str:
     """A control's name and value. Typed text is left out: it may be a password or a path."""
     options, index, value = (state.get(key) for key in ("_options_labels", "index", "value"))
     if options and index is not None:
-        value = ", ".join(options[n] for n in ([index] if isinstance(index, int) else index))
+        chosen = [index] if isinstance(index, int) else index
+        value = ", ".join(options[n] for n in chosen)
     elif isinstance(value, float):
         value = f"{value:g}"
     elif not isinstance(value, int):

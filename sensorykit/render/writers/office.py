@@ -155,11 +155,10 @@ def saved(file: Any, document: Document) -> bytes:
     """The file, whose properties hold the printed title and author and nothing of its template."""
     package = file.part.package
     keep_only(getattr(package, "rels", None) or package._rels, {"officeDocument"})
-    for part in package.iter_parts():
+    xml_parts = [part._element for part in package.iter_parts() if hasattr(part, "_element")]
+    for xml in xml_parts:
         # Office describes a logo by the path that it was inserted from.
-        for element in (
-            part._element.iter("{*}cNvPr", "{*}docPr") if hasattr(part, "_element") else ()
-        ):
+        for element in xml.iter("{*}cNvPr", "{*}docPr"):
             for name in ("descr", "name"):
                 if re.match(r"([A-Za-z]:|file:|[\\/])[\\/\w]", element.get(name, "")):
                     element.set(name, "")

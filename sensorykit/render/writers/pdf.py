@@ -178,7 +178,7 @@ class Writer:
                 item for item in element.children if not is_blank([item]) or is_tag(item, "li")
             )
             call = "list(" if tag == "ul" else f"enum(start: {element.start}, "
-            return f"#{call}{', '.join(f'[{self.write(item)}]' for item in items)})"
+            return f"#{call}" + ", ".join(f"[{self.write(item)}]" for item in items) + ")"
         if tag in ("pre", "source"):
             return self._monospaced(element)
         body = _styled(self.write(element.children), element.style)
@@ -189,11 +189,10 @@ class Writer:
         if tag in HEADINGS:
             label = f"<{element.anchor}>" if element.anchor else ""
             return f"#heading(level: {tag[1]}, outlined: {str(bool(label)).lower()})[{body}]{label}"
+        if element.target.startswith("#"):
+            return f"#link(<{element.target[1:]}>)[{body}]"
         if element.target:
-            inside = element.target.startswith("#")
-            return (
-                f"#link({f'<{element.target[1:]}>' if inside else string(element.target)})[{body}]"
-            )
+            return f"#link({string(element.target)})[{body}]"
         return f"#{_CALLS[tag]}[{body}]" if tag in _CALLS else body
 
     def _monospaced(self, element: Element) -> str:
@@ -231,23 +230,27 @@ class Writer:
         return f"#panel-table({_array(parts)}, {self._caption(table)}, {note})"
 
     def _cell(self, cell: Cell) -> str:
-        options = {
-            "span": cell.span > 1 and cell.span,
-            "fill": cell.style.fill and f'rgb("{cell.style.fill}")',
-            "indent": cell.indent and f"{cell.indent:.2f}pt",
-            "upright": cell.upright and f"{cell.upright:.2f}pt",
-            "prose": len(plain(cell.children)) > 200 and "true",
-        }
         body = _styled(self.write(cell.children), cell.style)
-        named = "".join(f", {name}: {value}" for name, value in options.items() if value)
-        return f"entry([{body}], {cell.style.align or 'left'}{named})"
+        arguments = [f"[{body}]", cell.style.align or "left"]
+        if cell.span > 1:
+            arguments.append(f"span: {cell.span}")
+        if cell.style.fill:
+            arguments.append(f'fill: rgb("{cell.style.fill}")')
+        if cell.indent:
+            arguments.append(f"indent: {cell.indent:.2f}pt")
+        if cell.upright:
+            arguments.append(f"upright: {cell.upright:.2f}pt")
+        if len(plain(cell.children)) > 200:
+            arguments.append("prose: true")
+        return f"entry({', '.join(arguments)})"
 
 
 def _styled(body: str, style: Style) -> str:
-    options = {
-        "fill": style.colour and f'rgb("{style.colour}")',
-        "weight": style.bold and '"bold"',
-        "style": style.italic and '"italic"',
-    }
-    named = ", ".join(f"{name}: {value}" for name, value in options.items() if value)
-    return f"#text({named})[{body}]" if named else body
+    arguments = []
+    if style.colour:
+        arguments.append(f'fill: rgb("{style.colour}")')
+    if style.bold:
+        arguments.append('weight: "bold"')
+    if style.italic:
+        arguments.append('style: "italic"')
+    return f"#text({', '.join(arguments)})[{body}]" if arguments else body

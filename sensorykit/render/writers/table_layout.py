@@ -62,15 +62,17 @@ def fit(
     labels = min(max(table.labels, 1), len(columns) - 1)
     can_turn = can_turn and bool(table.head) and all(column.title < 22 for column in columns)
     plans = []
-    for turned in [False, True] if can_turn else [False]:
+    orientations = [False, True] if can_turn else [False]
+    for turned in orientations:
         for size, padding in zip(sizes, _PADDINGS, strict=True):
             needs = [
                 c.turned if turned and x >= labels else c.wrapped for x, c in enumerate(columns)
             ]
             least = [(need + 2 * padding) * size for need in needs]
             runs = _runs(least, labels, room)
-            # Upright headers are hard to read: they must keep a table whole, or save two parts.
-            cost = len(runs) + (0 if not turned else 0.5 if len(runs) == 1 else 1.5)
+            cost = float(len(runs))
+            if turned:  # hard to read, so it must keep a table whole, or save two parts
+                cost += 0.5 if len(runs) == 1 else 1.5
             plans.append((cost, runs, least, turned, size, padding * size))
     _, runs, least, turned, size, padding = min(plans, key=lambda plan: plan[0])
     is_ragged = any(column.numbers and column.ragged for column in columns)
@@ -172,7 +174,8 @@ def even_runs(lengths: Sequence[float], room: float) -> list[list[int]]:
         return runs
 
     fewest = len(pack(room))
-    return next(runs for n in range(25, 51) if len(runs := pack(room * (n / 50))) == fewest)
+    tightest_first = (pack(room * (n / 50)) for n in range(25, 51))
+    return next(runs for runs in tightest_first if len(runs) == fewest)
 
 
 def _shared_out(least: list[float], most: list[float], room: float) -> list[float]:

@@ -49,7 +49,7 @@ def _scrolling(html: str, points: float, css: str = "") -> str:
 
 def _caption(node: Figure | Table) -> str:
     label = f"<b>{type(node).__name__} {node.number}.</b>"
-    return node.caption and f"<figcaption>{label} {write(node.caption)}</figcaption>"
+    return f"<figcaption>{label} {write(node.caption)}</figcaption>" if node.caption else ""
 
 
 def _formula(formula: Formula) -> str:
@@ -69,12 +69,12 @@ def _style(style: Style, indent: str = "") -> str:
         "text-indent": indent,
         "color": style.colour,
         "background": style.fill,
-        "font-weight": style.bold and "bold",
-        "font-style": style.italic and "italic",
+        "font-weight": "bold" if style.bold else "",
+        "font-style": "italic" if style.italic else "",
         "text-align": style.align,
     }
     text = ";".join(f"{name}:{value}" for name, value in css.items() if value)
-    return text and f' style="{text}"'
+    return f' style="{text}"' if text else ""
 
 
 def _element(element: Element) -> str:
@@ -91,13 +91,14 @@ def _element(element: Element) -> str:
         attributes += f' href="{escape(element.target)}"'
     elif element.start != 1:
         attributes += f' start="{element.start}"'
-    attributes += element.anchor and f' id="{escape(element.anchor)}"'
+    if element.anchor:
+        attributes += f' id="{escape(element.anchor)}"'
     return f"<{tag}{attributes}>{write(element.children)}</{tag}>"
 
 
 def _table(table: Table) -> str:
     grids = "".join(map(_grid, table_layout.fit(table, TEXT_WIDTH)))
-    note = table.note and f'<p class="table-note">{write(table.note)}</p>'
+    note = f'<p class="table-note">{write(table.note)}</p>' if table.note else ""
     return f'<figure class="table">{_caption(table)}{grids}{note}</figure>'
 
 

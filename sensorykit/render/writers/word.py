@@ -299,4 +299,6 @@ def _bookmark(anchor: str) -> str:
 def _picture_of(node: Node | None) -> Picture | None:
     if isinstance(node, Formula):
         return formulas.as_picture(node, _FORMULA_SIZE)
-    return node.picture if isinstance(node, Figure) else node if isinstance(node, Picture) else None
+    if isinstance(node, Figure):
+        return node.picture
+    return node if isinstance(node, Picture) else None

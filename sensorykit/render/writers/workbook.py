@@ -49,12 +49,10 @@ def to_workbook(notebook: NotebookNode, layout: Layout | None = None) -> bytes:
         entries: list[list[Value]] = []
         for sheet, name in zip(sheets, _names(sheets), strict=True):
             _fill(book.add_worksheet(name), sheet, head)
-            entries.append(
-                [name, sheet.number and f"Table {sheet.number}", sheet.caption, sheet.note]
-            )
-        _fill(
-            contents, Sheet([["Sheet", "In the report", "Caption", "Note"]], entries, 0, ""), head
-        )
+            place = f"Table {sheet.number}" if sheet.number else None
+            entries.append([name, place, sheet.caption, sheet.note])
+        headers = ["Sheet", "In the report", "Caption", "Note"]
+        _fill(contents, Sheet([headers], entries, labels=0, caption=""), head)
         contents.set_column(2, 3, 70, book.add_format({"text_wrap": True, "valign": "top"}))
         for row, (entry, *_) in enumerate(entries, start=1):
             quoted = str(entry).replace("'", "''")
@@ -129,6 +127,6 @@ def _write(page: Worksheet, y: int, x: int, value: Value, style: Any) -> int:
         if value.startswith("<r>") and value.endswith("</r>"):  # XlsxWriter takes this for its XML
             return page.write_rich_string(y, x, value[0], value[1], value[2:])
         return page.write_string(y, x, value, style)
-    return (page.write_boolean if isinstance(value, bool) else page.write_number)(
-        y, x, value, style
-    )
+    if isinstance(value, bool):
+        return page.write_boolean(y, x, value, style)
+    return page.write_number(y, x, value, style)

@@ -30,16 +30,16 @@ def effects_table(study: Profile, *, alpha: float = 0.05) -> pd.DataFrame:
 
 def effects_finding(study: Profile, *, alpha: float = 0.05) -> str:
     """On how many attributes the factors interact."""
-    where = _where(*_p_interaction(study), alpha)
-    return (
-        f"{listing(study.factors)} {f'interact {where}' if where else 'were not shown to interact'}"
-    )
+    if where := _where(*_p_interaction(study), alpha):
+        return f"{listing(study.factors)} interact {where}"
+    return f"{listing(study.factors)} were not shown to interact"
 
 
 def factor_finding(study: Profile, factor: str, *, alpha: float = 0.05) -> str:
     """On how many attributes a factor matters."""
-    where = _where(_p_values(study)[factor], _p_values(study, "p_adjusted")[factor], alpha)
-    return f"{factor} {f'matters {where}' if where else 'was not shown to matter on average'}"
+    if where := _where(_p_values(study)[factor], _p_values(study, "p_adjusted")[factor], alpha):
+        return f"{factor} matters {where}"
+    return f"{factor} was not shown to matter on average"
 
 
 def about_factors(study: Profile, *, alpha: float = 0.05) -> list[Paragraph]:
@@ -59,7 +59,8 @@ def about_factors(study: Profile, *, alpha: float = 0.05) -> list[Paragraph]:
             where = f", most on {name}" if len(means) > 1 else ""
             text += f"{where}: {high} averages {printed(study, name, spans.max())} above {low}"
         said.append((factor, f"{text}."))
-    (p, adjusted), advice = _p_interaction(study), "A small interaction may still exist."
+    p, adjusted = _p_interaction(study)
+    advice = "A small interaction may still exist."
     if _where(p, adjusted, alpha):
         advice = "There the effect of one depends on the other, so go by the combinations."
         if 0 < len(others := p.index[p > alpha]) <= 4:
@@ -81,12 +82,13 @@ def order_sentence(study: Profile, *, alpha: float = 0.05) -> str:
         return "The serving order was not shown to change any score."
     name = (effect["shift"] / effect["product_range"])[names].idxmax()
     first, shift, products = effect.loc[name, ["first", "shift", "product_range"]]
+    it = f"On {name} it" if len(names) > 1 else "It"
+    side = "above" if first > 0 else "below"
     return (
-        f"The serving order changed the scores on {listing(names, most=3)}. "
-        f"{f'On {name} it' if len(names) > 1 else 'It'} moved them by up to "
-        f"{printed(study, name, shift)}, where the products differ by up to "
+        f"The serving order changed the scores on {listing(names, most=3)}. {it} moved them by up "
+        f"to {printed(study, name, shift)}, where the products differ by up to "
         f"{printed(study, name, products)}; the first sample scored "
-        f"{printed(study, name, abs(first))} {'above' if first > 0 else 'below'} the later ones."
+        f"{printed(study, name, abs(first))} {side} the later ones."
     )
 
 
@@ -141,6 +143,6 @@ def _where(p: pd.Series, adjusted: pd.Series, alpha: float) -> str:
     found, firm = p.index[p <= alpha], int((adjusted <= alpha).sum())
     if not firm:
         return ""
-    share = f"{share_of(len(found), len(p))} attributes"
+    which = listing(found) if len(found) <= 2 else f"{share_of(len(found), len(p))} attributes"
     doubt = f" ({len(found) - firm} unconfirmed)" if firm < len(found) else ""
-    return f"on {listing(found) if len(found) <= 2 else share}{doubt}"
+    return f"on {which}{doubt}"

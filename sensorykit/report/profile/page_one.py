@@ -70,7 +70,8 @@ def show_overview(study: Profile, rows: int, *, alpha: float = 0.05) -> bool:
             ax = plots.control_map(part, products=shown, alpha=alpha)
     else:
         finding = products.range_finding(study, alpha=alpha)
-        caption = f"{'Share ticked (%)' if study.ticks else 'Mean scores'}{which}. "
+        measure = "Share ticked (%)" if study.ticks else "Mean scores"
+        caption = f"{measure}{which}. "
         if single:
             ax = plots.means(study, names[0], alpha=alpha)
             caption += "Products that share a letter were not shown to differ."
@@ -84,7 +85,8 @@ def show_overview(study: Profile, rows: int, *, alpha: float = 0.05) -> bool:
 def _design(study: Profile) -> str:
     who, what = count(len(study.assessors), "assessor"), count(len(study.products), "product")
     if study.factors:
-        what += f" ({' × '.join(f'{len(set(v))} {name}' for name, v in study.factors.items())})"
+        sizes = [f"{len(set(levels))} {name}" for name, levels in study.factors.items()]
+        what += f" ({' × '.join(sizes)})"
     if study.ticks:
         scored = f", and scored {listing(study.scored, most=3)}" if study.scored else ""
         task = f"ticked which of {count(len(study.ticks), 'term')} apply to {what}{scored}"
@@ -121,7 +123,8 @@ def _findings(study: Profile, alpha: float) -> list[Paragraph]:
     else:
         about = products.about_two if len(study.products) == 2 else products.about_sets
     room = FINDING_LINES - lines(factors) // 2
-    for most in (8, 3, 2) if len(study.products) <= 3 else (3, 2):
+    details = (8, 3, 2) if len(study.products) <= 3 else (3, 2)
+    for most in details:
         if lines(said := about(study, most, alpha=alpha)) <= room:
             return [*factors, *said]
     while lines(said) >= room and len(said) > 1:

@@ -49,7 +49,7 @@ def performance_pages(
 
 
 def spider_pages(study: Profile) -> Iterator[tuple[Profile, list[str]]]:
-    """The attributes, as a study, and the products of each row of webs."""
+    """The attributes, as a study, and the products of each row of spider plots."""
     means = profile.mean_table(profiled(study)).dropna(axis=1, how="all")
     if len(means.columns) < 3:
         return
@@ -57,8 +57,8 @@ def spider_pages(study: Profile) -> Iterator[tuple[Profile, list[str]]]:
     mapped = study if whole else study.select(means.columns)
     for names in pages(mapped.attributes, MOST_SPOKES):
         part = mapped if len(names) == len(mapped.attributes) else mapped.select(names)
-        for webs in pages(radar.overlays(study, study.products), radar.webs_across(part)):
-            yield part, list(dict.fromkeys(product for web in webs for product in web))
+        for row in pages(radar.overlays(study, study.products), radar.spiders_across(part)):
+            yield part, list(dict.fromkeys(product for plot in row for product in plot))
 
 
 def control_pages(study: Profile) -> Iterator[tuple[Profile, Panels]]:

@@ -8,7 +8,7 @@ from ...plots.products import wide
 from ...profile.assessors.standing import DIFFERS, FOLLOWS, NOT_SHOWN
 from ...show import Paragraph
 from ...study import Profile
-from ...words import count, listing, number
+from ...words import count, listing, number, verb
 from .products import confirmed
 
 LARGEST_PANEL = 50  # more assessors than this, with no replicates, are taken to be consumers
@@ -42,8 +42,8 @@ def standing_finding(study: Profile, *, alpha: float = 0.05) -> str:
     standing = profile.standing(study, alpha=alpha)["standing"]
     follow, differ = (int((standing == word).sum()) for word in (FOLLOWS, DIFFERS))
     if differ:
-        verb = "differs" if differ == 1 else "differ"
-        return f"{differ} of the {len(standing)} assessors {verb} from the rest of the panel"
+        who = f"{differ} of the {len(standing)} assessors"
+        return f"{who} {verb('differ', differ)} from the rest of the panel"
     if why_no_standing(study, alpha):
         return "Nobody was shown to differ from the panel"
     share = "All" if follow == len(standing) else f"{follow} of the"
@@ -215,4 +215,5 @@ def panel_cautions(study: Profile, alpha: float) -> list[str]:
 
 
 def _assessors(labels: pd.Index | list[str]) -> str:
-    return f"{'assessor' if len(labels) == 1 else 'assessors'} {listing(labels, most=8)}"
+    noun = "assessor" if len(labels) == 1 else "assessors"
+    return f"{noun} {listing(labels, most=8)}"

@@ -16,9 +16,10 @@ from ...plots.units import printed
 from ...profile import ProductMap
 from ...show import Paragraph
 from ...study import Profile, once
-from ...study.wishes import MET, STRONGER, WEAKER, Wishes, best_candidates, parsed
-from ...words import count, listing, percent, share_of
+from ...study.wishes import MET, STRONGER, WEAKER, Wishes, parsed
+from ...words import count, listing, percent, share_of, verb
 from ..parts import product_name
+from ..wishes import candidates
 from .tables import unit
 
 MOST_SETS = 5
@@ -56,8 +57,7 @@ def about_sets(study: Profile, most: int, *, alpha: float = 0.05) -> list[Paragr
     directions = wide(standouts["direction"]).loc[confirmed(study, alpha)]
     for members in sets:
         if marks := _marks(study, members, directions, most) or _one_pair(study, members, pairs):
-            verb = "has" if len(members) == 1 else "have"
-            said.append((_product_names(members), f"{verb} {marks}."))
+            said.append((_product_names(members), f"{verb('have', len(members))} {marks}."))
     return said
 
 
@@ -72,11 +72,13 @@ def alike_finding(study: Profile, *, alpha: float = 0.05) -> str:
 
 
 def _not_told_apart(study: Profile, sets: list[list[str]], apart: pd.Series) -> list[Paragraph]:
-    means, named = profile.mean_table(study), list[str]()
+    means = profile.mean_table(study)
+    named: list[str] = []
     for members in (members for members in sets if len(members) > 1):
         spread = means.loc[members].max() - means.loc[members].min()
         widest = printed(study, spread.idxmax(), spread.max())
-        named.append(f"{listing(members, most=8)} ({'' if named else 'all means '}within {widest})")
+        within = "within" if named else "all means within"
+        named.append(f"{listing(members, most=8)} ({within} {widest})")
     if len(named) > MOST_SETS:
         named[MOST_SETS:] = [count(len(named) - MOST_SETS, "more set")]
     text = f"{'; '.join(named)}."
@@ -190,14 +192,14 @@ def wish_finding(outcomes: pd.Series, attribute: str) -> str:
     """Which products meet one wish."""
     if not len(met := outcomes.index[outcomes == MET]):
         return f"No product is shown to meet the wish for {attribute}"
-    return f"{listing(met, most=4)} {'meets' if len(met) == 1 else 'meet'} the wish for {attribute}"
+    return f"{listing(met, most=4)} {verb('meet', len(met))} the wish for {attribute}"
 
 
 def wishes_in_words(study: Profile, wishes: Wishes, *, alpha: float = 0.05) -> list[Paragraph]:
     """The products that come closest to the wishes, and what was wished."""
     directions = profile.against_control(study, alpha=alpha)["direction"]
     known = directions.map({"higher": STRONGER, "lower": WEAKER})
-    best = best_candidates(profile.wishes(study, wishes, alpha=alpha), known)
+    best = candidates(profile.wishes(study, wishes, alpha=alpha), known)
     return [best, f"Wished: {'; '.join(wished(study, wishes).values())}."]
 
 
@@ -209,7 +211,7 @@ def control_finding(study: Profile, *, alpha: float = 0.05) -> str:
     if others == 1:
         return f"The product differs from {control}"
     share = share_of(n, others).capitalize()
-    return f"{share} products {'differs' if n == 1 else 'differ'} from {control}"
+    return f"{share} products {verb('differ', n)} from {control}"
 
 
 def verdict_finding(verdicts: pd.DataFrame) -> str:
@@ -333,14 +335,15 @@ def about_two(study: Profile, most: int, *, alpha: float = 0.05) -> list[Paragra
 
 
 def _more_or_less(study: Profile, sizes: pd.Series) -> str:
-    return listing(
-        f"{'more' if size > 0 else 'less'} {name} ({printed(study, name, size, signed=True)})"
-        for name, size in sizes.items()
-    )
+    said = []
+    for name, size in sizes.items():
+        side = "more" if size > 0 else "less"
+        said.append(f"{side} {name} ({printed(study, name, size, signed=True)})")
+    return listing(said)
 
 
 def _product_names(products: Sequence[str]) -> str:
     if len(products) == 1:
         return product_name(products[0])
-    bare = product_name(products[0]) != products[0]
-    return f"{'Products ' if bare else ''}{listing(products, most=10)}"
+    names = listing(products, most=10)
+    return names if product_name(products[0]) == products[0] else f"Products {names}"

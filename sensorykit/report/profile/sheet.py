@@ -47,7 +47,8 @@ PRACTICE = {
 def own_standing(study: Profile, assessor: str, *, alpha: float = 0.05) -> list[Paragraph]:
     """An assessor's standing, what they did well, and their level."""
     table = profile.assessor_summary(study, alpha=alpha)
-    own, said = table.loc[assessor], list[Paragraph]()
+    own = table.loc[assessor]
+    said: list[Paragraph] = []
     if own["standing"] == FOLLOWS:
         said.append(("You follow the panel.", "Overall you find the differences that others find."))
     elif own["standing"] == DIFFERS:
@@ -67,7 +68,8 @@ def own_standing(study: Profile, assessor: str, *, alpha: float = 0.05) -> list[
             f"alone showed it on {own['discriminates']}; a typical assessor's did on "
             f"{table['discriminates'].median():g}."
         )
-    if float(size := printed(study, study.attributes[0], abs(own["level"]))):
+    size = printed(study, study.attributes[0], abs(own["level"]))
+    if float(size) > 0:
         side = "higher" if own["level"] > 0 else "lower"
         text.append(f"You score {size} {side} than the panel on average, which does no harm.")
     return [*said, " ".join(text)] if text else said

@@ -34,11 +34,7 @@ def verdict_table(study: Profile, verdicts: pd.DataFrame) -> pd.DataFrame:
         products = listing(column.index[column == value], most=1)
         return f"{printed(study, name, value)}{sign} ({products})"
 
-    words = {
-        name: row.note
-        or ("Yes" if row.survives else "Probably" if row.significant else "Not shown")
-        for name, row in verdicts.iterrows()
-    }
+    words = {name: _in_a_word(verdict) for name, verdict in verdicts.iterrows()}
     columns = {
         "Products differ?": words,
         "Lowest mean": {name: end(name, False) for name in words},
@@ -48,6 +44,14 @@ def verdict_table(study: Profile, verdicts: pd.DataFrame) -> pd.DataFrame:
         "Adjusted p": verdicts["p_adjusted"],
     }
     return pd.DataFrame(columns).loc[verdicts.index].rename_axis("Attribute")
+
+
+def _in_a_word(verdict: pd.Series) -> str:
+    if verdict["note"]:
+        return str(verdict["note"])
+    if verdict["survives"]:
+        return "Yes"
+    return "Probably" if verdict["significant"] else "Not shown"
 
 
 def lettered_means(means: pd.DataFrame, *, ticks: Collection[str] = ()) -> pd.DataFrame:
