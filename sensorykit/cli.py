@@ -117,7 +117,8 @@ def difference(
     with _plain_messages():
         from .discrimination import from_counts
 
-        study, options = from_counts(right, trials, kind.lower()), given(Report, flags)
+        study = from_counts(right, trials, kind.lower())
+        options = given(Report, flags)
         wanted = {study.attributes[0]: wish} if wish else {}
         alpha = significance_settings(updated(Report(), options))["alpha"]
         typer.echo(reports.discrimination.summary(study, wanted or None, alpha=alpha))

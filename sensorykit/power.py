@@ -97,7 +97,8 @@ def profile(
     for plan in plans:
         size = max(CELLS_PER_CHUNK // (plan[0] * len(effects) * _round_size(alpha)), 1)
         for start in range(0, n_studies, size):
-            wanted, generator = min(size, n_studies - start), parallel.stream(seed, *plan, start)
+            wanted = min(size, n_studies - start)
+            generator = parallel.stream(seed, *plan, start)
             tasks.append((plan, wanted, effects - effects.mean(), sds, alpha, generator))
     work = n_studies * len(effects) * _round_size(alpha) * sum(plan[0] for plan in plans)
     found = parallel.run(_separated, tasks, n_jobs=n_jobs, label="Simulating", brief=work < 5e7)

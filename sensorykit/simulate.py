@@ -10,9 +10,9 @@ from scipy.special import betaincinv, ndtr
 
 from .common.arrays import Array
 from .common.parallel import Seed
-from .discrimination import counts, protocols
+from .discrimination import protocols
 from .errors import DataError
-from .study import KEYS, TIE, Discrimination, Paired, Profile, Study
+from .study import KEYS, LONE_ATTRIBUTE, LONE_PRODUCT, TIE, Discrimination, Paired, Profile, Study
 from .study.notes import SIMULATED
 
 S = TypeVar("S", bound=Study)
@@ -122,11 +122,11 @@ def paired(
 
 def discrimination(
     assessors: int = 30,
-    products: int | Sequence[str] = counts.PRODUCT,
+    products: int | Sequence[str] = LONE_PRODUCT,
     replicates: int = 1,
     *,
     protocol: str = "triangle",
-    attributes: int | Sequence[str] = counts.ATTRIBUTE,
+    attributes: int | Sequence[str] = LONE_ATTRIBUTE,
     dprime: Setting = 0.0,
     spread: Setting = 0.0,
     missing: float = 0.0,
@@ -158,11 +158,11 @@ def discrimination(
     for name in names:
         draw = _Draw(generator, name)
         pc = protocols.psychometric(draw.given(dprime, "dprime", len(labels)), protocol)
-        share, rank = protocols.pd_from_pc(pc, protocol), generator.random((assessors, 1))
+        share = protocols.pd_from_pc(pc, protocol)
+        rank = generator.random((assessors, 1))
         own = _chances_of_telling(share, draw.given(spread, "spread", 1).item(), rank)
-        cubes.append(
-            1.0 * (generator.random(shape) < protocols.pc_from_pd(own, protocol)[..., None])
-        )
+        right = generator.random(shape) < protocols.pc_from_pd(own, protocol)[..., None]
+        cubes.append(right.astype(float))
     return _study(Discrimination, cubes, labels, names, missing, generator, kind=protocol)
 
 

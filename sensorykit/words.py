@@ -7,6 +7,7 @@ from collections.abc import Iterable
 MISSING = "–"
 # The HTML attribute that keeps a notebook from reading dollar signs in labels as mathematics.
 NO_MATHS = 'class="tex2jax_ignore mathjax_ignore"'
+AS_TYPED = f'{NO_MATHS} style="white-space: pre-wrap"'
 
 
 def number(value: float, decimals: int = 2) -> str:

@@ -74,7 +74,8 @@ class Family:
         distinct, places = np.unique(np.minimum(df, _AS_GOOD_AS_NORMAL), return_inverse=True)
         t = -stdtrit(distinct, alpha / 2)
         for _ in range(200):
-            before, t = t, -stdtrit(distinct, alpha / 2 / self._tests_worth(t, distinct))
+            before = t
+            t = -stdtrit(distinct, alpha / 2 / self._tests_worth(t, distinct))
             if not (np.abs(t - before) > 1e-8 * t).any():
                 break
         return np.asarray(t[places])
@@ -121,7 +122,8 @@ def dunnett(covariance: Array) -> Family:
     loadings = np.full(len(sd), np.sqrt(0.5))
     for _ in range(30):
         others = np.maximum(loadings @ loadings - loadings**2, 1e-12)
-        before, loadings = loadings, (loadings + correlation @ loadings / others) / 2
+        before = loadings
+        loadings = (loadings + correlation @ loadings / others) / 2
         loadings = loadings.clip(0, 0.99)
         if (np.abs(loadings - before) < 1e-4).all():
             break

@@ -22,9 +22,8 @@ def chosen_pairs(
         names = [pair] if isinstance(pair, str) else [str(name) for name in pair]
         if len(names) != 2 or names[0] == names[1]:
             raise DataError(f"Give two different products to compare; got {pair!r}.")
-        for name in names:
-            require_choice(name, products, "product")
-        first, second = (np.array([products.index(name)]) for name in names)
+        places = [products.index(require_choice(name, products, "product")) for name in names]
+        first, second = np.array(places[:1]), np.array(places[1:])
     labels = np.array(list(products), dtype=object)
     index = pd.MultiIndex.from_arrays([labels[first], labels[second]], names=["product", "other"])
     return first, second, index

@@ -6,11 +6,10 @@ import numpy as np
 import pandas as pd
 
 from ..errors import DataError, require_count
-from ..study import Discrimination, limits
+from ..study import LONE_ATTRIBUTE, LONE_PRODUCT, Discrimination, limits
 from ..study.notes import Note
 from .protocols import known
 
-PRODUCT, ATTRIBUTE = "Test product", "Difference"
 TOTALS_ONLY = Note(
     "Only the totals were given, so each trial is taken to come from a different assessor. If "
     "people repeated the test, the verdict holds, but the intervals and any claim of similarity "
@@ -46,11 +45,13 @@ def from_counts(
         right, tried = np.arange(tried[0]) < right[0], np.ones(tried[0], dtype=int)
     assessor = np.repeat(np.arange(len(tried)), tried)
     replicate = np.arange(len(assessor)) - np.searchsorted(assessor, assessor)
-    keys = pd.DataFrame({"assessor": assessor + 1, "product": PRODUCT, "replicate": replicate + 1})
+    keys = pd.DataFrame(
+        {"assessor": assessor + 1, "product": LONE_PRODUCT, "replicate": replicate + 1}
+    )
     return Discrimination.from_rows(
         keys.astype(str),
         (replicate < right[assessor]).astype(float)[:, None],
-        [ATTRIBUTE],
+        [LONE_ATTRIBUTE],
         notes=[TOTALS_ONLY] if totals_only else [],
         kind=known(protocol),
     )

@@ -75,7 +75,9 @@ def _dispersion(correct: Array, trials: Array, n_resamples: int, seed: int) -> t
     def chi_squared(counts: Array) -> Array:
         return ((counts - share * trials) ** 2 / trials).sum(axis=-1) / (share * (1 - share))
 
-    observed, generator, reached = chi_squared(correct), parallel.stream(seed), 0
+    observed = chi_squared(correct)
+    generator = parallel.stream(seed)
+    reached = 0
     size = max(CHUNK // len(trials), 1)
     for start in range(0, n_resamples, size):
         draws = min(size, n_resamples - start)

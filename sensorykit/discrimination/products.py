@@ -52,7 +52,9 @@ def _against_control(
     study: Discrimination, attribute: str, alpha: float, level: float
 ) -> pd.DataFrame:
     protocol, (correct, trials) = study.kind, study.counts(attribute)
-    right, total, share = correct.sum(axis=0), trials.sum(axis=0), shares.pooled(correct, trials)
+    right = correct.sum(axis=0)
+    total = trials.sum(axis=0)
+    share = shares.pooled(correct, trials)
     effective = shares.effective_trials(correct, trials, level)
     lower, upper = shares.limits(share, effective, level)
     # With no difference every trial is a guess, whoever makes it, so replicates count in full.

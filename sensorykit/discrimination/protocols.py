@@ -49,9 +49,7 @@ FUNCTIONS = dict(zip(GUESSING, (_triangle, _tetrad, _duo_trio, _two_afc, _three_
 
 def known(protocol: str) -> str:
     """A protocol's name as the kit spells it."""
-    name = str(protocol).lower()
-    require_choice(name, GUESSING, "protocol")
-    return name
+    return require_choice(str(protocol).lower(), GUESSING, "protocol")
 
 
 def printed(protocol: str) -> str:

@@ -39,7 +39,9 @@ def effective_trials(correct: Array, trials: Array, level: float) -> Array:
     one answer; fewer where some of them weigh more than others. A lone assessor's trials all count,
     since the result is then about that person.
     """
-    share, total, panel = pooled(correct, trials), trials.sum(axis=0), (trials > 0).sum(axis=0)
+    share = pooled(correct, trials)
+    total = trials.sum(axis=0)
+    panel = (trials > 0).sum(axis=0)
     with np.errstate(invalid="ignore", divide="ignore"):
         # Each assessor pulls the pooled share towards their own, and so hides part of their gap.
         variance = (influences(correct, trials) ** 2 / (1 - trials / total)).sum(axis=0)

@@ -52,7 +52,8 @@ def against_control(fitted: Fit, alpha: float) -> pd.DataFrame:
 def _verdicts(
     study: Paired, attribute: str, alpha: float, adjust: str, method: str
 ) -> pd.DataFrame:
-    analysis, contrasts = analysis_of(study, attribute, "auto", method), np.eye(len(study.products))
+    analysis = analysis_of(study, attribute, "auto", method)
+    contrasts = np.eye(len(study.products))
     dprimes = analysis.chosen.estimates(contrasts)
     lower, upper = analysis.limits(contrasts, 1 - alpha, "adjusted")
     unadjusted = analysis.fullest.p_values(contrasts)

@@ -138,7 +138,10 @@ def _outer_integrals(
     place = counts.patterns[1]
     n_products = place.shape[1]
     size, used = n_products + 3, n_products + len(cells.gradient)  # without ties, no threshold
-    loglik, gradient, hessian, spill = 0.0, np.zeros(size), np.zeros((size, size)), np.zeros(2)
+    loglik = 0.0
+    gradient = np.zeros(size)
+    hessian = np.zeros((size, size))
+    spill = np.zeros(2)
     for part in _blocks(len(place), size * len(z)):
         # The last three axes are now products, assessors and outer nodes.
         own = _InnerIntegrals(*(array.take(place[part].T, axis=-2) for array in cells))

@@ -41,10 +41,12 @@ def answer_terms(eta: Array, threshold: float = 0) -> Terms:
 
 def threshold_terms(eta: Array, threshold: float, terms: Terms) -> ThresholdTerms:
     """For a choice, τ acts as η does, up to a sign. For a tie it moves both edges outwards."""
-    (test_slope, control_slope, tie_slope), (test_bend, control_bend, _) = terms.slope, terms.bend
+    (test_slope, control_slope, tie_slope) = terms.slope
+    (test_bend, control_bend, _) = terms.bend
     upper, lower = _edges(eta, threshold, terms.log_p[2])
     slope = upper + lower
-    upper_bend, lower_bend = (eta + threshold) * upper, (eta - threshold) * lower
+    upper_bend = (eta + threshold) * upper
+    lower_bend = (eta - threshold) * lower
     return ThresholdTerms(
         np.array([-test_slope, control_slope, slope]),
         np.array([-test_bend, control_bend, upper_bend + lower_bend + slope * tie_slope]),

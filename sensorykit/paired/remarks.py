@@ -30,7 +30,8 @@ def on_assessors(analysis: Analysis, assessors: Sequence[str]) -> Iterator[str]:
     if not analysis.chosen.usable or analysis.chosen.model == "glm":
         return
     test, control = analysis.counts.answers[:2].sum(axis=2)
-    trials, labels = analysis.counts.trials.sum(axis=1), np.array(assessors, dtype=object)
+    trials = analysis.counts.trials.sum(axis=1)
+    labels = np.array(assessors, dtype=object)
     for choice, times in (("control", control), ("test product", test)):
         if names := list(labels[(times == trials) & (trials > 1)]):
             who = "Assessor" if len(names) == 1 else "Assessors"
@@ -49,7 +50,8 @@ def on_each_product(analysis: Analysis) -> list[str]:
         elif np.isnan(effect):
             said.append("Every answer was “no difference”, which does not settle a d-prime.")
         elif np.isinf(effect):
-            how, aside = "Always" if effect > 0 else "Never", ", ties aside" if ties.any() else ""
+            how = "Always" if effect > 0 else "Never"
+            aside = ", ties aside" if ties.any() else ""
             said.append(f"{how} chosen{aside}, so only one limit can be given.")
         else:
             said.append(fallback)

@@ -170,7 +170,8 @@ def label_points(
     gaps = np.repeat(3 + 7 * np.arange(9), 12)
     directions = np.column_stack([np.cos(angles), np.sin(angles)])
     for k in np.argsort(-np.linalg.norm(spots - spots.mean(axis=0), axis=1)):
-        text, look = wrapped(labels[k], 28, lines=2), {"color": INK, **(looks[k] if looks else {})}
+        text = wrapped(labels[k], 28, lines=2)
+        look = {"color": INK, **(looks[k] if looks else {})}
         width = text_width(text, SMALL_FONT) * (1.15 if look.get("weight") == "bold" else 1)
         half = np.array([width / 2 + 1, 0.58 * SMALL_FONT * (text.count("\n") + 1)])
         edge = half * directions / np.abs(directions).max(axis=1, keepdims=True)

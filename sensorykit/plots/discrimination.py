@@ -60,7 +60,8 @@ def difference_intervals(
     arrange.row_labels(ax, labels)
     thin: Look = {"color": BLUE, "lw": 1.2, "label": f"{percent(1 - alpha)} interval"}
     bars = [(table, thin)]
-    margin, wish = 0.0, parsed(study, wanted, alpha).get(attribute) if wanted else None
+    margin = 0.0
+    wish = parsed(study, wanted, alpha).get(attribute) if wanted else None
     if wanted and wish and wish.has_margin:
         evidence = discrimination.wish_evidence(study, wanted, alpha=alpha).loc[attribute]
         margin = discrimination.inverse_psychometric(margin_pc(wish, study.kind), study.kind)

@@ -29,7 +29,8 @@ def null_distribution(
 
     With an `attribute`, its observed F is marked. Without, all attributes are pooled.
     """
-    draws, expected = test.null_distribution(attribute, method), _expected(test, attribute)
+    draws = test.null_distribution(attribute, method)
+    expected = _expected(test, attribute)
     finite = draws[np.isfinite(draws)]
     right = max(np.quantile(finite, 0.998) if len(finite) else 0, expected.isf(0.005))
     ax = axes(ax, 4.2, 2.6)

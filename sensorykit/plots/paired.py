@@ -201,7 +201,8 @@ def dprime_map(study: Paired, *, alpha: float = 0.05, ax: Axes | None = None) ->
         for column in ("dprime", "verdict")
     )
     marks = verdicts.map(lambda verdict: MARKS.get(verdict, ""))
-    texts, shades = dprimes.map(number, decimals=1) + marks, (0.5 + dprimes / 6).clip(0, 1)
+    texts = dprimes.map(number, decimals=1) + marks
+    shades = (0.5 + dprimes / 6).clip(0, 1)
     ax = heat_map(shades, texts, short=marks, cell_width=0.6, groups=study.groups, ax=ax)
     ax.set_xlabel("d′ against the control:   ▲ stronger   ▼ weaker")
     return ax

@@ -123,7 +123,8 @@ def _draw(
     low, high = table.min(axis=None), table.max(axis=None)
     bottom = max(low - (high - low) / 4, min(low, 0))
     steps = np.array(MaxNLocator(5, steps=[1, 2, 5, 10]).tick_values(bottom, high))
-    centre, rim = steps[0], min(steps[-1], max(high + (high - steps[0]) / 8, steps[1]))
+    centre = steps[0]
+    rim = min(steps[-1], max(high + (high - steps[0]) / 8, steps[1]))
     rings = steps[steps <= rim]
     angles = np.linspace(0, 2 * np.pi, len(table.columns) + 1)
     ax.set(theta_zero_location="N", theta_direction=-1, ylim=(centre, rim))

@@ -9,7 +9,17 @@ import pandas as pd
 
 from ..common.arrays import Array, Codes, Mask, group_ids, occurrence
 from ..errors import DataError
-from ..study import KEYS, PROTOCOLS, TIE, Discrimination, Paired, Profile, Study, limits
+from ..study import (
+    KEYS,
+    LONE_PRODUCT,
+    PROTOCOLS,
+    TIE,
+    Discrimination,
+    Paired,
+    Profile,
+    Study,
+    limits,
+)
 from ..study.editing import crossed
 from ..study.notes import SIMULATED, people
 from ..words import listing, natural_order
@@ -159,7 +169,8 @@ def _scores_only(
 
 def _with_answers(table: RawTable, servings: Servings, key: dict[str, Column]) -> Servings:
     """Without any assessor or product that has no answer at all."""
-    answered, kept = np.isfinite(servings.values).any(axis=1), np.ones(len(servings.rows), bool)
+    answered = np.isfinite(servings.values).any(axis=1)
+    kept = np.ones(len(servings.rows), bool)
     for role in ("assessor", "product"):
         codes = key[role].codes[servings.rows]
         empty = np.bincount(codes, answered)[codes] == 0
@@ -179,7 +190,7 @@ def _built(
     if kind in PROTOCOLS:
         attributes = difference_tests.attribute_names(attributes)
         if not product:
-            frame["product"] = "Test product"
+            frame["product"] = LONE_PRODUCT
     factors = _factors(table, natural_order(frame["product"].unique())) if product[1:] else {}
     if len(product) == 1 and product[0].name in table.orders:
         order = dict.fromkeys([*table.orders[product[0].name], *frame["product"].unique()])

@@ -83,7 +83,8 @@ def counts_through(column: Column, sitting: Codes) -> bool:
     """Whether no sitting has one of the numbers 1, 2, 3 ... twice, as in an order or a ranking."""
     if not column.whole or column.answered.mean() < 0.9:
         return False
-    low, high = np.nanmin(column.distinct_numbers), np.nanmax(column.distinct_numbers)
+    low = np.nanmin(column.distinct_numbers)
+    high = np.nanmax(column.distinct_numbers)
     places, rows = int(high - low + 1), column.answered
     sizes = np.bincount(sitting[rows])
     if low not in (0, 1) or high < 2 or places < np.bincount(sitting).max():

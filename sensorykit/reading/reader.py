@@ -86,7 +86,8 @@ class Reader:
         given = Path(source).expanduser() if isinstance(source, str | os.PathLike) else source
         if not isinstance(given, Path | pd.DataFrame | Study) and not hasattr(given, "read"):
             raise DataError(f"Expected a file's path or a DataFrame, not {type(given).__name__}.")
-        description, name = Description(file=given if isinstance(given, Path) else None), ""
+        description = Description(file=given if isinstance(given, Path) else None)
+        name = ""
         if isinstance(given, Path) and stored.is_description(given):
             description, name = stored.load(given), given.name
         description = replace(description, data=updated(description.data, options))

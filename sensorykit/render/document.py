@@ -210,7 +210,8 @@ def _outline(blocks: list[Node]) -> list[Element]:
     ranks = sorted({heading.tag for heading in headings})
     places: dict[str, str] = {}
     for number, heading in enumerate(headings, start=1):
-        heading.tag, heading.anchor = HEADINGS[ranks.index(heading.tag)], f"section-{number}"
+        heading.tag = HEADINGS[ranks.index(heading.tag)]
+        heading.anchor = f"section-{number}"
         inside = [child for child in heading.children if is_tag(child, "anchor")]
         heading.children = [child for child in heading.children if child not in inside]
         for name in (plain(heading.children), *(anchor.anchor for anchor in inside)):

@@ -96,7 +96,8 @@ class PanelExporter(TemplateExporter):
             }
             cell.metadata.tags = [*document.tags(cell), *filter(implied.get, implied)]
         about = resources["metadata"]
-        folder, name = Path(about.get("path") or "."), about.get("name") or "Notebook"
+        folder = Path(about.get("path") or ".")
+        name = about.get("name") or "Notebook"
         self.document = document.build(nb, layout, folder, name)
         if self.file_extension != ".html":
             table_layout.require_printable(self.document.blocks)

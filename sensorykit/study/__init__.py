@@ -1,16 +1,16 @@
 """The frozen study: its answers, its checks, the notes on it, and how it shows itself."""
 
-from .answers import KEYS, TIE
-from .kinds import PROTOCOLS, Discrimination, Paired, Profile, Study, once, require_kind
+# ruff: noqa: F401
 
-__all__ = [
-    "KEYS",
-    "PROTOCOLS",
-    "TIE",
-    "Discrimination",
-    "Paired",
-    "Profile",
-    "Study",
-    "once",
-    "require_kind",
-]
+from .answers import KEYS, TIE
+from .kinds import (
+    LONE_ATTRIBUTE,
+    LONE_PRODUCT,
+    PROTOCOLS,
+    Discrimination,
+    Paired,
+    Profile,
+    Study,
+    once,
+    require_kind,
+)

@@ -102,7 +102,8 @@ def _exclusion(study: Answers, role: str, label: str, reason: str) -> Note:
 def _served(study: A) -> A:
     """Without assessors and products whose every row went with an exclusion."""
     for column, role in enumerate(("assessor", "product")):
-        labels, present = getattr(study, f"{role}s"), np.unique(study.keys[:, column])
+        labels = getattr(study, f"{role}s")
+        present = np.unique(study.keys[:, column])
         if 0 < len(present) < len(labels):
             note = Note(f"That leaves {count(len(labels) - len(present), role)} with no answers.")
             study = arranged(study, role, {labels[k]: labels[k] for k in present})

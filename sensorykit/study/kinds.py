@@ -20,6 +20,8 @@ from .remarks import remarks
 
 PROTOCOLS = ("triangle", "tetrad", "duo-trio", "2-afc", "3-afc")
 
+# What a difference test calls its only product and attribute, if nothing else names them.
+LONE_PRODUCT, LONE_ATTRIBUTE = "Test product", "Difference"
 Labels = str | int | Iterable[str | int]
 
 

@@ -163,7 +163,8 @@ def _identical_replicates(study: Answers) -> list[Note]:
         notes.append(Note(opening, *_assessors(labels, copied), ending, warning=True))
     same[copied] = False
     if same.any():
-        which, who = np.asarray(same.any(axis=0)), _assessors(labels, same.any(axis=1))
+        which = np.asarray(same.any(axis=0))
+        who = _assessors(labels, same.any(axis=1))
         on = " on one or more of " if which.sum() > 1 else " on "
         notes.append(
             Note("Replicates are identical for ", *who, on, _attributes(study, which), ".")

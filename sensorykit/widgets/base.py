@@ -2,7 +2,6 @@
 
 import base64
 import io
-import textwrap
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -16,8 +15,7 @@ from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 
-from ..plots.style import FONT, GREY, RED, WIDTH, axes, literal, styled
-from ..show import as_svg
+from ..plots.style import GREY, RED, WIDTH, axes, styled
 from ..words import NO_MATHS
 
 DPI = 150
@@ -53,14 +51,6 @@ def as_png(figure: Figure) -> bytes:
     # Unlike savefig, this draws only once.
     FigureCanvasAgg(figure).print_png(file, pil_kwargs={"compress_level": 1})
     return file.getvalue()
-
-
-@styled
-def printed(figure: Figure, *captions: str) -> dict[str, str]:
-    """The part of a widget's output that is shown on paper, or wherever no kernel runs."""
-    lines = [line for caption in captions for line in textwrap.wrap(caption, 105)]
-    figure.text(0.01, -0.02, literal("\n".join(lines)), va="top", fontsize=FONT)
-    return {"image/svg+xml": as_svg(figure), "text/plain": "\n".join(captions)}
 
 
 def as_typed(text: str, style: str = "") -> str:

@@ -141,7 +141,8 @@ class ReportForm(ui.VBox):
     def _report(self, reader: Reader, folder: Path) -> str:
         if self._study is None:
             raise DataError("There is no study to report on yet.")
-        options, ending = self._options(reader, folder), self.controls["format"].value
+        options = self._options(reader, folder)
+        ending = self.controls["format"].value
         if ending == ".zip":
             report.write_feedback(self._study, folder / "sheets", **sheet_options(options))
             return self._link(_zipped(folder / "sheets"), "sheets", ending)

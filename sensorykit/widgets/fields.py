@@ -29,7 +29,8 @@ class Field:
     widget: ui.ValueWidget
 
     def __init__(self, option: Option) -> None:
-        self.option, looks = option, labelled(option.title) | {"tooltip": option.help}
+        self.option = option
+        looks = labelled(option.title) | {"tooltip": option.help}
         if option.type is values.SWITCH:
             self.widget = ui.Checkbox(**looks)
         else:

@@ -40,7 +40,8 @@ def _proportion(figure: Figure, chance: int, trials: int) -> str:
     paths.set(ylabel="Test product chosen (%)", ylim=(-2, 102))
 
     counts, (low, high) = np.arange(trials + 1), binom.interval(0.95, trials, p)
-    edges, chances = 100 * (np.arange(trials + 2) - 0.5) / trials, binom.pmf(counts, trials, p)
+    edges = 100 * (np.arange(trials + 2) - 0.5) / trials
+    chances = binom.pmf(counts, trials, p)
     usual = (low <= counts) & (counts <= high)
     for heights, colour in ((chances, PALE), (chances * usual, BLUE)):
         ends.stairs(heights, edges, orientation="horizontal", fill=True, color=colour)
@@ -115,7 +116,9 @@ def _shrinkage(figure: Figure, sd: float, trials: int) -> str:
     belief = _drop(DPRIMES, chosen[:, None], trials) - (DPRIMES / max(sd, 1e-6)) ** 2 / 2
     modes = DPRIMES[belief.argmax(axis=1)]
 
-    finite, shown, places = np.isfinite(own), own.clip(-4.5, 4.5), np.arange(1, len(own) + 1)
+    finite = np.isfinite(own)
+    shown = own.clip(-4.5, 4.5)
+    places = np.arange(1, len(own) + 1)
     ax.vlines(places, shown, modes, GREY, lw=0.8)
     ax.plot(places[finite], own[finite], "o", color=ORANGE, label="Own answers alone")
     ax.plot(places, modes, "s", color=BLUE, label="Mixed model")

@@ -25,7 +25,9 @@ class Results(ui.Tab):
         self.reading, self._log = "", log
         self._views: Views | None = None
         self._coded: Views | None = None
-        self._saved, self._output, self._displayed = _bundle("", None, b""), DisplayHandle(), False
+        self._saved = _bundle("", None, b"")
+        self._output = DisplayHandle()
+        self._displayed = False
         self.controls = {
             "attribute": ui.Dropdown(**labelled("Attribute")),
             "method": ui.Dropdown(**labelled("Method")),
@@ -136,7 +138,8 @@ class _Plot(ui.VBox):
         super().__init__([self._words, self._picture])
 
     def show(self, words: str, png: bytes) -> bytes:
-        self._picture.value, self._words.value = png, as_typed(words, "margin: 6px 0")
+        self._picture.value = png
+        self._words.value = as_typed(words, "margin: 6px 0")
         set_visible(self._picture, png)
         return png
 

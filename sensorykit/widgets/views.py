@@ -13,7 +13,7 @@ from ..errors import DataError
 from ..paired.display import TITLES
 from ..plots import arrange
 from ..plots.style import RED, WIDTH, styled
-from ..profile import CORRECTIONS, FLAGS, METHOD_NAMES
+from ..profile import CORRECTIONS, FLAGS, METHOD_NAMES, PermutationTest
 from ..profile.products.comparisons import VERDICT_METHOD
 from ..report.wishes import candidates
 from ..show import plain
@@ -98,10 +98,23 @@ class ProfileViews:
         if assessor is not None and self.study.kind == "profile":
             yield f"Assessor {assessor}: {self._about(own, assessor, verdict['significant'])}"
 
+        yield from self._drawn(view, own, assessor, test, verdict["significant"])
+
+    def _drawn(
+        self,
+        view: str,
+        own: Profile,
+        assessor: str | None,
+        test: PermutationTest | None,
+        separates: bool,
+    ) -> Parts:
+        """One attribute's picture. `test` is that of the method chosen, if it could be run."""
+        (attribute,) = own.attributes
+        method = test.methods[0] if test else ""
         ax = _axes(own.products if view in ("Products", "Control") else ())
         if view == "Products":
             plots.means(own, attribute, alpha=self.alpha, ax=ax)
-            if verdict["significant"]:
+            if separates:
                 ax.set_xlabel(f"{ax.get_xlabel()}. A shared letter means no clear difference.")
         elif view == "Control":
             plots.against_control(own, attribute, alpha=self.alpha, ax=ax)
@@ -121,7 +134,7 @@ class ProfileViews:
                 return
             plots.null_distribution(test, method, attribute, ax=ax)
             ax.set_xlabel("F when the products are relabelled at random; grey: the F table")
-        elif test and method in CORRECTIONS:
+        elif method in CORRECTIONS:
             plots.interaction(profile.correct(own, method), attribute, assessor, ax=ax)
             ax.set_ylabel(f"Corrected score ({METHOD_NAMES[method]})")
         else:

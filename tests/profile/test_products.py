@@ -133,7 +133,7 @@ def test_a_study_and_its_selections_relabel_once(monkeypatch):
     study = sk.simulate.profile(6, 3, attributes=2)
     first = sk.profile.verdicts(study)
     first["p_value"] = 0
-    monkeypatch.delattr(sk.profile.relabelling, "permutation_test")
+    monkeypatch.delattr(sk.profile.products.relabelling, "permutation_test")
     assert sk.profile.verdicts(study)["p_value"].min() > 0
     assert sk.profile.means(study.select("Attribute 2"))["mean"].count() == 3
 

@@ -99,7 +99,8 @@ class Assessors:
         explained = np.nan_to_num(self.slope) ** 2 * self.spread * design.own_replicates
         self.disagreement = np.maximum(self.between - explained, 0)
         self.error = cells.within[0]
-        self.df_products, self.df_disagreement = design.n_cells - 1, design.n_cells - 2
+        self.df_products = design.n_cells - 1
+        self.df_disagreement = design.n_cells - 2
         self.df_error = design.n_scores - design.n_cells
         self.constant = (cells.total[0] == 0) & (design.n_cells > 1)
 

@@ -82,7 +82,8 @@ def _profiles(study: Profile) -> tuple[Array, Array]:
         centred = centred / np.sqrt(np.sum(centred**2) / tasted.sum())
         rest = divide(centred.sum(axis=0) - centred, tasted.sum(axis=0) - tasted)
         place = np.ix_(data.assessors, data.products)
-        own[..., k][place], others[..., k][place] = centred, data.design.centre(rest)
+        own[..., k][place] = centred
+        others[..., k][place] = data.design.centre(rest)
     return own, others
 
 

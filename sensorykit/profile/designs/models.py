@@ -82,7 +82,8 @@ def _model(study: Profile) -> Model:
     if all(len(set(own)) == len(study.products) for own in factors.values()):
         factors = {}
     allows_for_order = _uneven_order(study, served)
-    split, batches = _split_by_sessions(study, served), study.batches and len(study.replicates) > 1
+    split = _split_by_sessions(study, served)
+    batches = study.batches and len(study.replicates) > 1
     shared_noise = split or batches
     causes = {
         f"the products combine {listing(factors)}": bool(factors),

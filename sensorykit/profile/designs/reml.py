@@ -44,7 +44,8 @@ class Blocks:
     ) -> None:
         self.names = ("error", *own, *shared)
         place = np.arange(len(assessor)) - np.searchsorted(assessor, assessor)
-        self.places, self.shape = (assessor, place), (assessor[-1] + 1, place.max() + 1)
+        self.places = (assessor, place)
+        self.shape = (assessor[-1] + 1, place.max() + 1)
 
         # Term × assessor × score × score: 1 where two scores share a level of the term.
         levels = np.array([self.padded(codes + 1) for codes in (place, *own.values())])

@@ -57,7 +57,8 @@ def _converged(
 ) -> Array:
     """Alternate until each data set has settled, leaving out those that have as we go."""
     settled = state[0].copy(order="K")
-    members, running = np.arange(len(settled)), np.ones(len(settled), dtype=bool)
+    members = np.arange(len(settled))
+    running = np.ones(len(settled), dtype=bool)
     for _ in range(MAX_ROUNDS // ROUNDS_PER_CHECK):
         rounds = [state]
         for _ in range(ROUNDS_PER_CHECK):

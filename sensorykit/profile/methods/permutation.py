@@ -216,7 +216,9 @@ class _Run:
     def __init__(self, data: Attribute, methods: Sequence[str], scheme: str) -> None:
         self.methods, self.null = methods, Null(data, scheme)
         f, df = f_values(data.cells, [*methods, "raw"])
-        self.observed, self.df_denominator, self.raw = f[:-1, 0], df[:-1, 0], f[-1, 0]
+        self.observed = f[:-1, 0]
+        self.df_denominator = df[:-1, 0]
+        self.raw = f[-1, 0]
         self.exceedances = np.zeros(len(methods), dtype=int)
         self.smallest_p = self.null.smallest_p()
 

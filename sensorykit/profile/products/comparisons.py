@@ -18,7 +18,7 @@ from ..designs.mixed import estimates, fits
 from ..designs.models import model
 from ..methods.permutation import N_RESAMPLES, PermutationTest
 from ..results import NOT_SCORED, OTHER_DAYS, block_per_attribute
-from .intervals import limits
+from .intervals import compared
 from .letters import lettered
 from .relabelling import relabelled, rows_of
 
@@ -154,14 +154,9 @@ def pairwise(
             return {"differ": False}
         scored = data.products[first] & data.products[second]
         place = np.cumsum(data.products) - 1
-        size, se, df = found[name].differences(place[first[scored]], place[second[scored]])
+        differences = found[name].differences(place[first[scored]], place[second[scored]])
         family = tukey(data.design.n_products)
-        margin = family.critical(alpha, df) * se
-        lower, upper = size - margin, size + margin
-        if allow_for_scaling:
-            lower, upper = limits(data, size, margin, alpha)
-        columns = {"difference": size, "se": se, "df": df, "lower": lower, "upper": upper}
-        columns["p_value"] = family.p_value(size / se, df)
+        columns = compared(data, differences, family, alpha, widen=allow_for_scaling)
         block = {column: spread_over(scored, values) for column, values in columns.items()}
         other_days = np.where(np.isnan(block["se"]), OTHER_DAYS, "")
         return block | {

@@ -15,7 +15,7 @@ from ..cells import Attribute, spread_over
 from ..designs.estimates import unpooled_covariance
 from ..designs.mixed import estimates
 from ..results import NOT_SCORED, OTHER_DAYS, block_per_attribute
-from .intervals import limits
+from .intervals import compared, limits
 
 
 def against_control(study: Profile, control: object = None, *, alpha: float = 0.05) -> pd.DataFrame:
@@ -46,22 +46,17 @@ def against_control(study: Profile, control: object = None, *, alpha: float = 0.
         if data.obstacle or not data.products[reference]:
             return {"direction": "", "note": data.obstacle or "Nobody scored the control."}
         scored, place = data.products[others], np.cumsum(data.products) - 1
-        first, second = place[others[scored]], np.full(scored.sum(), place[reference])
-        size, se, df = found[name].differences(first, second)
+        first = place[others[scored]]
+        second = np.full(scored.sum(), place[reference])
+        differences = found[name].differences(first, second)
         each = np.eye(data.design.n_products)
-        contrasts = (each[first] - each[second])[np.isfinite(se)]
+        contrasts = (each[first] - each[second])[np.isfinite(differences.se)]
         family = dunnett(contrasts @ found[name].covariance @ contrasts.T)
-        columns = {"difference": size, "se": se, "df": df, "p_value": family.p_value(size / se, df)}
-        margin = family.critical(alpha, df) * se
-        columns["lower"], columns["upper"] = limits(data, size, margin, alpha)
+        columns = compared(data, differences, family, alpha)
         block = {column: spread_over(scored, values) for column, values in columns.items()}
         other_days = np.where(np.isnan(block["se"]), OTHER_DAYS, "")
-        return block | {
-            "direction": np.select(
-                [block["lower"] > 0, block["upper"] < 0], ["higher", "lower"], ""
-            ),
-            "note": np.where(scored, other_days, NOT_SCORED),
-        }
+        direction = np.select([block["lower"] > 0, block["upper"] < 0], ["higher", "lower"], "")
+        return block | {"direction": direction, "note": np.where(scored, other_days, NOT_SCORED)}
 
     rows = pd.Index(study.products, name="product")[others]
     columns = ["difference", "se", "df", "lower", "upper", "p_value", "direction"]
@@ -107,7 +102,8 @@ def wish_evidence(
     """
     require_kind(study, Profile)
     asked = parsed(study, wanted, alpha)
-    part, reference = study.select(asked), study.products.index(_control(study, control))
+    part = study.select(asked)
+    reference = study.products.index(_control(study, control))
     table = against_control(part, control, alpha=alpha)
     figures = table[["difference", "se", "df", "lower", "upper"]].to_numpy()
     verdicts = table["direction"].map({"higher": STRONGER, "lower": WEAKER, "": UNCLEAR}).to_numpy()
@@ -137,15 +133,15 @@ def wish_evidence(
 
 
 def _unpooled_se(data: Attribute, reference: int) -> Array:
-    covariance, place = unpooled_covariance(data), np.count_nonzero(data.products[:reference])
+    covariance = unpooled_covariance(data)
+    place = np.count_nonzero(data.products[:reference])
     variance = np.diag(covariance) + covariance[place, place] - 2 * covariance[place]
     return np.delete(data.per_product(np.sqrt(np.maximum(variance, 0))), reference)
 
 
 def _control(study: Profile, control: object) -> str:
     require_kind(study, Profile)
-    label = study.control if control is None else str(control)
+    label = study.control if control is None else control
     if label is None:
         raise DataError(f"Say which product is the control, as in control={study.products[0]!r}.")
-    require_choice(label, study.products, "product")
-    return label
+    return require_choice(label, study.products, "product")

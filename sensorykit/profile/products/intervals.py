@@ -1,12 +1,25 @@
-"""Intervals for differences between products that allow for assessors' use of the scale."""
+"""Differences between products, with intervals that allow for assessors' use of the scale."""
 
 import numpy as np
 from scipy.special import stdtrit
 
 from ...common.arrays import Array
+from ...common.multiplicity import Family
 from ..cells import TINY, Attribute, divide
+from ..designs.estimates import Differences
 from ..methods.f_statistics import unavailable
 from ..methods.scaling import Scaling
+
+
+def compared(
+    data: Attribute, differences: Differences, family: Family, alpha: float, *, widen: bool = True
+) -> dict[str, Array]:
+    """The columns of a table of differences, with limits and p-values that hold for the family."""
+    size, se, df = differences
+    margin = family.critical(alpha, df) * se
+    lower, upper = limits(data, size, margin, alpha) if widen else (size - margin, size + margin)
+    p = family.p_value(size / se, df)
+    return {"difference": size, "se": se, "df": df, "lower": lower, "upper": upper, "p_value": p}
 
 
 def limits(data: Attribute, size: Array, margin: Array, alpha: float) -> tuple[Array, Array]:

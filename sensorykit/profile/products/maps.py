@@ -106,7 +106,8 @@ def _by_assessor(study: Profile, columns: list[Attribute]) -> tuple[Array, Array
     n = len(study.assessors)
     shares, noise = np.zeros((2, n, len(study.products), len(columns)))
     for k, data in enumerate(columns):
-        centred, to_effects = data.cells.centred[0], data.design.covariance * data.unit
+        centred = data.cells.centred[0]
+        to_effects = data.design.covariance * data.unit
         residuals = centred - data.design.centre(data.cells.effects)
         shares[data.assessors, :, k] = centred @ to_effects
         noise[data.assessors, :, k] = residuals @ to_effects

@@ -52,7 +52,8 @@ def holds_few_values(column: Column) -> bool:
     """Whether the answers could code a choice: words, 0/1 or 1/2/3; or 0/1 and a slip."""
     if column.levels > 30 or not column.numeric:
         return holds_words(column)
-    values, others = column.distinct_values, column.share(~np.isin(column.numbers, (0, 1)))
+    values = column.distinct_values
+    others = column.share(~np.isin(column.numbers, (0, 1)))
     slips = {0, 1} <= values and others <= (1 / 3 if len(values) == 3 else 0.02)
     return slips or any(values <= codes for codes in _CODES)
 
@@ -187,7 +188,8 @@ def _decoded(table: RawTable, column: Column, kind: str) -> Array:
             values[rows] = value
     wrong = column.answered & np.isnan(values)
     if wrong.any():
-        problem, alone = f"is not {expected}.", len(table.having("attribute", "scores")) == 1
+        problem = f"is not {expected}."
+        alone = len(table.having("attribute", "scores")) == 1
         if kind in PROTOCOLS and alone and column.share(wrong) > 0.3:
             advice = "If it is the sample that was chosen, add a column headed Odd sample."
             table.refuse(column, wrong, f"{problem} {advice}")
@@ -197,7 +199,8 @@ def _decoded(table: RawTable, column: Column, kind: str) -> Array:
 
 def _remedies(table: RawTable, column: Column, values: Array, kind: str) -> list[Choice]:
     """What the cells that gave none of the `values` could be."""
-    wrong, attribute = column.answered & np.isnan(values), table.labels("attribute names")
+    wrong = column.answered & np.isnan(values)
+    attribute = table.labels("attribute names")
     text = column[wrong.argmax()]
     missing = table.adding("it means no answer", "missing", text)
     known = {"test": values == 1, "control": values == 0}

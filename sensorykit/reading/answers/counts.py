@@ -93,7 +93,8 @@ def read(table: RawTable, columns: Sequence[Column], kind: str) -> tuple[list[st
             f"There is no column of trials for {listing(map(quote, lacking), most=4)}. Add one, "
             f"such as {quote(lacking[0] + ' trials')}."
         )
-    totals, tied = [shared or by_stem[name] for name in attributes], table.having("ties")
+    totals = [shared or by_stem[name] for name in attributes]
+    tied = table.having("ties")
     if tied and (len(columns) > 1 or kind != "paired"):
         raise DataError(f"{quote(tied[0].name)} fits only one attribute of paired comparisons.")
     chosen, trials = scores.numbers(table, columns), scores.numbers(table, totals)

@@ -6,7 +6,7 @@ import numpy as np
 
 from ...description import Choice, Question
 from ...errors import DataError
-from ...study import PROTOCOLS
+from ...study import LONE_ATTRIBUTE, PROTOCOLS
 from ...words import listing
 from .. import names
 from ..column import Column, quote
@@ -78,5 +78,5 @@ def attribute_names(headers: list[str]) -> list[str]:
     """A lone header such as Correct or Result names no attribute."""
     plain = names.RIGHT | names.CHOSEN | names.PICKED | {"result", "score", "outcome"}
     if len(headers) == 1 and (names.protocol(headers[0]) or names.has_word(headers[0], plain)):
-        return ["Difference"]
+        return [LONE_ATTRIBUTE]
     return headers

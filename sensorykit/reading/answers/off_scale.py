@@ -78,7 +78,9 @@ def _beyond_a_gap(values: Array) -> Mask:
 
 def _last_before_gap(levels: Array) -> float:
     below = np.arange(1, len(levels))
-    above, span, steps = len(levels) - below, levels[:-1] - levels[0], np.diff(levels)
+    above = len(levels) - below
+    span = levels[:-1] - levels[0]
+    steps = np.diff(levels)
     few = (above <= below // 4) | ((above <= 3) & (steps >= 5 * span))
     # On a short scale of whole numbers, a step or two is no gap.
     gap = few & (below >= 3) & (steps >= 0.9 * span) & (steps >= 4)

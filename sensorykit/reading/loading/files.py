@@ -103,7 +103,10 @@ def _require_size(size: int) -> None:
 
 
 def _cells(rows: Iterable[list[str]], limit: int) -> tuple[NDArray[np.object_], Codes, Codes]:
-    vocabulary, flat, sizes, rest = _Vocabulary(), array("i"), array("i"), iter(rows)
+    vocabulary = _Vocabulary()
+    flat = array("i")
+    sizes = array("i")
+    rest = iter(rows)
     # A call for each row would take as long as the parsing.
     while batch := list(islice(rest, 250)):
         flat.fromlist(list(map(vocabulary.__getitem__, chain.from_iterable(batch))))

@@ -79,7 +79,9 @@ def from_grid(grid: Grid, options: Data) -> RawTable:
     if keys_named(below, options) and not below[-1] and all(map(_is_key, filter(None, below))):
         # A pivot table names its keys in a row of their own.
         headers = [key or header for header, key in zip(headers, below, strict=True)]
-        body, table.rows, table.lengths = body[1:], table.rows[1:], table.lengths[1:]
+        body = body[1:]
+        table.rows = table.rows[1:]
+        table.lengths = table.lengths[1:]
     for _ in range(2):
         if not _is_second_header(grid, headers, body):
             break

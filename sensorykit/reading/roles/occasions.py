@@ -123,7 +123,8 @@ def _from_repeats(table: RawTable, cell: Codes, occasions: list[Column]) -> Colu
             table.assign(session, "replicate")
             return session
         order = pd.Index(natural_order(session.texts)).get_indexer(session.texts)[session.codes]
-        how, serving = f"in the order of {table.public(session)}", group_ids(cell, session.codes)
+        how = f"in the order of {table.public(session)}"
+        serving = group_ids(cell, session.codes)
     if repeats(serving):
         _require_no_factor(table, serving)
         again = occurrence(serving) > 0

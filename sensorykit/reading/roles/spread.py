@@ -148,7 +148,9 @@ def gather(table: RawTable) -> None:
 
 def _number_rows(table: RawTable, row: np.ndarray, block: np.ndarray) -> None:
     """Let a message name the row and the header under which a cell stood."""
-    label, private, n = table.label, table.private_label or table.label, len(table.spread)
+    label = table.label
+    private = table.private_label or table.label
+    n = len(table.spread)
     table.rows, table.lengths = table.rows[row] * n + block, table.lengths[row]
     table.label = lambda number: label(number // n)
     table.private_label = lambda k: f"{private(k // n)} under {quote(table.spread[k % n])}"

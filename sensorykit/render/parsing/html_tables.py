@@ -6,7 +6,7 @@ from itertools import takewhile
 
 from bs4 import Tag
 
-from ...show import REPEATED_LABEL, alignment
+from ...show.grids import REPEATED_LABEL, alignment
 from ..nodes import Cell, Node, Style, Table, is_blank, plain
 from .styles import is_hidden, style_of
 

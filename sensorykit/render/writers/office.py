@@ -163,7 +163,8 @@ def saved(file: Any, document: Document) -> bytes:
                 if re.match(r"([A-Za-z]:|file:|[\\/])[\\/\w]", element.get(name, "")):
                     element.set(name, "")
     properties = package.core_properties
-    properties.title, properties.author = document.title[:255], document.author[:255]
+    properties.title = document.title[:255]
+    properties.author = document.author[:255]
     properties.last_modified_by, properties.comments = "", OUR_MARK
     properties.created = properties.modified = datetime.datetime.now(datetime.UTC)
     content = io.BytesIO()

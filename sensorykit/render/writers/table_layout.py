@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from itertools import accumulate, groupby
 
 from ...errors import DataError
-from ...show import is_number
+from ...show.grids import is_number
 from .. import formulas
 from ..nodes import Cell, Formula, Node, Picture, Table, plain, walk
 from . import fonts

@@ -289,7 +289,8 @@ class _Writer:
         for piece in office.in_cell(cell.children, style):
             paragraph = self.paragraph("Table Heading" if is_head else "Table Text", place=place)
             look = self.fill(paragraph, piece, size).paragraph_format
-            look.left_indent, look.keep_with_next = Pt(cell.indent) or None, is_tied or None
+            look.left_indent = Pt(cell.indent) or None
+            look.keep_with_next = is_tied or None
 
 
 def _bookmark(anchor: str) -> str:

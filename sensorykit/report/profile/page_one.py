@@ -98,7 +98,8 @@ def _design(study: Profile) -> str:
 
 
 def _separation(study: Profile, alpha: float) -> Paragraph:
-    verdicts, spans = profile.verdicts(study, alpha=alpha), products.ranges(study, alpha)
+    verdicts = profile.verdicts(study, alpha=alpha)
+    spans = products.ranges(study, alpha)
     others = verdicts.index[~verdicts["significant"] & verdicts["p_value"].notna()]
     rest = []
     if len(spans) and len(verdicts) > 1:

@@ -108,7 +108,8 @@ def own_attributes(study: Profile, assessor: str, most: int, *, alpha: float = 0
 def own_table(study: Profile, assessor: str, *, alpha: float = 0.05) -> pd.DataFrame:
     """An assessor's figures on each attribute, beside the panel's."""
     table = profile.performance(study)
-    own, panel = table.xs(assessor, level="assessor"), profile.mean_table(study).mean()
+    own = table.xs(assessor, level="assessor")
+    panel = profile.mean_table(study).mean()
     columns = {
         "Your level": panel + own["level"],
         "Panel's level": panel,

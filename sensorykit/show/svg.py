@@ -1,0 +1,47 @@
+"""A figure as a vector drawing."""
+
+import io
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+def as_svg(figure: "Figure") -> str:
+    """A figure as SVG. Its text stays text, unless it is in fonts that a reader may not have."""
+    import matplotlib
+
+    def saved(text_as: str) -> str:
+        file = io.StringIO()
+        with matplotlib.rc_context({"svg.fonttype": text_as, "svg.hashsalt": "sensorykit"}):
+            figure.savefig(file, format="svg", dpi=200, bbox_inches=inked)
+        return file.getvalue()
+
+    with _laid_out(figure):
+        inked = figure.get_tightbbox().padded(0.03)
+        svg = saved("none")
+        fonts = set(re.findall(r"font-family: '?([^',;\"]+)", svg))
+        return svg if fonts <= {"DejaVu Sans"} else saved("path")
+
+
+@contextmanager
+def _laid_out(figure: "Figure") -> Iterator[None]:
+    """A figure with its layout settled, which spares `savefig` from drawing it twice."""
+    from matplotlib.backends.backend_svg import FigureCanvasSVG
+
+    canvas, dpi, engine = figure.canvas, figure.dpi, figure.get_layout_engine()
+    try:
+        FigureCanvasSVG(figure)  # text is measured as it will be drawn
+        figure.set_dpi(72)
+        if engine is not None:
+            engine.execute(figure)
+            figure.set_layout_engine(None)
+        yield
+    finally:
+        figure.set_dpi(dpi)
+        figure.set_canvas(canvas)
+        if engine is not None:
+            figure.set_layout_engine(engine)
