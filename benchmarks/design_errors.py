@@ -30,6 +30,7 @@ class Scenario:
     replicates: int = 2
     factors: tuple[int, ...] = ()  # how many levels each has
     sessions: str = ""  # two in each replicate: "regrouped", "fixed", or "fixed with the control"
+    missed: str = ""  # a replicate, which is a day: by "the last" product, or by "each" in turn
     order: str = ""  # "random", or "mostly the same"
     tasted: int | None = None  # how many products each assessor gets
     served_once: bool = False  # the last product
@@ -69,6 +70,9 @@ SCENARIOS = {
     "Ticks, 2 × 3 factors": Scenario(40, 6, 1, (2, 3), ticks=1.5, level=2, on_first_factor=1),
     "Rare ticks, 2 × 3 factors, 20 assessors": Scenario(20, 6, 1, (2, 3), ticks=2.5, level=2),
     "Ticks, the same sessions twice": Scenario(20, sessions="fixed", day=0.5, ticks=1.5),
+    "One product misses one of 2 replicates": Scenario(missed="the last", day=0.7),
+    "One product misses one of 3 replicates": Scenario(replicates=3, missed="the last", day=0.7),
+    "Each product misses one of 3 replicates": Scenario(replicates=3, missed="each", day=0.7),
 }
 
 
@@ -91,6 +95,10 @@ def _plan(scenario: Scenario, rng: np.random.Generator) -> pd.DataFrame:
         served &= rng.random(shape[:2]).argsort(axis=1)[assessor, product] < scenario.tasted
     if scenario.served_once:
         served &= (product < shape[1] - 1) | (replicate == 0)
+    if scenario.missed == "the last":
+        served &= (product < shape[1] - 1) | (replicate < shape[2] - 1)
+    elif scenario.missed == "each":
+        served &= product % shape[2] != replicate
     rows = rows[served]
     if scenario.sessions == "fixed with the control":
         again = rows[rows["product"] == 0]
@@ -105,7 +113,8 @@ def _simulate(
     """A file of studies, and its true product means."""
     rows, products = _plan(scenario, rng), np.arange(scenario.products)
     levels = np.unravel_index(products, scenario.factors or scenario.products)
-    terms = rows.assign(first_factor=levels[0][rows["product"]], session=rows.get("session", 0))
+    day = rows["replicate"] if scenario.missed else rows.get("session", 0)
+    terms = rows.assign(first_factor=levels[0][rows["product"]], session=day)
     sds = {
         ("assessor",): scenario.level,
         ("assessor", "product"): scenario.disagreement,

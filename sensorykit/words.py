@@ -18,6 +18,8 @@ def number(value: float, decimals: int = 2) -> str:
     """
     if math.isnan(value):
         return MISSING
+    # Two ways to one mean differ in the last bit, which must not round a half both up and down.
+    value = float(f"{value:.13g}")
     return f"{value:z.{decimals}f}".replace("inf", "∞").replace("-", "−")
 
 

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pandas as pd
 import pytest
 
@@ -10,7 +12,7 @@ from sensorykit.study.wishes import Wish, parsed
 def test_a_margin_in_pd_is_read_and_written_back(given):
     wish = Wish.parse(given, "Sweet")
     assert wish == Wish("similar", 0.3, in_pd=True) == Wish.parse(wish.setting, "Sweet")
-    with pytest.raises(sk.DataError, match="for difference tests"):
+    with pytest.raises(sk.DataError, match="for ticks and difference tests"):
         parsed(sk.simulate.paired(attributes=["Sweet"]), {"Sweet": given})
 
 
@@ -28,3 +30,12 @@ def test_the_best_candidate_comes_with_its_open_wishes_and_known_differences():
         "meeting 1 of the 2 wishes. Still open: Odour: a similar (±0.5). "
         "Already shown: D is stronger on Odour: a.",
     )
+
+
+def test_a_margin_in_percent_needs_its_sign():
+    scores = sk.simulate.profile(attributes=["Soft"])
+    ticks = replace(scores, kind="cata", values=1.0 * (scores.values > 5))
+    assert parsed(ticks, {"Soft": "similar:10%"}) == parsed(ticks, {"Soft": "similar:0.1"})
+    for study in (ticks, sk.simulate.discrimination(attributes=["Soft"])):
+        with pytest.raises(sk.DataError, match="write 'similar:10%'"):
+            parsed(study, {"Soft": "similar:10"})

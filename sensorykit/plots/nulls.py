@@ -13,6 +13,7 @@ from scipy import stats
 
 from ..errors import DataError, require_choice
 from ..profile import METHOD_NAMES, METHODS, PermutationTest
+from ..words import number
 from . import arrange
 from .style import GREY, INK, PALE, PALETTE, RED, SMALL_FONT, WIDTH, axes, styled
 
@@ -37,15 +38,15 @@ def null_distribution(
     observed = np.nan if attribute is None else test.table.loc[(attribute, method), "F"]
     if observed < 3 * right:
         right = max(right, 1.1 * observed)
-        ax.axvline(observed, ymax=0.72, color=INK, label=f"Observed F = {observed:.2f}")
-    elif attribute is not None:
-        ax.plot([], [], " ", label=f"Observed F = {observed:.2f} →")
+        ax.axvline(observed, ymax=0.72, color=INK, label=f"Observed F = {number(observed)}")
+    elif observed > 0:
+        ax.plot([], [], " ", label=f"Observed F = {number(observed)} →")
     edges = np.linspace(0, right, 61)
     ax.stairs(np.diff(expected.cdf(edges)) / edges[1], edges, fill=True, color=PALE)
     density = np.histogram(draws, edges)[0] / len(draws) / edges[1]
     ax.stairs(density, edges, color=METHOD_COLOURS[method], lw=1.3)
     ax.set(title=METHOD_NAMES[method], xlabel="F", ylabel="Density", xlim=(0, right))
-    if attribute is not None:
+    if not np.isnan(observed):
         ax.set_ylim(top=1.35 * ax.get_ylim()[1])
         ax.legend(loc="upper right", borderaxespad=0, handlelength=1)
     return ax

@@ -18,13 +18,14 @@ def printed(
 ) -> str:
     """A mean or a difference, as roughly as suits a sentence, or with `more` decimals."""
     if attribute in study.scored:
-        text = number(value, _decimals(study) + more)
+        text = number(value, decimals(study) + more)
     else:
         text = number(100 * value, 0)
     return f"+{text}" if signed and value > 0 and text.strip("0.") else text
 
 
 @once
-def _decimals(study: Profile) -> int:
+def decimals(study: Profile) -> int:
+    """Those of a score in a sentence: 1 on a scale up to 15, and more on a much shorter one."""
     scored = np.isin(study.attributes, study.scored)
     return decimals_for(pd.DataFrame(study.values[:, scored]).mean()) - 1

@@ -22,7 +22,7 @@ from ..study import (
 )
 from ..study.editing import crossed
 from ..study.notes import SIMULATED, people
-from ..words import listing, natural_order
+from ..words import count, listing, natural_order
 from .answers import choices, counts, difference_tests, kinds, off_scale, scores, summary_rows
 from .column import Column
 from .grouping import first_rows
@@ -64,6 +64,8 @@ def study(table: RawTable) -> Study:
     found = scores.without_codes(table, excluded.blanked(table, found))
     rows.require_full_length(table, found)
     kind = kinds.kind_of(table, found)
+    if kind in PROTOCOLS:
+        difference_tests.require_products(table)
     serving = group_ids(*(column.codes for column in key.values()))
     counted = bool(table.having("trials"))
     if counted:
@@ -104,6 +106,7 @@ def _find_design(table: RawTable) -> None:
     long.assign(table)
     counts.assign(table)
     difference_tests.assign_answer(table)
+    choices.name_lone_product(table)
     occasions.assign(table)
     labels.respell(table)
     labels.name_products(table)
@@ -176,6 +179,8 @@ def _with_answers(table: RawTable, servings: Servings, key: dict[str, Column]) -
         empty = np.bincount(codes, answered)[codes] == 0
         kept &= ~empty
         absent = [t for t in key[role].texts[np.unique(codes[empty])] if t not in table.gone[role]]
+        if absent and role == "assessor":  # a client's copy has this note, and not the next
+            table.note(f"The analysis leaves out {count(len(absent), role)} with no answers.")
         if absent:
             shown = people(absent) if role == "assessor" else [listing(absent, most=8)]
             plural = "s" if len(absent) > 1 else ""

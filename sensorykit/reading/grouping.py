@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
+import pandas as pd
 from scipy.special import gammaln
 
 from ..common.arrays import Codes, group_ids
@@ -71,12 +72,14 @@ def balanced(column: Column, group: Codes) -> bool:
 
 
 def same_in_each(column: Column, group: Codes) -> bool:
-    """Whether each of many full groups holds the same values, in whatever order."""
-    sizes = np.bincount(group)
-    full = sizes == sizes.max()
-    if full.sum() < 6 or not 1 < distinct(column.codes[full[group]]) <= sizes.max():
+    """Whether many groups hold the same values in whatever order, less those of missing rows."""
+    size = np.bincount(group).max()
+    if not 1 < column.levels <= size:
         return False
-    return all(np.ptp(np.bincount(group, column.numbers**power)[full]) < 1e-6 for power in (1, 2))
+    cell = group_ids(group, column.codes)
+    first = first_rows(cell)
+    times = pd.Series(np.bincount(cell)).groupby(column.codes[first])
+    return bool(times.max().sum() == size and times.size().min() >= 6)
 
 
 def counts_through(column: Column, sitting: Codes) -> bool:

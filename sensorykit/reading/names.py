@@ -51,7 +51,8 @@ _HEADERS = {
     "blinding code": "blinding blind blindingcode threedigit 3digit random code codigo codice kode",
     "previous product": "previous previousproduct previoussample prev prevproduct prevsample "
     "preceding precedent produitprecedent predecessor carryover anterior vorganger",
-    "row number": "row rownames index id obs observation record line ligne zeile no nr unnamed",
+    "row number": "row rownames index id obs observation record line ligne zeile no nr unnamed "
+    "responseid",
     "day": "date datum fecha dato day jour dia giorno tag dag testdate sessiondate testday",
     "date or time": "datetime timestamp startdate enddate starttime endtime started finished "
     "submitted completiondate completiontime elapsed elapsedtime heure hora uhrzeit "
@@ -118,6 +119,7 @@ _ALSO_DESCRIPTORS = _words(
     "rank rang rango round run date dates time brand set block lab test line linen index carryover "
     "tag duration duree dauer formula age key target total"
 )
+COMPARISON = _words("test comparison comparaison vergleich pair")
 PANEL = _words("panel group")
 GOODS = _words("wine cheese beer bread coffee tea juice yoghurt yogurt cream lotion chocolate")
 _DESCRIPTORS = re.compile(
@@ -205,6 +207,15 @@ def protocol(text: str) -> str | None:
     ('duo-trio', None)
     """
     return next((name for name, sign in _PROTOCOLS.items() if re.search(sign, squash(text))), None)
+
+
+def is_arrangement(label: str) -> bool:
+    """Whether a label lists the samples of one trial.
+
+    >>> [is_arrangement(label) for label in ("AAB", "B-A-A-B", "482 193 755", "ABC", "Brie")]
+    [True, True, True, False, False]
+    """
+    return bool(re.fullmatch(r"[ab]{2,4}|[rtc]{2,4}|[xy]{2,4}|(\d{3}){2,4}", squash(label)))
 
 
 def is_bookkeeping(attribute: str) -> bool:

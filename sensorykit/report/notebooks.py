@@ -4,6 +4,7 @@ import hashlib
 import re
 from collections.abc import Mapping
 from pathlib import Path
+from textwrap import indent
 from typing import Any
 
 import nbformat
@@ -26,6 +27,12 @@ _HOW_TO = (
 )
 _CODING = "named, study = study, study.anonymised()"
 _OVERALL = 'sk.profile.assessor_summary(study, **rules).rename_axis("Assessor")'
+_ONE_MODEL = 'show.text(\n    "Each attribute was analysed by least squares'
+_EITHER_MODEL = """model = sk.profile.model(study)
+if model.mixed:
+    show.text(f"{model.reason} {model.description}", report.software())
+else:
+"""
 
 
 def load(path: Path) -> NotebookNode:
@@ -50,6 +57,8 @@ def migrated(notebook: NotebookNode) -> NotebookNode:
     for cell in notebook.cells:
         # It names the columns by position, and there are more of them now.
         cell.source = cell.source.replace(f"{_OVERALL}\n", f"{_OVERALL}.iloc[:, :5]\n")
+        if cell.source.startswith(_ONE_MODEL):
+            cell.source = _EITHER_MODEL + indent(cell.source, "    ")
     return notebook
 
 

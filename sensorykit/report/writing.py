@@ -197,7 +197,8 @@ def _run_template(
         notebooks.read_again(
             notebook, outputs.seen_from(target, source), options, names, coded=coded
         )
-    return notebook, Written((), study.key() if coded else {}, read)
+    key = study.key() if coded and report.audience != "client" else {}
+    return notebook, Written((), key, read)
 
 
 def sheet_options(report: Report) -> dict[str, Any]:

@@ -13,7 +13,7 @@ from ..errors import DataError, require_choice
 from ..words import count
 from . import checks
 from .answers import Answers
-from .notes import Note, Who
+from .notes import Note, Who, with_mentions
 
 A = TypeVar("A", bound=Answers)
 MOST_FACTORS = 3
@@ -88,15 +88,12 @@ def without(study: A, role: str, reasons: Mapping[str, str]) -> A:
 
 
 def _exclusion(study: Answers, role: str, label: str, reason: str) -> Note:
-    """A reason may name people too, and they must come under their codes."""
-    people = sorted((a for a in study.assessors if len(a) > 1), key=len, reverse=True)
-    named = [re.escape(a) for a in people if a in reason and not a.isdecimal()]
-    text = f": {reason.rstrip('.')}." if reason else "."
-    pieces = re.split(rf"(?<!\w)({'|'.join(named)})(?!\w)", text) if named else [text]
-    parts = [Who(piece) if k % 2 else piece for k, piece in enumerate(pieces)]
+    """A reason may name people too, among them those who have already been left out."""
+    everybody = {*study.assessors, *(who for note in study.reading_notes for who in note.people)}
+    ending = with_mentions(f": {reason.rstrip('.')}." if reason else ".", everybody)
     if role == "assessor":
-        return Note("Assessor ", Who(label), " was excluded", *parts)
-    return Note(f"The {role} {label} was excluded", *parts)
+        return Note("Assessor ", Who(label), " was excluded", *ending)
+    return Note(f"The {role} {label} was excluded", *ending)
 
 
 def _served(study: A) -> A:

@@ -4,7 +4,9 @@ A report hides assessors behind codes. Searching the finished text for names wou
 product or a word of the same spelling, so a note keeps them apart from the start.
 """
 
-from collections.abc import Mapping, Sequence
+import re
+from collections import Counter
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 
@@ -15,8 +17,15 @@ class Who:
     label: str
 
 
+class Mention(str):
+    """A word in a user's own text that may be an assessor's name, as "May" or "Rose" may.
+
+    It is hidden, and not coded: where it is no name, a code would tell whose code it is.
+    """
+
+
 class Note:
-    """One or more sentences, made of text and `Who` parts. A `warning` puts results in doubt.
+    """One or more sentences, made of text, `Who` and `Mention`. A `warning` puts results in doubt.
 
     `advice` names an option, so it is shown to the analyst and kept out of reports.
 
@@ -37,7 +46,8 @@ class Note:
 
     def renamed(self, codes: Mapping[str, str]) -> "Note":
         """The note with its people under `codes`."""
-        parts = (Who(codes[p.label]) if isinstance(p, Who) else p for p in self.parts)
+        parts = [Who(codes[p.label]) if isinstance(p, Who) else p for p in self.parts]
+        parts = ["[name]" if isinstance(part, Mention) else part for part in parts]
         return Note(*parts, warning=self.warning, advice=self.advice)
 
 
@@ -53,3 +63,21 @@ def people(labels: Sequence[str], *, most: int = 8) -> list[str | Who]:
     for position, part in enumerate(shown[1:], start=2):
         parts += [" and " if position == len(shown) else ", ", part]
     return parts
+
+
+def with_mentions(text: str, labels: Collection[str]) -> list[str]:
+    """The parts of a user's text, with each label and each first name or surname a `Mention`.
+
+    >>> str(Note(*with_mentions("Al sat by Bo Lind.", ["al.berg", "Bo Lind"])).renamed({}))
+    '[name] sat by [name].'
+    """
+    used = Counter(word for label in labels for word in set(re.findall(r"[^\W\d_]{2,}", label)))
+    # What most labels share, as Judge 1 and Judge 2 do, is nobody's name.
+    words = [word for word, n in used.items() if n <= max(2, len(labels) / 2)]
+    whole = [label for label in labels if len(label) > 1 and not label.isdecimal()]
+    spellings = {form for name in (*whole, *words) for form in (name, name.title(), name.upper())}
+    found = sorted((name for name in spellings if name in text), key=len, reverse=True)
+    if not found:
+        return [text]
+    pieces = re.split(rf"(?<!\w)({'|'.join(map(re.escape, found))})(?!\w)", text)
+    return [Mention(piece) if k % 2 else piece for k, piece in enumerate(pieces)]

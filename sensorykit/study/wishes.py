@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from ..errors import DataError, require_choice, require_probability
 from ..words import percent
-from . import Study
+from .kinds import Profile, Study
 
 MET, MISSED, UNDECIDED = "met", "missed", "undecided"
 STRONGER, WEAKER, UNCLEAR, NO_RESULT = "stronger", "weaker", "no clear difference", "no result"
@@ -32,6 +32,7 @@ PHRASES = {
     "not more": "at most {} stronger than the control",
     "not less": "at most {} weaker than the control",
 }
+CERTAIN_DPRIME = 10  # every answer is right, in any protocol
 
 Wishes = Mapping[str, str | tuple[str, float | str]]
 
@@ -138,18 +139,33 @@ def parsed(study: Study, wanted: Wishes, alpha: float = 0.05) -> dict[str, Wish]
     wishes = {}
     for attribute, given in wanted.items():
         require_choice(attribute, study.attributes, "attribute")
-        wishes[attribute] = wish = Wish.parse(given, attribute)
-        if study.analysis == "discrimination" and wish.kind not in ("similar", "different"):
-            raise DataError(
-                f"A difference test shows no direction, so {attribute!r} cannot be wished "
-                f"{wish.kind!r}. Wish it 'different', or 'similar:1', or 'similar:30%'."
-            )
-        if study.analysis != "discrimination" and wish.in_pd:
-            raise DataError(
-                f"A margin in pd or % is for difference tests. For {attribute!r} give a plain "
-                f"number, as in '{wish.kind}:0.5'."
-            )
+        wishes[attribute] = _suited(Wish.parse(given, attribute), study, attribute)
     return wishes
+
+
+def _suited(wish: Wish, study: Study, attribute: str) -> Wish:
+    """The wish in the attribute's own unit. A margin that nothing could exceed lacks its % sign."""
+    is_difference_test = study.analysis == "discrimination"
+    is_tick = isinstance(study, Profile) and attribute in study.ticks
+    if is_difference_test and wish.kind not in ("similar", "different"):
+        raise DataError(
+            f"A difference test shows no direction, so {attribute!r} cannot be wished "
+            f"{wish.kind!r}. Wish it 'different', or 'similar:1', or 'similar:30%'."
+        )
+    if (is_tick and wish.margin >= 1) or (is_difference_test and wish.margin >= CERTAIN_DPRIME):
+        unit = "share" if is_tick else "d-prime"
+        raise DataError(
+            f"As a {unit}, {wish.margin:g} is a margin that every product would meet on "
+            f"{attribute!r}. If you mean percent, write '{wish.kind}:{wish.margin:g}%'."
+        )
+    if is_tick:
+        return Wish(wish.kind, wish.margin)
+    if wish.in_pd and not is_difference_test:
+        raise DataError(
+            f"A margin in % is for ticks and difference tests. For {attribute!r} give a plain "
+            f"number, as in '{wish.kind}:0.5'."
+        )
+    return wish
 
 
 def outcome_table(evidence: pd.DataFrame) -> pd.DataFrame:

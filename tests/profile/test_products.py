@@ -1,4 +1,5 @@
 import itertools
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -144,3 +145,22 @@ def test_a_lone_score_is_no_evidence(from_cube):
     study = from_cube(cube)
     assert_allclose(sk.profile.permutation_test(study, n_resamples=99).table[["F", "p_value"]], 1)
     assert sk.profile.mam(study)["p_value"].min() > 0.4
+
+
+@pytest.mark.parametrize("missed", [{"P4": "3"}, {"P1": "1", "P2": "2", "P3": "3", "P4": "3"}])
+def test_a_product_that_missed_a_high_replicate_is_not_marked_down(missed):
+    frame = sk.simulate.profile(12, 4, 3, attributes=["Sweet"], error=0.2).to_frame()
+    frame["Sweet"] += 3 * (frame["replicate"] == "3")  # a plain mean would be up to 1.5 lower
+    study = sk.read(frame[frame["product"].map(missed) != frame["replicate"]])
+    assert np.ptp(sk.profile.mean_table(study)["Sweet"]) < 0.2
+    assert "the replicates" in sk.profile.model(study).description
+
+
+def test_a_mean_that_allows_for_gaps_stays_on_the_stated_scale(from_cube):
+    cube = np.array([[0, 6.0], [0, 5], [np.nan, 1], [np.nan, 2]])[..., None]
+    study = from_cube(cube)
+    # The second product averages 3.5, and lies 5.5 above the first where both were scored.
+    assert_allclose(sk.profile.mean_table(study).iloc[:, 0], [-2, 3.5])
+    study = replace(study, scale=(0, 10))
+    assert_allclose(sk.profile.mean_table(study).iloc[:, 0], [0, 3.5])
+    assert sk.profile.mean_table(sk.profile.correct(study, "standardise")).min(axis=None) < 0

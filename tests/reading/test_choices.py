@@ -224,3 +224,25 @@ def test_ticks_and_a_score_in_the_long_layout(keys, profile, paired, same, answe
     same(study, frame)
     long = paired.assign(Sureness=profile["Sweet"]).melt(list(keys))
     same(answered(long, kind="paired"), paired)
+
+
+def test_counts_of_the_control_do_not_name_it(keys):
+    counts = keys.query("Replicate == '1'").drop(columns="Replicate")
+    counts["Test"] = np.arange(len(counts)) % 5
+    assert sk.read(counts.assign(Control=4 - counts["Test"])).control is None
+
+
+def test_a_lone_product_is_known_by_its_name_in_the_answers(keys, refusal):
+    frame = keys.query("Product == 'Brie'").drop(columns="Product")
+    frame["Sticky"] = ["New"] * 10 + ["Classic", "same"]
+    frame["Silky"] = "New"
+    study = sk.read(frame, kind="paired", control="Classic")
+    assert sk.paired.proportions(study).loc["New"].tolist() == [10 / 12, 1]
+    frame.loc[frame.index[0], "Sticky"] = "Nwe"
+    assert '"New" and "Nwe"' in refusal(frame, kind="paired", control="Classic")
+
+
+def test_scores_in_words_do_not_make_the_order_a_ranking(keys, refusal):
+    frame = keys.assign(Order=keys.groupby(["Assessor", "Replicate"]).cumcount() + 1)
+    frame["Sweet"] = np.random.default_rng(0).choice(["Less -2", "Same 0", "More 2"], len(frame))
+    assert '"Sweet" (text)' in refusal(frame)

@@ -81,3 +81,46 @@ def test_without_assessors_each_row_is_another_person():
     right, trials = study.counts("Difference")
     assert right.sum() == RIGHT.sum() and trials.ravel().tolist() == [1] * 36
     assert "another person" in study.notes[0]
+
+
+@pytest.fixture
+def trials():
+    """A triangle test with 20 of 36 right."""
+    return pd.DataFrame({"Panelist": range(1, 37), "Correct": [1] * 20 + [0] * 16})
+
+
+def right_of(study):
+    return sk.discrimination.verdicts(study)[["correct", "trials"]].to_numpy().tolist()
+
+
+@pytest.mark.parametrize("mark", ["", "-", "–", "."])
+def test_a_mark_beside_right_answers_alone_may_be_a_wrong_one(trials, save, answered, mark):
+    file = save(trials.astype(str).replace({"Correct": {"0": mark}}))
+    assert right_of(answered(file, kind="triangle")) == [[20, 36]]
+
+
+@pytest.mark.parametrize(
+    ("header", "labels"),
+    [
+        ("Sample", ["AAB", "ABA", "BAA", "BBA", "BAB", "ABB"]),
+        ("Samples", ["482-193-755", "755-482-193"]),
+        ("Odd product", ["Old", "New"]),
+    ],
+)
+def test_how_a_trial_was_served_does_not_split_the_test(trials, answered, header, labels):
+    trials[header] = np.resize(labels, 36)
+    assert right_of(answered(trials, kind="triangle")) == [[20, 36]]
+
+
+@pytest.mark.parametrize("header", ["Test", "Comparison", "Change"])
+@pytest.mark.parametrize("labels", [["Salt", "Sugar"], ["Triangle 1", "Triangle 2"]])
+def test_two_tests_in_one_file_are_not_pooled(trials, answered, header, labels):
+    trials[header] = np.repeat(labels, 18)
+    assert right_of(answered(trials, kind="triangle")) == [[18, 18], [2, 18]]
+
+
+def test_remarks_on_the_trials_raise_no_question(trials):
+    trials["Booth"] = ["left"] * 18 + ["right"] * 18
+    trials["Pattern"] = np.repeat(["AAB", "ABA", "BAA"], 12)
+    trials["Sureness"] = np.random.default_rng(0).choice(["sure", "unsure"], 36)
+    assert right_of(sk.read(trials, kind="triangle")) == [[20, 36]]

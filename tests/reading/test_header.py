@@ -110,8 +110,9 @@ def test_someone_with_no_answers_is_left_out_with_a_note(profile):
     profile.loc[profile["Assessor"] == "Dev", ["Sweet", "Sour", "Bitter"]] = np.nan
     study = sk.read(profile)
     assert "Dev" not in study.assessors
-    assert study.notes == ("Left out, with no answers at all: assessor Dev.",)
-    assert "Dev" not in study.anonymised().notes[0]
+    assert study.assessor_notes == ("Left out, with no answers at all: assessor Dev.",)
+    assert study.notes[0] == "The analysis leaves out 1 assessor with no answers."
+    assert "Dev" not in " ".join(study.anonymised().notes)
 
 
 def test_a_saved_pivot_table(profile, save, same):

@@ -204,3 +204,10 @@ def test_labels_that_cross_the_design(profile, same, answered):
     warm = profile.assign(Zq="warm", Replicate=profile["Replicate"].astype(int) + 2)
     study = answered(pd.concat([profile.assign(Zq="cold"), warm]))
     assert "Brie / warm" in study.products
+
+
+def test_a_served_first_flag_is_found_where_rows_are_missing(profile, answered):
+    sitting = profile.groupby(["Assessor", "Replicate"])
+    profile["First"] = (sitting.cumcount() == sitting.ngroup() % 4).astype(int)
+    missing = (sitting.cumcount() == 3) & (sitting.ngroup() < 9)
+    assert answered(profile[~missing]).attributes == ("Sweet", "Sour", "Bitter")

@@ -112,3 +112,9 @@ def test_preview_of_a_file_that_is_no_table(save):
     found = preview(save(b""))
     assert (found.columns, found.sheets) == ((), ())
     assert "empty" in found.problem
+
+
+def test_a_sheet_with_a_slip_in_a_header_is_not_left_out(profile, save, refusal):
+    sheets = {who: own.drop(columns="Assessor") for who, own in profile.groupby("Assessor")}
+    sheets["Dev"] = sheets["Dev"].rename(columns={"Product": "Prodcut"})
+    assert '"Dev" differ in their columns' in refusal(save(sheets, "panel.xlsx"), sheet="*")

@@ -1,5 +1,6 @@
 """Scores spread over a column for each product, assessor or replicate."""
 
+import numpy as np
 import pytest
 
 import sensorykit as sk
@@ -68,3 +69,13 @@ def test_a_product_with_few_scores_is_not_set_aside(profile, answered):
     frame = spread(profile, "{product}").astype(object)
     frame.loc[5:, "Edam"] = "not served"
     assert "Edam" in answered(frame, columns_are="{product}").products
+
+
+def test_a_surveys_rows_of_questions_are_left_out(save):
+    scores = np.random.default_rng(0).integers(1, 10, (15, 4))
+    headers = ["ResponseId", "Brie_Sweet", "Edam_Sweet", "Brie_Sour", "Edam_Sour"]
+    questions = ["Response ID", *(f"How strong? - {header}" for header in headers[1:])]
+    codes = [f'{{"ImportId":"QID{k}"}}' for k in range(5)]
+    rows = [[f"R_{k}", *own] for k, own in enumerate(scores, start=1)]
+    study = sk.read(save([headers, questions, codes, *rows]), columns_are="{product}_{attribute}")
+    np.testing.assert_array_equal(study.scores("Sour")[..., 0], scores[:, 2:])

@@ -209,3 +209,39 @@ def test_no_map_is_drawn_of_what_may_be_the_days_alone():
     study = planted(4, replicates=1, Sweet=[0, 0, 3, 3], Sour=[3, 3, 0, 0])
     assert report.profile.product_map(study).real >= 1
     assert report.profile.product_map(replace(study, sessions=study.keys[:, 1] // 2)) is None
+
+
+@pytest.mark.parametrize(("lacking", "said"), [("Far", "Nearest to it is Near,"), ("Near", "")])
+def test_the_nearest_product_is_judged_on_all_its_attributes(lacking, said):
+    study = planted(["Now", "Near", "Far"], Sweet=[0, 0, 6], Thick=[0, 4, 0])
+    frame = study.to_frame()
+    frame.loc[frame["product"] == lacking, "Thick"] = np.nan
+    study = sk.read(frame, control="Now")
+    page, thick = str(report.profile.summary(study)), sk.profile.mean_table(study)["Thick"]
+    if said:
+        assert f"{said} whose means all lie within {thick['Near'] - thick['Now']:.1f}" in page
+    else:
+        assert "Nearest" not in page
+
+
+def test_a_small_panel_is_not_told_that_its_difference_from_the_control_cannot_be():
+    page = profile_page(replace(sk.simulate.profile(5, 2, effects=[0, 9]), control="P1"))
+    assert "The product differs from the control" in page and "for any result" not in page
+    assert "Too few assessors told the products apart for the overall test" in page
+
+
+def test_a_sheet_does_not_praise_scores_that_run_the_other_way():
+    effects = {f"A{k}": [-1.5, -0.5, 0.5, 1.5] for k in range(8)}
+    study = sk.simulate.profile(
+        10, 4, attributes=list(effects), effects=effects, disagreement=0.7, error=0.4
+    )
+    values = study.values.copy()
+    values[study.keys[:, 0] == 0, 0] *= -1
+    study = replace(study, values=values)
+    assert not sk.profile.feedback(study)["reversed"].any()
+    advice = " ".join(map(show.plain, report.profile.to_practise(study, "1")))
+    assert "On A0 your scores ran the other way" in advice and "Keep scoring" not in advice
+
+
+def test_a_half_is_rounded_one_way_however_it_was_reached():
+    assert words.number(np.nextafter(1.625, 2)) == words.number(np.nextafter(1.625, 1))

@@ -81,7 +81,7 @@ def test_without_keeps_the_design_and_says_why():
     assert {*study.notes, "The attribute Sour was excluded: Spoilt."} < set(rest.notes)
     code = study.assessor_codes()
     assert rest.anonymised().assessor_notes == (
-        f"Assessor {code['Anna']} was excluded: sat beside {code['Bo']}.",
+        f"Assessor {code['Anna']} was excluded: sat beside [name].",
     )
     assert not study.without(products="2 / 1").factors
     with pytest.raises(sk.DataError, match="is the control"):
@@ -101,3 +101,17 @@ def test_the_statistics_load_no_plotting_or_rendering():
         "print([m for m in ('matplotlib', 'nbconvert', 'typst', 'ipywidgets') if m in sys.modules])"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "[]"
+
+
+def test_a_reason_gives_away_no_name_and_no_code():
+    frame = sk.simulate.profile(4, 3, attributes=["Sweet", "Sour"]).to_frame()
+    people = {"1": "Annika Berg", "2": "hiro.ito", "3": "May", "4": "BRUNO"}
+    study = sk.read(frame.replace({"assessor": people}))
+    study = study.without(assessors="Annika Berg", reason="Annika caught a cold from Bruno")
+    study = study.without(attributes="Sour", reason="Berg and Hiro misread it on 3 May")
+    assert "The attribute Sour was excluded: Berg and Hiro misread it on 3 May." in study.notes
+    coded = study.anonymised()
+    assert coded.assessor_notes[0].endswith("excluded: [name] caught a cold from [name].")
+    for_the_client = set(coded.notes) - set(coded.assessor_notes)
+    masked = "The attribute Sour was excluded: [name] and [name] misread it on 3 [name]."
+    assert masked in for_the_client

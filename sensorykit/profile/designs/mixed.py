@@ -15,7 +15,7 @@ from ...study.limits import require_within
 from ..cells import Attribute, attributes
 from . import reml
 from .estimates import Estimates, FTest, least_squares, shares
-from .models import factor_sets, linked, model
+from .models import factor_sets, linked, model, sessions_of
 from .reml import Blocks
 
 # Memory grows with terms × assessors × (servings of one assessor)², and time with the cube of the
@@ -101,8 +101,8 @@ class ModelTerms:
             own[":".join(["assessor", *names])] = group_ids(assessor, *(factors[n] for n in names))
         own.setdefault("assessor:product", group_ids(assessor, product))
         shared, group = {}, np.zeros_like(product)
-        if study.sessions is not None:
-            shared["session"] = group_ids(study.sessions[scored])
+        if (sessions := sessions_of(study)) is not None:
+            shared["session"] = group_ids(sessions[scored])
             own["assessor:session"] = group_ids(assessor, shared["session"])
             group = linked(product, shared["session"])
             if ticks and model(study).shared_noise:

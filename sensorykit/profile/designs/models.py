@@ -63,7 +63,7 @@ def model(study: Profile) -> Model:
 
     Relabelling takes an assessor's products to be interchangeable when they do not differ. They
     are not when some share a factor's level, a day or a place in the order, when they are made in
-    batches, or when some are served more often. Such a study gets a mixed model.
+    batches, or when some miss a replicate. Such a study gets a mixed model.
 
     Examples
     --------
@@ -84,35 +84,42 @@ def _model(study: Profile) -> Model:
     allows_for_order = _uneven_order(study, served)
     split = _split_by_sessions(study, served)
     batches = study.batches and len(study.replicates) > 1
-    shared_noise = split or batches
+    unequal, missed = _unequal_replicates(study), _missed_replicates(study)
+    shared_noise = split or batches or missed
     causes = {
         f"the products combine {listing(factors)}": bool(factors),
         "each session held only some of the products": split,
         "each replicate was a separate batch": batches,
-        "some products were served more often than others": _unequal_replicates(study),
+        "some products were served more often than others": unequal,
+        "each replicate held only some of the products": missed and not unequal,
         "the serving order was not balanced": allows_for_order,
     }
     because = [cause for cause, holds in causes.items() if holds]
+    groups = _groups(study, served, sessions_of(study))
     if because:
         reason = f"The results come from a mixed model, because {listing(because)}."
+        description = _mixed_methods(study, factors, groups, allows_for_order, shared_noise)
     else:
         reason = (
             "The verdicts come from relabelling each assessor's products, because nothing that is "
             "recorded of the design sets some products apart from the others."
         )
-    groups = _groups(study, served, study.sessions)
+        description = _methods(study)
     return Model(
         bool(because),
         reason,
-        _mixed_methods(study, factors, groups, allows_for_order, shared_noise)
-        if because
-        else _methods(study),
+        description,
         tuple(_cautions(study, served, groups)),
         factors,
         groups,
         allows_for_order,
         shared_noise,
     )
+
+
+def sessions_of(study: Profile) -> Codes | None:
+    """Each serving's session. Where none was recorded, replicates that products missed stand in."""
+    return study.keys[:, 2] if _missed_replicates(study.whole) else study.sessions
 
 
 def factor_sets(factors: Mapping[str, object]) -> list[tuple[str, ...]]:
@@ -152,6 +159,16 @@ def _split_by_sessions(study: Profile, served: Mask) -> bool:
     return bool((sat @ tasted).nnz > len(rows[["session", "product"]].drop_duplicates()))
 
 
+@once
+def _missed_replicates(study: Profile) -> bool:
+    """Whether a replicate in which the panel scored high would favour some of the products."""
+    if study.sessions is not None:
+        return False
+    _, product, replicate = study.keys[np.isfinite(study.values).any(axis=1)].T
+    return _unequal_replicates(study) or _uneven(product, replicate)
+
+
+@once
 def _unequal_replicates(study: Profile) -> bool:
     """Whether some products were scored more often by design, and not through scattered gaps."""
     servings = study.servings
@@ -184,8 +201,9 @@ def _uneven(product: Codes, trait: Codes) -> bool:
 
 
 def _cautions(study: Profile, served: Mask, groups: tuple[tuple[str, ...], ...]) -> Iterator[str]:
-    if study.sessions is not None and len(groups) > 1:
-        if len(np.unique(study.sessions[served])) > len(groups):
+    sessions = sessions_of(study)
+    if sessions is not None and len(groups) > 1:
+        if len(np.unique(sessions[served])) > len(groups):
             yield (
                 "The same products always shared a session, so differences between products from "
                 "different sessions are less certain than the others."
@@ -239,10 +257,11 @@ def _mixed_methods(
     random = ["the assessors", "their interaction with the products"]
     if factors:
         random.append("their interactions with the factors")
-    if study.sessions is not None:
-        random += ["the sessions", "each assessor's level in a session"]
+    if sessions_of(study) is not None:
+        occasion = "replicate" if study.sessions is None else "session"
+        random += [f"the {occasion}s", f"each assessor's level in a {occasion}"]
         if study.ticks and shared_noise:
-            random.append("each product's share of ticks in a session")
+            random.append(f"each product's share of ticks in a {occasion}")
     if study.batches:
         random.append("the batches")
     said = (

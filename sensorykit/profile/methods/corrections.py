@@ -43,7 +43,8 @@ def correct(study: Profile, method: str) -> Profile:
     note = f"The scores are corrected for use of the scale ({METHOD_NAMES[method]} method)."
     if skipped:
         note += f" {listing(skipped, most=8)} could not be corrected and stayed as scored."
-    return replace(study, values=values, reading_notes=(*study.reading_notes, Note(note)))
+    notes = (*study.reading_notes, Note(note))
+    return replace(study, values=values, scale=None, reading_notes=notes)
 
 
 def factors(study: Profile, method: str) -> pd.DataFrame:

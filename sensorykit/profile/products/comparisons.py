@@ -115,8 +115,9 @@ def mean_table(study: Profile) -> pd.DataFrame:
     for column, (name, data) in zip(table.T, attributes(study), strict=True):
         if data.has_means:
             own = found[name].means if name in found else data.means
-            # Allowing for gaps can take a share a little past its end.
-            column[data.products] = own.clip(0, 1) if data.ticks else own
+            # Allowing for gaps can take a mean a little past the end of its scale.
+            scale = (0, 1) if data.ticks else study.scale
+            column[data.products] = own.clip(*scale) if scale else own
     products = pd.Index(study.products, name="product")
     return pd.DataFrame(table, products, pd.Index(study.attributes, name="attribute"))
 

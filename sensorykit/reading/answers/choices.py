@@ -17,6 +17,7 @@ from . import scores
 
 _SIGNS = {"✓": "x", "✔": "x", "☑": "x", "=": "same"}
 _CODES = ({0, 0.5, 1}, {1, 2, 3}, {-1, 0, 1})
+_NOTHING = {"", ".", "-", "–", "—"}  # beside one other answer, these may be a "no" and not a gap
 _WORDS = names.YES | names.NO | names.NO_DIFFERENCE
 # Alone, a T, an F or a C is more likely a label, such as a sex.
 _SURE_WORDS = (names.YES | names.NO | {"nodifference", "nopreference"}) - {"t", "f", "c"}
@@ -105,8 +106,30 @@ def need_no_product(table: RawTable) -> bool:
 
 def control(table: RawTable) -> str | None:
     """The control's name: as stated, or the one name in a column headed Control."""
-    headed = (c[0] for c in table.columns if c.levels == 1 and names.meaning(c.header) == "control")
-    return table.options.control or next(filter(None, headed), None)
+    headed = [c for c in table.columns if c.levels == 1 and names.meaning(c.header) == "control"]
+    if table.having("trials"):  # then it may count the times that the control was chosen
+        headed = [c for c in headed if c.three_digits or not c.numeric]
+    return table.options.control or next((c[0] for c in headed if c[0]), None)
+
+
+def name_lone_product(table: RawTable) -> None:
+    """With no column of products, the one name that stands among the control's is the product."""
+    name = control(table)
+    if table.having("product") or table.options.answers or not name:
+        return
+    others: set[str] = set()
+    for column in table.free(None, "scores"):
+        if column.holding(name).any() and not could_be_answers(column):
+            rest = column.answered & ~column.holding(name) & ~among(column, names.NO_DIFFERENCE)
+            others.update(column.at(np.flatnonzero(rest)))
+    if len({other.casefold() for other in others}) > 1:
+        raise DataError(
+            f"Beside the control, the answers name {listing(map(quote, sorted(others)), most=4)}. "
+            "Correct any slip, or add a column headed Product that says which one each row tests."
+        )
+    if others:
+        only = Column.of("the answers", [min(others)], np.zeros(len(table), dtype=np.intp))
+        table.add(only, "product")
 
 
 def is_chosen_name(table: RawTable, column: Column) -> bool:
@@ -153,8 +176,8 @@ def likely_coding(table: RawTable, columns: Sequence[Column], kind: str) -> dict
         codes = [str(code) for code in (1, 2, 3) if code in values]
     elif {-1} <= values <= {-1, 0, 1}:
         codes = ["1", "-1", "0"] if 0 in values else ["1", "-1"]
-    elif "" in texts and len(texts) == 2:
-        codes = sorted(texts, reverse=True)
+    elif len(texts) == 2 and len(texts & _NOTHING) == 1:
+        codes = [*(texts - _NOTHING), *(texts & _NOTHING)]
     answers = _answers(kind)
     return dict(zip(answers, codes, strict=False)) if len(codes) <= len(answers) else {}
 
@@ -169,9 +192,9 @@ def read(table: RawTable, columns: Sequence[Column], kind: str) -> Array:
     named = kind == "paired" and any(named_control(table, column) for column in chosen)
     if not named and (coding := likely_coding(table, chosen, kind)):
         answers = [Choice(f"they mean {listing(coding)}", {"answers": coding})]
-        if "" in coding.values():
+        for nothing in _NOTHING.intersection(coding.values()):
             plain = dict(zip(coding, ("1", "0"), strict=True))
-            answers.append(Choice("a blank is a gap", {"answers": plain}))
+            answers.append(Choice(f"{nothing or 'a blank'} is a gap", {"answers": plain}))
         codes = listing(code or "blank" for code in coding.values())
         raise Question(f"The answers are coded {codes}. State which is which.", *answers)
     scored = [column for column in columns if column not in chosen]

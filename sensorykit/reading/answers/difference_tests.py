@@ -80,3 +80,18 @@ def attribute_names(headers: list[str]) -> list[str]:
     if len(headers) == 1 and (names.protocol(headers[0]) or names.has_word(headers[0], plain)):
         return [LONE_ATTRIBUTE]
     return headers
+
+
+def require_products(table: RawTable) -> None:
+    """Which samples a trial held, or which was the odd one, would split one test into several."""
+    if table.options.product:
+        return
+    for column in table.having("product"):
+        says_odd = "odd" in names.hints(column.header)
+        if column.levels > 1 and (says_odd or all(map(names.is_arrangement, column.texts))):
+            raise Question(
+                f"The labels in {quote(column.name)}, such as {quote(column[0])}, seem to say how "
+                "a trial was served, and not which product was tested.",
+                table.adding("all the rows are one test", "ignore", column.name),
+                Choice("each is a test of its own", {"product": column.name}),
+            )

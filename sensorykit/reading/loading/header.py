@@ -137,12 +137,13 @@ def _joined(upper: Sequence[str], lower: Sequence[str]) -> list[str]:
 def _is_second_header(grid: Grid, headers: Sequence[str], body: Codes) -> bool:
     """Whether the first row holds units, or the questions in full, and no answers."""
     keys = [k for k, h in enumerate(headers) if names.meaning(h) in names.ASSESSOR + names.PRODUCT]
-    if len(body) < 2 or not keys:
+    if len(body) < 2:
         return False
     first, second = grid.row(body[0]), grid.row(body[1])
-    if any(map(is_number, first)) or not any(second[k] for k in keys):
+    has_answers = any(second[k] for k in keys) if keys else any(map(is_number, grid.row(body[-1])))
+    if any(map(is_number, first)) or not has_answers:
         return False
-    if all(first[k] in {"", "-"} or first[k][0] in "([" for k in keys):
+    if keys and all(first[k] in {"", "-"} or first[k][0] in "([" for k in keys):
         return True
     # No cell of such a row, not even its assessor or product, comes again in its column.
     cells = grid.codes[body[:_SEARCHED]]

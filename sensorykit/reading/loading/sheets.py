@@ -38,7 +38,10 @@ def _choose(grids: Sequence[Grid], options: Data) -> list[Grid]:
     if not found:
         raise DataError("There is nothing in the workbook. Export or save it again.")
     titles = [str(grid.sheet) for grid in found]
-    if len(found) == 1 or options.sheet == ALL or are_occasions(titles):
+    if options.sheet == ALL or (len(found) > 1 and are_occasions(titles)):
+        # A sheet with a slip in one header must be refused, and not left out.
+        return [grid for grid in grids if grid in found or _all_but_alike(grid, found[0], options)]
+    if len(found) == 1:
         return found
     answers = [Choice(f"the study is on {quote(title)}", {"sheet": title}) for title in titles[:6]]
     parts = Choice("they are parts of one study, such as a sheet for each assessor", {"sheet": ALL})
@@ -58,13 +61,22 @@ def likely(grids: Sequence[Grid], options: Data) -> list[Grid]:
     """The sheets that look most like scores: keys and other columns in the header, and visible."""
     merits = {}
     for grid in grids:
-        if (top := header_row(grid, options)) is not None:
-            headers = [cell for cell in grid.row(top) if cell]
+        if headers := _headers(grid, options):
             more = any(names.meaning(header) in {None, "scores"} for header in headers)
             keys = keys_named(headers, options)
             merits[grid] = (more and keys > 0, keys, len(headers) > 2, not grid.hidden)
     best = max(merits.values(), default=None)
     return [grid for grid, merit in merits.items() if merit == best]
+
+
+def _all_but_alike(grid: Grid, model: Grid, options: Data) -> bool:
+    own, wanted = set(_headers(grid, options)), set(_headers(model, options))
+    return not grid.hidden and len(own) == len(wanted) > 2 and len(own - wanted) == 1
+
+
+def _headers(grid: Grid, options: Data) -> list[str]:
+    top = header_row(grid, options)
+    return [] if top is None else [cell for cell in grid.row(top) if cell]
 
 
 def _position(wanted: str, sheets: Sequence[str]) -> int:

@@ -229,7 +229,7 @@ def _by_row(table: RawTable, labels: Sequence[Column]) -> bool:
     else:
         rows = Column.of("rows", map(str, table.rows), np.arange(len(table)))
         table.add(rows, "assessor")
-    table.note("No header names the assessor, so each row was taken as another person's.")
+    table.note("No assessor's label comes twice, so each row was taken as another person's.")
     return True
 
 

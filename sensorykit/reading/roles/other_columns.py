@@ -50,13 +50,21 @@ def answers(table: RawTable, design: patterns.DesignKeys) -> list[Column]:
             texts.append(column)
     found = _without_remarks(table, found)
     several = len(found) + len(table.having("attribute")) > 1
-    if not patterns.are_rankings(table, found, design["sitting"]) and several:
+    # A lone column headed Order may hold the results, unless scores in words stand beside it.
+    ranked = found or table.having("scores", "attribute")
+    if not ranked and all(
+        follows(c, design["assessor"]) or follows(c, design["product"]) for c in texts
+    ):
+        ranked = table.having("order")
+    if not patterns.are_rankings(table, ranked, design["sitting"]) and several:
         patterns.check_numbers(table, found, design)
     spread.require_no_replicates(table, found)
     for column in found:
         table.roles.setdefault(column.name, "attribute")
     found = table.having("attribute", "scores")
     _require_usable(table, found)
+    if not table.having("product"):
+        patterns.require_one_product(table)
     if table.options.attributes:
         return found
     if table.having("product") and table.options.kind not in PROTOCOLS:
@@ -87,6 +95,8 @@ def _by_header(table: RawTable, column: Column, design: patterns.DesignKeys) -> 
         return None
     if meaning.startswith("maybe") and column.numeric and not column.whole:
         return None
+    if meaning in names.PRODUCT and not follows(column, design["product"]):
+        return "not chosen as the product"
     if names.is_also_descriptor(column.header) and _holds_scores(table, column, design):
         table.note(f"{quote(column.name)} was analysed as scores, whatever else it can mean.")
         return None
@@ -105,7 +115,7 @@ def _holds_scores(table: RawTable, column: Column, design: patterns.DesignKeys) 
 def _by_content(table: RawTable, column: Column) -> str | None:
     """Text is set aside, unless it may be scores with slips, which must be an error."""
     if not column.answered.any():
-        return None if "" in table.options.answers.values() else "empty"
+        return None if column[0] in table.options.answers.values() else "empty"
     if column.numeric or choices.holds_answers(table, column):
         return None
     numbers = len(column.distinct_values)

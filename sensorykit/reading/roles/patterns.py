@@ -11,7 +11,7 @@ from ...words import listing
 from .. import names
 from ..column import Column, quote
 from ..grouping import balanced, counts_through, depth, follows, same_in_each, settled
-from ..table import RawTable
+from ..table import SET_ASIDE, RawTable
 
 DesignKeys = Mapping[str, Codes]  # the rows' assessor, product, replicate, sitting and position
 _AMOUNT = re.compile(r"%|dos[eia]|[ck]on[cz]|level|pri[cx]|\b(m?g|ml|ph|ppm)\b", re.IGNORECASE)
@@ -19,7 +19,6 @@ _AMOUNT = re.compile(r"%|dos[eia]|[ck]on[cz]|level|pri[cx]|\b(m?g|ml|ph|ppm)\b",
 
 def are_rankings(table: RawTable, found: Sequence[Column], sitting: Codes) -> bool:
     """Whether each assessor put the products in order. That is refused unless `kind` is given."""
-    found = found or table.having("scores", "attribute", "order")
     sitting = group_ids(sitting, table.group("attribute names"))
     sizes = np.bincount(sitting)
     if not found or np.median(sizes) < 3:
@@ -129,3 +128,23 @@ def check_labels(table: RawTable, column: Column, design: DesignKeys) -> None:
         "If they are a control that changes, keep the rows of one control.",
         *answers,
     )
+
+
+def require_one_product(table: RawTable) -> None:
+    """With no column of products, ask about labels that may part the rows into several tests."""
+    one_protocol = [
+        c for c in table.having("protocol") if len({*map(names.protocol, c.texts)}) == 1
+    ]
+    for column in table.having(f"{SET_ASIDE}text", f"{SET_ASIDE}test details") + one_protocol:
+        if column.numeric or not 1 < column.levels <= len(table) / 4 or column.blank.any():
+            continue
+        in_blocks = np.count_nonzero(np.diff(column.codes)) < column.levels
+        named = names.squash(column.header) in names.COMPARISON
+        planned = in_blocks and names.meaning(column.header) is None
+        if (named or planned) and not all(map(names.is_arrangement, column.texts)):
+            raise Question(
+                f"The labels in {quote(column.name)}, such as {quote(column[0])}, part the rows, "
+                "and no column names the product.",
+                Choice("each is a test of its own", {"product": column.name}),
+                table.adding("all the rows are one test", "ignore", column.name),
+            )

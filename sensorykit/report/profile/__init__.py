@@ -2,6 +2,7 @@
 
 # ruff: noqa: F401  (these are the names that a report notebook calls)
 
+from ...plots.units import decimals
 from .effects import (
     effects_finding,
     effects_table,

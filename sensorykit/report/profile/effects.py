@@ -1,5 +1,6 @@
 """Sentences and tables on a profile's factors, serving order and replicates."""
 
+import numpy as np
 import pandas as pd
 
 from ... import profile
@@ -81,7 +82,8 @@ def order_sentence(study: Profile, *, alpha: float = 0.05) -> str:
     if not (names := shifted(effect, alpha=alpha)):
         return "The serving order was not shown to change any score."
     name = (effect["shift"] / effect["product_range"])[names].idxmax()
-    first, shift, products = effect.loc[name, ["first", "shift", "product_range"]]
+    first, shift = effect.loc[name, ["first", "shift"]]
+    products = np.ptp(profile.mean_table(study)[name].dropna())
     it = f"On {name} it" if len(names) > 1 else "It"
     side = "above" if first > 0 else "below"
     return (

@@ -166,9 +166,15 @@ def _doubts(study: Profile, alpha: float) -> Iterator[str]:
         )
     if len(small := verdicts.index[verdicts["p_smallest"] > alpha]):
         where = "" if len(small) == len(verdicts) else f" on {listing(small, most=3)}"
-        yield (
-            f"Too few assessors told the products apart{where} for any result to pass the "
-            f"{percent(alpha)} test."
-        )
+        if study.control:
+            yield (
+                f"Too few assessors told the products apart{where} for the overall test to pass. "
+                "Any difference from the control there rests on the scores being normal."
+            )
+        else:
+            yield (
+                f"Too few assessors told the products apart{where} for any result to pass the "
+                f"{percent(alpha)} test."
+            )
     if len(untested := verdicts.index[verdicts["p_value"].isna()]):
         yield f"The products could not be compared on {listing(untested, most=3)}."

@@ -84,7 +84,9 @@ def _not_told_apart(study: Profile, sets: list[list[str]], apart: pd.Series) -> 
     text = f"{'; '.join(named)}."
     if (~apart).sum() > sum(comb(len(members), 2) for members in sets):
         text += " The letters show further such pairs."
-    return [("Not told apart:", f"{text} Small differences may still exist.")] if named else []
+    beside_scores = study.ticks and study.whole.scored
+    lead_in = "Not told apart by the ticks:" if beside_scores else "Not told apart:"
+    return [(lead_in, f"{text} Small differences may still exist.")] if named else []
 
 
 def _standing_apart(sets: list[list[str]], apart: pd.Series) -> list[Paragraph]:
@@ -165,14 +167,16 @@ def about_control(study: Profile, most: int, *, alpha: float = 0.05) -> list[Par
 
 
 def nearest_to_control(study: Profile, alpha: float) -> str:
-    """The product whose largest difference from the control is the smallest."""
+    """The product whose largest difference from the control is the smallest, if that is known."""
     table = profile.against_control(study, alpha=alpha)
-    gaps = wide(table["difference"].abs().where(table["se"].notna())).T
-    gaps = gaps.dropna(how="all").dropna(axis=1)
-    if len(gaps) < 2 or gaps.empty:
+    gaps = wide(table["difference"].abs().where(table["se"].notna())).dropna(how="all")
+    if len(gaps.columns) < 2 or gaps.empty:
         return ""
-    nearest = gaps.max(axis=1).idxmin()
-    size = printed(study, gaps.loc[nearest].idxmax(), gaps.loc[nearest].max())
+    # A difference that is not known could be any size, and at the least it is 0.
+    nearest = gaps.fillna(0).max().idxmin()
+    if gaps[nearest].isna().any():
+        return ""
+    size = printed(study, gaps[nearest].idxmax(), gaps[nearest].max())
     return f"Nearest to it is {nearest}, whose means all lie within {size} {unit(study)}."
 
 

@@ -10,6 +10,7 @@ from ...study import Profile
 from ...words import count, listing
 from .panel import lagging, why_no_standing
 
+CLEAR = 0.7  # a correlation worth mentioning
 # The most useful first.
 PRACTICE = {
     "reversed": (
@@ -60,12 +61,12 @@ def own_standing(study: Profile, assessor: str, *, alpha: float = 0.05) -> list[
 
     judged = _judged(study, assessor, alpha)
     text = []
-    if len(best := judged["correlation"][judged["correlation"] >= 0.7].nlargest(3)):
+    if len(best := judged["correlation"][judged["correlation"] >= CLEAR].nlargest(3)):
         text.append(f"You agreed best with the panel on {listing(best.index)}.")
     if pd.notna(own["discriminates"]):
         text.append(
             f"Of the {count(len(judged), 'attribute')} on which the products differ, your scores "
-            f"alone showed it on {own['discriminates']}; a typical assessor's did on "
+            f"alone told them apart on {own['discriminates']}; a typical assessor's did on "
             f"{table['discriminates'].median():g}."
         )
     size = printed(study, study.attributes[0], abs(own["level"]))
@@ -87,6 +88,13 @@ def to_practise(
     ]
     table = profile.assessor_summary(study, alpha=alpha)
     judged = _judged(study, assessor, alpha)
+    # With few products this is too little for a flag, and still no ground for praise.
+    opposed = judged.index[
+        (judged["correlation"] <= -CLEAR) & (judged["p_discrimination"] <= alpha)
+    ]
+    if len(opposed) and not flags["reversed"].any():
+        text = f"On {listing(opposed, most=3)} your scores ran the other way from the panel's."
+        advice.insert(0, (PRACTICE["reversed"][0], f"{text} That may be chance, but do ask."))
     weakest = listing(judged["correlation"].fillna(0).nsmallest(3).index)
     if weakest and table.loc[assessor, "standing"] == DIFFERS:
         advice.append(("Taste along with the panel leader.", f"Start with {weakest}."))

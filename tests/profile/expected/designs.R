@@ -46,6 +46,7 @@ three_way <- data.frame(
 save(do.call(rbind, c(tests, list(three_way))), "design_tests.csv")
 
 once <- d[d$product != "B" | d$replicate == 1, ]
-model <- fit(y ~ product + (1 | assessor) + (1 | assessor:product), once)
+model <- fit(y ~ product + (1 | assessor) + (1 | assessor:product) + (1 | replicate) +
+  (1 | assessor:replicate), once)
 means <- emmeans(model, "product", lmer.df = "satterthwaite")
 save(as.data.frame(pairs(means))[1:11, -5], "design_pairs.csv")
