@@ -1,4 +1,8 @@
-"""Paired comparisons against a control: the Thurstonian mixed models of Linander et al. (2019)."""
+"""Paired comparisons against a control: the Thurstonian mixed models of Linander et al. (2019).
+
+`probability` is the chance of one answer, and `exact` and `laplace` integrate it into a likelihood.
+`models` maximises that, `inference` turns a maximum into intervals, and `analysis` picks a model.
+"""
 
 from .comparisons import any_difference, pairwise, verdicts, wish_evidence, wishes
 from .fitting import Fit, fit

@@ -1,4 +1,8 @@
-"""Descriptive profiles, after Großmann et al. (2023), doi:10.1016/j.foodqual.2022.104792."""
+"""Descriptive profiles, after Großmann et al. (2023), doi:10.1016/j.foodqual.2022.104792.
+
+`cells` reduces an attribute's scores to what the tests need. `methods` is the paper, and `designs`
+the mixed model for studies that it does not cover. `products` and `assessors` build on both.
+"""
 
 from .assessors.flags import FLAGS, feedback
 from .assessors.performance import assessor_summary, performance

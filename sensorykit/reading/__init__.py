@@ -1,8 +1,8 @@
 """From a file or a DataFrame to a study.
 
-`files`, `sheets` and `header` find a table of text, however it is written. `assemble` then gives
-each column its role and reads the answers. Where a second reading fits, a step raises a
-`Question`, and `attempts` tries out its choices.
+`loading` finds a table of text, however it is written. `assemble` then takes it through the steps
+in `roles` and `answers`. Where a second reading fits, a step raises a `Question`, and `reader`
+tries out its choices.
 """
 
 from inspect import Parameter, Signature

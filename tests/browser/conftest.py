@@ -1,5 +1,6 @@
 """One JupyterLab on loopback and one headless Chromium, shared by the browser tests."""
 
+import io
 import json
 import os
 import re
@@ -14,6 +15,7 @@ from contextlib import contextmanager
 import nbformat
 import pytest
 from playwright.sync_api import expect, sync_playwright
+from pypdf import PdfReader
 
 PATIENCE = 60  # seconds; a limit for a hung test, and no measure of speed
 QUIET = [
@@ -137,6 +139,17 @@ class Lab:
             self.page.wait_for_timeout(100)
         self.page.context.remove_listener("page", watch)
         return saved[0].suggested_filename, saved[0].path().read_bytes()
+
+
+@pytest.fixture(scope="session")
+def text_of():
+    """The words of a PDF."""
+
+    def words(pdf):
+        pages = PdfReader(io.BytesIO(pdf)).pages
+        return " ".join(" ".join(page.extract_text() for page in pages).split())
+
+    return words
 
 
 @pytest.fixture(scope="session")

@@ -9,7 +9,6 @@ import pptx
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 from playwright.sync_api import expect
-from pypdf import PdfReader
 
 from sensorykit import render
 
@@ -23,11 +22,7 @@ def chart(cheese):
     print("Drawn for", cheese)"""
 
 
-def text_of(pdf):
-    return " ".join(" ".join(p.extract_text() for p in PdfReader(io.BytesIO(pdf)).pages).split())
-
-
-def test_the_menu_exports_what_is_on_screen_and_stops_at_a_failed_cell(lab):
+def test_the_menu_exports_what_is_on_screen_and_stops_at_a_failed_cell(lab, text_of):
     def export(kind):
         return lambda: lab.menu("File", "Save and Export Notebook As", f"Panel_{kind}")
 
@@ -57,7 +52,7 @@ def test_the_menu_exports_what_is_on_screen_and_stops_at_a_failed_cell(lab):
     opened.value.close()
 
 
-def test_the_page_on_a_phone_and_on_paper(lab, tmp_path):
+def test_the_page_on_a_phone_and_on_paper(lab, tmp_path, text_of):
     values = -1000.25 - np.arange(24).reshape(2, 12)
     svg = '<svg width="468pt" height="50pt"><text y="20" font-size="8">Salt</text></svg>'
     forms = {"text/html": pd.DataFrame(values, ["Brie", "Feta"]).to_html()}, {"image/svg+xml": svg}

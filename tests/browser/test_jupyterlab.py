@@ -10,7 +10,6 @@ import docx
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell
 from playwright.sync_api import expect
-from pypdf import PdfReader
 
 import sensorykit as sk
 from sensorykit.description import stored
@@ -38,10 +37,6 @@ def page(lab, notebook, tmp_path):
     lab.page.screenshot(path=tmp_path / "screen.png")
     local = (lab.address, f"blob:{lab.address}", "data:")
     assert [url for url in lab.requests if not url.startswith(local)] == []
-
-
-def text_of(pdf):
-    return " ".join(" ".join(p.extract_text() for p in PdfReader(io.BytesIO(pdf)).pages).split())
 
 
 def upload(page, name, content):
@@ -122,7 +117,9 @@ def test_the_explorer_from_upload_to_download(lab, page, notebook):
     assert list(lab.temporary.rglob("report*")) == []
 
 
-def test_another_file_starts_afresh_and_the_saved_notebook_names_nobody(lab, page, notebook):
+def test_another_file_starts_afresh_and_the_saved_notebook_names_nobody(
+    lab, page, notebook, text_of
+):
     app, frame = notebook.nth(1), named(sk.simulate.paired(6, 3, 4, sd_assessor=2))
     frame.loc[frame["assessor"] == "Xanthe", "Attribute 1"] = 1
     app.get_by_label("Show the assessors' names").check()

@@ -10,8 +10,9 @@ from sensorykit.course import check, check_design, checks, quoted
 
 
 @pytest.mark.parametrize("name", checks.names())
-def test_a_usual_mistake_gets_its_own_advice_even_when_rounded(name):
+def test_nonsense_is_refused_and_a_usual_mistake_gets_its_own_advice(name):
     exercise = checks.find(name)
+    assert check(name, "-12345.678").outcome == "wrong"
     for mistake, advice in getattr(exercise, "mistakes", ()):
         assert check(name, mistake).advice == advice
         if isinstance(mistake, float) and name != "08.3":  # whose slips are all near 0.5

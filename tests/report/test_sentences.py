@@ -1,6 +1,7 @@
 """Page one says what the data show, and no more."""
 
 from dataclasses import replace
+from pathlib import Path
 
 import matplotlib.pyplot as plt
 import nbformat
@@ -11,6 +12,7 @@ from hypothesis import given, strategies as st
 import sensorykit as sk
 from sensorykit import report, show, words
 from sensorykit.common.shipped import TEMPLATES
+from sensorykit.report import notebooks
 from sensorykit.report.profile.panel import with_permutations
 from sensorykit.report.profile.products import alike
 
@@ -245,3 +247,16 @@ def test_a_sheet_does_not_praise_scores_that_run_the_other_way():
 
 def test_a_half_is_rounded_one_way_however_it_was_reached():
     assert words.number(np.nextafter(1.625, 2)) == words.number(np.nextafter(1.625, 1))
+
+
+@pytest.mark.parametrize("factors", [{}, {"Fat": tuple("aabb"), "Salt": tuple("xyxy")}])
+def test_a_stored_report_names_the_model_that_gives_its_verdicts(factors, capsys):
+    stored = notebooks.load(Path(__file__).parents[1] / "stored" / "profile_report.ipynb")
+    study = replace(planted(4, Sweet=[0, 0, 2, 2]), factors=factors)
+    names = {"sk": sk, "show": show, "report": report, "study": study}
+    exec(
+        notebooks.migrated(stored).cells[-1].source,
+        names | {"permutations": 9, "seed": 0, "level": ""},
+    )
+    said = capsys.readouterr().out
+    assert ("linear mixed model" in said, "MAM-CA" in said) == (bool(factors), not factors)
