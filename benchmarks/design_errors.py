@@ -31,7 +31,10 @@ class Scenario:
     factors: tuple[int, ...] = ()  # how many levels each has
     sessions: str = ""  # two in each replicate: "regrouped", "fixed", or "fixed with the control"
     missed: str = ""  # a replicate, which is a day: by "the last" product, or by "each" in turn
-    order: str = ""  # "random", or "mostly the same"
+    made_up: bool = False  # one serving, in the other session
+    own_dates: bool = False  # nobody shares a session, and the day is everybody's nth visit
+    excluded: bool = False  # the last product
+    order: str = ""  # "random", "mostly the same", or "mostly reversed" in the second replicate
     tasted: int | None = None  # how many products each assessor gets
     served_once: bool = False  # the last product
     missing: float = 0.0
@@ -73,6 +76,16 @@ SCENARIOS = {
     "One product misses one of 2 replicates": Scenario(missed="the last", day=0.7),
     "One product misses one of 3 replicates": Scenario(replicates=3, missed="the last", day=0.7),
     "Each product misses one of 3 replicates": Scenario(replicates=3, missed="each", day=0.7),
+    "Two sessions, one serving made up": Scenario(
+        replicates=1, sessions="fixed", made_up=True, day=0.5
+    ),
+    "Two visits on own dates": Scenario(replicates=1, sessions="fixed", own_dates=True, day=0.5),
+    "Four visits on own dates": Scenario(sessions="fixed", own_dates=True, day=0.5),
+    "Sessions regrouped once": Scenario(sessions="regrouped", day=0.5),
+    "3 × 4 factors less one product": Scenario(
+        8, 12, factors=(3, 4), on_first_factor=1, excluded=True
+    ),
+    "The order mostly reversed on repeating": Scenario(order="mostly reversed", first_position=1),
 }
 
 
@@ -86,10 +99,14 @@ def _plan(scenario: Scenario, rng: np.random.Generator) -> pd.DataFrame:
         if scenario.sessions == "regrouped":
             half = rng.permuted(half, axis=1)
         rows["session"] = 2 * replicate + half[replicate, product]
+        if scenario.made_up:
+            rows.loc[0, "session"] = 1
     if scenario.order:
-        kept = rng.random(shape[0]) < (0.7 if scenario.order == "mostly the same" else 0)
+        kept = rng.random(shape[0]) < (0 if scenario.order == "random" else 0.7)
+        backwards = (replicate == 1) & (scenario.order == "mostly reversed")
+        usual = np.where(backwards, shape[1] - 1 - product, product)
         shuffled = rng.random(shape).argsort(axis=1).ravel()
-        rows["order"] = 1 + np.where(kept[assessor], product, shuffled)
+        rows["order"] = 1 + np.where(kept[assessor], usual, shuffled)
     served = rng.random(len(rows)) >= scenario.missing
     if scenario.tasted:
         served &= rng.random(shape[:2]).argsort(axis=1)[assessor, product] < scenario.tasted
@@ -135,6 +152,8 @@ def _simulate(
     if scenario.ticks is not None:
         values = values > scenario.ticks
         truth = ndtr((truth - scenario.ticks) / np.linalg.norm(list(sds.values())))
+    if scenario.own_dates:
+        rows["session"] += 100 * rows["assessor"]
     study = sk.Profile.from_rows(
         rows.astype({column: str for column in rows if column != "order"}),
         values,
@@ -144,6 +163,8 @@ def _simulate(
         batches=scenario.batch > 0,
         factors={"ABC"[k]: tuple(map(str, levels[k])) for k in range(len(scenario.factors))},
     )
+    if scenario.excluded:
+        study, truth = study.without(products=study.products[-1]), truth[:-1]
     if not sk.profile.model(study).mixed:
         study = sk.profile.with_test(study, _relabelled(study, rng))
     return study, truth
@@ -184,7 +205,7 @@ def _rates(scenario: Scenario, rng: np.random.Generator) -> dict[str, float]:
 
     study, truth = _simulate(scenario, REACH, rng)
     pairs = sk.profile.pairwise(study)
-    first, second = np.triu_indices(scenario.products, 1)
+    first, second = np.triu_indices(len(truth), 1)
     true = np.tile(truth[first] - truth[second], TOGETHER)
     rates["letters"] = _any(pairs["differ"] & (true * pairs["difference"] <= 0))
     rates["coverage"] = 1 - _any((pairs["lower"] > true) | (pairs["upper"] < true))

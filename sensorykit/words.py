@@ -2,12 +2,15 @@
 
 import math
 import re
-from collections.abc import Iterable
+import unicodedata
+from collections.abc import Iterable, Sequence
+from itertools import takewhile
 
 MISSING = "–"
 # The HTML attribute that keeps a notebook from reading dollar signs in labels as mathematics.
 NO_MATHS = 'class="tex2jax_ignore mathjax_ignore"'
 AS_TYPED = f'{NO_MATHS} style="white-space: pre-wrap"'
+_PLAIN = str.maketrans({"ø": "o", "æ": "ae", "ł": "l"})
 
 
 def number(value: float, decimals: int = 2) -> str:
@@ -58,6 +61,11 @@ def percent(share: float) -> str:
     ('5%', '97.5%')
     """
     return f"{100 * share:.4g}%"
+
+
+def whole_percent(share: float) -> str:
+    """A result, rounded as `number` rounds it in a table."""
+    return f"{number(100 * share, 0)}%"
 
 
 def count(n: int, noun: str, plural: str | None = None) -> str:
@@ -120,3 +128,20 @@ def natural_order(labels: Iterable[str]) -> list[str]:
         return [float(part) if k % 2 else part for k, part in enumerate(parts)], label
 
     return sorted(labels, key=key)
+
+
+def squash(text: str) -> str:
+    """Letters and digits only, in lower case and without accents.
+
+    >>> squash("N° de Séance")
+    'ndeseance'
+    """
+    if text.isascii() and text.isalnum():
+        return text[:200].lower()
+    plain = unicodedata.normalize("NFKD", text[:200].casefold()).translate(_PLAIN)
+    return "".join(filter(str.isalnum, plain))
+
+
+def shared_words(names: Iterable[Sequence[str]]) -> int:
+    """How many words all of these begin with."""
+    return len(list(takewhile(lambda words: len(set(words)) == 1, zip(*names, strict=False))))

@@ -1,6 +1,7 @@
 """Making room for labels and for several panels."""
 
 import textwrap
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from itertools import groupby
@@ -14,6 +15,7 @@ from matplotlib.font_manager import FontProperties
 from matplotlib.textpath import text_to_path
 
 from ..common.arrays import Array
+from ..words import shared_words
 from .style import FONT, INK, PALE, SMALL_FONT, WIDTH, Look, literal, new_figure, styled
 
 Margins = tuple[float, float, float, float]  # inches left of, right of, below and above a panel
@@ -68,9 +70,27 @@ def wrapped(label: str, width: int = 32, lines: int = 4) -> str:
     return literal(textwrap.fill(text, width, break_long_words=False))
 
 
+def wrapped_apart(labels: Iterable[str], width: int, lines: int) -> dict[str, str]:
+    """Each label `wrapped`. Those that would then read the same lose what they share instead.
+
+    >>> names = [f"A yoghurt with {n}% sugar kept cold in glass" for n in (5, 7)]
+    >>> list(wrapped_apart(names, 20, 1).values())
+    ['…with 5% sugar…', '…with 7% sugar…']
+    """
+    texts = {label: wrapped(label, width, lines) for label in labels}
+    for text in [text for text, times in Counter(texts.values()).items() if times > 1]:
+        twins = {label: label.split() for label in texts if texts[label] == text}
+        start = max(shared_words(twins.values()) - 1, 0)
+        end = max(shared_words(words[::-1] for words in twins.values()) - 1, 0)
+        for label, words in twins.items():
+            texts[label] = wrapped(f"…{' '.join(words[start : len(words) - end])}…", width, lines)
+    return texts
+
+
 def row_labels(ax: Axes, labels: Sequence[str]) -> None:
     """One label a row, the first on top."""
-    ax.set_yticks(range(len(labels)), [wrapped(label, 40, lines=2) for label in labels])
+    texts = wrapped_apart(labels, 40, lines=2)
+    ax.set_yticks(range(len(labels)), [texts[label] for label in labels])
     ax.set_ylim(len(labels) - 0.5, -0.5)
 
 
@@ -119,9 +139,9 @@ def _headers(labels: Sequence[str], room: float) -> tuple[list[str], bool]:
     fit = all(text_width(text, SMALL_FONT) < room - 2 and text.count("\n") < 3 for text in upright)
     if fit or all(len(label) == 1 for label in labels):  # a letter is no narrower on its side
         return upright, False
-    if room >= 2.4 * SMALL_FONT:
-        return [wrapped(label, 24, lines=2) for label in labels], True
-    return [wrapped(label, 28, lines=1) for label in labels], True
+    width, lines = (24, 2) if room >= 2.4 * SMALL_FONT else (28, 1)
+    turned = wrapped_apart(labels, width, lines)
+    return [turned[label] for label in labels], True
 
 
 def runs(labels: Sequence[str], groups: Mapping[str, Sequence[str]]) -> list[tuple[str, int, int]]:
@@ -169,8 +189,9 @@ def label_points(
     angles = np.tile(np.radians([0, 180, 90, 270, 45, 135, 315, 225, 20, 160, 200, 340]), 9)
     gaps = np.repeat(3 + 7 * np.arange(9), 12)
     directions = np.column_stack([np.cos(angles), np.sin(angles)])
+    texts = wrapped_apart(labels, 28, lines=2)
     for k in np.argsort(-np.linalg.norm(spots - spots.mean(axis=0), axis=1)):
-        text = wrapped(labels[k], 28, lines=2)
+        text = texts[labels[k]]
         look = {"color": INK, **(looks[k] if looks else {})}
         width = text_width(text, SMALL_FONT) * (1.15 if look.get("weight") == "bold" else 1)
         half = np.array([width / 2 + 1, 0.58 * SMALL_FONT * (text.count("\n") + 1)])

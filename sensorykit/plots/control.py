@@ -63,6 +63,7 @@ def against_control(
     for _, first, _ in arrange.runs(labels, study.groups if attribute is None else {})[1:]:
         ax.axhline(first - 0.5, color=GREY, lw=0.4, ls=":")
     arrange.row_labels(ax, labels)
-    ax.set_title(arrange.wrapped(title, int(11 * arrange.inches(ax)), lines=3), loc="center")
+    titles = arrange.wrapped_apart(table.index.unique(level), int(11 * arrange.inches(ax)), lines=3)
+    ax.set_title(titles[title], loc="center")
     ax.set_xlabel(f"Difference from the control, with its {percent(1 - alpha)} interval")
     return ax

@@ -32,11 +32,12 @@ def factor_interaction(
     lines = [", ".join(own) for own in zip(*(study.factors[name] for name in others), strict=True)]
 
     ax, key = axes(ax, 4.2, 2.8), {}
+    labels = arrange.wrapped_apart(lines, 20, lines=4)
     looks = zip(cycle(PALETTE), cycle(MARKERS))
     for (name, own), (colour, marker) in zip(table.groupby(lines, sort=False), looks, strict=False):
         x, mean, se = own.sort_values("x")[["x", "mean", "se"]].to_numpy().T
         ax.fill_between(x, mean - se, mean + se, color=colour, alpha=0.15, lw=0)
-        key[arrange.wrapped(name, 20)] = ax.plot(x, mean, marker=marker, color=colour, ms=3)[0]
+        key[labels[name]] = ax.plot(x, mean, marker=marker, color=colour, ms=3)[0]
     arrange.column_labels(ax, levels, arrange.inches(ax))
     ax.set(title=arrange.wrapped(attribute, 26), xlabel=literal(along))
     if legend:

@@ -90,7 +90,7 @@ def _chosen(study: Profile, products: str | Sequence[str] | None) -> list[str]:
 
 def _names(table: pd.DataFrame) -> list[str]:
     many = len(table.columns) > MOST_UPRIGHT
-    return [arrange.wrapped(name, 18, lines=2 if many else 3) for name in table.columns]
+    return list(arrange.wrapped_apart(table.columns, 18, lines=2 if many else 3).values())
 
 
 def _margin(table: pd.DataFrame) -> tuple[float, float]:
@@ -138,6 +138,7 @@ def _draw(
     _mark_groups(ax, angles[1], arrange.runs(list(table.columns), study.groups))
 
     colour, key = colours(study.products), dict[str, Artist]()
+    labels = arrange.wrapped_apart(study.products, 18, lines=3)
     for k, name in enumerate(products):
         shape = np.append(table.loc[name], table.loc[name].iloc[0])
         look: Look = {
@@ -148,7 +149,7 @@ def _draw(
         }
         if name == study.control:
             look |= {"color": INK, "ls": "--", "zorder": 3}
-        key[arrange.wrapped(name, 18, lines=3)] = ax.plot(angles, shape, **look)[0]
+        key[labels[name]] = ax.plot(angles, shape, **look)[0]
     if not study.control and len(products) < len(study.products):
         average = np.append(table.mean(), table.mean().iloc[0])
         key["Average"] = ax.fill(angles, average, color=GREY, alpha=0.2, lw=0)[0]

@@ -5,10 +5,11 @@ serving order and "Rank odour" is not. Words are listed in lower case, without a
 """
 
 import re
-import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
 from itertools import islice
+
+from ..words import squash
 
 _FILLER = (
     "code codes codigo codice kode kod id identifier name names nom nombre nome naam navn namn "
@@ -35,7 +36,7 @@ _HEADERS = {
     "ripetizione wiederholung wdh replikat herhaling gentagelse gjentak upprepning toisto "
     "powtorzenie opakovani ismetles repetare tekrar messwiederholung επαναληψη повтор",
     "session": "session seance sesion sessao sessione sitzung sessie sesjon sesja durchgang round "
-    "run trial visit",
+    "run trial visit sitting",
     "attribute names": "attribute attribut atributo attributo attribuut descriptor descripteur "
     "descrittore descritor deskriptor merkmal eigenschaft egenskab egenskap variable question "
     "characteristic parameter parametre parametro property criterion kriterium",
@@ -135,19 +136,6 @@ _PROTOCOLS = {
     "3-afc": "(3|three)afc",
 }
 _HUMP = re.compile("(?<=[a-z])(?=[A-Z])")
-_PLAIN = str.maketrans({"ø": "o", "æ": "ae", "ł": "l"})
-
-
-def squash(text: str) -> str:
-    """Letters and digits only, in lower case and without accents.
-
-    >>> squash("N° de Séance")
-    'ndeseance'
-    """
-    if text.isascii() and text.isalnum():
-        return text[:200].lower()
-    plain = unicodedata.normalize("NFKD", text[:200].casefold()).translate(_PLAIN)
-    return "".join(filter(str.isalnum, plain))
 
 
 @lru_cache(maxsize=4096)

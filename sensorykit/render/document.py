@@ -35,8 +35,6 @@ from .parsing import widgets
 from .parsing.cell_outputs import OutputReader
 from .parsing.markup import MarkupReader
 
-OUR_MARK = "Written by sensorykit"  # the comment in an Office file's properties
-
 
 @dataclass(frozen=True)
 class Document:

@@ -15,7 +15,7 @@ from ..discrimination.protocols import GUESSING, printed
 from ..show import Paragraph
 from ..study import Discrimination
 from ..study.wishes import DIFFERENT, MET, MISSED, NO_RESULT, UNCLEAR, Wishes, outcome_table, parsed
-from ..words import MISSING, count, listing, number, p_phrase, p_value, percent, verb
+from ..words import MISSING, count, listing, number, p_phrase, p_value, percent, verb, whole_percent
 from . import parts
 from .parts import Summary, product_name
 from .wishes import candidates, candidates_finding
@@ -227,14 +227,13 @@ def _result(study: Discrimination, key: tuple[str, str], row: pd.Series, alpha: 
     lead = f"{_name(study, key)}:"
     if row["verdict"] == NO_RESULT:
         return lead, "no answers."
-    share = row["correct"] / row["trials"]
-    counts = (
-        f"{row['correct']:,} of {row['trials']:,} right ({share:.0%}), {p_phrase(row['p_value'])}."
-    )
+    share = whole_percent(row["correct"] / row["trials"])
+    counts = f"{row['correct']:,} of {row['trials']:,} right ({share}), {p_phrase(row['p_value'])}."
     if row["verdict"] == DIFFERENT:
         as_if = ""
         if len(study.assessors) > 1:
-            as_if = f", as if {row['pd']:.0%} of the assessors could tell and the rest guessed"
+            able = whole_percent(row["pd"])
+            as_if = f", as if {able} of the assessors could tell and the rest guessed"
         return lead, (
             f"different, with {counts} The size is d′ = {number(row['dprime'])} "
             f"({percent(1 - alpha)} interval {number(row['lower'])} to {number(row['upper'])})"
@@ -250,7 +249,7 @@ def _still_possible(row: pd.Series) -> str:
         return "The trials are too few to rule out a difference of any size."
     return (
         f"It could still be as large as d′ = {number(row['upper'])}, with the samples told "
-        f"apart {row['pd_upper']:.0%} of the time."
+        f"apart {whole_percent(row['pd_upper'])} of the time."
     )
 
 

@@ -13,6 +13,9 @@ from nbformat.v4 import new_code_cell
 
 from ..common.shipped import TEMPLATES
 from ..errors import DataError
+from ..render.document import tags
+from ..render.layout import AUDIENCES
+from ..render.parsing.cleaning import without_chatter
 
 TITLES = {
     "profile": "Sensory profile report",
@@ -109,8 +112,8 @@ def read_again(
         lines.append(f"study = study.renamed(attributes={dict(names)!r})")
     if coded:
         lines.append(_CODING)
-        tags = {"tags": ["remove-cell", "skip-execution"]}
-        _insert_after(notebook, "data", new_code_cell("report.show_key(named)", metadata=tags))
+        hidden = {"tags": ["remove-cell", "skip-execution"]}
+        _insert_after(notebook, "data", new_code_cell("report.show_key(named)", metadata=hidden))
     _tagged(notebook, "data")[0].source = "\n".join(lines)
 
 
@@ -126,10 +129,16 @@ def files_read(notebook: NotebookNode, folder: Path) -> list[Path]:
 
 
 def as_file(notebook: NotebookNode) -> bytes:
-    """The notebook's file, without what is left of its progress bars."""
+    """The notebook's file, without progress bars, warnings, or results for another audience."""
+    left_out = AUDIENCES[notebook.metadata.get("sensorykit", {}).get("audience", "all")]
     for cell in notebook.cells:
-        if cell.cell_type == "code":
-            cell.outputs = [out for out in cell.outputs if "\r" not in out.get("text", "")[:1]]
+        if cell.cell_type != "code":
+            continue
+        outputs = [] if left_out in tags(cell) else cell.outputs
+        for output in outputs:
+            if output.get("name") == "stderr":
+                output.text = without_chatter(output.text)
+        cell.outputs = [out for out in outputs if out.get("text", "-")[:1] not in ("", "\r")]
     notebook.metadata["written_as"] = _fingerprint(notebook)
     return str(nbformat.writes(notebook)).encode("utf-8")
 

@@ -1,17 +1,15 @@
 """Putting files in place: all or none, and never over an input or somebody's own work."""
 
 import os
-import re
-import zipfile
 from collections.abc import Iterable, Mapping
 from contextlib import ExitStack
 from pathlib import Path
 from uuid import uuid4
 
 from ..errors import DataError
+from ..render.writers import stamp
 
 _CLOSE_IT = "If it is open in another program, close it."
-_FIRST_WORKBOOK = rb"<t>Sheet</t>.{0,20}<t>In the report</t>.{0,20}<t>Caption</t>"
 
 
 def require_writable(targets: Iterable[Path], inputs: Iterable[Path]) -> None:
@@ -55,21 +53,7 @@ def _is_ours(path: Path) -> bool:
         from ..description import draft
 
         return draft.is_unedited(path)
-    return suffix not in (".xlsx", ".docx", ".pptx") or _is_unedited_office_file(path)
-
-
-def _is_unedited_office_file(path: Path) -> bool:
-    """Whoever saves such a file again gives it a later date of change."""
-    try:
-        with zipfile.ZipFile(path) as archive:
-            about = archive.read("docProps/core.xml")
-            ours = b"Written by sensorykit" in about
-            if not ours:  # a workbook of release 0.1.0 is known by its table of contents
-                with archive.open("xl/sharedStrings.xml") as texts:
-                    ours = bool(re.search(_FIRST_WORKBOOK, texts.read(2000)))
-    except (zipfile.BadZipFile, KeyError):
-        return False
-    return ours and len(set(re.findall(rb":(?:created|modified) [^>]*>([^<]*)", about))) == 1
+    return suffix not in (".xlsx", ".docx", ".pptx") or stamp.is_unedited(path)
 
 
 def seen_from(target: Path, path: Path) -> Path:

@@ -6,7 +6,7 @@ The kernel takes seconds to start, so it is started before pandas and the reader
 import json
 import os
 import warnings
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, fields, replace
 from pathlib import Path
@@ -87,6 +87,7 @@ def write(
     if report.figures:
         figures = render.figures(notebook, layout, folder=folder)
         files |= {report.figures / file: image for file, image in figures.items()}
+        _check_leftovers(report.figures, figures, notebook.metadata.sensorykit.get("audience"))
     replaced = tuple(path for path in files if path.exists())
     outputs.require_writable(replaced, inputs)
     outputs.put(files)
@@ -117,6 +118,17 @@ def _require_targets(target: Path, report: Report, inputs: list[Path]) -> None:
     if report.figures and report.figures.is_file():
         raise DataError(f"{report.figures} is a file. Give a folder for the figures.")
     outputs.require_writable(filter(None, (target, report.tables)), inputs)
+
+
+def _check_leftovers(folder: Path, new: Collection[str], audience: str | None) -> None:
+    """Figures of an earlier report would pass for this one's, and may show assessors."""
+    old = sorted(file.name for file in folder.glob("figure-[0-9][0-9]*") if file.name not in new)
+    if not old:
+        return
+    found = f"{folder} holds figures of an earlier report, such as {old[-1]}."
+    if audience == "client":
+        raise DataError(f"{found} Delete them, or give the client's copy a folder of its own.")
+    warnings.warn(f"{found} They were left there.", stacklevel=3)
 
 
 def _converted(
@@ -197,8 +209,7 @@ def _run_template(
         notebooks.read_again(
             notebook, outputs.seen_from(target, source), options, names, coded=coded
         )
-    key = study.key() if coded and report.audience != "client" else {}
-    return notebook, Written((), key, read)
+    return notebook, Written((), study.key() if coded else {}, read)
 
 
 def sheet_options(report: Report) -> dict[str, Any]:

@@ -3,14 +3,13 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from itertools import takewhile
 from math import prod
 from typing import TypeVar
 
 import numpy as np
 
 from ..errors import DataError, require_choice
-from ..words import count
+from ..words import count, shared_words
 from . import checks
 from .answers import Answers
 from .notes import Note, Who, with_mentions
@@ -20,11 +19,11 @@ MOST_FACTORS = 3
 
 
 def crossed(factors: Mapping[str, Sequence[str]]) -> dict[str, tuple[str, ...]]:
-    """The factors that vary, if there are two or three and every combination is a product."""
+    """The factors that vary, if there are two or three and most combinations are products."""
     varied = {name: tuple(levels) for name, levels in factors.items() if len(set(levels)) > 1}
     combinations = prod(len(set(levels)) for levels in varied.values())
-    complete = all(len(levels) == combinations for levels in varied.values())
-    return varied if complete and 2 <= len(varied) <= MOST_FACTORS else {}
+    cross = all(len(levels) > combinations / 2 for levels in varied.values())
+    return varied if cross and 2 <= len(varied) <= MOST_FACTORS else {}
 
 
 def arranged(study: A, role: str, names: Mapping[str, str]) -> A:
@@ -132,10 +131,6 @@ def grouped(study: A, groups: Mapping[str, Sequence[str]]) -> A:
     return with_attributes(study, {name: name for name in (*members, *study.attributes)})
 
 
-def _shared_words(names: Sequence[Sequence[str]]) -> int:
-    return len(list(takewhile(lambda words: len(set(words)) == 1, zip(*names, strict=False))))
-
-
 def short_names(attributes: Sequence[str]) -> dict[str, str]:
     """Each attribute without the long wording that survey questions share.
 
@@ -151,8 +146,8 @@ def short_names(attributes: Sequence[str]) -> dict[str, str]:
             families.setdefault(tuple(name.split()[:2]), []).append(name)
     for family in families.values():
         words = [name.rstrip("?.:").split() for name in family]
-        start = _shared_words(words)
-        end = _shared_words([own[start:][::-1] for own in words])
+        start = shared_words(words)
+        end = shared_words([own[start:][::-1] for own in words])
         cores = [" ".join(own[start : len(own) - end]).lstrip("-–: ") for own in words]
         if start + end >= 4 and all(cores):
             short |= dict(zip(family, cores, strict=True))

@@ -9,6 +9,10 @@ from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
+from ..words import squash
+
+_WORD = r"[^\W\d_]+"
+
 
 @dataclass(frozen=True)
 class Who:
@@ -68,16 +72,20 @@ def people(labels: Sequence[str], *, most: int = 8) -> list[str | Who]:
 def with_mentions(text: str, labels: Collection[str]) -> list[str]:
     """The parts of a user's text, with each label and each first name or surname a `Mention`.
 
-    >>> str(Note(*with_mentions("Al sat by Bo Lind.", ["al.berg", "Bo Lind"])).renamed({}))
-    '[name] sat by [name].'
+    >>> str(Note(*with_mentions("Al told it to zoe", ["al.berg", "Zoë Li", "IT"])).renamed({}))
+    '[name] told it to [name]'
     """
-    used = Counter(word for label in labels for word in set(re.findall(r"[^\W\d_]{2,}", label)))
+    used = Counter(squash(word) for label in labels for word in set(re.findall(_WORD, label)))
     # What most labels share, as Judge 1 and Judge 2 do, is nobody's name.
-    words = [word for word, n in used.items() if n <= max(2, len(labels) / 2)]
+    names = {word for word, n in used.items() if len(word) > 1 and n <= max(2, len(labels) / 2)}
     whole = [label for label in labels if len(label) > 1 and not label.isdecimal()]
-    spellings = {form for name in (*whole, *words) for form in (name, name.title(), name.upper())}
-    found = sorted((name for name in spellings if name in text), key=len, reverse=True)
-    if not found:
-        return [text]
-    pieces = re.split(rf"(?<!\w)({'|'.join(map(re.escape, found))})(?!\w)", text)
-    return [Mention(piece) if k % 2 else piece for k, piece in enumerate(pieces)]
+    whole = sorted(
+        (own for own in whole if own.casefold() in text.casefold()), key=len, reverse=True
+    )
+    names.update(map(squash, whole))
+    pattern = "|".join([*(rf"(?<!\w){re.escape(label)}(?!\w)" for label in whole), _WORD])
+    pieces = re.split(f"({pattern})", text, flags=re.IGNORECASE)
+    # Two letters in lower case are a word such as "it", and hardly initials.
+    return [
+        Mention(p) if squash(p) in names and (len(p) > 2 or not p.islower()) else p for p in pieces
+    ]

@@ -1,3 +1,4 @@
+import re
 from dataclasses import replace
 
 import matplotlib as mpl
@@ -179,3 +180,18 @@ def test_a_private_chart_holds_the_others_mean_and_names_no_product():
 def test_a_long_label_keeps_to_its_lines(label, lines):
     wrapped = plots.arrange.wrapped(label, 20, lines).split("\n")
     assert len(wrapped) <= lines and max(map(len, wrapped)) <= 27
+
+
+def test_long_names_that_differ_in_the_middle_stay_apart():
+    names = [
+        f"Strawberry yoghurt, pilot plant, {n}% sugar, stored four weeks in a glass jar"
+        for n in (5, 7, 9)
+    ]
+    study = sk.simulate.profile(6, names, attributes=3)
+    legend = sk.plots.spider(study).get_legend().get_texts()
+    for labels in (
+        legend,
+        sk.plots.means_map(study).get_xticklabels(),
+        sk.plots.means(study, "Attribute 1").get_yticklabels(),
+    ):
+        assert {re.search(r"\d%", label.get_text())[0] for label in labels} == {"5%", "7%", "9%"}

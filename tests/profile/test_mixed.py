@@ -266,3 +266,39 @@ def test_a_variance_at_zero_lends_no_df_to_the_cautious_p_value():
     assert (rows["p_cautious"] >= stats.f.sf(rows["F"], 1, 7.001))[pooled].all()
     assert_allclose(rows["p_cautious"][~pooled], rows["p_value"][~pooled], rtol=1e-4)
     assert_allclose(rows["p_adjusted"], stats.false_discovery_control(rows["p_cautious"]))
+
+
+@pytest.mark.parametrize("design", ["as planned", "one made up", "an absentee", "own dates"])
+def test_products_that_had_one_day_each_are_not_compared_across_days(design):
+    frame = sk.simulate.profile(10, 6, 1, attributes=["y"]).to_frame()
+    second = frame["product"] > "P3"
+    frame = frame.assign(y=frame["y"] + 5 * second, Session=1 + second)
+    if design == "one made up":
+        frame.loc[0, "Session"] = 2
+    elif design == "an absentee":
+        frame.loc[frame["assessor"] == "1", "Session"] = 3
+    elif design == "own dates":
+        frame["Session"] += 10 * frame["assessor"].astype(int)
+    study = sk.read(frame)
+    assert sk.profile.model(study).groups == (("P1", "P2", "P3"), ("P4", "P5", "P6"))
+    assert "Only products from the same session" in sk.profile.model(study).cautions[0]
+    p = sk.profile.pairwise(study).loc["y", "p_value"]
+    assert np.isnan(p["P1", "P4"]) and p["P1", "P2"] > 0
+
+
+def test_an_effect_of_order_is_no_change_between_replicates():
+    study = sk.simulate.profile(12, 4, error=0.5)
+    assessor, product, replicate = study.keys.T
+    positions = np.where((replicate == 1) & (assessor > 2), 4 - product, 1 + product)
+    tired = replace(study, positions=positions, values=study.values + 5 * (positions == 1)[:, None])
+    rested = replace(study, positions=positions)
+    found, wanted = (sk.profile.product_by_replicate(own)["F"] for own in (tired, rested))
+    assert_allclose(found, wanted)
+
+
+def test_the_caution_names_every_product_that_kept_its_place():
+    study = sk.simulate.profile(10, 5)
+    positions = study.keys[:, 1] + 1
+    positions[[0, 2]] = 2, 1
+    (caution,) = sk.profile.model(replace(study, positions=positions)).cautions
+    assert "the place of P3, P4 and P5" in caution

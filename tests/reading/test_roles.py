@@ -211,3 +211,32 @@ def test_a_served_first_flag_is_found_where_rows_are_missing(profile, answered):
     profile["First"] = (sitting.cumcount() == sitting.ngroup() % 4).astype(int)
     missing = (sitting.cumcount() == 3) & (sitting.ngroup() < 9)
     assert answered(profile[~missing]).attributes == ("Sweet", "Sour", "Bitter")
+
+
+def test_a_date_counts_beside_a_session_that_comes_again_every_day(profile):
+    profile["Date"] = np.where(profile["Product"] < "E", "2025-03-01", "2025-03-02")
+    profile["Session"] = np.where(profile["Assessor"] < "D", "am", "pm")
+    study = sk.read(profile.query("Replicate == '1'"))
+    assert sk.profile.model(study).groups == (("Brie", "Comté"), ("Edam", "Feta"))
+
+
+def test_sessions_that_are_numbered_anew_in_each_replicate_are_asked_about(profile, answered):
+    partner = profile["Replicate"].map({"1": "Comté", "2": "Edam"})
+    profile["Session"] = 1 + ((profile["Product"] == "Brie") | (profile["Product"] == partner))
+    assert len(set(answered(profile).sessions)) == 4
+    assert len(set(sk.read(profile, session="Session").sessions)) == 2
+
+
+@pytest.mark.parametrize("header", ["Flight", "Tray"])
+def test_sessions_under_an_unknown_header_are_no_attribute(profile, answered, header):
+    profile[header] = 2 * profile["Replicate"].astype(int) + (profile["Product"] > "E")
+    study = answered(profile)
+    assert header not in study.attributes and len(set(study.sessions)) == 4
+
+
+def test_one_gap_does_not_cost_the_whole_serving_order(profile, refusal):
+    profile["Order"] = 1.0 + profile.groupby(["Assessor", "Replicate"]).cumcount()
+    profile.loc[5, "Order"] = np.nan
+    assert 'row 5, column "Order"' in refusal(profile)
+    profile.loc[5, ["Sweet", "Sour", "Bitter"]] = np.nan
+    assert sk.read(profile).positions.max() == 4

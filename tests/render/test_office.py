@@ -13,6 +13,8 @@ from nbformat.v4 import new_markdown_cell
 from pptx.util import Pt
 
 from sensorykit import DataError, render, show
+from sensorykit.render.writers import storyboard
+from sensorykit.render.writers.office import Paragraph, Run
 
 MEANS = pd.DataFrame({"Salt": [5.214, -1.0]}, index=pd.Index(["Brie", "Feta"], name="Cheese"))
 
@@ -211,3 +213,12 @@ def test_a_bad_template_gives_one_message(make, name, message):
     (make.folder / name).write_text("no Office file", encoding="utf-8")
     with pytest.raises(DataError, match=message):
         make.word(template=make.folder / name)
+
+
+def test_a_bold_line_stays_on_the_slide_of_what_it_heads():
+    plain, bold = Paragraph([Run("a")]), Paragraph([Run("b", frozenset({"strong"}))])
+    assert storyboard.kept_together([plain, bold, plain, plain]) == [
+        [plain],
+        [bold, plain],
+        [plain],
+    ]

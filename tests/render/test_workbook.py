@@ -55,7 +55,7 @@ def test_the_clients_workbook_is_marked_as_ours_and_has_no_hidden_table_of_the_p
     hidden = make.shown(show.table, ONE, "Assessors", tags=["for-panel", "remove-output"])
     notebook = make.notebook(hidden, make.shown(show.table, ONE, "Means"))
     file = io.BytesIO(render.to_workbook(notebook, render.Layout(audience="client")))
-    assert b">Written by sensorykit<" in zipfile.ZipFile(file).read("docProps/core.xml")
+    assert b">Written by sensorykit" in zipfile.ZipFile(file).read("docProps/core.xml")
     file.seek(0)
     assert CalamineWorkbook.from_filelike(file).sheet_names == ["Contents", "Means"]
 

@@ -2,10 +2,14 @@ import re
 import zipfile
 from pathlib import Path
 
+import docx
 import nbformat
 import pandas as pd
+import pptx
 import pytest
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
+import sensorykit as sk
 from sensorykit import DataError, render
 from sensorykit.report import notebooks, outputs
 
@@ -69,3 +73,41 @@ def test_a_workbook_of_scores_is_never_replaced(tmp_path):
     pd.DataFrame({"Sweet": [1]}).to_excel(tmp_path / "scores.xlsx")
     with pytest.raises(DataError, match="left as it is"):
         outputs.require_writable([tmp_path / "scores.xlsx"], [])
+
+
+@pytest.mark.parametrize(
+    ("ending", "library"), [("docx", docx.Document), ("pptx", pptx.Presentation)]
+)
+def test_an_office_file_that_a_program_edited_is_not_replaced(ending, library, tmp_path):
+    notebook, path = new_notebook(cells=[new_markdown_cell("# Trial")]), tmp_path / f"a.{ending}"
+    path.write_bytes(getattr(render, f"to_{ending}")(notebook, folder=tmp_path))
+    outputs.require_writable([path], [])
+    file = library(path)
+    file.element.set("edited", "yes")  # which leaves the dates as they are
+    file.save(path)
+    with pytest.raises(DataError, match="left as it is"):
+        outputs.require_writable([path], [])
+
+
+def test_a_clients_notebook_keeps_no_result_on_assessors_and_no_warning():
+    warning = "/home/al/plots.py:3: UserWarning: Glyph missing\n  draw()\n"
+    said = {"stdout": "for all", "stderr": warning}
+    public = new_code_cell(outputs=[new_output("stream", name=n, text=t) for n, t in said.items()])
+    private = new_code_cell(
+        metadata={"tags": ["for-panel"]}, outputs=[new_output("stream", text="K-QTB differs")]
+    )
+    notebook = new_notebook(cells=[public, private])
+    render.Layout(audience="client").save_in(notebook)
+    saved = notebooks.as_file(notebook).decode()
+    assert "for all" in saved and "K-QTB" not in saved and "/home" not in saved
+
+
+def test_a_clients_figures_do_not_join_those_of_an_earlier_report(tmp_path):
+    cell = new_markdown_cell("Nothing to draw.", metadata={"tags": ["for-panel"]})
+    nbformat.write(new_notebook(cells=[cell]), tmp_path / "a.ipynb")
+    (tmp_path / "figure-04-each-assessor.svg").touch()
+    with pytest.raises(DataError, match="figure-04-each-assessor"):
+        sk.report.write(
+            tmp_path / "a.ipynb", tmp_path / "a.html", figures=tmp_path, audience="client"
+        )
+    assert not (tmp_path / "a.html").exists()

@@ -260,3 +260,12 @@ def test_a_stored_report_names_the_model_that_gives_its_verdicts(factors, capsys
     )
     said = capsys.readouterr().out
     assert ("linear mixed model" in said, "MAM-CA" in said) == (bool(factors), not factors)
+
+
+def test_a_factor_that_could_not_be_tested_is_not_said_to_have_been():
+    study = planted(4, 10, 1, Sweet=[0, 0, 3, 3])
+    factors = {"Fat": tuple("aabb"), "Salt": tuple("xyxy")}
+    page = str(
+        report.profile.summary(replace(study, factors=factors, sessions=study.keys[:, 1] // 2))
+    )
+    assert "Fat could not be tested" in page and "Salt was not shown to matter" in page

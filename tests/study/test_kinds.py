@@ -83,7 +83,8 @@ def test_without_keeps_the_design_and_says_why():
     assert rest.anonymised().assessor_notes == (
         f"Assessor {code['Anna']} was excluded: sat beside [name].",
     )
-    assert not study.without(products="2 / 1").factors
+    assert study.without(products="2 / 1").factors["Salt"] == ("0", "1", "0", "1", "0")
+    assert not study.without(products=["0 / 1", "1 / 0", "2 / 0"]).factors
     with pytest.raises(sk.DataError, match="is the control"):
         study.without(products="0 / 0")
     with pytest.raises(sk.DataError, match="Did you mean 'Anna'"):
@@ -107,7 +108,7 @@ def test_a_reason_gives_away_no_name_and_no_code():
     frame = sk.simulate.profile(4, 3, attributes=["Sweet", "Sour"]).to_frame()
     people = {"1": "Annika Berg", "2": "hiro.ito", "3": "May", "4": "BRUNO"}
     study = sk.read(frame.replace({"assessor": people}))
-    study = study.without(assessors="Annika Berg", reason="Annika caught a cold from Bruno")
+    study = study.without(assessors="Annika Berg", reason="annika caught a cold from Brúno")
     study = study.without(attributes="Sour", reason="Berg and Hiro misread it on 3 May")
     assert "The attribute Sour was excluded: Berg and Hiro misread it on 3 May." in study.notes
     coded = study.anonymised()

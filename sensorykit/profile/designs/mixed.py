@@ -15,7 +15,8 @@ from ...study.limits import require_within
 from ..cells import Attribute, attributes
 from . import reml
 from .estimates import Estimates, FTest, least_squares, shares
-from .models import factor_sets, linked, model, sessions_of
+from .models import factor_sets, model
+from .plan import day_groups, days, linked
 from .reml import Blocks
 
 # Memory grows with terms × assessors × (servings of one assessor)², and time with the cube of the
@@ -100,23 +101,22 @@ class ModelTerms:
         for names in factor_sets(factors):
             own[":".join(["assessor", *names])] = group_ids(assessor, *(factors[n] for n in names))
         own.setdefault("assessor:product", group_ids(assessor, product))
-        shared, group = {}, np.zeros_like(product)
-        if (sessions := sessions_of(study)) is not None:
-            shared["session"] = group_ids(sessions[scored])
-            own["assessor:session"] = group_ids(assessor, shared["session"])
-            group = linked(product, shared["session"])
+        shared = {name: group_ids(day[scored]) for name, day in days(study.whole).items()}
+        group, self.days_are_lost = day_groups(product, list(shared.values()))
+        if shared:
+            name, day = next(iter(shared.items()))
+            own[f"assessor:{name}"] = group_ids(assessor, day)
             if ticks and model(study).shared_noise:
                 # A day moves a share near a half much further than one near none or all.
-                shared["session:product"] = group_ids(shared["session"], product)
+                shared[f"{name}:product"] = group_ids(day, product)
         if study.batches:
             shared["batch"] = group_ids(product, replicate)
 
         # A term with one level for each product is lost in the products' own means.
-        lost = {
-            name for name, term in shared.items() if group_ids(product, term).max() < n_products
+        shared = {
+            n: term for n, term in shared.items() if group_ids(product, term).max() >= n_products
         }
-        self.days_are_lost = "session" in lost
-        own, shared = _distinct(own, {n: term for n, term in shared.items() if n not in lost})
+        own, shared = _distinct(own, shared)
         require_size(assessor, len(own), sum(term.max() + 1 for term in shared.values()))
 
         position = np.zeros_like(product)

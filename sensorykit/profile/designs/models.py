@@ -5,20 +5,13 @@ from dataclasses import dataclass
 from itertools import combinations
 
 import numpy as np
-import pandas as pd
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
-from scipy.special import chdtrc
 
-from ...common.arrays import Codes, Mask, group_ids
+from ...common.arrays import Codes
 from ...study import Profile, once, require_kind
 from ...words import listing
-from ..cells import attributes
+from . import plan
 
 MOST_CROSSED = 3  # no interaction of more factors is tested
-# Two sittings for the products give a half each. Gaps in complete sittings leave far more.
-PART_OF_THE_PRODUCTS = 0.7
-BEYOND_CHANCE = 0.001  # a plan this uneven was not drawn at random
 
 
 @dataclass(frozen=True)
@@ -77,14 +70,13 @@ def model(study: Profile) -> Model:
 
 @once
 def _model(study: Profile) -> Model:
-    served = np.asarray(np.isfinite(study.values).any(axis=1))
     factors = {name: own for name, own in study.factors.items() if len(set(own)) > 1}
     if all(len(set(own)) == len(study.products) for own in factors.values()):
         factors = {}
-    allows_for_order = _uneven_order(study, served)
-    split = _split_by_sessions(study, served)
+    allows_for_order = plan.uneven_order(study)
+    split = plan.split_by_sessions(study)
     batches = study.batches and len(study.replicates) > 1
-    unequal, missed = _unequal_replicates(study), _missed_replicates(study)
+    unequal, missed = plan.unequal_replicates(study), plan.missed_replicates(study)
     shared_noise = split or batches or missed
     causes = {
         f"the products combine {listing(factors)}": bool(factors),
@@ -95,7 +87,10 @@ def _model(study: Profile) -> Model:
         "the serving order was not balanced": allows_for_order,
     }
     because = [cause for cause, holds in causes.items() if holds]
-    groups = _groups(study, served, sessions_of(study))
+    served = plan.served(study)
+    days = [day[served] for day in plan.days(study).values()]
+    group, one_day_each = plan.day_groups(study.keys[served, 1], days)
+    groups = _members(study, group) if days else (study.products,)
     if because:
         reason = f"The results come from a mixed model, because {listing(because)}."
         description = _mixed_methods(study, factors, groups, allows_for_order, shared_noise)
@@ -109,7 +104,7 @@ def _model(study: Profile) -> Model:
         bool(because),
         reason,
         description,
-        tuple(_cautions(study, served, groups)),
+        (*_on_days(groups, one_day_each), *_on_order(study)),
         factors,
         groups,
         allows_for_order,
@@ -117,113 +112,46 @@ def _model(study: Profile) -> Model:
     )
 
 
-def sessions_of(study: Profile) -> Codes | None:
-    """Each serving's session. Where none was recorded, replicates that products missed stand in."""
-    return study.keys[:, 2] if _missed_replicates(study.whole) else study.sessions
-
-
 def factor_sets(factors: Mapping[str, object]) -> list[tuple[str, ...]]:
     """Each factor, then each two, then each three."""
     return [own for size in range(MOST_CROSSED) for own in combinations(factors, size + 1)]
 
 
-def linked(product: Codes, occasion: Codes) -> Codes:
-    """For each serving, its group: products are linked by sharing a session, or a position."""
-    size = product.max() + occasion.max() + 2
-    graph = coo_array((np.ones(len(product)), (product, size - 1 - occasion)), (size, size))
-    return group_ids(connected_components(graph, directed=False)[1][product])
-
-
-def _groups(study: Profile, served: Mask, occasions: Codes | None) -> tuple[tuple[str, ...], ...]:
-    if occasions is None:
-        return (study.products,)
-    product = study.keys[served, 1]
-    group = linked(product, occasions[served])
+def _members(study: Profile, group: Codes) -> tuple[tuple[str, ...], ...]:
+    """The products of each group, from the group of each serving with a score."""
+    product = study.keys[plan.served(study), 1]
     members = sorted(tuple(np.unique(product[group == k])) for k in range(group.max() + 1))
     return tuple(tuple(study.products[p] for p in own) for own in members)
 
 
-def _split_by_sessions(study: Profile, served: Mask) -> bool:
-    if study.sessions is None:
-        return False
-    assessor, product, _ = study.keys[served].T
-    rows = pd.DataFrame(
-        {"assessor": assessor, "product": product, "session": study.sessions[served]}
-    )
-    in_sitting = rows.groupby(["assessor", "session"])["product"].nunique()
-    if (in_sitting / rows.groupby("assessor")["product"].nunique()).mean() < PART_OF_THE_PRODUCTS:
-        return True
-    # Or a session went without a product that those who sat in it had on another day.
-    sat = coo_array((np.ones(len(rows)), (rows["session"], assessor))).tocsr()
-    tasted = coo_array((np.ones(len(rows)), (assessor, product))).tocsr()
-    return bool((sat @ tasted).nnz > len(rows[["session", "product"]].drop_duplicates()))
+def _on_days(groups: tuple[tuple[str, ...], ...], one_day_each: bool) -> Iterator[str]:
+    if len(groups) > 1 and one_day_each:
+        yield (
+            "Each product was served in one session only, or on the same visit for everybody, so a "
+            "difference between sessions cannot be told from one between their products. Only "
+            "products from the same session are compared."
+        )
+    elif len(groups) > 1:
+        yield (
+            "The same products always shared a session, so differences between products from "
+            "different sessions are less certain than the others."
+        )
 
 
-@once
-def _missed_replicates(study: Profile) -> bool:
-    """Whether a replicate in which the panel scored high would favour some of the products."""
-    if study.sessions is not None:
-        return False
-    _, product, replicate = study.keys[np.isfinite(study.values).any(axis=1)].T
-    return _unequal_replicates(study) or _uneven(product, replicate)
-
-
-@once
-def _unequal_replicates(study: Profile) -> bool:
-    """Whether some products were scored more often by design, and not through scattered gaps."""
-    servings = study.servings
-    if _uneven(np.nonzero(servings)[1], servings[servings > 0]):
-        return True
-    for _, data in attributes(study):
-        if data.scores.size and not data.design.balanced:
-            counts = np.where(data.design.tasted, data.design.counts, np.nan)
-            if np.ptp(np.nanquantile(counts, 0.75, axis=0, method="higher")):
-                return True
-    return False
-
-
-def _uneven_order(study: Profile, served: Mask) -> bool:
-    """Whether some products came early more often than others, and that can be allowed for."""
+def _on_order(study: Profile) -> Iterator[str]:
     if study.positions is None:
-        return False
-    # An order that an assessor kept for every replicate counts once.
-    _, product, position = np.unique(np.c_[study.keys[:, :2], study.positions][served], axis=0).T
-    moves = linked(product, position).max() + 1 < len(np.unique(position))
-    return bool(moves) and _uneven(product, position)
-
-
-def _uneven(product: Codes, trait: Codes) -> bool:
-    """Whether the products differ in a trait by more than chance would give, by the χ² test."""
-    counts = coo_array((np.ones(len(product)), (group_ids(product), group_ids(trait)))).toarray()
-    even = np.outer(counts.sum(axis=1), counts.sum(axis=0)) / len(product)
-    df = (counts.shape[0] - 1) * (counts.shape[1] - 1)
-    return bool(df and chdtrc(df, ((counts - even) ** 2 / even).sum()) < BEYOND_CHANCE)
-
-
-def _cautions(study: Profile, served: Mask, groups: tuple[tuple[str, ...], ...]) -> Iterator[str]:
-    sessions = sessions_of(study)
-    if sessions is not None and len(groups) > 1:
-        if len(np.unique(sessions[served])) > len(groups):
-            yield (
-                "The same products always shared a session, so differences between products from "
-                "different sessions are less certain than the others."
-            )
-        else:
-            yield (
-                "Each product was served in one session only, so a difference between sessions "
-                "cannot be told from one between their products. Only products from the same "
-                "session are compared."
-            )
-    places = _groups(study, served, study.positions)
+        return
+    served = plan.served(study)
+    places = _members(study, plan.linked(study.keys[served, 1], study.positions[served]))
     if len(places) > 1 and max(map(len, places)) == 1:
         yield (
             "Everybody had the products in the same order, so an effect of the order cannot be "
             "told from a difference between the products."
         )
     elif len(places) > 1:
-        fewest = min(places, key=len)
+        unmoved = [own[0] for own in places if len(own) == 1] or [*min(places, key=len)]
         yield (
-            f"No other product ever took the place of {listing(fewest, most=4)} in "
+            f"No other product ever took the place of {listing(unmoved, most=4)} in "
             "the serving order, so an effect of that place cannot be told from a difference "
             "between the products."
         )
@@ -257,9 +185,9 @@ def _mixed_methods(
     random = ["the assessors", "their interaction with the products"]
     if factors:
         random.append("their interactions with the factors")
-    if sessions_of(study) is not None:
-        occasion = "replicate" if study.sessions is None else "session"
-        random += [f"the {occasion}s", f"each assessor's level in a {occasion}"]
+    if days := list(plan.days(study)):
+        occasion = days[0]
+        random += [*(f"the {day}s" for day in days), f"each assessor's level in a {occasion}"]
         if study.ticks and shared_noise:
             random.append(f"each product's share of ticks in a {occasion}")
     if study.batches:

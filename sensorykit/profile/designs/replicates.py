@@ -53,7 +53,7 @@ def product_by_replicate(study: Profile) -> pd.DataFrame:
 
     That points to samples that vary, or change with time. The test is by least squares, after
     taking out each assessor's own view of each product and their level in each replicate and
-    session.
+    session, and any serving position.
 
     Returns
     -------
@@ -73,7 +73,10 @@ def product_by_replicate(study: Profile) -> pd.DataFrame:
         except DataError:
             return *NO_TEST, "The study is too large for this test."
         if min(design.df, design.df_error) < 1:
-            return *NO_TEST, "Too few products were served together twice."
+            return (
+                *NO_TEST,
+                "Too few products were served together twice, or the order hides any change.",
+            )
         return *design.test((scores[scored] - data.origin) / data.unit), ""
 
     return row_per_attribute(study, TEST, row)
@@ -90,19 +93,30 @@ class _ThreeWay:
             own["session"] = group_ids(assessor, study.sessions[scored])
         assessor, cells = group_ids(assessor), group_ids(product, replicate)
         require_size(assessor, len(own), cells.max() + 1)
-        self.blocks = blocks = Blocks(assessor, [cells], own, {})
+        position = np.zeros_like(cells) if study.positions is None else study.positions[scored]
+        self.blocks = blocks = Blocks(assessor, [cells, group_ids(position)], own, {})
         values, vectors = np.linalg.eigh(blocks.kernels[1:].sum(axis=0) + blocks.padding)
         left = values < 1e-9
         self.leaving = vectors * left[:, None, :] @ vectors.mT
-        values, vectors = np.linalg.eigh(blocks.cross(blocks.u, self.leaving @ blocks.u))
-        self.root = vectors[:, values > 1e-7] / np.sqrt(values[values > 1e-7])
-        self.df = self.root.shape[1]
-        self.df_error = np.count_nonzero(left) - self.df
+        cross = blocks.cross(blocks.u, self.leaving @ blocks.u)
+        self.positions = slice(cells.max() + 1, None)
+        self.root = _inverse_root(cross)
+        self.order_root = _inverse_root(cross[self.positions, self.positions])
+        self.df = self.root.shape[1] - self.order_root.shape[1]
+        self.df_error = np.count_nonzero(left) - self.root.shape[1]
 
     def test(self, scores: Array) -> FTest:
         left = (self.leaving @ self.blocks.padded(scores)[..., None])[..., 0]
-        ss = ((self.blocks.totals(self.blocks.u, left) @ self.root) ** 2).sum()
-        return _f_test(ss, self.df, (left**2).sum() - ss, self.df_error)
+        totals = self.blocks.totals(self.blocks.u, left)
+        ss = ((totals @ self.root) ** 2).sum()
+        ss_order = ((totals[self.positions] @ self.order_root) ** 2).sum()
+        return _f_test(ss - ss_order, self.df, (left**2).sum() - ss, self.df_error)
+
+
+def _inverse_root(cross: Array) -> Array:
+    """A square root of the pseudo-inverse, with a column for each degree of freedom."""
+    values, vectors = np.linalg.eigh(cross)
+    return np.asarray(vectors[:, values > 1e-7] / np.sqrt(values[values > 1e-7]))
 
 
 def _f_test(ss: float, df: float, ss_against: float, df_against: float) -> FTest:

@@ -5,7 +5,7 @@ import re
 import numpy as np
 import pandas as pd
 
-from ...common.arrays import Codes, group_ids, occurrence
+from ...common.arrays import Codes, Mask, group_ids, occurrence
 from ...description import Choice, Question
 from ...words import listing, natural_order
 from .. import names
@@ -41,9 +41,36 @@ def assign(table: RawTable) -> None:
     found.sort(key=lambda c: (names.meaning(c.header) == "day", repeats(cell, c.codes)))
     if found and not table.options.session:
         table.assign(found[0], "session")
+        # Morning and afternoon come again on every date, so a column that parts a sitting counts.
+        for column in found[1:]:
+            if not column.blank.any() and not follows(column, table.group("assessor", "session")):
+                table.assign(column, "session")
     for role in ("replicate", "session"):
         for column in table.having(role):
             rows.complete(table, column, role)
+    if table.having("session") and table.having("replicate") and not table.options.session:
+        _require_distinct_sessions(table)
+
+
+def _require_distinct_sessions(table: RawTable) -> None:
+    """Session 1 of each replicate may be different days, whose products only seem to have met.
+
+    Where a product keeps its session, taking those as one day claims the least.
+    """
+    session, replicate = table.labels("session"), table.labels("replicate")
+    if follows(session, table.group("product")) or session.where(is_date).any():
+        return
+    if repeats(table.group(*_CELL, "replicate")):  # then the sessions are further replicates
+        return
+    crossed = distinct(session.codes, replicate.codes) == session.levels * replicate.levels
+    either = max(distinct(table.group("assessor", role)) for role in ("session", "replicate"))
+    if crossed and distinct(table.group("assessor", "session", "replicate")) >= 1.5 * either:
+        both = table.names("replicate", "session")
+        raise Question(
+            f"Each {quote(session.name)} comes again in each {quote(replicate.name)}.",
+            Choice("sessions are numbered anew in each replicate", {"session": both}),
+            Choice("a session held several replicates", {"session": table.names("session")}),
+        )
 
 
 def _counts_rows(column: Column, cell: Codes) -> bool:
@@ -217,12 +244,12 @@ def positions(table: RawTable, sitting: Codes, session: Column | None) -> Codes 
     """Each row's place in its sitting, from 1, if a column of serving orders gives it."""
     for column in table.having("order") or table.free("serving order", "rank"):
         places = column.with_texts(map(_digits, column.texts), column.codes)
-        if table.options.order:
-            table.refuse(column, places.blank, "is no place in the serving order, such as 1 or 2.")
-        elif not _is_order(table, places, sitting):
+        if not table.options.order and not _is_order(places, sitting):
             continue
+        if places.blank.any():
+            _require_places(table, column, places.blank)
         table.assign(column, "order")
-        numbers = pd.Series(places.numbers).ffill().bfill()  # excluded rows may have none
+        numbers = pd.Series(places.numbers).ffill().bfill()  # rows without answers may have none
         if places.levels > depth(table.group("assessor")):
             return np.asarray(numbers.groupby(sitting).rank(method="dense"), dtype=np.intp)
         start = numbers.groupby(session.codes).transform("min") if session else numbers.min()
@@ -230,16 +257,27 @@ def positions(table: RawTable, sitting: Codes, session: Column | None) -> Codes 
     return None
 
 
+def _require_places(table: RawTable, column: Column, blank: Mask) -> None:
+    """Dropping the order for one gap would let it pass for a difference between the products."""
+    answers = [c for c in table.columns if table.roles.get(c.name) in (None, "scores", "attribute")]
+    answers = [c for c in answers if names.meaning(c.header) in (None, "scores") and c.numeric]
+    served = np.any([c.answered for c in answers], axis=0) if answers else blank
+    remedies = [] if table.options.order else [table.adding("it is lost", "ignore", column.name)]
+    problem = "is no place in the serving order, such as 1 or 2. Fill it in."
+    table.refuse(column, blank & served, problem, *remedies)
+
+
 def _digits(text: str) -> str:
     found = re.fullmatch(r"\D*(\d{1,15})\D*", text)
     return found[1] if found else ""
 
 
-def _is_order(table: RawTable, places: Column, sitting: Codes) -> bool:
-    if (places.blank & ~table.excluded_rows()).any():
+def _is_order(places: Column, sitting: Codes) -> bool:
+    given = ~places.blank
+    if given.mean() < 0.5:
         return False
-    twice = repeats(sitting, places.codes)
+    twice = repeats(sitting[given], places.codes[given])
     # Rank is a descriptor too, so it must count through the sittings.
     if names.meaning(places.header) == "rank" and twice:
         return counts_through(places, sitting)
-    return twice < repeats(sitting) / 2
+    return twice < repeats(sitting[given]) / 2

@@ -14,6 +14,7 @@ from ..grouping import balanced, counts_through, depth, follows, same_in_each, s
 from ..table import SET_ASIDE, RawTable
 
 DesignKeys = Mapping[str, Codes]  # the rows' assessor, product, replicate, sitting and position
+_BATCH = "product in each replicate"
 _AMOUNT = re.compile(r"%|dos[eia]|[ck]on[cz]|level|pri[cx]|\b(m?g|ml|ph|ppm)\b", re.IGNORECASE)
 
 
@@ -56,10 +57,11 @@ def check_numbers(table: RawTable, found: Sequence[Column], design: DesignKeys) 
     """Ask about numbers that the design accounts for, unless they stand among the labels."""
     last_key = max(key.position for key in table.having("assessor", "product"))
     highest = max(150, 1.5 * usual_top(found))
+    plans = {**design, _BATCH: group_ids(design["product"], design["replicate"])}
     for column in found:
         if not column.numeric or column.levels == 1:
             continue
-        by = next((key for key, codes in design.items() if settled(column, codes)), None)
+        by = next((key for key, codes in plans.items() if settled(column, codes)), None)
         is_order = counts_through(column, design["sitting"])
         far = np.nanmedian(column.distinct_numbers) > highest
         numbered = column.levels == len(table) >= 24 and column.whole
@@ -79,6 +81,9 @@ def check_numbers(table: RawTable, found: Sequence[Column], design: DesignKeys) 
         else:
             continue
         answers = _what_else(table, column, found, design)
+        if by in ("product", _BATCH) and column.whole and not table.having("session"):
+            session = Choice("it is the session", {"session": column.name})
+            answers.insert(0 if by == _BATCH else len(answers), session)
         raise Question(f"The column {quote(column.name)} {sign}.", *answers)
 
 

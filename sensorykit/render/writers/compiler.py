@@ -19,8 +19,6 @@ DPI = 200
 
 def as_pdf(source: str, files: Mapping[str, bytes]) -> bytes:
     """Compile a document, and warn of a font or a character that this computer does not have."""
-    drawn = (data.decode() for name, data in files.items() if name.endswith(".svg"))
-    signs = " ".join(sorted(filter(_needs_a_font, set(source).union(*drawn))))
     with _compiler(files) as compiler:
         try:
             result, remarks = compiler.compile_with_warnings(source.encode(), format="pdf")
@@ -30,18 +28,7 @@ def as_pdf(source: str, files: Mapping[str, bytes]) -> bytes:
         for font in sorted(set(re.findall("unknown font family: (.*)", said))):
             message = f"The font {font.title()} is not installed, so the PDF uses DejaVu Sans."
             warnings.warn(message, stacklevel=2)
-        try:  # an archival PDF refuses a character that has no font
-            sample = f"#set document(date: datetime.today())\n#{string(signs)}"
-            compiler.compile(sample.encode(), format="pdf", pdf_standards="a-2b")
-        except typst.TypstError as error:
-            if missing := re.search(r'"(.+?)"`? could not be displayed', error.message):
-                sign = re.sub(r"\\u\{(\w+)\}", lambda code: f"U+{code[1].upper()}", missing[1])
-                warnings.warn(
-                    f"No font on this computer has {sign}, so the PDF shows a box there. "
-                    "Install a font that does, such as one of the Noto family, or make the HTML "
-                    "report.",
-                    stacklevel=2,
-                )
+        _warn_of_boxes(compiler, source, files)
     assert isinstance(result, bytes)
     return result
 
@@ -50,7 +37,9 @@ def as_pixels(pictures: Iterable[Picture]) -> dict[Picture, bytes]:
     """Each picture as a PNG or JPEG. A drawing is put on white at `DPI`, at its natural size."""
     pixels = {picture: picture.data for picture in pictures}
     drawings = {f"{n}.svg": picture for n, picture in enumerate(pixels) if picture.suffix == "svg"}
-    with _compiler({name: picture.data for name, picture in drawings.items()}) as compiler:
+    files = {name: picture.data for name, picture in drawings.items()}
+    with _compiler(files) as compiler:
+        _warn_of_boxes(compiler, "", files)
         for name, picture in drawings.items():
             source = (
                 f"#set page(width: {picture.width:f}pt, height: {picture.height:f}pt)\n"
@@ -70,6 +59,23 @@ def _compiler(files: Mapping[str, bytes]) -> Iterator[typst.Compiler]:
             (root / file).write_bytes(data)
         fonts.copy_to(root / "fonts")
         yield typst.Compiler(root=root, font_paths=typst.Fonts(font_paths=[root / "fonts"]))
+
+
+def _warn_of_boxes(compiler: typst.Compiler, source: str, files: Mapping[str, bytes]) -> None:
+    """Of a character that has no font, which an archival PDF refuses and any other hides."""
+    drawn = (data.decode() for name, data in files.items() if name.endswith(".svg"))
+    signs = " ".join(sorted(filter(_needs_a_font, set(source).union(*drawn))))
+    sample = f'#set document(date: datetime.today())\n#text(font: "DejaVu Sans", {string(signs)})'
+    try:
+        compiler.compile(sample.encode(), format="pdf", pdf_standards="a-2b")
+    except typst.TypstError as error:
+        if missing := re.search(r'"(.+?)"`? could not be displayed', error.message):
+            sign = re.sub(r"\\u\{(\w+)\}", lambda code: f"U+{code[1].upper()}", missing[1])
+            warnings.warn(
+                f"No font on this computer has {sign}, so it is printed as a box. Install a font "
+                "that does, such as one of the Noto family, or make the HTML report.",
+                stacklevel=3,
+            )
 
 
 def _needs_a_font(sign: str) -> bool:

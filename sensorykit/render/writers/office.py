@@ -11,7 +11,7 @@ from typing import Any
 from zipfile import BadZipFile
 
 from ...errors import DataError
-from ..document import OUR_MARK, Document
+from ..document import Document
 from ..nodes import (
     Element,
     Figure,
@@ -25,6 +25,7 @@ from ..nodes import (
     printable,
     walk,
 )
+from . import stamp
 
 
 @dataclass(frozen=True)
@@ -165,8 +166,8 @@ def saved(file: Any, document: Document) -> bytes:
     properties = package.core_properties
     properties.title = document.title[:255]
     properties.author = document.author[:255]
-    properties.last_modified_by, properties.comments = "", OUR_MARK
+    properties.last_modified_by, properties.comments = "", stamp.MARK
     properties.created = properties.modified = datetime.datetime.now(datetime.UTC)
     content = io.BytesIO()
     file.save(content)
-    return content.getvalue()
+    return stamp.stamped(content.getvalue())

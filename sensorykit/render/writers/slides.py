@@ -5,7 +5,7 @@ import io
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import takewhile
+from itertools import chain, takewhile
 from math import ceil
 from operator import is_not
 from pathlib import Path
@@ -126,10 +126,12 @@ class _Deck:
             self.picture(slide, logo, scale, self.left + self.width - scale * logo.width, 30)
 
     def text(self, heading: str, lines: list[Paragraph]) -> None:
-        options = {}
+        options, runs = {}, storyboard.kept_together(lines)
         for size in _TEXT:  # smaller type is worth it if it saves a slide
-            heights = [_height(words(line), size, self.width - 40) + 8 for line in lines]
-            options[size] = _paged(lines, heights, self.height - 10)
+            heights = [
+                sum(_height(words(line), size, self.width - 40) + 8 for line in run) for run in runs
+            ]
+            options[size] = [[*chain(*page)] for page in _paged(runs, heights, self.height - 10)]
         size = min(options, key=lambda size: len(options[size]))
         for n, page in enumerate(options[size]):
             (box,) = _placeholders(self.slide(f"{heading} (continued)" if n else heading), _BODIES)

@@ -48,6 +48,19 @@ def plan(document: Document) -> list[Text | Exhibit]:
     return [_joined(group) if isinstance(group, list) else group for group in groups]
 
 
+def kept_together(lines: list[Paragraph]) -> list[list[Paragraph]]:
+    """Lines in runs that share a slide: one that is all in bold heads the next."""
+    runs: list[list[Paragraph]] = []
+    heads = False
+    for line in lines:
+        if heads:
+            runs[-1].append(line)
+        else:
+            runs.append([line])
+        heads = not heads and all("strong" in run.marks for run in line.runs if spelt(run).strip())
+    return runs
+
+
 def spelt(run: Run) -> str:
     if isinstance(run.content, Formula):
         return formulas.as_text(run.content)

@@ -15,6 +15,7 @@ from ...words import MISSING
 from .. import document
 from ..layout import Layout
 from ..nodes import Cell, Table, plain
+from . import stamp
 
 Value = str | float | bool | None
 # No leading zero and at most 15 digits, so that a code such as 007 stays text.
@@ -41,7 +42,7 @@ def to_workbook(notebook: NotebookNode, layout: Layout | None = None) -> bytes:
     sheets = [s for table in document.build(notebook, layout, None).results for s in _sheets(table)]
     file = io.BytesIO()
     with Workbook(file, {"in_memory": True}) as book:
-        book.set_properties({"comments": document.OUR_MARK})
+        book.set_properties({"comments": stamp.MARK})
         head = book.add_format(
             {"bold": True, "bottom": 1, "text_wrap": True, "bg_color": "#eaf0f6"}
         )
@@ -57,7 +58,7 @@ def to_workbook(notebook: NotebookNode, layout: Layout | None = None) -> bytes:
         for row, (entry, *_) in enumerate(entries, start=1):
             quoted = str(entry).replace("'", "''")
             contents.write_url(row, 0, f"internal:'{quoted}'!A1", string=entry)
-    return file.getvalue()
+    return stamp.stamped(file.getvalue())
 
 
 def _sheets(table: Table) -> Iterator[Sheet]:

@@ -16,7 +16,7 @@ from ...study.wishes import (
     UNCLEAR,
     WEAKER,
 )
-from ...words import count, listing, number, percent, share_of, verb
+from ...words import count, listing, number, percent, share_of, verb, whole_percent
 from .. import parts
 from ..parts import Summary, lines, product_name
 from ..wishes import candidates
@@ -163,9 +163,9 @@ def _by_product(study: Paired, verdicts: pd.DataFrame) -> list[Paragraph]:
         UNCLEAR: "shows no clear difference",
         NO_RESULT: "has no result",
     }
-    chosen = shares.dropna().map(" It was chosen in {:.0%} of its comparisons".format)
+    chosen = " It was chosen in " + shares.dropna().map(whole_percent) + " of its comparisons"
     if has_ties(study):
-        chosen += (1 - shares - ties).dropna().map(", and the control in {:.0%}".format)
+        chosen += ", and the control in " + (1 - shares - ties).dropna().map(whole_percent)
     chosen += "."
     return [
         (product_name(product), f"{outcomes[verdict]}.{chosen.get(product, '')}")

@@ -31,13 +31,18 @@ def effects_table(study: Profile, *, alpha: float = 0.05) -> pd.DataFrame:
 
 def effects_finding(study: Profile, *, alpha: float = 0.05) -> str:
     """On how many attributes the factors interact."""
-    if where := _where(*_p_interaction(study), alpha):
+    p, adjusted = _p_interaction(study)
+    if p.isna().all():
+        return f"The design cannot show whether {listing(study.factors)} interact"
+    if where := _where(p, adjusted, alpha):
         return f"{listing(study.factors)} interact {where}"
     return f"{listing(study.factors)} were not shown to interact"
 
 
 def factor_finding(study: Profile, factor: str, *, alpha: float = 0.05) -> str:
     """On how many attributes a factor matters."""
+    if _p_values(study)[factor].isna().all():
+        return f"{factor} could not be tested in this design"
     if where := _where(_p_values(study)[factor], _p_values(study, "p_adjusted")[factor], alpha):
         return f"{factor} matters {where}"
     return f"{factor} was not shown to matter on average"
@@ -61,7 +66,7 @@ def about_factors(study: Profile, *, alpha: float = 0.05) -> list[Paragraph]:
             text += f"{where}: {high} averages {printed(study, name, spans.max())} above {low}"
         said.append((factor, f"{text}."))
     p, adjusted = _p_interaction(study)
-    advice = "A small interaction may still exist."
+    advice = "A small interaction may still exist." if p.notna().any() else ""
     if _where(p, adjusted, alpha):
         advice = "There the effect of one depends on the other, so go by the combinations."
         if 0 < len(others := p.index[p > alpha]) <= 4:

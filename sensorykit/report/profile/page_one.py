@@ -10,7 +10,7 @@ from ...profile import PermutationTest
 from ...show import Paragraph
 from ...study import Profile
 from ...study.wishes import Wishes
-from ...words import count, listing, percent
+from ...words import count, listing, percent, whole_percent
 from ..parts import Summary, assessor_warnings, lines, public_warnings, servings
 from . import effects, products
 from .paging import MAP_COLUMNS, profiled
@@ -144,7 +144,7 @@ def _cautions(study: Profile, alpha: float) -> Iterator[str]:
             yield f"Scores moved between the replicates on {listing(names, most=3)}."
     yield from _doubts(profiled(study), alpha)
     if (missing := pd.isna(study.values).mean()) >= 0.01:
-        yield f"{missing:.0%} of the scores are missing. The means allow for that."
+        yield f"{whole_percent(missing)} of the scores are missing. The means allow for that."
 
 
 def _doubts(study: Profile, alpha: float) -> Iterator[str]:

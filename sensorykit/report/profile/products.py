@@ -17,7 +17,7 @@ from ...profile import ProductMap
 from ...show import Paragraph
 from ...study import Profile, once
 from ...study.wishes import MET, STRONGER, WEAKER, Wishes, parsed
-from ...words import count, listing, percent, share_of, verb
+from ...words import count, listing, percent, share_of, verb, whole_percent
 from ..parts import product_name
 from ..wishes import candidates
 from .tables import unit
@@ -274,7 +274,8 @@ def map_words(found: ProductMap) -> str:
     """How to read this map, and how far to trust it."""
     text = (
         "Products that lie close together have similar means, and an attribute rises along its "
-        f"arrow. The map holds {found.explained.sum():.0%} of the differences between the means. "
+        f"arrow. The map holds {whole_percent(found.explained.sum())} of the differences between "
+        "the means. "
     )
     if found.real is None:
         text += "It has no ellipses, since days or batches move these means too: go by the letters."

@@ -37,7 +37,7 @@ tests <- lapply(names(models), function(name) {
     df_denominator = table$DenDF, p_value = table$`Pr(>F)`
   )
 })
-plain <- lm(y ~ assessor * product + assessor * replicate + assessor:session, d)
+plain <- lm(y ~ assessor * product + assessor * replicate + assessor:session + order, d)
 added <- anova(plain, update(plain, ~ . + product:replicate))[2, ]
 three_way <- data.frame(
   model = "three-way", term = "product:replicate", F = added$F, df = added$Df,
