@@ -76,7 +76,9 @@ def control_pages(study: Profile) -> Iterator[tuple[Profile, Panels]]:
 def factor_pages(study: Profile) -> Iterator[Panels]:
     """A panel for each attribute, if the products cross factors."""
     names = study.attributes if study.factors else ()
-    return panel_pages(names, *((3, 1.4) if len(names) > 2 else (2, 2.4)))
+    if len(names) > 3:
+        return panel_pages(names, columns=3, height=1.4)
+    return panel_pages(names, columns=max(len(names), 2), height=2.4)
 
 
 def interaction_pages(study: Profile, attributes: Sequence[str]) -> list[list[str]]:
