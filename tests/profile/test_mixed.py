@@ -302,3 +302,11 @@ def test_the_caution_names_every_product_that_kept_its_place():
     positions[[0, 2]] = 2, 1
     (caution,) = sk.profile.model(replace(study, positions=positions)).cautions
     assert "the place of P3, P4 and P5" in caution
+
+
+def test_products_that_were_spread_thinly_over_many_days_are_all_compared():
+    frame = sk.simulate.profile(12, 2, 1).to_frame()
+    number = frame["assessor"].astype(int)
+    # Four came on two set dates, one for each product. The others had both on a date of their own.
+    frame["Session"] = np.where(number <= 4, frame["product"], frame["assessor"])
+    assert sk.profile.model(sk.read(frame)).groups == (("P1", "P2"),)

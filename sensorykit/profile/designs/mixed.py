@@ -113,10 +113,8 @@ class ModelTerms:
             shared["batch"] = group_ids(product, replicate)
 
         # A term with one level for each product is lost in the products' own means.
-        shared = {
-            n: term for n, term in shared.items() if group_ids(product, term).max() >= n_products
-        }
-        own, shared = _distinct(own, shared)
+        kept = [name for name in shared if group_ids(product, shared[name]).max() >= n_products]
+        own, shared = _distinct(own, {name: shared[name] for name in kept})
         require_size(assessor, len(own), sum(term.max() + 1 for term in shared.values()))
 
         position = np.zeros_like(product)

@@ -12,6 +12,7 @@ from ..cells import attributes
 
 # Two sittings for the products give a half each. Gaps in complete sittings leave far more.
 PART_OF_THE_PRODUCTS = 0.7
+STRAY = 1 / 3  # of a product's servings: on its busiest day, and in all
 BEYOND_CHANCE = 0.001  # a plan this uneven was not drawn at random
 
 
@@ -57,10 +58,11 @@ def day_groups(product: Codes, occasions: list[Codes]) -> tuple[Codes, bool]:
 
 
 def _usual(product: Codes, occasion: Codes) -> Mask:
-    """The servings on occasions that had at least a third as many of the product as its busiest."""
+    """The servings but for a product's strays: a few, on occasions that had little of it."""
     pair = group_ids(product, occasion)
     times = pd.Series(np.bincount(pair)[pair])
-    return np.asarray(3 * times >= times.groupby(product).transform("max"))
+    stray = times < STRAY * times.groupby(product).transform("max")
+    return np.asarray(~stray | (stray.groupby(product).transform("mean") > STRAY))
 
 
 def _once_each(product: Codes, occasion: Codes) -> bool:

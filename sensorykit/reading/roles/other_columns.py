@@ -50,12 +50,7 @@ def answers(table: RawTable, design: patterns.DesignKeys) -> list[Column]:
             texts.append(column)
     found = _without_remarks(table, found)
     several = len(found) + len(table.having("attribute")) > 1
-    # A lone column headed Order may hold the results, unless scores in words stand beside it.
-    ranked = found or table.having("scores", "attribute")
-    if not ranked and all(
-        follows(c, design["assessor"]) or follows(c, design["product"]) for c in texts
-    ):
-        ranked = table.having("order")
+    ranked = found or table.having("scores", "attribute") or _lone_order(table, texts, design)
     if not patterns.are_rankings(table, ranked, design["sitting"]) and several:
         patterns.check_numbers(table, found, design)
     spread.require_no_replicates(table, found)
@@ -71,6 +66,12 @@ def answers(table: RawTable, design: patterns.DesignKeys) -> list[Column]:
         for column in texts:
             patterns.check_labels(table, column, design)
     return sorted(found, key=lambda column: column.position)
+
+
+def _lone_order(table: RawTable, texts: list[Column], design: patterns.DesignKeys) -> list[Column]:
+    """A column headed Order may hold the results, unless scores in words stand beside it."""
+    describe = (follows(c, design["assessor"]) or follows(c, design["product"]) for c in texts)
+    return table.having("order") if all(describe) else []
 
 
 def _assign_stated(table: RawTable) -> None:
