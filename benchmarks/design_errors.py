@@ -222,7 +222,10 @@ def _rates(scenario: Scenario, rng: np.random.Generator) -> dict[str, float]:
 def check(studies: int) -> bool:
     files = -(-studies // TOGETHER)
     rates = simulated(_rates, SCENARIOS, files)
-    # The worst of several estimates is too high by chance, so each is made more precise.
+    # The worst of many estimates is too high by chance, so any near the limit get more studies.
+    worst_of_each = rates[["verdict", "replicates", "letters", "control", "wish"]].max(axis=1)
+    close = rates.index[worst_of_each > MOST_FALSE - 0.005]
+    rates.update(simulated(_rates, SCENARIOS, 4 * files, only=close))
     terms = simulated(_terms, SCENARIOS, 4 * files)
     rates["term"] = terms.filter(like="p_cautious").max(axis=1)
     rates["lmerTest"] = terms.filter(like="p_value").max(axis=1)

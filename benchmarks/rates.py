@@ -1,6 +1,6 @@
 """The limits that every default must keep, and how rates are simulated and printed."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Container
 
 import pandas as pd
 
@@ -10,10 +10,14 @@ from sensorykit.words import number
 MOST_FALSE, LEAST_COVERAGE = 0.065, 0.92
 
 
-def simulated(trial: Callable[..., dict], scenarios: dict, repeats: int) -> pd.DataFrame:
-    """For each scenario, a row with the means of what `trial(scenario, rng)` returns."""
+def simulated(
+    trial: Callable[..., dict], scenarios: dict, repeats: int, only: Container[str] | None = None
+) -> pd.DataFrame:
+    """For each scenario, or `only` some, a row with the means of what `trial` returns."""
     rows = {}
     for seed, (name, scenario) in enumerate(scenarios.items()):
+        if only is not None and name not in only:
+            continue
         tasks = [(scenario, parallel.stream(seed, k)) for k in range(repeats)]
         rows[name] = pd.DataFrame(parallel.run(trial, tasks, n_jobs=-1, label=name)).mean()
     return pd.DataFrame(rows).T
