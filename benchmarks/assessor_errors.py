@@ -25,6 +25,8 @@ class Panel:
     missing: float = 0.0
     whole: bool = False
     ends: tuple[float, float] = (-np.inf, np.inf)  # of the scale, whose middle product lies at 0
+    sittings: int = 1  # in each replicate
+    apart: int = 0  # how many come on dates of their own; days differ as much as the error
 
 
 PANELS = {
@@ -38,6 +40,9 @@ PANELS = {
     "20% gaps": Panel(missing=0.2),
     "6 assessors, 4 products": Panel(6, 4),
     "30 assessors, 1 replicate, zeros": Panel(30, 6, 1, whole=True, ends=(0, np.inf)),
+    "One on other dates": Panel(apart=1),
+    "One on other dates, two sittings": Panel(sittings=2, apart=1),
+    "Three on other dates, four sittings": Panel(sittings=4, apart=3),
 }
 
 
@@ -67,6 +72,14 @@ MAPS = {
 }
 
 
+def _on_days(study: sk.Profile, panel: Panel, rng: np.random.Generator) -> sk.Profile:
+    assessor, product, replicate = study.keys.T
+    visit = replicate * panel.sittings + product * panel.sittings // panel.products
+    sessions = visit + (visit.max() + 1) * np.minimum(assessor, panel.apart)
+    days = rng.normal(0, 0.6, (sessions.max() + 1, panel.attributes))
+    return replace(study, values=study.values + days[sessions], sessions=sessions)
+
+
 def _panel(panel: Panel, rng: np.random.Generator, scaling: float = 1, error: float = 0.6):
     """A study whose first assessor has this slope and error, and the test of its verdicts."""
     names = [str(n) for n in range(panel.attributes)]
@@ -86,6 +99,8 @@ def _panel(panel: Panel, rng: np.random.Generator, scaling: float = 1, error: fl
         missing=panel.missing,
         rng=rng,
     )
+    if panel.apart:
+        study = _on_days(study, panel, rng)
     scores = study.values.round() if panel.whole else study.values
     study = replace(study, values=scores.clip(*panel.ends))
     options = {"methods": "mam_ca", "n_resamples": PERMUTATIONS, "rng": rng, "n_jobs": 1}

@@ -127,3 +127,23 @@ def test_starting_lower_on_a_scale_with_many_zeros_is_no_fault():
 
     assert sum(flags(seed).any(axis=None) for seed in range(20)) <= stats.binom.isf(0.01, 20, 0.05)
     assert flags(0, error=[3, *[0.6] * 11])["noisy"].tolist() == [True, *[False] * 11]
+
+
+@pytest.mark.parametrize("sittings", [1, 2])
+def test_someone_who_came_on_other_dates_is_blamed_for_their_faults_and_not_for_their_days(
+    sittings,
+):
+    def judged(slope, dates):
+        study = varied([slope] + [1] * 9, error=0.5)
+        assessor, product, replicate = study.keys.T
+        sessions = replicate * sittings + product % sittings + 10 * (assessor == 0)
+        days = np.random.default_rng(1).normal(0, 2, (20, 10)) * (np.arange(20) >= 10)[:, None]
+        study = replace(study, values=study.values + days[sessions])
+        study = replace(study, sessions=sessions if dates else None)
+        test = sk.profile.permutation_test(study, methods="mam_ca", n_resamples=39, n_jobs=1)
+        flagged = sk.profile.feedback(study, test=test).xs("1", level="assessor").any(axis=None)
+        return flagged or sk.profile.standing(study)["standing"]["1"] == "differs"
+
+    assert judged(1, dates=False)
+    assert not judged(1, dates=True)
+    assert judged(-1, dates=True)

@@ -17,6 +17,7 @@ from ..cells import TINY, Attribute, divide
 from ..methods.permutation import PermutationTest
 from ..products.comparisons import verdicts
 from ..results import block_per_attribute
+from .other_days import without_other_days
 from .performance import Assessors, p_against_others, p_ratio
 
 FLAGS = {
@@ -45,6 +46,9 @@ def feedback(
     """
     separates = verdicts(study, alpha=alpha, test=test)["significant"]
     p = _evidence(study).copy()
+    if excused := without_other_days(study):
+        # No day explains one score throughout.
+        p = np.maximum(p, _evidence(excused).assign(flat=0))
     judged = separates[p.index.get_level_values("attribute")].to_numpy()
     p.loc[~judged, p.columns.drop("noisy")] = np.nan
     return pd.DataFrame(holm(p) <= alpha, p.index, p.columns)

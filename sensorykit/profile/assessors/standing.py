@@ -10,6 +10,7 @@ from ...common.arrays import Array, Codes
 from ...errors import require_probability
 from ...study import Profile, once
 from ..cells import TINY, attributes, divide
+from .other_days import without_other_days
 
 FOLLOWS, NOT_SHOWN, DIFFERS = "follows", "not shown", "differs"
 MOST_ENUMERATED = 6  # products; the relabellings of more are sampled
@@ -40,6 +41,10 @@ def standing(study: Profile, *, alpha: float = 0.05) -> pd.DataFrame:
     """
     require_probability(alpha)
     table = _evidence(study)
+    if excused := without_other_days(study):
+        table = table.assign(
+            p_differs=np.maximum(table["p_differs"], _evidence(excused)["p_differs"])
+        )
     found = [table["p_differs"] <= alpha, table["p_follows"] <= alpha]
     return table.assign(standing=np.select(found, [DIFFERS, FOLLOWS], NOT_SHOWN))
 
