@@ -43,7 +43,8 @@ class Scenario:
     disagreement: float = 0.5
     scaling: float = 0.0  # of the assessors' slopes
     on_first_factor: float = 0.0  # how assessors differ on it
-    day: float = 0.0  # shared by the panel; each assessor has as much again of their own
+    day: float = 0.0  # shared by the panel
+    own_day: float = 1.0  # each assessor's on top of that, as a multiple of it
     batch: float = 0.0
     first_position: float = 0.0  # a shift, and no SD
 
@@ -86,6 +87,10 @@ SCENARIOS = {
         8, 12, factors=(3, 4), on_first_factor=1, excluded=True
     ),
     "The order mostly reversed on repeating": Scenario(order="mostly reversed", first_position=1),
+    "Four products regrouped once, shared days only": Scenario(
+        products=4, sessions="regrouped", day=0.5, own_day=0
+    ),
+    "The same, regrouped twice": Scenario(10, 4, 3, sessions="regrouped", day=0.5, own_day=0),
 }
 
 
@@ -137,7 +142,7 @@ def _simulate(
         ("assessor", "product"): scenario.disagreement,
         ("assessor", "first_factor"): scenario.on_first_factor,
         ("session",): scenario.day,
-        ("assessor", "session"): scenario.day,
+        ("assessor", "session"): scenario.day * scenario.own_day,
         ("product", "replicate"): scenario.batch,
         ("assessor", "product", "replicate"): 1,
     }

@@ -97,6 +97,21 @@ def test_a_product_served_once_has_the_errors_of_emmeans(laid_over, from_rows, e
     assert sk.profile.means(study).loc["y", "se"].idxmax() == "B"
 
 
+def test_four_sessions_give_the_errors_of_kenward_and_roger(laid_over, from_rows, expected):
+    study = from_rows(laid_over.query("replicate != '3'")[[*KEYS, "session", "y"]])
+    found = sk.profile.pairwise(study).iloc[:11][["difference", "se"]]
+    assert_allclose(found, expected("few_days_pairs").iloc[:, 1:], rtol=1e-4, atol=1e-6)
+
+
+def test_a_score_that_only_the_day_settles_separates_no_products(from_rows):
+    rows = noise(products=4)
+    rows["session"] = 2 * rows["replicate"] + rows["product"] // (rows["replicate"] + 1) % 2
+    study = from_rows(rows.assign(y=rows["session"] ** 2 + rows["y"] / 1e4))
+    pairs = sk.profile.pairwise(study)
+    assert (pairs["se"] > 0).all()
+    assert not pairs["differ"].any()
+
+
 @settings(max_examples=10)
 @given(st.integers(0, 10_000))
 def test_the_blocks_give_what_whole_matrices_give(seed):

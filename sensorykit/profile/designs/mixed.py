@@ -16,7 +16,7 @@ from ..cells import Attribute, attributes
 from . import reml
 from .estimates import Estimates, FTest, least_squares, shares
 from .models import factor_sets, model
-from .plan import day_groups, days, linked
+from .plan import day_groups, days, few_days, linked
 from .reml import Blocks
 
 # Memory grows with terms × assessors × (servings of one assessor)², and time with the cube of the
@@ -35,8 +35,10 @@ class Fitted:
         contrasts that are all 0 if those are the same.
     positions, order_contrasts
         Each serving position's effect, and those contrasts of them that the design can estimate.
+    plain_products
+        The same means as lmerTest has them, which `products` widens where there were few days.
     cautious_products
-        The same means, whose df count a variance at 0 as estimated and not as known.
+        As `products`, with df that count a variance at 0 as estimated and not as known.
     """
 
     variances: Mapping[str, float]
@@ -44,6 +46,7 @@ class Fitted:
     product_contrasts: Array
     positions: Estimates
     order_contrasts: Array
+    plain_products: Estimates
     cautious_products: Estimates
 
     @cached_property
@@ -90,6 +93,7 @@ class ModelTerms:
 
     def __init__(self, study: Profile, scored: Mask, with_order: bool, ticks: bool) -> None:
         self.scored, self.ticks = scored, ticks
+        self.few_days = few_days(study.whole)
         assessor, label, replicate = study.keys[scored].T
         assessor, product = group_ids(assessor), _ranks(label)
         n_products = product.max() + 1
@@ -131,7 +135,7 @@ class ModelTerms:
             self.product_contrasts = _usual_contrasts(np.bincount(product), alone=later.max() < 0)
 
     def fit(self, scores: Array) -> Fitted:
-        found = reml.fit(self.blocks, scores)
+        found = reml.fit(self.blocks, scores, widen=self.few_days)
         # Assessors' levels move all products alike, so a mean's standard error leaves them out.
         levels = found.variances["assessor"] * found.slopes[self.blocks.names.index("assessor")]
         coefficients = Estimates(
@@ -144,13 +148,20 @@ class ModelTerms:
             groups=self.groups,
             uncertainty_between=found.cautious_uncertainty * (np.nan if self.days_are_lost else 1),
         )
-        products = coefficients.combined(self.to_products)
+        plain = coefficients.combined(self.to_products)
+        widening = self.to_products @ found.widening @ self.to_products.T
+        products = replace(
+            plain,
+            covariance=plain.covariance + widening,
+            printed_covariance=plain.printed_covariance + widening,
+        )
         return Fitted(
             found.variances,
             products,
             self.product_contrasts,
             coefficients.combined(self.to_positions),
             self.order_contrasts,
+            plain,
             replace(products, uncertainty=found.cautious_uncertainty),
         )
 

@@ -200,6 +200,8 @@ def _mixed_methods(
         "The verdict is its F test of the products. Letters come from Tukey's test on the same "
         "model, and are given only where the verdict is significant."
     )
+    if plan.few_days(study):
+        said += " As the sessions were few, the standard errors are Kenward and Roger's."
     if len(groups) > 1:
         said += (
             " Differences within and between the groups of products that shared a session are "

@@ -13,6 +13,7 @@ from ..cells import attributes
 # Two sittings for the products give a half each. Gaps in complete sittings leave far more.
 PART_OF_THE_PRODUCTS = 0.7
 STRAY = 1 / 3  # of a product's servings: on its busiest day, and in all
+ENOUGH_DAYS = 6  # from here on, lmerTest's standard errors keep their error rates
 BEYOND_CHANCE = 0.001  # a plan this uneven was not drawn at random
 
 
@@ -35,6 +36,13 @@ def days(study: Profile) -> dict[str, Codes]:
         return {"session": study.sessions}
     visits = sessions.groupby(assessors).rank(method="dense").to_numpy(dtype=np.intp)
     return {"session": study.sessions, "visit": visits}
+
+
+def few_days(study: Profile) -> bool:
+    """Whether products are compared across too few sessions to know how much those vary."""
+    if not split_by_sessions(study):
+        return False
+    return min(len(np.unique(day)) for day in days(study).values()) < ENOUGH_DAYS
 
 
 def linked(product: Codes, occasion: Codes) -> Codes:

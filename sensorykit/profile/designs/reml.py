@@ -90,6 +90,16 @@ class Blocks:
         """left @ coefficients, as blocks of scores."""
         return (left @ coefficients[self.columns][..., None])[..., 0]
 
+    def patterns_times(self, scores: Array) -> Array:
+        """K @ scores for each term's covariance pattern K."""
+        each = list((self.kernels @ scores[..., None])[..., 0])
+        totals = self.totals(self.u, scores)
+        for columns in self.shared:
+            own = np.zeros_like(totals)
+            own[columns] = totals[columns]
+            each.append(self.expand(self.u, own))
+        return np.array(each)
+
 
 class Likelihood:
     """The restricted likelihood at one set of variances, with its derivatives."""
@@ -131,15 +141,8 @@ class Likelihood:
 
     @cached_property
     def _working(self) -> Array:
-        """K P y for each term's covariance pattern K."""
-        blocks = self.blocks
-        working = list((blocks.kernels @ self.residuals[..., None])[..., 0])
-        totals = blocks.totals(blocks.u, self.residuals)
-        for columns in blocks.shared:
-            own = np.zeros_like(totals)
-            own[columns] = totals[columns]
-            working.append(blocks.expand(blocks.u, own))
-        return np.array(working)
+        """K P y for each term."""
+        return self.blocks.patterns_times(self.residuals)
 
     @cached_property
     def _sandwiches(self) -> Array:
@@ -181,6 +184,19 @@ class Likelihood:
         shared = [m @ self.s[:, columns] for columns in self.blocks.shared]
         return np.array([*(m @ self._sandwiches @ m.T), *(part @ part.T for part in shared)])
 
+    def widening(self, uncertainty: Array) -> Array:
+        """What the fixed effects' covariance lacks because estimated variances weigh the scores.
+
+        This is Kenward and Roger's adjustment, where the variances have covariance `uncertainty`.
+        """
+        blocks = self.blocks
+        weights = [blocks.expand(self.g, own) for own in self.m[: blocks.n_fixed]]
+        moved = np.array([blocks.patterns_times(own) for own in weights])
+        projected = [[self.project(w) for w in np.tensordot(uncertainty, own, 1)] for own in moved]
+        values, vectors = np.linalg.eigh(2 * _inner(moved, np.array(projected)))
+        # Where the days explain everything, rounding could make it negative.
+        return np.asarray(vectors * np.maximum(values, 0) @ vectors.T)
+
 
 @dataclass(frozen=True)
 class Solution:
@@ -195,6 +211,8 @@ class Solution:
         that is estimated at 0 counts as known.
     cautious_uncertainty
         The same from the expected information, with every variance counted as estimated.
+    widening
+        What Kenward and Roger add to `covariance`, if that was asked for; otherwise 0.
     """
 
     variances: dict[str, float]
@@ -203,9 +221,10 @@ class Solution:
     slopes: Array
     uncertainty: Array
     cautious_uncertainty: Array
+    widening: Array
 
 
-def fit(blocks: Blocks, scores: Array) -> Solution:
+def fit(blocks: Blocks, scores: Array, *, widen: bool = False) -> Solution:
     """Maximise the restricted likelihood over variances that are not negative."""
     origin, unit = scores.mean(), scores.std()
     least = np.r_[LEAST_ERROR, np.zeros(len(blocks.names) - 1)]
@@ -226,13 +245,16 @@ def fit(blocks: Blocks, scores: Array) -> Solution:
     coefficients = unit * best.m @ blocks.totals(best.g, best.scores)
     coefficients += origin * best.m @ blocks.totals(best.g, blocks.padded(np.ones(len(scores))))
     fixed = slice(blocks.n_fixed)
+    cautious = _inverse(best.expected_information)
+    widening = best.widening(cautious) if widen else np.zeros_like(best.m[fixed, fixed])
     return Solution(
         dict(zip(blocks.names, best.variances * unit**2, strict=True)),
         coefficients[fixed],
         best.m[fixed, fixed] * unit**2,
         best.covariance_slopes(),
         uncertainty * unit**4,
-        _inverse(best.expected_information) * unit**4,
+        cautious * unit**4,
+        widening * unit**2,
     )
 
 

@@ -70,7 +70,7 @@ def _effects(study: Profile) -> pd.DataFrame:
         fitted = found[name]
         sets = contrasts(tuple(data.products)) or [fitted.product_contrasts]
         rows = [
-            _noted(fitted.products.test(own), OTHER_DAYS if len(own) else NOT_CROSSED)
+            _noted(fitted.plain_products.test(own), OTHER_DAYS if len(own) else NOT_CROSSED)
             for own in sets
         ]
         cautious = [fitted.cautious_products.test(own).p_value for own in sets]

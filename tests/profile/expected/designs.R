@@ -1,7 +1,7 @@
 # Mixed models of the first 12 products of data/simulated_cheese.csv, under designs that are laid
 # over it here. Run from the project's root:
 #   Rscript tests/profile/expected/designs.R
-# Made with R 4.2.2, lmerTest 3.1.3 and emmeans 1.8.4.
+# Made with R 4.2.2, lmerTest 3.1.3, emmeans 1.8.4 and pbkrtest 0.5.2.
 library(lmerTest)
 library(emmeans)
 
@@ -50,3 +50,8 @@ model <- fit(y ~ product + (1 | assessor) + (1 | assessor:product) + (1 | replic
   (1 | assessor:replicate), once)
 means <- emmeans(model, "product", lmer.df = "satterthwaite")
 save(as.data.frame(pairs(means))[1:11, -5], "design_pairs.csv")
+
+model <- fit(y ~ product + (1 | assessor) + (1 | assessor:product) + (1 | session) +
+  (1 | assessor:session), droplevels(d[d$replicate != 3, ]))
+means <- emmeans(model, "product", lmer.df = "kenward-roger")
+save(as.data.frame(pairs(means))[1:11, 1:3], "few_days_pairs.csv")
