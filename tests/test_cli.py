@@ -162,7 +162,9 @@ def test_from_a_draft_to_the_clients_copy(tmp_path, monkeypatch):
     cells = [str(cell) for sheet in sheets("study.xlsx").values() for cell in sheet.to_numpy().flat]
     everything = " ".join(pages + cells)
     assert "not trained" in everything and "leaves out 1 assessor" in everything
-    private = [*re.findall(r"[A-Z]-[A-Z]{3}", said), "had a cold", "P3", "--", lab_key()]
+    codes = sk.read("study.toml").key()
+    assert len(codes) == 7 and "under these codes" not in said
+    private = [*codes, "had a cold", "P3", "--", lab_key()]
     assert [text for text in private if text in everything] == []
 
 

@@ -135,8 +135,8 @@ class RawTable:
         if not len(self):
             raise DataError("There are no rows with an assessor, a product and scores.")
 
-    def note(self, *parts: str | Who, warning: bool = False) -> None:
-        self.notes.append(Note(*parts, warning=warning))
+    def note(self, *parts: str | Who, warning: bool = False, advice: str = "") -> None:
+        self.notes.append(Note(*parts, warning=warning, advice=advice))
 
     def adding(self, meaning: str, option: str, *values: str) -> Choice:
         """The choice of adding to a list such as `ignore`, which keeps what it has."""

@@ -80,6 +80,9 @@ def write(
         folder, name = Path.cwd(), target.stem
         notebook, written = _run_template(given, report, reading, target)
     layout.save_in(notebook)
+    audience = notebook.metadata.sensorykit.get("audience")
+    if audience == "client":  # whose copy shows no assessor
+        written = replace(written, key={})
 
     files = {target: _converted(notebook, target.suffix.lower(), layout, folder, name)}
     if report.tables:
@@ -87,7 +90,7 @@ def write(
     if report.figures:
         figures = render.figures(notebook, layout, folder=folder)
         files |= {report.figures / file: image for file, image in figures.items()}
-        _check_leftovers(report.figures, figures, notebook.metadata.sensorykit.get("audience"))
+        _check_leftovers(report.figures, figures, audience)
     replaced = tuple(path for path in files if path.exists())
     outputs.require_writable(replaced, inputs)
     outputs.put(files)

@@ -227,6 +227,15 @@ def test_sessions_that_are_numbered_anew_in_each_replicate_are_asked_about(profi
     assert len(set(sk.read(profile, session="Session").sessions)) == 2
 
 
+def test_sessions_that_keep_their_products_say_how_they_were_taken(profile):
+    profile["Session"] = 1 + (profile["Product"] > "E")
+    study = sk.read(profile)
+    assert len(set(study.sessions)) == 2 and "held every replicate" in " ".join(study.notes)
+    assert 'session=["Replicate", "Session"]' in study.advice[0]
+    study = sk.read(profile, session=["Replicate", "Session"])
+    assert len(set(study.sessions)) == 4 and not study.advice
+
+
 @pytest.mark.parametrize("header", ["Flight", "Tray"])
 def test_sessions_under_an_unknown_header_are_no_attribute(profile, answered, header):
     profile[header] = 2 * profile["Replicate"].astype(int) + (profile["Product"] > "E")

@@ -7,6 +7,7 @@ import pandas as pd
 
 from ...common.arrays import Codes, Mask, group_ids, occurrence
 from ...description import Choice, Question
+from ...description.spelling import as_keywords
 from ...words import listing, natural_order
 from .. import names
 from ..answers import choices
@@ -58,19 +59,25 @@ def _require_distinct_sessions(table: RawTable) -> None:
     Where a product keeps its session, taking those as one day claims the least.
     """
     session, replicate = table.labels("session"), table.labels("replicate")
-    if follows(session, table.group("product")) or session.where(is_date).any():
+    if session.where(is_date).any():
         return
     if repeats(table.group(*_CELL, "replicate")):  # then the sessions are further replicates
         return
     crossed = distinct(session.codes, replicate.codes) == session.levels * replicate.levels
     either = max(distinct(table.group("assessor", role)) for role in ("session", "replicate"))
-    if crossed and distinct(table.group("assessor", "session", "replicate")) >= 1.5 * either:
-        both = table.names("replicate", "session")
+    if not crossed or distinct(table.group("assessor", "session", "replicate")) < 1.5 * either:
+        return
+    both = {"session": table.names("replicate", "session")}
+    if not follows(session, table.group("product")):
         raise Question(
             f"Each {quote(session.name)} comes again in each {quote(replicate.name)}.",
-            Choice("sessions are numbered anew in each replicate", {"session": both}),
+            Choice("sessions are numbered anew in each replicate", both),
             Choice("a session held several replicates", {"session": table.names("session")}),
         )
+    table.note(
+        "Each session is taken to have held every replicate of its products.",
+        advice=f"If sessions are numbered anew in each replicate, give {as_keywords(both)}.",
+    )
 
 
 def _counts_rows(column: Column, cell: Codes) -> bool:
