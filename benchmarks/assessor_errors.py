@@ -43,6 +43,8 @@ PANELS = {
     "One on other dates": Panel(apart=1),
     "One on other dates, two sittings": Panel(sittings=2, apart=1),
     "Three on other dates, four sittings": Panel(sittings=4, apart=3),
+    "Everybody's level drifts": Panel(apart=12),
+    "Everybody's level drifts, two sittings": Panel(sittings=2, apart=12),
 }
 
 

@@ -144,6 +144,15 @@ def test_someone_who_came_on_other_dates_is_blamed_for_their_faults_and_not_for_
         flagged = sk.profile.feedback(study, test=test).xs("1", level="assessor").any(axis=None)
         return flagged or sk.profile.standing(study)["standing"]["1"] == "differs"
 
-    assert judged(1, dates=False)
+    assert judged(1, dates=False) == (sittings > 1)
     assert not judged(1, dates=True)
     assert judged(-1, dates=True)
+
+
+def test_a_level_that_drifts_between_replicates_is_not_noise():
+    study = varied([1] * 10, error=[0.5, 2.5, *[0.5] * 8])
+    assessor, _, replicate = study.keys.T
+    study = replace(study, values=study.values + 4 * ((assessor == 0) * replicate)[:, None])
+    test = sk.profile.permutation_test(study, methods="mam_ca", n_resamples=39, n_jobs=1)
+    noisy = sk.profile.feedback(study, test=test)["noisy"].groupby("assessor").any()
+    assert noisy.index[noisy].tolist() == ["2"]

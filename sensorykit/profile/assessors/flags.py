@@ -17,7 +17,7 @@ from ..cells import TINY, Attribute, divide
 from ..methods.permutation import PermutationTest
 from ..products.comparisons import verdicts
 from ..results import block_per_attribute
-from .other_days import without_other_days
+from .days import without_drift, without_other_days
 from .performance import Assessors, p_against_others, p_ratio
 
 FLAGS = {
@@ -46,9 +46,12 @@ def feedback(
     """
     separates = verdicts(study, alpha=alpha, test=test)["significant"]
     p = _evidence(study).copy()
-    if excused := without_other_days(study):
-        # No day explains one score throughout.
-        p = np.maximum(p, _evidence(excused).assign(flat=0))
+    for excused, flags in (
+        (without_other_days(study), [flag for flag in FLAGS if flag != "flat"]),
+        (without_drift(study), ["disagrees", "noisy"]),
+    ):
+        if excused:
+            p[flags] = np.maximum(p[flags], _evidence(excused)[flags])
     judged = separates[p.index.get_level_values("attribute")].to_numpy()
     p.loc[~judged, p.columns.drop("noisy")] = np.nan
     return pd.DataFrame(holm(p) <= alpha, p.index, p.columns)

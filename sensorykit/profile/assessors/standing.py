@@ -10,7 +10,7 @@ from ...common.arrays import Array, Codes
 from ...errors import require_probability
 from ...study import Profile, once
 from ..cells import TINY, attributes, divide
-from .other_days import without_other_days
+from .days import without_other_days
 
 FOLLOWS, NOT_SHOWN, DIFFERS = "follows", "not shown", "differs"
 MOST_ENUMERATED = 6  # products; the relabellings of more are sampled
