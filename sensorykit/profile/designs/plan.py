@@ -13,7 +13,7 @@ from ..cells import attributes
 # Two sittings for the products give a half each. Gaps in complete sittings leave far more.
 PART_OF_THE_PRODUCTS = 0.7
 STRAY = 1 / 3  # of a product's servings: on its busiest day, and in all
-ENOUGH_DAYS = 6  # from here on, lmerTest's standard errors keep their error rates
+ENOUGH_DAYS = 6  # with fewer, lmerTest's standard errors give too many false findings
 BEYOND_CHANCE = 0.001  # a plan this uneven was not drawn at random
 
 
