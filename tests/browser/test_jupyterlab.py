@@ -108,6 +108,9 @@ def test_the_explorer_from_upload_to_download(lab, page, notebook):
     assert name == "morning-panel-report.docx"
     assert all(text in words for text in ("Morning", "Ripe", MARKUP))
     assert not any(person in words for person in PEOPLE) and "Standing" not in words
+    expect(app).not_to_contain_text("= Xanthe")  # a client's copy has no codes to look up
+    app.get_by_label("Audience").select_option(label="The panel leader")
+    app.get_by_role("button", name="Make the report").click()
     expect(app).to_contain_text("= Xanthe")
     app.get_by_role("button", name="Save the description").click()
     _, content = lab.download(app.get_by_role("link", name=re.compile("toml$")).click)
