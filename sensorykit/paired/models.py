@@ -11,14 +11,15 @@ from ..errors import DataError, require_choice
 from ..study import Paired, once, require_kind
 from . import exact, laplace
 from .counts import Counts, binomial_loglik, why_no_assessor_effect, why_no_interaction
-from .optimiser import FINE, LARGEST_SD, NOISE, ROUGH, Objective, Optimum, maximise
+from .moments import rough_sds
+from .optimiser import FINE, LARGEST_SD, NOISE, Objective, Optimum, maximise
 from .parameters import SCALE, SD_ASSESSOR, SDS, in_model, packed
 from .probability import answer_terms
 
 MODELS = ("glm", "assessor", "interaction")  # a model's position is its number of SDs
 METHODS = {"exact": exact.evaluate, "laplace": laplace.evaluate}
 # An SD of 0 is always a stationary point, so every search starts well inside.
-START_SD = 0.5
+START_SD, LEAST_START_SD = 0.5, 0.2
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,13 +76,15 @@ class Models:
     def _extend(self, counts: Counts, smaller: Optimum, n_sds: int) -> Optimum:
         """Fit the model with one SD more than `smaller`, which is the answer if that SD is 0."""
         objective = self.objective(counts)
-        sds = np.clip(np.abs(smaller.theta[SDS]), START_SD, 2) * (np.arange(2) < n_sds)
+        if counts.has_ties:
+            sds = np.abs(smaller.theta[SDS]).clip(START_SD, 2)
+        else:
+            sds = rough_sds(counts, with_interaction=n_sds == 2).clip(LEAST_START_SD, 2)
+        sds[n_sds:] = 0
         # Random effects pull pooled proportions towards a half, by this factor.
         start = self.glm.theta * np.sqrt(1 + sds @ sds)
         start[SDS] = sds
-        found = _search(objective, start, ROUGH, smaller)
-        if found.status == "converged" and not _no_better(found, smaller):
-            found = _search(objective, found.theta, FINE)
+        found = _search(objective, start, FINE, smaller)
         if _no_better(found, smaller):
             return smaller
         if n_sds == 2 and abs(found.theta[SD_ASSESSOR]) < 0.01:

@@ -12,7 +12,8 @@ import sensorykit as sk
 from sensorykit.paired import exact, laplace
 from sensorykit.paired.counts import Counts
 from sensorykit.paired.models import Models
-from sensorykit.paired.parameters import packed
+from sensorykit.paired.moments import rough_sds
+from sensorykit.paired.parameters import SCALE, packed
 from sensorykit.paired.probability import answer_terms
 
 METHODS = pytest.mark.parametrize("evaluate", [exact.evaluate, laplace.evaluate])
@@ -119,6 +120,26 @@ def test_no_other_start_finds_a_higher_maximum(seed):
 
     for sds in ((2, 0.05), (0.05, 2)):
         assert -minimize(loss, [0, 0, 0, *sds], jac=True).fun < found.loglik + 1e-5
+
+
+def test_of_two_maxima_the_higher_is_found():
+    """In this simulated panel, either SD alone explains the answers nearly as well."""
+    chosen = np.array([[8, 0], [0, 5], [7, 3], [8, 0], [0, 0]])
+    trials = np.array([[8, 0], [0, 8], [8, 8], [8, 0], [0, 8]])
+    counts = Counts(chosen, trials, 0 * trials)
+    lower, higher = (
+        -minimize(
+            lambda x, on=on: -brute_force(counts, packed(x[:2], x[2] * on), 41), [1, 0, 1]
+        ).fun
+        for on in np.eye(2)
+    )
+    assert higher > lower + 0.05
+    assert Models(counts, "exact").interaction.loglik == pytest.approx(higher, abs=1e-4)
+
+
+def test_the_search_starts_near_the_true_sds():
+    counts = counts_of(3000, 4, 3, dprime=[-0.5, 0, 0.3, 0.6], sd_assessor=0.8, sd_interaction=0.6)
+    assert_allclose(SCALE * rough_sds(counts, with_interaction=True), [0.8, 0.6], atol=0.08)
 
 
 def test_the_interaction_model_with_ties_is_the_top_of_a_separate_quadrature():
