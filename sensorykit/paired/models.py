@@ -50,7 +50,7 @@ class Models:
         if counts.has_ties:
             threshold = ndtri(0.5 + totals[2].sum() / counts.trials.sum() / 2)
             start = packed(counts.probits * np.hypot(1, threshold), threshold=threshold)
-            return _search(self.objective(counts), start, FINE)
+            return _search(self.objective(counts), start)
         totals, theta = counts.answers.sum(axis=1), packed(counts.probits)
         hessian = -np.diag(packed((totals * answer_terms(counts.probits).bend).sum(axis=0)))
         loglik = float(binomial_loglik(totals[0], totals.sum(axis=0)))
@@ -84,13 +84,13 @@ class Models:
         # Random effects pull pooled proportions towards a half, by this factor.
         start = self.glm.theta * np.sqrt(1 + sds @ sds)
         start[SDS] = sds
-        found = _search(objective, start, FINE, smaller)
+        found = _search(objective, start, smaller)
         if _no_better(found, smaller):
             return smaller
         if n_sds == 2 and abs(found.theta[SD_ASSESSOR]) < 0.01:
             start = found.theta.copy()
             start[SD_ASSESSOR] = 0
-            without = _search(objective, start, FINE)
+            without = _search(objective, start)
             found = without if _no_better(found, without) else found
         if counts.unanimous_cells and _no_worse_far_out(objective, found):
             return replace(found, status="unbounded")
@@ -113,10 +113,8 @@ def models_of(study: Paired, attribute: str, method: str) -> Models:
     return Models(counts, method)
 
 
-def _search(
-    objective: Objective, start: Array, tolerance: float, known: Optimum | None = None
-) -> Optimum:
-    return maximise(objective, start, np.eye(len(start))[:, in_model(start)], tolerance, known)
+def _search(objective: Objective, start: Array, known: Optimum | None = None) -> Optimum:
+    return maximise(objective, start, np.eye(len(start))[:, in_model(start)], FINE, known)
 
 
 def _no_better(found: Optimum, simpler: Optimum) -> bool:
