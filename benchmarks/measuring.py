@@ -8,7 +8,7 @@ from pathlib import Path
 
 import psutil
 
-from sensorykit.common.shipped import DATA
+from sensorykit.common.folders import DATA
 
 PUBLIC = Path(__file__).parents[2] / "shared" / "data" / "public"
 _REAL = PUBLIC / "cheese.csv"

@@ -12,6 +12,7 @@ from . import (
     widgets as widgets,
 )
 from .errors import DataError as DataError
+from .languages import use_language as use_language
 from .reading import read as read
 from .study import Discrimination as Discrimination, Paired as Paired, Profile as Profile
 from .widgets.explorer import explore as explore

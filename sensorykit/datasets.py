@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import cast
 
-from .common.shipped import DATA
+from .common.folders import DATA
 from .errors import DataError
 from .reading import read
 from .study import Discrimination, Paired, Profile

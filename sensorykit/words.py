@@ -1,10 +1,22 @@
-"""Numbers and lists as a journal prints them."""
+"""Numbers, lists and dates as a journal prints them.
 
+Each is a string in the current language. As a value of a message it follows that message's.
+"""
+
+import datetime
 import math
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from itertools import takewhile
+from typing import Any
+
+from babel.lists import format_list
+from babel.numbers import get_decimal_symbol
+
+from . import languages
+from .languages import ENGLISH
+from .messages import Compose, Text, in_language, plural
 
 MISSING = "–"
 # The HTML attribute that keeps a notebook from reading dollar signs in labels as mathematics.
@@ -13,17 +25,32 @@ AS_TYPED = f'{NO_MATHS} style="white-space: pre-wrap"'
 _PLAIN = str.maketrans({"ø": "o", "æ": "ae", "ł": "l"})
 
 
-def number(value: float, decimals: int = 2) -> str:
+def number(value: float, decimals: int = 2) -> Text:
     """Fixed decimals, a true minus sign, and no negative zero.
 
     >>> number(-1.234), number(-0.001), number(float("-inf"))
     ('−1.23', '0.00', '−∞')
     """
-    if math.isnan(value):
-        return MISSING
-    # Two ways to one mean differ in the last bit, which must not round a half both up and down.
-    value = float(f"{value:.13g}")
-    return f"{value:z.{decimals}f}".replace("inf", "∞").replace("-", "−")
+    return _text(_figure, value=float(value), style=f"z.{decimals}f")
+
+
+def signed(value: float, decimals: int = 2) -> Text:
+    """A difference, with its sign unless it rounds to zero.
+
+    >>> signed(0.65), signed(-1.2, 1), signed(0.001)
+    ('+0.65', '−1.2', '0.00')
+    """
+    sign = "+" if round(value, decimals) > 0 else ""
+    return _text(_figure, value=float(value), style=f"{sign}z.{decimals}f")
+
+
+def brief(value: float) -> Text:
+    """A number that the user chose, such as a margin, with no needless decimals.
+
+    >>> brief(1.5), brief(2.0)
+    ('1.5', '2')
+    """
+    return _text(_figure, value=float(value), style="zg")
 
 
 def decimals_for(means: Iterable[float]) -> int:
@@ -36,36 +63,103 @@ def decimals_for(means: Iterable[float]) -> int:
     return min(max(2 - math.floor(math.log10(largest / 2)), 1), 8)
 
 
-def p_value(p: float) -> str:
+def p_value(p: float) -> Text:
     """Three decimals up to 0.1, two above, and a bound below 0.001.
 
     >>> p_value(0.0004), p_value(0.0182), p_value(0.456)
     ('< 0.001', '0.018', '0.46')
     """
-    return "< 0.001" if p < 0.001 else number(p, 3 if p < 0.0995 else 2)
+    if p < 0.001:
+        return _text(_after, symbol="< ", figure=number(0.001, 3))
+    return number(p, 3 if p < 0.0995 else 2)
 
 
-def p_phrase(p: float) -> str:
+def p_phrase(p: float) -> Text:
     """A p-value inside a sentence.
 
     >>> p_phrase(0.0004), p_phrase(0.03)
     ('p < 0.001', 'p = 0.030')
     """
-    return f"p {p_value(p)}" if p < 0.001 else f"p = {p_value(p)}"
+    return _text(_after, symbol="p " if p < 0.001 else "p = ", figure=p_value(p))
 
 
-def percent(share: float) -> str:
+def percent(proportion: float) -> Text:
     """A level such as alpha, with no needless decimals.
 
     >>> percent(0.05), percent(0.975)
     ('5%', '97.5%')
     """
-    return f"{100 * share:.4g}%"
+    return _text(_percentage, value=100 * float(proportion), style=".4g")
 
 
-def whole_percent(share: float) -> str:
+def whole_percent(proportion: float) -> Text:
     """A result, rounded as `number` rounds it in a table."""
-    return f"{number(100 * share, 0)}%"
+    return _text(_percentage, value=100 * float(proportion), style="z.0f")
+
+
+def date(day: datetime.date) -> Text:
+    """A date in full.
+
+    >>> date(datetime.date(2024, 3, 9))
+    '9 March 2024'
+    """
+    return _text(_date, day=day)
+
+
+def listing(items: Iterable[str], *, most: int | None = None) -> Text:
+    """Items joined as in a sentence, cut short after `most`.
+
+    >>> listing("ABC"), listing("ABCDE", most=2)
+    ('A, B and C', 'A, B and 3 more')
+    """
+    shown = list(items)
+    if most is not None and len(shown) > most + 1:
+        shown = [*shown[:most], plural("{n} more", "{n} more", len(shown) - most)]
+    return _text(_list, items=tuple(shown), style="standard")
+
+
+def either(items: Iterable[str]) -> Text:
+    """Alternatives joined as in a sentence.
+
+    >>> either("ABC")
+    'A, B or C'
+    """
+    return _text(_list, items=tuple(items), style="or")
+
+
+def _text(compose: Compose, **values: Any) -> Text:
+    return Text(compose, values, languages.current())
+
+
+def _figure(language: str | None, value: float, style: str) -> str:
+    if math.isnan(value):
+        return MISSING
+    # Two ways to one mean differ in the last bit, which must not round a half both up and down.
+    digits = format(float(f"{value:.13g}"), style)
+    mark = get_decimal_symbol(languages.locale(language or ENGLISH))
+    return digits.replace(".", mark).replace("inf", "∞").replace("-", "−")
+
+
+def _percentage(language: str | None, value: float, style: str) -> str:
+    if math.isnan(value):
+        return MISSING
+    pattern = languages.locale(language or ENGLISH).percent_formats[None]
+    return f"{pattern.prefix[0]}{_figure(language, value, style)}{pattern.suffix[0]}"
+
+
+def _after(language: str | None, symbol: str, figure: Text) -> str:
+    return symbol + in_language(figure, language)
+
+
+def _date(language: str | None, day: datetime.date) -> str:
+    from babel.dates import format_date
+
+    return format_date(day, "long", languages.locale(language or ENGLISH))
+
+
+def _list(language: str | None, items: tuple[str, ...], style: Any) -> str:
+    shown = [in_language(item, language) for item in items]
+    return format_list(shown, style, languages.locale(language or ENGLISH))
 
 
 def count(n: int, noun: str, plural: str | None = None) -> str:
@@ -99,18 +193,6 @@ def share_of(n: int, total: int) -> str:
     if n < total:
         return f"{n} of the {total}"
     return "both" if total == 2 else f"all {total}"
-
-
-def listing(items: Iterable[str], *, most: int | None = None) -> str:
-    """Items joined as in a sentence, cut short after `most`.
-
-    >>> listing("ABC"), listing("ABCDE", most=2)
-    ('A, B and C', 'A, B and 3 more')
-    """
-    shown = list(items)
-    if most is not None and len(shown) > most + 1:
-        shown = [*shown[:most], f"{len(shown) - most:,} more"]
-    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
 
 
 def natural_order(labels: Iterable[str]) -> list[str]:

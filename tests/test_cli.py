@@ -156,7 +156,7 @@ def test_from_a_draft_to_the_clients_copy(tmp_path, monkeypatch):
     assert "left as it is" in run("check", "scores.csv", "--save", "study.toml").output
 
     said = report("study.toml", "--for", "client", "--tables", "study.xlsx", *QUICK)
-    assert said.startswith("Profile: 6 assessors (assessor), 3 products (product)")
+    assert said.startswith("Descriptive analysis: 6 assessors (assessor), 3 products (product)")
     pages = pdf_pages("study.pdf")
     assert pages[0].startswith("Spring trial") and "Keep *Ripe*." in pages[0] and "Ripe" in pages[0]
     cells = [str(cell) for sheet in sheets("study.xlsx").values() for cell in sheet.to_numpy().flat]

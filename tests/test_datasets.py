@@ -9,7 +9,7 @@ import pytest
 
 import sensorykit as sk
 from sensorykit import datasets
-from sensorykit.common.shipped import DATA
+from sensorykit.common.folders import DATA
 
 
 @pytest.fixture

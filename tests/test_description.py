@@ -12,7 +12,7 @@ from typer.main import get_command
 
 import sensorykit as sk
 from sensorykit.cli import app
-from sensorykit.common.shipped import DATA
+from sensorykit.common.folders import DATA
 from sensorykit.description import Data, Description, Exclude, Report, options_of, stored
 from sensorykit.description.draft import draft
 from sensorykit.description.values import label

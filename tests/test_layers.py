@@ -7,9 +7,31 @@ from importlib.util import resolve_name
 from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
-STATISTICS = ["profile", "paired", "discrimination", "datasets", "simulate", "power"]
+STATISTICS = [
+    "profile",
+    "paired",
+    "discrimination",
+    "consumer",
+    "ranking",
+    "datasets",
+    "simulate",
+    "power",
+    "plan",
+]
 OUTPUT = ["plots", "show", "render", "report", "widgets", "course", "cli"]
-ORDER = ["errors", "words", "common", "description", "study", "reading", *STATISTICS, *OUTPUT]
+ORDER = [
+    "errors",
+    "common",
+    "languages",
+    "messages",
+    "words",
+    "kinds",
+    "description",
+    "study",
+    "reading",
+    *STATISTICS,
+    *OUTPUT,
+]
 
 
 def imports():
@@ -29,8 +51,8 @@ def imports():
 
 
 def test_a_folder_imports_only_those_before_it():
-    pairs = {(own[0], used[0]) for own, used in imports() if used and own[0] in ORDER}
-    assert {own for own, _ in pairs} >= set(ORDER[2:])
+    pairs = {(own[0], used[0]) for own, used in imports() if used and not own[0].startswith("__")}
+    assert {own for own, _ in pairs} <= set(ORDER)
     assert [pair for pair in pairs if ORDER.index(pair[0]) < ORDER.index(pair[1])] == []
 
 

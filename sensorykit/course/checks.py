@@ -5,7 +5,7 @@ from functools import cache
 from runpy import run_path
 from typing import TYPE_CHECKING, Any
 
-from ..common.shipped import NOTEBOOKS
+from ..common.folders import NOTEBOOKS
 from ..errors import require_choice
 from ..words import count, listing
 from .exercise import Exercise, Mark, wrong

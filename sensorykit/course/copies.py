@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from ..common.shipped import DATA, GLOSSARY, NOTEBOOKS
+from ..common.folders import DATA, GLOSSARY, NOTEBOOKS
 from ..errors import DataError, require_choice
 from ..report.outputs import put
 from ..words import count, listing

@@ -5,5 +5,5 @@ Nothing here loads NumPy, because the command's flags are made from it.
 
 # ruff: noqa: F401
 
-from .options import KINDS, Data, Description, Exclude, Report, options_of, stated, updated
+from .options import Data, Description, Exclude, Report, options_of, stated, updated
 from .questions import Choice, Question

@@ -8,19 +8,10 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from ..errors import DataError, require_choice
+from ..kinds import KINDS
 from . import values
 from .values import LABEL, LABELS, PAIRS, PATH, SWITCH, TEXT
 
-KINDS = {
-    "profile": "Profile",
-    "cata": "Check-all-that-apply",
-    "paired": "Paired comparisons",
-    "triangle": "Triangle test",
-    "tetrad": "Tetrad test",
-    "duo-trio": "Duo-trio test",
-    "2-afc": "2-AFC test",
-    "3-afc": "3-AFC test",
-}
 ANSWERS = {"test": 1, "control": 0, "tie": 0.5, "right": 1, "wrong": 0, "yes": 1, "no": 0}
 
 
@@ -92,6 +83,24 @@ class Data:
     odd: str | None = _option(
         LABEL, "Odd sample", "In a difference test, the column with the right answer's code."
     )
+    liking: str | None = _option(LABEL, "Liking", "The column of the liking score.")
+    jar: tuple[str, ...] = _option(
+        LABELS, "Just-about-right", "The columns of just-about-right (JAR) answers."
+    )
+    ideal: str | None = _option(
+        LABEL, "Ideal product", "An imagined product, which is kept out of every test and average."
+    )
+    blank: float | None = _option(
+        values.NUMBER, "An empty score means", "What an empty score means, such as 0 in RATA."
+    )
+    rank_one: str | None = _option(
+        LABEL, "Rank 1 is", "Whether rank 1 is the most or the least.", choices=("most", "least")
+    )
+    pair: tuple[str, ...] = _option(
+        LABELS,
+        "Products of a pair",
+        "The two columns with a trial's products. With no answers, the first was chosen.",
+    )
     missing: tuple[str, ...] = _option(
         LABELS, "Codes for no answer", "Codes that mean no answer, such as 99."
     )
@@ -136,6 +145,10 @@ class Report:
         choices=("all", "client", "panel"),
         flags=("--for",),
     )
+    replace: bool | None = _option(
+        SWITCH, "Replace files", "Also replace a file that sensorykit did not write, or was edited."
+    )
+    language: str | None = _option(LABEL, "Language", "The report's language: en, fr, de or es.")
     title: str | None = _option(TEXT, "Title", "The report's title.")
     subtitle: str | None = _option(TEXT, "Subtitle", "By default the data file's name.")
     author: str | None = _option(TEXT, "Author", "Who signs it.")
@@ -145,8 +158,8 @@ class Report:
     )
     wishes: Mapping[str, str] = _option(
         PAIRS,
-        "Wishes",
-        "What you want of an attribute against the control: more, less or similar:0.5.",
+        "Action standards",
+        "What you require of an attribute against the control: more, less or similar:0.5.",
         flags=("--wish",),
     )
     name_assessors: bool | None = _option(

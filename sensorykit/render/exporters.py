@@ -12,7 +12,7 @@ from nbformat import NotebookNode, ValidationError
 from traitlets import Bool, Unicode, default
 from traitlets.config import Config
 
-from ..common.shipped import TEMPLATES
+from ..common.folders import TEMPLATES
 from ..errors import DataError
 from . import document, kernel, pictures
 from .layout import Layout

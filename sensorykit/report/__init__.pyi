@@ -1,4 +1,5 @@
 from . import discrimination as discrimination, paired as paired, parts as parts, profile as profile
+from .answer import Answer as Answer
 from .feedback import write_feedback as write_feedback
 from .key import show_key as show_key
 from .parts import (
@@ -7,4 +8,5 @@ from .parts import (
     pages as pages,
     software as software,
 )
+from .settings import Settings as Settings
 from .writing import Written as Written, write as write

@@ -6,8 +6,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from ..common.folders import TEMPLATES
 from ..common.parallel import progress
-from ..common.shipped import TEMPLATES
 from ..errors import DataError, require_probability
 from ..study import Profile, Study
 from . import outputs

@@ -11,7 +11,7 @@ import nbformat
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell
 
-from ..common.shipped import TEMPLATES
+from ..common.folders import TEMPLATES
 from ..errors import DataError
 from ..render.document import tags
 from ..render.layout import AUDIENCES

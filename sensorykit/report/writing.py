@@ -185,7 +185,8 @@ def _run_template(
         )
     with render.Kernel(preload=["sensorykit.plots"]) as kernel:
         from ..reading import Reader
-        from ..study import Study, editing, require_kind
+        from ..study import Study, require_kind
+        from ..study.short_names import short_names
         from . import notebooks
 
         if isinstance(source, Path):
@@ -195,7 +196,7 @@ def _run_template(
             require_kind(source, Study)
             study, labels = source, {}
         read = (study.headline, *study.advice)
-        names = editing.short_names(study.attributes)
+        names = short_names(study.attributes)
         shown = names | {label: names.get(name or label, name) for label, name in labels.items()}
         study = study.renamed(attributes=names)
         wanted = {shown.get(attribute, attribute): w for attribute, w in report.wishes.items()}

@@ -2,11 +2,11 @@
 
 # ruff: noqa: F401
 
-from .answers import KEYS, TIE
-from .kinds import (
+from ..kinds import PROTOCOLS
+from .answers import FACTOR, KEYS, TIE
+from .studies import (
     LONE_ATTRIBUTE,
     LONE_PRODUCT,
-    PROTOCOLS,
     Discrimination,
     Paired,
     Profile,

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -12,6 +13,16 @@ from .notes import Note
 
 KEYS = ("assessor", "product", "replicate")
 TIE = 0.5  # a "no difference" answer, between the control's 0 and the test product's 1
+
+FACTOR = "factor: "  # opens the header of a factor's column in `to_frame`
+
+
+class Exclusion(NamedTuple):
+    """An assessor, a product or an attribute that the analyst left out, and why."""
+
+    role: str
+    label: str
+    reason: str
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -31,16 +42,26 @@ class Answers:
     columns
         Each column of the source with its role.
     control
-        The product that the others are held against. In a paired study it is not in `products`.
+        The product that the others are compared with. In a paired study it is not in `products`.
     factors
         Where the products cross two or more columns: each factor's level for each product.
     sessions, positions
         Where they were recorded, for each serving: its session, numbered from 0 with one number
         for all who sat in it; and its place in the serving order, from 1.
+    session_labels
+        The label of each of those session numbers.
+    exclusions
+        What the analyst left out.
     batches
         Whether each replicate of a product was made anew.
     groups
         Attributes that belong together, by the name of their group.
+    liking
+        The attribute that is the liking score of a consumer test.
+    jar
+        Each just-about-right attribute, with the value that means "just right".
+    ideal
+        The answers for an imagined product, as a study of their own. It is not in `products`.
     code_key, coded
         The key to the assessors' codes, if not the lab's; and whether they are under codes now.
     """
@@ -58,9 +79,14 @@ class Answers:
     factors: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     sessions: Codes | None = None
     positions: Codes | None = None
+    session_labels: tuple[str, ...] = ()
+    exclusions: tuple[Exclusion, ...] = ()
     batches: bool = False
     scale: tuple[float, float] | None = None
     groups: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    liking: str | None = None
+    jar: Mapping[str, float] = field(default_factory=dict)
+    ideal: Self | None = None
     code_key: str | None = None
     coded: bool = False
 

@@ -1,36 +1,35 @@
 """What a study must satisfy before any analysis can use it."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from ..common.arrays import Mask
 from ..errors import DataError
 from ..words import listing
 from . import limits
-from .answers import TIE, Answers
+from .answers import FACTOR, KEYS, Answers
 
 
-def validate(study: Answers) -> None:
+def require_usable(study: Answers) -> None:
     """Refuse a study that no analysis can use. One unusable attribute among others is kept."""
     _require_size(study)
-    names = study.attributes
-    if len({*names, "assessor", "product", "replicate"}) < len(names) + 3:
-        raise DataError(
-            "Each attribute needs its own name, other than assessor, product and replicate."
-        )
+    design = [*KEYS, *(FACTOR + name for name in study.factors)]
+    if study.sessions is not None:
+        design.append("session")
+    if study.positions is not None:
+        design.append("order")
+    if len({*study.attributes, *design}) < len(study.attributes) + len(design):
+        raise DataError(f"Each attribute needs its own name, other than {listing(design)}.")
     if (study.keys[1:] == study.keys[:-1]).all(axis=1).any():
         raise DataError("Two rows have the same assessor, product and replicate. Delete one.")
-    given = ~np.isnan(study.values)
-    if not given.any():
+    if np.isnan(study.values).all():
         raise DataError("There are no answers: every score is missing.")
-    if study.kind in ("profile", "cata"):
-        _refuse(study, np.isinf(study.values), "A score must be a finite number.")
-        _require_comparable(study, np.asarray(given.any(axis=1)))
-    elif study.kind == "paired":
-        rule = "A paired answer is 1 if the test product was chosen, or else 0."
-        _refuse(study, given & ~np.isin(study.values, (0, TIE, 1)), rule)
-    else:
-        rule = "In a difference test an answer is 1 if it is right, or else 0."
-        _refuse(study, given & ~np.isin(study.values, (0, 1)), rule)
+
+
+def require_among(study: Answers, allowed: Sequence[float], rule: str) -> None:
+    """Refuse the first answer that is not `allowed`, with the `rule` that it breaks."""
+    refuse(study, ~np.isnan(study.values) & ~np.isin(study.values, allowed), rule)
 
 
 def _require_size(study: Answers) -> None:
@@ -43,7 +42,8 @@ def _require_size(study: Answers) -> None:
     limits.require_combinations(cells * (int(study.depth.max()) + 1))
 
 
-def _refuse(study: Answers, wrong: Mask, rule: str) -> None:
+def refuse(study: Answers, wrong: Mask, rule: str) -> None:
+    """Raise for the first answer that is marked as `wrong`."""
     if wrong.any():
         row, column = np.argwhere(wrong)[0]
         assessor, product, _ = study.keys[row]
@@ -53,8 +53,9 @@ def _refuse(study: Answers, wrong: Mask, rule: str) -> None:
         )
 
 
-def _require_comparable(study: Answers, scored: Mask) -> None:
-    tasted = study.tally(scored) > 0
+def require_comparable(study: Answers) -> None:
+    """Refuse scores from which no two products can be compared, or not all of them."""
+    tasted = study.servings > 0
     for role, n in [("assessor", tasted.any(axis=1).sum()), ("product", tasted.any(axis=0).sum())]:
         if n < 2:
             raise DataError(

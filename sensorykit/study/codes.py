@@ -10,10 +10,8 @@ import secrets
 from collections import Counter
 from collections.abc import Collection, Iterable
 from contextlib import suppress
-from pathlib import Path
 
-from platformdirs import user_config_dir
-
+from ..common.folders import settings_folder
 from ..errors import DataError
 
 _LETTERS = "BCDFGHJKLMNPQRSTVWXZ"  # no vowels, so no code is a word or a name
@@ -22,8 +20,7 @@ _USUAL = 4
 
 def lab_key() -> str:
     """The key in the user's settings folder, or in SENSORYKIT_SETTINGS. It is made once."""
-    folder = os.environ.get("SENSORYKIT_SETTINGS") or user_config_dir("sensorykit", False)
-    path = Path(folder, "code_key")
+    path = settings_folder() / "code_key"
     try:
         if not path.exists():
             path.parent.mkdir(parents=True, exist_ok=True)
@@ -35,6 +32,8 @@ def lab_key() -> str:
             f"Cannot keep the key to the assessors' codes in {path}: {error.strerror}. Set "
             "SENSORYKIT_SETTINGS to a folder of your own."
         ) from None
+    except UnicodeDecodeError:
+        raise DataError(f"{path} is not UTF-8 text. Save it again with that encoding.") from None
     if not key:
         raise DataError(f"{path} is empty. Copy a description's code_key into it, or delete it.")
     return key

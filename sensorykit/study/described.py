@@ -7,7 +7,7 @@ from dataclasses import replace
 from ..description import Description
 from ..errors import DataError, require_choice
 from . import editing
-from .kinds import Study
+from .studies import Profile, Study
 
 
 def described(study: Study, stated: Description, file: str = "") -> Study:
@@ -32,17 +32,21 @@ def described(study: Study, stated: Description, file: str = "") -> Study:
     study = replace(study, code_key=stated.code_key or study.code_key)
     for role in filter(names.get, names):
         with within(f"{role}s"):
-            study = editing.renamed(study, role, names[role])
-    groups = {g: [shown("attribute", a) for a in own] for g, own in stated.groups.items() if g}
+            study = editing.renamed(study, role, names[role]).validated()
+    groups = {
+        group: [shown("attribute", label) for label in labels]
+        for group, labels in stated.groups.items()
+        if group
+    }
     with within("groups"):
         study = editing.grouped(study, groups) if groups else study
     if control := stated.data.control:
         with within("data"):
-            if study.analysis == "profile":
+            if isinstance(study, Profile):
                 control = require_choice(shown("product", control), study.products, "product")
         study = replace(study, control=control)
     with within("exclude"):
         for role in names:
             reasons = getattr(stated.exclude, f"{role}s").items()
             study = editing.without(study, role, {shown(role, k): why for k, why in reasons})
-    return study
+        return study.validated() if study.exclusions else study

@@ -6,7 +6,7 @@ from html import escape
 
 import numpy as np
 
-from ..description import KINDS
+from ..kinds import KINDS
 from ..words import NO_MATHS, count, listing
 from .answers import Answers
 
@@ -34,11 +34,11 @@ def headline(study: Answers) -> str:
         names = [name for name, own in study.columns if own in (role, f"{role} names")]
         source = f"{names[0]} to {names[-1]}" if len(names) > 3 else ", ".join(names)
         counts.append(f"{size} ({source})" if source else size)
-    return f"{KINDS[study.kind]}: {', '.join(counts)}"
+    return f"{KINDS[study.kind].title}: {', '.join(counts)}"
 
 
 def _design(study: Answers) -> Lines:
-    lines = [
+    lines: Lines = [
         ("Assessors", listing(study.assessors, most=20)),
         ("Products", listing(study.products, most=30)),
         ("Replicates", listing(study.replicates, most=10)),

@@ -7,18 +7,11 @@ product or a word of the same spelling, so a note keeps them apart from the star
 import re
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
 
-from ..words import squash
+from ..messages import Text, Who, joined, message, people as people_in, replaced
+from ..words import listing, squash
 
 _WORD = r"[^\W\d_]+"
-
-
-@dataclass(frozen=True)
-class Who:
-    """An assessor's label inside a note."""
-
-    label: str
 
 
 class Mention(str):
@@ -29,33 +22,48 @@ class Mention(str):
 
 
 class Note:
-    """One or more sentences, made of text, `Who` and `Mention`. A `warning` puts results in doubt.
+    """A message about a study.
 
-    `advice` names an option, so it is shown to the analyst and kept out of reports.
+    A `warning` puts the results in doubt. `advice` names an option, so it is shown to the analyst
+    and kept out of reports. Only a note that is marked `for_client` goes into a client's copy, and
+    it may quote nothing from the file except the labels of products and attributes.
 
-    >>> note = Note("Assessor ", Who("Tea"), " skipped Tea.")
+    >>> note = Note(message("Assessor {who} skipped Tea.", who=Who("Tea")))
     >>> str(note.renamed({"Tea": "A1"}))
     'Assessor A1 skipped Tea.'
     """
 
-    def __init__(self, *parts: str | Who, warning: bool = False, advice: str = "") -> None:
-        self.parts, self.warning, self.advice = parts, warning, advice
+    def __init__(
+        self, *parts: str, warning: bool = False, advice: str = "", for_client: bool = False
+    ) -> None:
+        self.text = parts[0] if len(parts) == 1 else joined(parts, "")
+        self.warning, self.advice, self.for_client = warning, advice, for_client
 
     def __str__(self) -> str:
-        return "".join(part.label if isinstance(part, Who) else part for part in self.parts)
+        return str(self.text)
 
     @property
     def people(self) -> list[str]:
-        return [part.label for part in self.parts if isinstance(part, Who)]
+        return [str(who) for who in people_in(self.text)]
 
     def renamed(self, codes: Mapping[str, str]) -> "Note":
         """The note with its people under `codes`."""
-        parts = [Who(codes[p.label]) if isinstance(p, Who) else p for p in self.parts]
-        parts = ["[name]" if isinstance(part, Mention) else part for part in parts]
-        return Note(*parts, warning=self.warning, advice=self.advice)
+        text = coded(self.text, codes)
+        return Note(text, warning=self.warning, advice=self.advice, for_client=self.for_client)
 
 
-SIMULATED = Note("These data are simulated.", warning=True)
+SIMULATED = Note(message("These data are simulated."), warning=True, for_client=True)
+
+
+def coded(text: str, codes: Mapping[str, str]) -> str:
+    """A message with each `Who` under their code, and each `Mention` hidden."""
+
+    def hidden(value: object) -> object:
+        if isinstance(value, Who):
+            return Who(codes[value])
+        return message("[name]") if isinstance(value, Mention) else value
+
+    return replaced(text, hidden)
 
 
 def people(labels: Sequence[str], *, most: int = 8) -> list[str | Who]:
@@ -69,10 +77,15 @@ def people(labels: Sequence[str], *, most: int = 8) -> list[str | Who]:
     return parts
 
 
-def with_mentions(text: str, labels: Collection[str]) -> list[str]:
-    """The parts of a user's text, with each label and each first name or surname a `Mention`.
+def assessors_named(labels: Sequence[str], *, most: int = 8) -> Text:
+    """Assessors as a list in a message, which a report can put under codes."""
+    return listing(map(Who, labels), most=most)
 
-    >>> str(Note(*with_mentions("Al told it to zoe", ["al.berg", "Zoë Li", "IT"])).renamed({}))
+
+def with_mentions(text: str, labels: Collection[str]) -> Text:
+    """A user's text, with each label and each first name or surname as a `Mention`.
+
+    >>> str(Note(with_mentions("Al told it to zoe", ["al.berg", "Zoë Li", "IT"])).renamed({}))
     '[name] told it to [name]'
     """
     used = Counter(squash(word) for label in labels for word in set(re.findall(_WORD, label)))
@@ -80,12 +93,13 @@ def with_mentions(text: str, labels: Collection[str]) -> list[str]:
     names = {word for word, n in used.items() if len(word) > 1 and n <= max(2, len(labels) / 2)}
     whole = [label for label in labels if len(label) > 1 and not label.isdecimal()]
     whole = sorted(
-        (own for own in whole if own.casefold() in text.casefold()), key=len, reverse=True
+        (label for label in whole if label.casefold() in text.casefold()), key=len, reverse=True
     )
     names.update(map(squash, whole))
     pattern = "|".join([*(rf"(?<!\w){re.escape(label)}(?!\w)" for label in whole), _WORD])
     pieces = re.split(f"({pattern})", text, flags=re.IGNORECASE)
     # Two letters in lower case are a word such as "it", and hardly initials.
-    return [
+    parts = [
         Mention(p) if squash(p) in names and (len(p) > 2 or not p.islower()) else p for p in pieces
     ]
+    return joined(parts, "")

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from ..errors import DataError, require_choice, require_probability
 from ..words import percent
-from .kinds import Profile, Study
+from .studies import Profile, Study
 
 MET, MISSED, UNDECIDED = "met", "missed", "undecided"
 STRONGER, WEAKER, UNCLEAR, NO_RESULT = "stronger", "weaker", "no clear difference", "no result"

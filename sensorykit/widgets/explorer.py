@@ -15,7 +15,8 @@ from ..description import Choice, Description, Report, stored, updated
 from ..errors import DataError
 from ..reading import Reader
 from ..report.writing import significance_settings
-from ..study import Study, editing
+from ..study import Study
+from ..study.short_names import short_names
 from .base import PROBLEM, as_typed, logged
 from .download import ReportForm
 from .fields import set_visible
@@ -194,7 +195,7 @@ class Explorer(ui.VBox):
     def _show(self, reader: Reader) -> None:
         if (study := self.study) is None:
             return
-        short = editing.short_names(study.attributes)
+        short = short_names(study.attributes)
         wanted = {short.get(name, name): wish for name, wish in reader.wishes.items()}
         alpha = significance_settings(reader.description.report)["alpha"]
         verdict = self._results.show(views_of(study.renamed(attributes=short), wanted, alpha))

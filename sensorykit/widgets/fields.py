@@ -6,14 +6,15 @@ from typing import Any
 
 import ipywidgets as ui
 
-from ..description import KINDS, values
+from ..description import values
 from ..description.options import Option
 from ..description.spelling import plain
 from ..errors import DataError
+from ..kinds import KINDS
 from .base import labelled
 
 NONE = "(none)"
-_CHOICE_NAMES = KINDS | {
+_CHOICE_NAMES = {name: kind.title for name, kind in KINDS.items()} | {
     ".": "Point: 1.5",
     ",": "Comma: 1,5",
     "all": "Everyone",

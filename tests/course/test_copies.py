@@ -6,7 +6,7 @@ from typer.testing import CliRunner
 
 import sensorykit as sk
 from sensorykit.cli import app
-from sensorykit.common.shipped import DATA
+from sensorykit.common.folders import DATA
 from sensorykit.course import copies, write
 
 LESSON = "02_dprime.ipynb"

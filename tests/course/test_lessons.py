@@ -10,7 +10,7 @@ from nbformat.v4 import new_code_cell
 
 import sensorykit as sk
 from sensorykit import course
-from sensorykit.common.shipped import DATA
+from sensorykit.common.folders import DATA
 from sensorykit.course import checks, copies
 
 pytestmark = pytest.mark.xdist_group("lessons")

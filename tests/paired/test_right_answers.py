@@ -10,7 +10,7 @@ from numpy.testing import assert_allclose
 from scipy.stats import chi2
 
 import sensorykit as sk
-from sensorykit.common.shipped import DATA
+from sensorykit.common.folders import DATA
 
 # Linander et al., Tables 2 and 3: products A to H by the eight attributes.
 TABLE_2 = [

@@ -42,7 +42,8 @@ def same():
     def check(study, frame):
         def rows(table):
             keys = map(tuple, table.iloc[:, :3].to_numpy())
-            return dict(zip(keys, table.iloc[:, 3:].to_numpy(float), strict=True))
+            answers = table.iloc[:, 3:].drop(columns=["session", "order"], errors="ignore")
+            return dict(zip(keys, answers.to_numpy(float), strict=True))
 
         found, expected = rows(study.to_frame()), rows(frame)
         assert study.attributes == tuple(frame.columns[3:])

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import sensorykit as sk
-from sensorykit.description import KINDS
+from sensorykit.kinds import KINDS
 
 ANSWERS = ["Sticky", "Silky"]
 
@@ -88,7 +88,7 @@ def test_a_code_for_no_answer_is_no_blank(paired, same):
 
 def test_other_faults(paired, profile, refusal):
     assert "is not 1 for test or 0 for control" in refusal(profile, kind="paired")
-    assert "Did you mean 'paired'?" in refusal(paired, kind="pair")
+    assert "Did you mean 'paired'?" in refusal(paired, kind="paird")
     assert "Did you mean 'control'?" in refusal(paired, answers={"test": 1, "contrl": 0})
     assert "the same code" in refusal(paired, answers={"test": 1, "control": 1})
     words = recoded(paired, "yes", "no")

@@ -110,7 +110,7 @@ def test_someone_with_no_answers_is_left_out_with_a_note(profile):
     profile.loc[profile["Assessor"] == "Dev", ["Sweet", "Sour", "Bitter"]] = np.nan
     study = sk.read(profile)
     assert "Dev" not in study.assessors
-    assert study.assessor_notes == ("Left out, with no answers at all: assessor Dev.",)
+    assert "Left out, with no answers at all: assessor Dev." in study.assessor_notes
     assert study.notes[0] == "The analysis leaves out 1 assessor with no answers."
     assert "Dev" not in " ".join(study.anonymised().notes)
 

@@ -24,7 +24,7 @@ def test_ordinary_untidiness_is_no_warning(profile, rows_of, save):
     profile.loc[3, "Sweet"] = np.nan
     rows = rows_of(profile.drop(index=[8, 9, 20], columns="Replicate").assign(Comment="fine"))
     study = sk.read(save([["Cheese"], *rows, ["Mean", "", 5, 5, 5, ""]], encoding="cp1252"))
-    assert len(study.notes) == 9
+    assert len(study.notes) == 10
     assert study.warnings == ()
 
 

@@ -8,7 +8,7 @@ from pypdf import PdfReader
 
 import sensorykit as sk
 from sensorykit import report, show
-from sensorykit.common.shipped import TEMPLATES
+from sensorykit.common.folders import TEMPLATES
 from sensorykit.report.feedback import write_feedback
 from sensorykit.report.profile.panel import with_permutations
 

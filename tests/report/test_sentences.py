@@ -11,7 +11,7 @@ from hypothesis import given, strategies as st
 
 import sensorykit as sk
 from sensorykit import report, show, words
-from sensorykit.common.shipped import TEMPLATES
+from sensorykit.common.folders import TEMPLATES
 from sensorykit.report import notebooks
 from sensorykit.report.profile.panel import with_permutations
 from sensorykit.report.profile.products import alike

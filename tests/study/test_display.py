@@ -22,7 +22,7 @@ def study():
 
 def test_text(study):
     assert str(study).splitlines()[:15] == [
-        "Profile: 2 assessors (Judge), 2 products (Sample), 1 replicate, "
+        "Descriptive analysis: 2 assessors (Judge), 2 products (Sample), 1 replicate, "
         "2 attributes (Sweet, Sour)",
         "",
         "Columns",
@@ -56,6 +56,6 @@ def test_a_selection_shows_in_the_design(study):
 
 def test_a_study_with_no_source():
     text = str(sk.simulate.paired(5, 1, attributes=["Silky"]))
-    assert text.startswith("Paired comparisons: 5 assessors, 1 test product, 2 replicates")
+    assert text.startswith("Paired comparisons against a control: 5 assessors, 1 test product")
     assert "Columns" not in text
     assert "Attributes  Silky" in text

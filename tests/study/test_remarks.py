@@ -79,8 +79,9 @@ def test_a_complete_study_has_no_remarks(cubes):
 def test_gaps(cubes):
     cubes[:, 1, 2] = cubes[:, 0, 0, 1] = cubes[1, 3, 3, 0] = np.nan
     assert study_of(*cubes).notes == (
-        "Of 16 combinations of assessor and product, 1 has no answers (assessor Bo).",
-        "Of 96 scores, 10 are missing: 3 servings left empty, and gaps in Sour.",
+        "Of 16 combinations of assessor and product, 1 has no answers.",
+        "Assessor Bo did not assess every product.",
+        "Of 96 answers, 10 are missing. Servings with other answers lack Sour.",
         "Replicates are unequal: an assessor had a product 1 to 2 times.",
     )
 
@@ -93,9 +94,9 @@ def test_unusable_attributes_are_kept_with_a_note(cubes):
     cubes[0], cubes[1] = 3, np.nan
     cubes[2, :2, :2] = cubes[2, 2:, 2:] = np.nan
     assert study_of(*cubes).notes[1:] == (
-        "No answers at all, so nothing to compare: Sour.",
-        "The same answer throughout, so nothing to compare: Sweet.",
-        "Gaps keep some products from being compared on Salt.",
+        "There are no answers for Sour, so the products were not compared there.",
+        "Every answer is the same for Sweet, so no test was made there.",
+        "Missing values keep some products from being compared on Salt.",
     )
 
 
@@ -105,7 +106,7 @@ def test_constant_assessors_and_identical_replicates_are_named_and_can_be_hidden
     cubes[2, 3, :, 1] = cubes[2, 3, :, 0]
     study = study_of(*cubes)
     assert study.notes == (
-        "One score for every product came from assessor Anna on Sour.",
+        "Assessor Anna gave every product the same score for Sour.",
         "Replicates are identical throughout for assessor Carla. Check that rows were not copied.",
         "Replicates are identical for assessor Dev on Salt.",
     )
@@ -115,7 +116,7 @@ def test_constant_assessors_and_identical_replicates_are_named_and_can_be_hidden
 def test_a_paired_assessor_with_one_answer(cubes):
     answers = 1.0 * (cubes > 5)
     answers[:, 1] = 1
-    note = "The same answer to every question came from assessor Bo."
+    note = "Assessor Bo gave the same answer to every question."
     assert study_of(*answers, kind=sk.Paired).notes == (note,)
 
 

@@ -5,8 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...description import KINDS, Choice, Question
+from ...description import Choice, Question
 from ...errors import DataError
+from ...kinds import KINDS
 from ...study import PROTOCOLS
 from ...words import listing
 from .. import names

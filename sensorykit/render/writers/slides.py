@@ -18,7 +18,7 @@ from pptx.enum.text import MSO_ANCHOR, PP_ALIGN
 from pptx.oxml.xmlchemy import OxmlElement
 from pptx.util import Pt
 
-from ...common.shipped import TEMPLATES
+from ...common.folders import TEMPLATES
 from ...errors import DataError
 from ..document import Document
 from ..nodes import Cell, Figure, Picture, Table, printable

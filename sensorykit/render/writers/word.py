@@ -15,7 +15,7 @@ from docx.oxml.ns import qn
 from docx.shared import Pt, RGBColor
 from docx.table import _Cell
 
-from ...common.shipped import TEMPLATES
+from ...common.folders import TEMPLATES
 from .. import formulas
 from ..document import Document
 from ..nodes import (

@@ -1,24 +1,23 @@
 """A validated, frozen study of each kind."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property, wraps
 from itertools import compress
-from typing import Any, ClassVar, Concatenate, ParamSpec, Self, TypeVar, cast
+from typing import Any, Concatenate, ParamSpec, Self, TypeVar, cast
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
-from ..common.arrays import Array
+from ..common.arrays import Array, Codes
 from ..errors import DataError, require_choice
+from ..kinds import kind_named
 from ..words import natural_order
-from . import checks, display, editing
-from .answers import KEYS, TIE, Answers
+from . import checks, display, editing, remarks
+from .answers import FACTOR, KEYS, TIE, Answers
 from .codes import codes, lab_key
 from .notes import Note
-from .remarks import remarks
-
-PROTOCOLS = ("triangle", "tetrad", "duo-trio", "2-afc", "3-afc")
 
 # What a difference test calls its only product and attribute, if nothing else names them.
 LONE_PRODUCT, LONE_ATTRIBUTE = "Test product", "Difference"
@@ -28,8 +27,6 @@ Labels = str | int | Iterable[str | int]
 @dataclass(frozen=True, eq=False, repr=False)
 class Study(Answers):
     """What every kind of study can do. Make one with `sensorykit.read`."""
-
-    analysis: ClassVar[str]  # the part of the package that analyses it
 
     @classmethod
     def from_rows(
@@ -52,7 +49,8 @@ class Study(Answers):
         )
         rows = np.lexsort(codes.T[::-1])
         if "session" in keys:
-            sessions = pd.Index(_labels(keys["session"])).get_indexer(keys["session"])
+            fields["session_labels"] = _labels(keys["session"])
+            sessions = pd.Index(fields["session_labels"]).get_indexer(keys["session"])
             fields["sessions"] = sessions[rows]
         if "order" in keys:
             fields["positions"] = keys["order"].to_numpy(dtype=np.intp)[rows]
@@ -67,23 +65,45 @@ class Study(Answers):
             tuple(notes),
             **fields,
         )
-        checks.validate(study)
-        return study
+        return study.validated()
+
+    def validated(self) -> Self:
+        """The study itself, if an analysis can use it. Otherwise raise `DataError`."""
+        checks.require_usable(self)
+        self._check_answers()
+        return self
+
+    def _check_answers(self) -> None:
+        """Refuse answers that this kind of study cannot have."""
+
+    def _remarks(self) -> list[Note]:
+        """What a reader should know about the answers to this kind of study."""
+        return []
+
+    @property
+    def analysis(self) -> str:
+        """The part of the package that analyses this study, such as "profile"."""
+        return kind_named(self.kind).statistics
 
     @property
     def notes(self) -> tuple[str, ...]:
         """Sentences on what was assumed, left out or repaired, and on what the design lacks."""
-        return tuple(map(str, self._notes))
+        return tuple(note.text for note in self._notes)
 
     @property
     def warnings(self) -> tuple[str, ...]:
         """Those of the `notes` that put the results in doubt, such as copied replicates."""
-        return tuple(str(note) for note in self._notes if note.warning)
+        return tuple(note.text for note in self._notes if note.warning)
+
+    @property
+    def client_notes(self) -> tuple[str, ...]:
+        """Those of the `notes` that a client's copy holds. They quote no header, name or reason."""
+        return tuple(note.text for note in self._notes if note.for_client)
 
     @property
     def assessor_notes(self) -> tuple[str, ...]:
-        """Those of the `notes` that name an assessor, and so stay out of a client's copy."""
-        return tuple(str(note) for note in self._notes if note.people)
+        """The other `notes`, which are for the panel leader."""
+        return tuple(note.text for note in self._notes if not note.for_client)
 
     @property
     def advice(self) -> tuple[str, ...]:
@@ -97,26 +117,101 @@ class Study(Answers):
 
     @cached_property
     def _notes(self) -> tuple[Note, ...]:
-        return (*self.reading_notes, *remarks(self))
+        return (*self.reading_notes, *remarks.on_any_study(self), *self._remarks())
 
     @cached_property
     def _results(self) -> dict[Any, Any]:
         return {}
 
     def to_frame(self) -> pd.DataFrame:
-        """One row per serving: assessor, product, replicate, then the attributes."""
-        answers = pd.DataFrame(self.values.copy(), columns=list(self.attributes))
-        return pd.concat([self._key_frame(), answers], axis=1)
+        """The study as a table with a row for each serving, which `sk.read` takes back.
 
-    def select(self, attributes: Labels) -> Self:
-        """The same study with only these attributes."""
+        What a description states, such as `kind` or `control`, must be stated again.
+
+        Returns
+        -------
+        pandas.DataFrame
+            The columns assessor, product and replicate; then session, order and a column such as
+            ``factor: Fat`` for each factor, where the study has them; then the attributes.
+
+        Examples
+        --------
+        >>> import sensorykit as sk
+        >>> list(sk.simulate.profile(attributes=["Sweet"]).to_frame())
+        ['assessor', 'product', 'replicate', 'Sweet']
+        """
+        labels = (self.assessors, self.products, self.replicates)
+        design: dict[str, Any] = {
+            key: _taken(labels[k], self.keys[:, k]) for k, key in enumerate(KEYS)
+        }
+        if self.sessions is not None:
+            design["session"] = _taken(self.session_labels, self.sessions)
+        if self.positions is not None:
+            design["order"] = self.positions.copy()
+        for name, levels in self.factors.items():
+            design[FACTOR + name] = _taken(levels, self.keys[:, 1])
+        answers = pd.DataFrame(self.values.copy(), columns=list(self.attributes))
+        frame = pd.concat([pd.DataFrame(design), answers], axis=1)
+        if self.ideal is None:
+            return frame
+        return pd.concat([frame, self.ideal.to_frame()], ignore_index=True)
+
+    def select(
+        self,
+        attributes: Labels | None = None,
+        *,
+        products: Labels | None = None,
+        assessors: Labels | None = None,
+        replicates: Labels | None = None,
+        sessions: Labels | None = None,
+    ) -> Self:
+        """A part of the study. Its notes say which part, and all of its design is kept.
+
+        Parameters
+        ----------
+        attributes
+            The attributes to keep, in the order wanted.
+        products, assessors, replicates, sessions
+            One label or several to keep; 1 finds "1". Where no session is recorded, each
+            replicate counts as one.
+
+        Returns
+        -------
+        Study
+            A study of the same kind.
+
+        See Also
+        --------
+        without : Exclude something, with a reason for the report.
+
+        Examples
+        --------
+        >>> import sensorykit as sk
+        >>> study = sk.simulate.profile(6, ["A", "B", "C"], attributes=["Sweet", "Sour"])
+        >>> study.select("Sweet", products=["A", "C"], replicates=1).scores("Sweet").shape
+        (6, 2, 1)
+        """
+        study = self
+        kept = {
+            "session": sessions,
+            "replicate": replicates,
+            "assessor": assessors,
+            "product": products,
+        }
+        for role, labels in kept.items():
+            if labels is not None:
+                study = editing.selected(study, role, _listed(labels))
+        if study is not self:
+            study.validated()
+        if attributes is None:
+            return study
         chosen = [
-            require_choice(name, self.attributes, "attribute") for name in _listed(attributes)
+            require_choice(name, study.attributes, "attribute") for name in _listed(attributes)
         ]
         if not chosen:
             raise DataError("Select at least one attribute.")
-        part = editing.with_attributes(self, {name: name for name in chosen})
-        vars(part)["whole"] = self.whole
+        part = editing.with_attributes(study, {name: name for name in chosen})
+        vars(part)["whole"] = study.whole
         return part
 
     @cached_property
@@ -132,7 +227,7 @@ class Study(Answers):
     ) -> Self:
         """The same study under other names. The labels that are listed come first, in order."""
         study = editing.renamed(self, "product", products or {})
-        return editing.renamed(study, "attribute", attributes or {})
+        return editing.renamed(study, "attribute", attributes or {}).validated()
 
     def without(
         self,
@@ -147,7 +242,7 @@ class Study(Answers):
         left_out = {"assessor": assessors, "product": products, "attribute": attributes}
         for role, labels in left_out.items():
             study = editing.without(study, role, dict.fromkeys(_listed(labels), reason))
-        return study
+        return study.validated()
 
     def assessor_codes(self) -> dict[str, str]:
         """The code of each assessor in a report. A person keeps theirs from study to study."""
@@ -160,26 +255,14 @@ class Study(Answers):
 
     def anonymised(self) -> Self:
         """The same study with assessors under `assessor_codes`, in its notes too."""
-        in_order = dict(sorted(self.assessor_codes().items(), key=lambda pair: pair[1]))
-        return replace(
-            editing.arranged(self, "assessor", in_order),
-            reading_notes=tuple(note.renamed(self._codes) for note in self.reading_notes),
-            code_key=None,
-            coded=True,
-        )
+        return editing.under_codes(self, self._codes)
 
     @cached_property
     def _codes(self) -> dict[str, str]:
-        labels = [*self.assessors, *(who for note in self.reading_notes for who in note.people)]
+        labels = [*self.assessors, *editing.people_in_notes(self)]
         if self.coded:
             return {label: label for label in labels}
         return codes(labels, self.code_key or lab_key(), {*labels, *self.products})
-
-    def _key_frame(self) -> pd.DataFrame:
-        labels = (self.assessors, self.products, self.replicates)
-        return pd.DataFrame(
-            {key: np.array(labels[k], dtype=object)[self.keys[:, k]] for k, key in enumerate(KEYS)}
-        )
 
     def __repr__(self) -> str:
         return display.as_text(self, self.notes + self.advice)
@@ -192,28 +275,49 @@ class Study(Answers):
 class Profile(Study):
     """Each assessor scores each product on each attribute. With `kind` "cata", 1 is a tick."""
 
-    analysis = "profile"
     kind: str = "profile"
+
+    def _check_answers(self) -> None:
+        checks.refuse(self, np.isinf(self.values), "A score must be a finite number.")
+        checks.require_comparable(self)
+
+    def _remarks(self) -> list[Note]:
+        is_trained_panel = self.kind == "profile" and not self.is_consumer_test
+        return [*remarks.unlinked(self), *(remarks.on_scores(self) if is_trained_panel else [])]
+
+    @property
+    def is_consumer_test(self) -> bool:
+        """Whether the answers are consumers': CATA, just-about-right, or liking and little else."""
+        if self.kind == "cata" or self.jar:
+            return True
+        return self.liking is not None and (len(self.attributes) == 1 or not self.depth.any())
 
     @cached_property
     def ticks(self) -> tuple[str, ...]:
-        """In check-all-that-apply, the attributes that are ticked or not."""
-        return tuple(name for name in self.attributes if name not in self.scored)
+        """The CATA (check-all-that-apply) terms: attributes that are cited or not."""
+        others = {*self.scored, *self.jar}
+        return tuple(name for name in self.attributes if name not in others)
 
     @cached_property
     def scored(self) -> tuple[str, ...]:
-        """The attributes on a scale: all of a profile's, or a liking score beside ticks."""
+        """The intensities and any liking score: neither CATA terms nor just-about-right."""
         graded = (np.isfinite(self.values) & ~np.isin(self.values, (0, 1))).any(axis=0)
         on_a_scale = np.asarray(graded | (self.kind != "cata"))
-        return tuple(compress(self.attributes, on_a_scale))
+        return tuple(name for name in compress(self.attributes, on_a_scale) if name not in self.jar)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Paired(Study):
     """Paired comparisons: 1 if the test product was chosen, 0 the control, and `TIE` neither."""
 
-    analysis = "paired"
     kind: str = "paired"
+
+    def _check_answers(self) -> None:
+        rule = "A paired answer is 1 if the test product was chosen, or else 0."
+        checks.require_among(self, (0, TIE, 1), rule)
+
+    def _remarks(self) -> list[Note]:
+        return remarks.on_choices(self)
 
     def counts(self, attribute: str) -> tuple[Array, Array]:
         """Times chosen and number of trials, ties included, each as assessors × products."""
@@ -228,8 +332,11 @@ class Paired(Study):
 class Discrimination(Study):
     """A difference test: 1 for a right answer and 0 for a wrong one. `kind` is its protocol."""
 
-    analysis = "discrimination"
     kind: str = "triangle"
+
+    def _check_answers(self) -> None:
+        rule = "In a difference test an answer is 1 if it is right, or else 0."
+        checks.require_among(self, (0, 1), rule)
 
     def counts(self, attribute: str) -> tuple[Array, Array]:
         """Right answers and number of trials, each as assessors × products."""
@@ -240,6 +347,10 @@ def _listed(labels: Labels) -> list[str]:
     if isinstance(labels, Iterable) and not isinstance(labels, str):
         return [str(label) for label in labels]
     return [str(labels)]
+
+
+def _taken(labels: Sequence[str], positions: Codes) -> NDArray[np.object_]:
+    return np.array(labels, dtype=object)[positions]
 
 
 def _counts(answers: Array) -> tuple[Array, Array]:
@@ -257,8 +368,9 @@ def require_kind(study: object, kind: type[Study]) -> None:
     if isinstance(study, kind):
         return
     if isinstance(study, Study):
+        wanted = kind_named(kind.kind).statistics
         raise DataError(
-            f"This analysis is for a {kind.analysis} study, and this one is {study.kind}. "
+            f"This analysis is for a {wanted} study, and this one is {study.kind}. "
             f"Use sk.{study.analysis}, or read the data with kind={kind.kind!r}."
         )
     raise DataError(f"Expected a study, not {type(study).__name__}. Pass it through sk.read first.")

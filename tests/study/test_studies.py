@@ -78,11 +78,9 @@ def test_without_keeps_the_design_and_says_why():
     np.testing.assert_array_equal(rest.scores("Sweet"), study.scores("Sweet")[[0, 1, 3], :4])
     assert rest.control == "0 / 0" and rest.factors["Fat"] == ("0", "0", "1", "1")
     assert rest.positions[:8].tolist() == [6, 6, 3, 3, 4, 4, 1, 1]
-    assert {*study.notes, "The attribute Sour was excluded: Spoilt."} < set(rest.notes)
+    assert {*study.notes, "Why Sour was excluded: Spoilt."} < set(rest.notes)
     code = study.assessor_codes()
-    assert rest.anonymised().assessor_notes == (
-        f"Assessor {code['Anna']} was excluded: sat beside [name].",
-    )
+    assert f"Assessor {code['Anna']} was excluded: sat beside [name]." in rest.anonymised().notes
     assert study.without(products="2 / 1").factors["Salt"] == ("0", "1", "0", "1", "0")
     assert not study.without(products=["0 / 1", "1 / 0", "2 / 0"]).factors
     with pytest.raises(sk.DataError, match="is the control"):
@@ -110,9 +108,51 @@ def test_a_reason_gives_away_no_name_and_no_code():
     study = sk.read(frame.replace({"assessor": people}))
     study = study.without(assessors="Annika Berg", reason="annika caught a cold from Brúno")
     study = study.without(attributes="Sour", reason="Berg and Hiro misread it on 3 May")
-    assert "The attribute Sour was excluded: Berg and Hiro misread it on 3 May." in study.notes
+    assert "Why Sour was excluded: Berg and Hiro misread it on 3 May." in study.notes
     coded = study.anonymised()
     assert coded.assessor_notes[0].endswith("excluded: [name] caught a cold from [name].")
-    for_the_client = set(coded.notes) - set(coded.assessor_notes)
-    masked = "The attribute Sour was excluded: [name] and [name] misread it on 3 [name]."
-    assert masked in for_the_client
+    assert "Why Sour was excluded: [name] and [name] misread it on 3 [name]." in coded.notes
+    assert study.client_notes == (
+        "The analysis leaves out 1 assessor.",
+        "The attribute Sour was excluded.",
+    )
+
+
+def test_two_chained_exclusions_count_as_two(named):
+    rest = named.without(assessors="north").without(assessors=17)
+    assert rest.warnings == ("The analysis leaves out 2 assessors.",)
+
+
+@pytest.fixture
+def designed():
+    """A 2 × 3 factorial in two sessions for each replicate, with a serving order."""
+    frame = sk.simulate.profile(4, 6, attributes=["Sweet", "Sour"]).to_frame()
+    number = frame.pop("product").str[1].astype(int) - 1
+    day = 2 * (frame["replicate"].astype(int) - 1) + number // 3 + 1
+    frame = frame.assign(Fat=number % 3, Salt=number % 2, Order=number % 3 + 1, Session=day)
+    return sk.read(frame, product=["Fat", "Salt"], control="0 / 0")
+
+
+def test_select_keeps_the_rows_that_pandas_would(designed):
+    frame = designed.to_frame()
+    for role, labels in {"assessor": [1, 3], "replicate": [2], "session": [1, 2, 4]}.items():
+        part = designed.select(**{f"{role}s": labels})
+        expected = frame[frame[role].isin(map(str, labels))].reset_index(drop=True)
+        assert_frame_equal(part.to_frame(), expected)
+        assert f"The analysis is limited to {len(labels)} of the" in part.client_notes[0]
+    assert designed.select(replicates=2).replicates == ("2",)
+    with pytest.raises(sk.DataError, match="There is no session '7'"):
+        designed.select(sessions=7)
+
+
+def test_a_selection_without_the_control_says_so(designed):
+    part = designed.select("Sour", products=["1 / 0", "2 / 1"])
+    assert (part.control, part.factors, part.attributes) == (None, {}, ("Sour",))
+    assert "The control, 0 / 0, is not among them." in part.notes
+
+
+def test_the_frame_holds_the_design(designed):
+    first = designed.to_frame().iloc[0].to_dict()
+    design = {"session": "1", "order": 1, "factor: Fat": "0", "factor: Salt": "0"}
+    assert list(first) == ["assessor", "product", "replicate", *design, "Sweet", "Sour"]
+    assert design.items() < first.items()
