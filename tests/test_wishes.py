@@ -12,7 +12,7 @@ from sensorykit.study.wishes import Wish, parsed
 def test_a_margin_in_pd_is_read_and_written_back(given):
     wish = Wish.parse(given, "Sweet")
     assert wish == Wish("similar", 0.3, in_pd=True) == Wish.parse(wish.setting, "Sweet")
-    with pytest.raises(sk.DataError, match="for ticks and difference tests"):
+    with pytest.raises(sk.DataError, match="for CATA terms and discrimination tests"):
         parsed(sk.simulate.paired(attributes=["Sweet"]), {"Sweet": given})
 
 

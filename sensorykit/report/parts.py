@@ -1,4 +1,4 @@
-"""What the reports of every kind of study share."""
+"""What the reports of every kind of study share: the answer, the study, and the conclusion."""
 
 import platform
 from collections.abc import Iterable, Iterator, Sequence
@@ -10,10 +10,282 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import pandas as pd
 
 from .. import __version__, show
+from ..kinds import KINDS
+from ..messages import Text, joined, message, plural
 from ..show import Paragraph
 from ..study import Study
-from ..words import count, listing
+from ..words import listing
+from . import standards
+from .answer import Answer
+from .settings import Settings
 
+MOST_ON_A_SLIDE = 10  # labels in a list
+
+
+def show_answer(study: Study, answer: Answer, settings: Settings) -> None:
+    """Open page one: the study in one line, the analyst's conclusions, and the answer in its box.
+
+    Parameters
+    ----------
+    study : Study
+        The study of the report.
+    answer : Answer
+        Its headline and details are shown. `show_caveats` shows the rest.
+    settings : Settings
+        Its conclusions come before the answer.
+    """
+    show.text(one_line(study))
+    if settings.conclusions:
+        show.heading(message("Conclusions"), 3)
+        show.text(*settings.conclusions)
+    show.answer(answer.headline, *answer.details)
+
+
+def show_caveats(answer: Answer) -> None:
+    """Show what could change the decision, under "Before you decide", if there is anything.
+
+    Parameters
+    ----------
+    answer : Answer
+        The answer of the report.
+    """
+    if answer.caveats:
+        show.heading(message("Before you decide"), 3)
+        show.bullets(answer.caveats)
+
+
+def show_for_panel(answer: Answer) -> None:
+    """Show the caveats that a client does not see. The cell needs the tag ``for-panel``.
+
+    Parameters
+    ----------
+    answer : Answer
+        The answer of the report.
+    """
+    if answer.for_panel:
+        show.text((message("For the panel leader."), joined(answer.for_panel)))
+
+
+def show_study(study: Study) -> None:
+    """Show who assessed what, and the notes on the data that a client may read.
+
+    Parameters
+    ----------
+    study : Study
+        The study of the report.
+    """
+    caption = message("The design of the study.")
+    show.table(design_table(study), caption, sheet=message("Design"))
+    show.bullets(study.client_notes)
+
+
+def show_assessor_notes(study: Study) -> None:
+    """Show the notes on the data that are for the panel leader. The cell needs ``for-panel``.
+
+    Parameters
+    ----------
+    study : Study
+        The study of the report.
+    """
+    show.bullets(study.assessor_notes)
+
+
+def show_question(study: Study, settings: Settings, question: str | None = None) -> None:
+    """Open a deck with the question, over a table of the study. The cell needs ``slide-only``.
+
+    Parameters
+    ----------
+    study : Study
+        The study of the report.
+    settings : Settings
+        Its action standards are listed.
+    question : str, optional
+        The slide's headline. By default it follows from the action standards and the control.
+    """
+    rows = _design(study, MOST_ON_A_SLIDE)
+    if settings.wishes:
+        wanted = standards.in_words(study, settings.wishes)
+        details = [labelled(name, phrase) for name, phrase in wanted.items()]
+        rows[message("Action standards")] = len(wanted), joined(details, "; ")
+    headline = question or _question(study, settings)
+    show.table(_as_table(rows), KINDS[study.kind].title, finding=headline)
+
+
+def show_conclusion(study: Study, answer: Answer, settings: Settings) -> None:
+    """Close a deck with the conclusions, the answer and its caveats. The cell needs ``slide-only``.
+
+    Parameters
+    ----------
+    study : Study
+        The study of the report.
+    answer : Answer
+        All of it is shown, except the caveats for the panel leader.
+    settings : Settings
+        Its conclusions come first.
+    """
+    show.heading(message("Conclusion"))
+    points: list[Paragraph] = [(paragraph, "") for paragraph in settings.conclusions]
+    points += [(answer.headline, ""), *answer.details, *answer.caveats]
+    show.bullets([*points, labelled(KINDS[study.kind].title, one_line(study))])
+
+
+def design_table(study: Study) -> pd.DataFrame:
+    """Tabulate who assessed what. The table names no assessor, so it suits a client's copy.
+
+    Parameters
+    ----------
+    study : Study
+        A study of any kind.
+
+    Returns
+    -------
+    pandas.DataFrame
+        A row each for the assessors, products, any control and factors, attributes and answers,
+        with the columns Number and Details.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> int(sk.report.design_table(sk.simulate.profile(8)).loc["Assessors", "Number"])
+    8
+    """
+    given = int(pd.notna(study.values).sum())
+    if blanks := study.values.size - given:
+        missing = plural("{n} more is missing", "{n} more are missing", blanks)
+    else:
+        missing = message("None was left blank")
+    rows = _design(study, 60)
+    rows[message("Servings")] = len(study.keys), _replication(study)
+    rows[message("Answers")] = given, missing
+    return _as_table(rows)
+
+
+def software() -> Text:
+    """Name the versions that made the numbers.
+
+    Returns
+    -------
+    str
+        One sentence, for the end of the methods.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> sk.report.software().startswith("Computed by sensorykit")
+    True
+    """
+    libraries = [f"{name} {version(name.lower())}" for name in ("NumPy", "SciPy", "pandas")]
+    return message(
+        "Computed by sensorykit {version} with {libraries}.",
+        version=__version__,
+        libraries=listing([f"Python {platform.python_version()}", *libraries]),
+    )
+
+
+def one_line(study: Study) -> Text:
+    """The size of a study, for the line under the title."""
+    tested = len([product for product in study.products if product != study.control])
+    products = plural("{n} product", "{n} products", tested)
+    if study.control:
+        products = message("{products} against {control}", products=products, control=study.control)
+    sizes = [products, plural("{n} assessor", "{n} assessors", len(study.assessors))]
+    if (replicates := _usual_replicates(study)) > 1:
+        sizes.append(plural("{n} replicate", "{n} replicates", replicates))
+    if len(study.attributes) > 1:
+        sizes.append(plural("{n} attribute", "{n} attributes", len(study.attributes)))
+    return joined(sizes, " · ")
+
+
+def public_warnings(study: Study) -> list[str]:
+    """The study's warnings that a client may read, for `Answer.caveats`."""
+    return [warning for warning in study.warnings if warning in study.client_notes]
+
+
+def assessor_warnings(study: Study) -> list[str]:
+    """The study's other warnings, for `Answer.for_panel`."""
+    return [warning for warning in study.warnings if warning not in study.client_notes]
+
+
+def product_name(label: str) -> str:
+    """A label that can start a sentence, which a bare number or letter cannot."""
+    is_bare = len(label) == 1 or not any(map(str.isalpha, label))
+    return message("Product {label}", label=label) if is_bare else label
+
+
+def labelled(label: str, text: str) -> Text:
+    """A label, a colon as the language sets it, and what is said of the label."""
+    return message("{label}: {text}", label=label, text=text)
+
+
+def _question(study: Study, settings: Settings) -> Text:
+    tested = len([product for product in study.products if product != study.control])
+    if settings.wishes:
+        return plural(
+            "Does the product meet the action standards?",
+            "Which products meet the action standards?",
+            tested,
+        )
+    if study.control or study.analysis in ("paired", "discrimination"):
+        return plural(
+            "Does the product differ from the control?",
+            "Which products differ from the control?",
+            tested,
+        )
+    return message("How do the products differ?")
+
+
+def _design(study: Study, most: int) -> dict[str, tuple[int, str]]:
+    """The number and the details of each part of the design, in lists of `most` labels."""
+    rows: dict[str, tuple[int, str]] = {
+        message("Assessors"): (len(study.assessors), _attendance(study)),
+        message("Products"): (len(study.products), listing(study.products, most=most)),
+    }
+    if study.control:
+        rows[message("Control")] = 1, study.control
+    for name, levels in study.factors.items():
+        distinct = list(dict.fromkeys(levels))
+        rows[message("Factor {name}", name=name)] = len(distinct), listing(distinct, most=most)
+    rows[message("Attributes")] = len(study.attributes), _attributes(study, most)
+    return rows
+
+
+def _as_table(rows: dict[str, tuple[int, str]]) -> pd.DataFrame:
+    index = pd.Index(list(rows), dtype=object)
+    columns = pd.Index([message("Number"), message("Details")], dtype=object)
+    return pd.DataFrame(list(rows.values()), index, columns, dtype=object)
+
+
+def _attendance(study: Study) -> Text:
+    complete = int(study.servings.all(axis=1).sum())
+    if complete == len(study.assessors):
+        return message("Each assessed every product")
+    if not complete:
+        return message("Each assessed some of the products")
+    return plural("{n} assessed every product", "{n} assessed every product", complete)
+
+
+def _usual_replicates(study: Study) -> int:
+    return int(pd.Series(study.servings[study.servings > 0]).mode().max())
+
+
+def _replication(study: Study) -> Text:
+    served = study.servings[study.servings > 0]
+    least, most = served.min(), served.max()
+    if least < most:
+        return message("An assessor had a product {least} to {most} times", least=least, most=most)
+    return plural("An assessor had a product once", "An assessor had a product {n} times", most)
+
+
+def _attributes(study: Study, most: int) -> Text:
+    if not study.groups or len(study.attributes) > most:
+        return listing(study.attributes, most=most)
+    grouped = {name for members in study.groups.values() for name in members}
+    groups = [labelled(group, listing(members)) for group, members in study.groups.items()]
+    others = [name for name in study.attributes if name not in grouped]
+    return joined([*groups, listing(others)], "; ")
+
+
+# TO GO
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
@@ -94,74 +366,6 @@ def servings(study: Study) -> str:
     return f"each assessor having some or all of the products {times(study)}"
 
 
-def product_name(label: str) -> str:
-    """A bare number or letter reads badly at the start of a line."""
-    return f"Product {label}" if len(label) == 1 or not any(map(str.isalpha, label)) else label
-
-
-def design_table(study: Study) -> pd.DataFrame:
-    """Who assessed what: a row each for assessors, products, attributes, servings and answers.
-
-    It names no assessor, so that it suits a client's copy.
-    """
-    given = int(pd.notna(study.values).sum())
-    blanks = study.values.size - given
-    gaps = f"Besides {count(blanks, 'blank')}" if blanks else "None was left blank"
-    rows = {
-        "Assessors": (len(study.assessors), _attendance(study)),
-        "Products": (len(study.products), listing(study.products, most=60)),
-        **({"Control": (1, study.control)} if study.control else {}),
-        **{f"Factor {name}": _levels(levels) for name, levels in study.factors.items()},
-        "Attributes": (len(study.attributes), _attributes(study)),
-        "Servings": (len(study.keys), f"An assessor had a product {times(study)}"),
-        "Answers": (given, gaps),
-    }
-    return pd.DataFrame(rows.values(), pd.Index(rows, name="Item"), ["Number", "Details"])
-
-
-def _attendance(study: Study) -> str:
-    complete = int(study.servings.all(axis=1).sum())
-    if complete == len(study.assessors):
-        return "Each had every product"
-    return f"{complete or 'None'} of them had every product"
-
-
-def _levels(levels: Sequence[str]) -> tuple[int, str]:
-    distinct = list(dict.fromkeys(levels))
-    return len(distinct), listing(distinct, most=20)
-
-
-def _attributes(study: Study) -> str:
-    grouped = {name for members in study.groups.values() for name in members}
-    parts = [f"{group}: {listing(members, most=30)}" for group, members in study.groups.items()]
-    if others := [name for name in study.attributes if name not in grouped]:
-        parts.append(("Others: " if parts else "") + listing(others, most=60))
-    return ". ".join(parts)
-
-
-def show_study(study: Study) -> None:
-    """The design, and the notes and exclusions that name no assessor."""
-    formats = {"Number": "{:,}".format}
-    finding = f"{count(len(study.assessors), 'assessor')}, {count(len(study.products), 'product')}"
-    design = design_table(study)
-    show.table(design, "Who assessed what.", formats=formats, sheet="Design", finding=finding)
-    show.bullets(note for note in study.notes if note not in study.assessor_notes)
-
-
-def show_assessor_notes(study: Study) -> None:
-    """The notes and exclusions that name an assessor. Its cell needs the tag `for-panel`."""
-    show.bullets(study.assessor_notes)
-
-
-def public_warnings(study: Study) -> list[str]:
-    """The study's warnings that a client may read; the others are `assessor_warnings`."""
-    return [warning for warning in study.warnings if warning not in study.assessor_notes]
-
-
-def assessor_warnings(study: Study) -> list[str]:
-    return [warning for warning in study.warnings if warning in study.assessor_notes]
-
-
 def panel_pages(
     names: Sequence[str], columns: int, height: float, **layout: Any
 ) -> Iterator[Panels]:
@@ -175,10 +379,3 @@ def panel_pages(
     for page in pages(names, rows * columns, row=columns):
         figure, axes = panels(len(page), columns, height, **layout)
         yield figure, dict(zip(page, axes, strict=True))
-
-
-def software() -> str:
-    """The versions that made the numbers."""
-    libraries = [f"{name} {version(name.lower())}" for name in ("NumPy", "SciPy", "pandas")]
-    used = listing([f"Python {platform.python_version()}", *libraries])
-    return f"Computed by sensorykit {__version__} with {used}."

@@ -1,4 +1,8 @@
-"""What is wanted of a product against the control, and whether the evidence grants it."""
+"""Action standards: what a product must be beside the control, and whether that is demonstrated.
+
+The API calls an action standard a `wish`, and its outcomes "met", "missed" (not met) and
+"undecided" (not demonstrated).
+"""
 
 import re
 from collections.abc import Mapping
@@ -9,20 +13,32 @@ import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
 from ..errors import DataError, require_choice, require_probability
+from ..messages import message
 from ..words import percent
-from .studies import Profile, Study
+from .studies import Discrimination, Profile, Study
 
 MET, MISSED, UNDECIDED = "met", "missed", "undecided"
 STRONGER, WEAKER, UNCLEAR, NO_RESULT = "stronger", "weaker", "no clear difference", "no result"
-DIFFERENT = "different"  # the verdict of a difference test, which has no direction
+DIFFERENT = "different"  # the verdict of a discrimination test, which has no direction
+# How a report prints those values.
+PRINTED = {
+    MET: message("Met"),
+    MISSED: message("Not met"),
+    UNDECIDED: message("Not demonstrated"),
+    STRONGER: message("Stronger"),
+    WEAKER: message("Weaker"),
+    DIFFERENT: message("Different"),
+    UNCLEAR: message("No significant difference"),
+    NO_RESULT: message("Not compared"),
+}
 
-# The verdicts that meet a wish with no margin, and those that miss it.
+# The verdicts that meet a standard with no margin, and those that fail it.
 DIRECTIONS = {
     "more": ([STRONGER], [WEAKER]),
     "less": ([WEAKER], [STRONGER]),
     "different": ([STRONGER, WEAKER, DIFFERENT], []),
 }
-# The differences that satisfy a wish with a margin, in margins.
+# The differences that satisfy a standard with a margin, in margins.
 RANGES = {"similar": (-1, 1), "not more": (-np.inf, 1), "not less": (-1, np.inf)}
 PHRASES = {
     "more": "stronger than the control",
@@ -39,7 +55,7 @@ Wishes = Mapping[str, str | tuple[str, float | str]]
 
 @dataclass(frozen=True)
 class Wish:
-    """What is wanted of one attribute. With `in_pd`, the margin is a share who can tell."""
+    """One attribute's action standard. With `in_pd`, the margin is in distinguishers (pd)."""
 
     kind: str
     margin: float = np.nan
@@ -54,10 +70,10 @@ class Wish:
         """
         parts = given if isinstance(given, tuple | list) and given else str(given).split(":")
         kind = " ".join(str(parts[0]).lower().replace("-", " ").replace("_", " ").split())
-        require_choice(kind, PHRASES, "wish")
+        require_choice(kind, [*DIRECTIONS, *RANGES], "action standard")
         if kind in DIRECTIONS:
             if len(parts) > 1:
-                raise DataError(f"The wish {kind!r} for {attribute!r} takes no margin.")
+                raise DataError(f"The action standard {kind!r} for {attribute!r} takes no margin.")
             return cls(kind)
         text = " ".join(map(str, parts[1:])).lower().replace(",", ".")
         figure, in_pd = re.subn(r"pd\s*=?|%", "", text)
@@ -68,8 +84,9 @@ class Wish:
         if not 0 < margin < (1 if in_pd else np.inf):
             bounds, example = ("above 0 and below 100%", "30%") if in_pd else ("above 0", "0.5")
             raise DataError(
-                f"The wish {kind!r} for {attribute!r} needs a margin {bounds}: the largest "
-                f"difference that does not matter to you, as in '{kind}:{example}'. Got {given!r}."
+                f"The action standard {kind!r} for {attribute!r} needs a margin {bounds}: the "
+                f"largest difference that does not matter to you, as in '{kind}:{example}'. "
+                f"Got {given!r}."
             )
         return cls(kind, margin, bool(in_pd))
 
@@ -79,7 +96,7 @@ class Wish:
 
     @property
     def setting(self) -> str:
-        """The text that `parse` reads as this wish."""
+        """The text that `parse` reads as this standard."""
         if not self.has_margin:
             return self.kind
         return f"{self.kind}:pd={self.margin}" if self.in_pd else f"{self.kind}:{self.margin}"
@@ -104,10 +121,10 @@ class Wish:
         return PHRASES[self.kind].format(f"{self.margin:g} {unit}")
 
     def level(self, alpha: float, products: int) -> float:
-        """The level of the two-sided interval that goes with this wish.
+        """The level of the two-sided interval that goes with this standard.
 
         A margin takes two one-sided tests. The products share `alpha` between them, since a
-        reader will pick whichever product meets the wish.
+        reader will pick whichever product meets the standard.
         """
         return 1 - 2 * alpha / max(products, 1) if self.has_margin else 1 - alpha
 
@@ -115,7 +132,7 @@ class Wish:
         """Met, missed or undecided, from each product's verdict and its interval at `level`.
 
         A margin is met when the interval lies within it, and missed when the interval lies wholly
-        beyond it and the verdict agrees. Other wishes follow the verdict.
+        beyond it and the verdict agrees. Other standards follow the verdict.
         """
         if self.has_margin:
             lower, upper = np.asarray(lower), np.asarray(upper)
@@ -124,59 +141,64 @@ class Wish:
             above = (lower > most) & np.isin(verdicts, [STRONGER, DIFFERENT])
             missed = above | ((upper < least) & np.isin(verdicts, [WEAKER]))
         else:
-            met, missed = (np.isin(verdicts, own) for own in DIRECTIONS[self.kind])
+            met, missed = (np.isin(verdicts, side) for side in DIRECTIONS[self.kind])
         return np.select([met, missed], [MET, MISSED], UNDECIDED)
 
 
 def parsed(study: Study, wanted: Wishes, alpha: float = 0.05) -> dict[str, Wish]:
-    """Each attribute's wish, once it is known to suit the study."""
+    """Each attribute's action standard, once it is known to suit the study."""
     require_probability(alpha)
     if alpha >= 0.5:
-        raise DataError(f"alpha must be below 0.5 to judge wishes; got {alpha}.")
+        raise DataError(f"alpha must be below 0.5 to judge action standards; got {alpha}.")
     if not isinstance(wanted, Mapping) or not wanted:
         example = {study.attributes[0]: "similar:0.5"}
-        raise DataError(f"Give at least one wish, as in {example}.")
-    wishes = {}
+        raise DataError(f"Give at least one action standard, as in {example}.")
+    standards = {}
     for attribute, given in wanted.items():
         require_choice(attribute, study.attributes, "attribute")
-        wishes[attribute] = _suited(Wish.parse(given, attribute), study, attribute)
-    return wishes
+        standards[attribute] = _suited(Wish.parse(given, attribute), study, attribute)
+    return standards
 
 
-def _suited(wish: Wish, study: Study, attribute: str) -> Wish:
-    """The wish in the attribute's own unit. A margin that nothing could exceed lacks its % sign."""
-    is_difference_test = study.analysis == "discrimination"
-    is_tick = isinstance(study, Profile) and attribute in study.ticks
-    if is_difference_test and wish.kind not in ("similar", "different"):
+def _suited(standard: Wish, study: Study, attribute: str) -> Wish:
+    """The standard in the attribute's unit. A margin that nothing could exceed lacks its % sign."""
+    kind, margin = standard.kind, standard.margin
+    is_discrimination, is_cata = isinstance(study, Discrimination), is_cata_term(study, attribute)
+    if is_discrimination and kind not in ("similar", "different"):
         raise DataError(
-            f"A difference test shows no direction, so {attribute!r} cannot be wished "
-            f"{wish.kind!r}. Wish it 'different', or 'similar:1', or 'similar:30%'."
+            f"A discrimination test shows no direction, so the action standard for {attribute!r} "
+            f"cannot be {kind!r}. Use 'different', or 'similar:1', or 'similar:30%'."
         )
-    if (is_tick and wish.margin >= 1) or (is_difference_test and wish.margin >= CERTAIN_DPRIME):
-        unit = "share" if is_tick else "d-prime"
+    if (is_cata and margin >= 1) or (is_discrimination and margin >= CERTAIN_DPRIME):
+        unit = "proportion" if is_cata else "d-prime"
         raise DataError(
-            f"As a {unit}, {wish.margin:g} is a margin that every product would meet on "
-            f"{attribute!r}. If you mean percent, write '{wish.kind}:{wish.margin:g}%'."
+            f"As a {unit}, {margin:g} is a margin that every product would meet on "
+            f"{attribute!r}. If you mean percent, write '{kind}:{margin:g}%'."
         )
-    if is_tick:
-        return Wish(wish.kind, wish.margin)
-    if wish.in_pd and not is_difference_test:
+    if is_cata:
+        return Wish(kind, margin)
+    if standard.in_pd and not is_discrimination:
         raise DataError(
-            f"A margin in % is for ticks and difference tests. For {attribute!r} give a plain "
-            f"number, as in '{wish.kind}:0.5'."
+            f"A margin in % is for CATA terms and discrimination tests. For {attribute!r} give a "
+            f"plain number, as in '{kind}:0.5'."
         )
-    return wish
+    return standard
+
+
+def is_cata_term(study: Study, attribute: str) -> bool:
+    """Whether the attribute's margin is a difference in citation frequency."""
+    return isinstance(study, Profile) and attribute in study.ticks
 
 
 def outcome_table(evidence: pd.DataFrame) -> pd.DataFrame:
-    """Products × wishes, from the columns wish and outcome indexed by attribute and product."""
+    """Products × standards, from the columns wish and outcome indexed by attribute and product."""
     parts = ((name, evidence.loc[name]) for name in evidence.index.unique("attribute"))
     columns = {f"{name}: {part['wish'].iloc[0]}": part["outcome"] for name, part in parts}
     return pd.DataFrame(columns).rename_axis(columns="wish")
 
 
 def best_first(outcomes: pd.DataFrame) -> pd.DataFrame:
-    """The products with the fewest misses first, and among those the most wishes met."""
+    """First the products that fail the fewest standards; among them, those that meet most."""
     return outcomes.iloc[
         np.lexsort([-(outcomes == MET).sum(axis=1), (outcomes == MISSED).sum(axis=1)])
     ]

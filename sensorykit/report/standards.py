@@ -1,0 +1,320 @@
+"""Action standards in a report: which products meet them, in words and as a coloured grid.
+
+Everything here reads a table of `wish_evidence`, whether it comes from a descriptive analysis, from
+paired comparisons or from a discrimination test.
+"""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from .. import show, words
+from ..messages import Text, joined, message, plural
+from ..study import Discrimination, Paired, Study
+from ..study.wishes import (
+    MET,
+    MISSED,
+    NO_RESULT,
+    PRINTED,
+    UNDECIDED,
+    Wish,
+    Wishes,
+    best_first,
+    is_cata_term,
+    parsed,
+)
+from ..words import listing
+from .answer import Answer
+from .settings import Settings
+
+# The marks carry the outcome where the colours are lost, as in a grey copy.
+MARKS = {MET: "✓", MISSED: "✗", UNDECIDED: "?", NO_RESULT: "–"}
+TINTS = {MET: "#cfe9d8", MISSED: "#f6cfc6", UNDECIDED: "#f1f1f1", NO_RESULT: ""}
+MOST_IN_WORDS = 3  # standards; a page has room for more only as marks
+MOST_NAMED = 5  # products in a sentence
+
+
+def answer(evidence: pd.DataFrame) -> Answer:
+    """Say which products meet the action standards, and which still could.
+
+    Parameters
+    ----------
+    evidence : pandas.DataFrame
+        A table of `wish_evidence`.
+
+    Returns
+    -------
+    Answer
+        The headline; the best candidates if no product meets every standard; and as caveats,
+        what was not compared and what a larger panel could settle.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> study = sk.discrimination.from_counts(14, 49, "triangle")
+    >>> evidence = sk.discrimination.wish_evidence(study, {"Difference": "similar:1"})
+    >>> sk.report.standards.answer(evidence).headline
+    'Test product meets the action standard.'
+    """
+    table = outcomes(evidence)
+    met, best = (table == MET).sum(axis=1), leaders(evidence)
+    details, caveats = [], []
+    if len(table) > 1 and best and 0 < met[best[0]] < table.shape[1]:
+        details.append(
+            plural(
+                "The best candidate is {products}, which meets {met} of the {total} standards.",
+                "The best candidates are {products}, which each meet {met} of the {total} "
+                "standards.",
+                len(best),
+                products=listing(best, most=MOST_NAMED),
+                met=met[best[0]],
+                total=table.shape[1],
+            )
+        )
+    if len(skipped := table.index[(table == NO_RESULT).any(axis=1)]):
+        caveats.append(
+            message(
+                "Some standards could not be judged for {products}, because the comparison with "
+                "the control could not be made.",
+                products=listing(skipped, most=MOST_NAMED),
+            )
+        )
+    is_open = (table == UNDECIDED).any(axis=1) & table.isin([MET, UNDECIDED]).all(axis=1)
+    if is_open.any():
+        caveats.append(
+            plural(
+                "{products} is not ruled out. A larger panel could settle what was not "
+                "demonstrated.",
+                "{products} are not ruled out. A larger panel could settle what was not "
+                "demonstrated.",
+                is_open.sum(),
+                products=listing(table.index[is_open], most=MOST_NAMED),
+            )
+        )
+    return Answer(_headline(table), details, caveats)
+
+
+def show_grid(
+    study: Study, evidence: pd.DataFrame, settings: Settings, *, finding: str | None = None
+) -> None:
+    """Show the outcome of each action standard for each product, the best product first.
+
+    Parameters
+    ----------
+    study : Study
+        The study of the report.
+    evidence : pandas.DataFrame
+        Its `wish_evidence`, which the workbook gets in full.
+    settings : Settings
+        The action standards behind `evidence`.
+    finding : str, optional
+        The slide's headline. By default it says which products meet the standards.
+    """
+    table, phrases = outcomes(evidence), in_words(study, settings.wishes)
+    is_narrow = table.shape[1] > MOST_IN_WORDS
+    headings, cells, tints = [], [], []
+    for name, standard in parsed(study, settings.wishes).items():
+        sizes = _figures(study, evidence, name, standard)[0][table.index]
+        if is_narrow:
+            headings.append((name, phrases[name]))
+            cells.append([joined([MARKS[k], sizes[product]]) for product, k in table[name].items()])
+        else:
+            headings += [(name, phrases[name]), (name, _unit(study, name, standard))]
+            cells += [[_marked(outcome) for outcome in table[name]], list(sizes)]
+        tints += [list(table[name].map(TINTS))] * (1 if is_narrow else 2)
+    key = [_marked(outcome) for outcome in MARKS if is_narrow and (table == outcome).any(axis=None)]
+    note = [_numbers_note(study)]
+    if (table == UNDECIDED).any(axis=None):
+        note.append(
+            message("“Not demonstrated”: the data neither confirm nor rule out a standard.")
+        )
+    show.table(
+        evidence,
+        message("Action standards."),
+        shown=_frame(cells, table.index, headings),
+        shade=_frame(tints, table.index, headings),
+        sheet=message("Action standards"),
+        note=joined([*key, joined(note)], " · "),
+        finding=finding or _headline(table),
+    )
+
+
+def show_intervals(study: Study, evidence: pd.DataFrame, settings: Settings) -> None:
+    """Show the confidence interval that decides each outcome of `show_grid`.
+
+    Parameters
+    ----------
+    study : Study
+        The study of the report.
+    evidence : pandas.DataFrame
+        Its `wish_evidence`.
+    settings : Settings
+        The action standards behind `evidence`.
+    """
+    table, phrases = outcomes(evidence), in_words(study, settings.wishes)
+    headings, cells, tints = [], [], []
+    for name, standard in parsed(study, settings.wishes).items():
+        _, lower, upper = _figures(study, evidence, name, standard)
+        level = words.percent(round(evidence.loc[name, "level"].max(), 4))
+        headings.append((name, joined([phrases[name], level], " · ")))
+        cells.append(
+            [
+                PRINTED[NO_RESULT]
+                if outcome == NO_RESULT
+                else joined([MARKS[outcome], interval(lower[product], upper[product])])
+                for product, outcome in table[name].items()
+            ]
+        )
+        tints.append(list(table[name].map(TINTS)))
+    note = message(
+        "✓ met, ✗ not met, ? not demonstrated. A margin is met when the whole interval lies within "
+        "it, at a confidence level that is adjusted for the number of products. A standard with no "
+        "margin follows the test against the control."
+    )
+    show.table(
+        _frame(cells, table.index, headings),
+        message("The confidence intervals behind the action standards."),
+        shade=_frame(tints, table.index, headings),
+        note=joined([note, _numbers_note(study)]),
+    )
+
+
+def outcomes(evidence: pd.DataFrame) -> pd.DataFrame:
+    """Products × attributes, best first: "met", "missed", "undecided", or "no result"."""
+    is_compared = evidence[["lower", "upper"]].notna().any(axis=1)
+    outcome = evidence["outcome"].where(is_compared | (evidence["outcome"] != UNDECIDED), NO_RESULT)
+    table = pd.DataFrame({name: outcome.loc[name] for name in evidence.index.unique("attribute")})
+    return best_first(table.iloc[np.argsort((table == NO_RESULT).sum(axis=1), kind="stable")])
+
+
+def leaders(evidence: pd.DataFrame) -> list[str]:
+    """The products that fail no standard and meet the most, if they meet any."""
+    table = outcomes(evidence)
+    met = (table == MET).sum(axis=1)[(table != MISSED).all(axis=1)]
+    return list(met.index[(met == met.max()) & (met > 0)])
+
+
+def in_words(study: Study, wanted: Wishes) -> dict[str, Text]:
+    """Each attribute's standard as a short phrase, such as "at most 1.5 lower"."""
+    return {name: _phrase(study, name, wish) for name, wish in parsed(study, wanted).items()}
+
+
+def interval(lower: str, upper: str) -> Text:
+    """Two printed limits. A word parts them, since a comma may be the decimal mark."""
+    return message("{lower} to {upper}", lower=lower, upper=upper)
+
+
+def _headline(table: pd.DataFrame) -> Text:
+    if (table == NO_RESULT).all(axis=None):
+        return message("The action standards could not be judged: no comparison could be made.")
+    if len(table) == 1:
+        return _on_one_product(table.index[0], table.iloc[0])
+    winners, n_standards = table.index[(table == MET).all(axis=1)], table.shape[1]
+    if len(winners) == 1:
+        return plural(
+            "Only {product} is shown to meet the action standard.",
+            "Only {product} is shown to meet every action standard.",
+            n_standards,
+            product=winners[0],
+        )
+    if len(winners):
+        return plural(
+            "{products} are shown to meet the action standard.",
+            "{products} are shown to meet every action standard.",
+            n_standards,
+            products=listing(winners, most=MOST_NAMED),
+        )
+    if (table == MISSED).any(axis=1).all():
+        return plural(
+            "No product meets the action standard.",
+            "No product meets every action standard.",
+            n_standards,
+        )
+    return plural(
+        "No product is shown to meet the action standard.",
+        "No product is shown to meet every action standard.",
+        n_standards,
+    )
+
+
+def _on_one_product(product: str, outcome: pd.Series) -> Text:
+    if len(failed := outcome.index[outcome == MISSED]):
+        return message(
+            "{product} does not meet the action standard for {attributes}.",
+            product=product,
+            attributes=listing(failed, most=MOST_NAMED),
+        )
+    if len(unproven := outcome.index[outcome != MET]):
+        return message(
+            "{product} is not shown to meet the action standard for {attributes}.",
+            product=product,
+            attributes=listing(unproven, most=MOST_NAMED),
+        )
+    return plural(
+        "{product} meets the action standard.",
+        "{product} meets every action standard.",
+        len(outcome),
+        product=product,
+    )
+
+
+def _phrase(study: Study, attribute: str, standard: Wish) -> Text:
+    in_percent = standard.in_pd or is_cata_term(study, attribute)
+    margin = (words.percent if in_percent else words.brief)(standard.margin)
+    if isinstance(study, Discrimination) and standard.has_margin:
+        measure = "pd" if standard.in_pd else "d′"
+        return message("{measure} below {margin}", measure=measure, margin=margin)
+    return {
+        "more": message("higher"),
+        "less": message("lower"),
+        "different": message("different"),
+        "similar": message("within {margin}", margin=margin),
+        "not more": message("at most {margin} higher", margin=margin),
+        "not less": message("at most {margin} lower", margin=margin),
+    }[standard.kind]
+
+
+def _unit(study: Study, attribute: str, standard: Wish) -> str:
+    if standard.in_pd or is_cata_term(study, attribute):
+        return "%"
+    return "d′" if isinstance(study, Paired | Discrimination) else "Δ"
+
+
+def _figures(study: Study, evidence: pd.DataFrame, name: str, standard: Wish) -> list[pd.Series]:
+    """Each product's printed estimate, lower limit and upper limit, in the unit of the margin."""
+    estimate = "dprime" if "dprime" in evidence else "difference"
+    columns = ["pd", "pd_lower", "pd_upper"] if standard.in_pd else [estimate, "lower", "upper"]
+    figures = evidence.loc[name, columns]
+    if _unit(study, name, standard) == "%":
+        figures, decimals = 100 * figures, 1
+    else:
+        decimals = 2 if estimate == "dprime" else words.decimals_for(study.scores(name).ravel())
+    printed = words.number if isinstance(study, Discrimination) else words.signed
+    return [
+        pd.Series([printed(value, decimals) for value in values], figures.index, dtype=object)
+        for _, values in figures.items()
+    ]
+
+
+def _numbers_note(study: Study) -> Text:
+    if isinstance(study, Paired):
+        return message(
+            "Numbers are d′ against the control: the panel-wide d′ under a margin, and otherwise "
+            "the typical assessor's d′."
+        )
+    return message("Numbers are differences from the control.")
+
+
+def _marked(outcome: str) -> Text:
+    return joined([MARKS[outcome], PRINTED[outcome]])
+
+
+def _frame(
+    columns: list[list[Any]], products: pd.Index, headings: list[tuple[str, Any]]
+) -> pd.DataFrame:
+    """A table with two rows of headings, in which every message stays a message."""
+    levels = [pd.Index(level, dtype=object) for level in zip(*headings, strict=True)]
+    rows = list(zip(*columns, strict=True))
+    index = pd.Index(products, name=message("Product"))
+    return pd.DataFrame(rows, index, pd.MultiIndex.from_arrays(levels), dtype=object)
