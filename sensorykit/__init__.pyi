@@ -3,6 +3,7 @@ from . import (
     datasets as datasets,
     discrimination as discrimination,
     paired as paired,
+    plan as plan,
     plots as plots,
     power as power,
     profile as profile,

@@ -118,7 +118,7 @@ def listing(items: Iterable[str], *, most: int | None = None) -> Text:
     return _text(_list, items=tuple(shown), style="standard")
 
 
-def either(items: Iterable[str]) -> Text:
+def either(items: Iterable[str | int]) -> Text:
     """Alternatives joined as in a sentence.
 
     >>> either("ABC")
