@@ -1,5 +1,6 @@
 """Running a notebook for print."""
 
+import ast
 import asyncio
 import base64
 import copy
@@ -11,7 +12,7 @@ import subprocess
 import sys
 import threading
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack
 from importlib import import_module
 from pathlib import Path
@@ -108,10 +109,15 @@ class Kernel:
         self._exit.close()
 
     def execute(
-        self, notebook: "NotebookNode", *, variables: Mapping[str, Any] | None = None
+        self,
+        notebook: "NotebookNode",
+        *,
+        variables: Mapping[str, Any] | None = None,
+        is_wanted: Callable[["NotebookNode"], bool] = lambda cell: True,
     ) -> "NotebookNode":
         """A copy of the notebook with fresh outputs. Its cells find `variables` already defined.
 
+        `is_wanted` is asked about each cell when its turn comes, and the copy lacks the others.
         A cell that fails raises `DataError`, unless it is tagged ``raises-exception``.
         """
         from nbclient import NotebookClient
@@ -123,14 +129,19 @@ class Kernel:
 
         _require_python(notebook)
         import_module(".exporters", __package__)  # needed next, and the kernel is still starting
-        run_sync(self._define)(variables or {})
+        self._define(variables or {})
         notebook = copy.deepcopy(notebook)
         notebook.metadata.pop("widgets", None)
         runner = NotebookClient(notebook, log=_QUIET, record_timing=False, **EVERY_OUTPUT)
         runner.kc = self._client
-        code = [index for index, cell in enumerate(notebook.cells) if cell.cell_type == "code"]
-        for count, index in enumerate(progress(code, "Running the notebook"), start=1):
-            cell = notebook.cells[index]
+        kept, count = [], 0
+        for index, cell in enumerate(progress(notebook.cells, "Running the notebook")):
+            if not is_wanted(cell):
+                continue
+            kept.append(cell)
+            if cell.cell_type != "code":
+                continue
+            count += 1
             if not cell.source.strip():
                 cell.outputs, cell.execution_count = [], count
             try:
@@ -141,12 +152,27 @@ class Kernel:
                 raise DataError(
                     f"Python stopped while running cell {index + 1}. It may have run out of memory."
                 ) from None
+        notebook.cells = kept
         runner.set_widgets_metadata()
         widgets.mark_as_current(notebook)
         return notebook
 
-    async def _define(self, variables: Mapping[str, Any]) -> None:
+    def evaluate(self, expression: str) -> Any:
+        """The value of an expression among the notebook's variables. It must be a literal."""
+        result = run_sync(self._ask)(f"repr({expression})")
+        if result["status"] != "ok":
+            is_ours = result["ename"] == "DataError"
+            raise DataError(("" if is_ours else f"{result['ename']}: ") + result["evalue"])
+        return ast.literal_eval(ast.literal_eval(result["data"]["text/plain"]))
+
+    def _define(self, variables: Mapping[str, Any]) -> None:
         """Send variables over the kernel's socket, so that no file ever holds them."""
+        packed = base64.b64encode(pickle.dumps(dict(variables)))
+        unpacked = f"__import__('pickle').loads(__import__('base64').b64decode({packed!r}))"
+        if problem := run_sync(self._ask)(f"globals().update({unpacked})").get("evalue"):
+            raise DataError(f"The notebook could not be given its variables: {problem}")
+
+    async def _ask(self, expression: str) -> dict[str, Any]:
         if self._client is None:
             self._client = self._manager.client()
             self._client.allow_stdin = False
@@ -157,14 +183,10 @@ class Kernel:
                     raise DataError("Python could not be started to run the notebook.")
                 self._client.kernel_info()
                 await asyncio.sleep(0.03)
-        packed = base64.b64encode(pickle.dumps(dict(variables)))
-        unpacked = f"__import__('pickle').loads(__import__('base64').b64decode({packed!r}))"
-        asked = {"defined": f"globals().update({unpacked})"}
         reply = await self._client.execute(
-            "", silent=True, user_expressions=asked, reply=True, timeout=300
+            "", silent=True, user_expressions={"asked": expression}, reply=True, timeout=300
         )
-        if problem := reply["content"]["user_expressions"]["defined"].get("evalue"):
-            raise DataError(f"The notebook could not be given its variables: {problem}")
+        return dict(reply["content"]["user_expressions"]["asked"])
 
     async def _stop(self) -> None:
         interrupted = asyncio.all_tasks() - {asyncio.current_task()}

@@ -9,4 +9,5 @@ from .parts import (
     software as software,
 )
 from .settings import Settings as Settings
+from .template import Template as Template
 from .writing import Written as Written, write as write

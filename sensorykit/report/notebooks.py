@@ -11,23 +11,16 @@ import nbformat
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell
 
+from .. import render
 from ..common.folders import TEMPLATES
 from ..errors import DataError
+from ..kinds import Kind
+from ..messages import in_language
 from ..render.document import tags
-from ..render.layout import AUDIENCES
 from ..render.parsing.cleaning import without_chatter
+from . import prose
+from .settings import Settings
 
-TITLES = {
-    "profile": "Sensory profile report",
-    "paired": "Paired comparison report",
-    "discrimination": "Difference test report",
-}
-_HOW_TO = (
-    "This notebook is the report. Choose **Run › Run All Cells** to see its figures, and change "
-    "any cell. To print it, choose **File › Save and Export Notebook As › Panel_pdf** (or "
-    "Panel_docx, Panel_pptx, Panel_html), or run `sensorykit report THIS.ipynb`. Code is hidden "
-    "in print, and so is a cell with the tag `remove-cell`, like this one."
-)
 _CODING = "named, study = study, study.anonymised()"
 _OVERALL = 'sk.profile.assessor_summary(study, **rules).rename_axis("Assessor")'
 _ONE_MODEL = 'show.text(\n    "Each attribute was analysed by least squares'
@@ -52,7 +45,7 @@ def migrated(notebook: NotebookNode) -> NotebookNode:
     if "written_as" not in notebook.metadata or "sensorykit" in notebook.metadata:
         return notebook
     paired = any(cell.get("id", "").startswith("paired-") for cell in notebook.cells)
-    for cell in _tagged(notebook, "data"):
+    for cell in tagged(notebook, "data"):
         if paired and not re.search(r"\b(kind|control)=", cell.source):
             reading = r"^(study = sk\.read\(.*)\)$"
             cell.source = re.sub(reading, r"\1, kind='paired')", cell.source, flags=re.M)
@@ -67,34 +60,47 @@ def migrated(notebook: NotebookNode) -> NotebookNode:
 
 def is_for_everyone(notebook: NotebookNode) -> bool:
     """Whether this is a report of ours in which no cell is marked as the panel leader's."""
-    return "written_as" in notebook.metadata and not _tagged(notebook, "for-panel")
+    return "written_as" in notebook.metadata and not tagged(notebook, "for-panel")
 
 
-def for_study(
-    analysis: str, settings: Mapping[str, Any], conclusions: tuple[str, ...]
-) -> NotebookNode:
+def for_study(kind: Kind, settings: Settings, language: str) -> NotebookNode:
     """Our report, for a kernel that has the study. `repr` keeps every value a literal."""
-    notebook = load(TEMPLATES / f"{analysis}_report.ipynb")
-    notebook.metadata["title"] = TITLES[analysis]
-    notebook.cells[0].source = _HOW_TO
-    _tagged(notebook, "settings")[0].source = "\n".join(f"{k} = {v!r}" for k, v in settings.items())
-    _tagged(notebook, "data")[0].source = ""
-    if conclusions:
-        lines = [
-            "show.text(('Conclusions', ''))",
-            f"show.bullets({list(conclusions)!r})",
-            "show.text(('Results', ''))",
-        ]
-        _insert_after(notebook, "summary", new_code_cell("\n".join(lines)))
+    name = kind.report if (TEMPLATES / f"{kind.report}_report.ipynb").exists() else "profile"
+    notebook = load(TEMPLATES / f"{name}_report.ipynb")
+    notebook.metadata["title"] = in_language(kind.title, language)
+    notebook.metadata["sensorykit"] = {"report": name, "language": language}
+    tagged(notebook, "data")[0].source = ""
+    cell = tagged(notebook, "settings")[0]
+    values = {"wishes": dict(settings.wishes), "conclusions": list(settings.conclusions)}
+    values = vars(settings) | values
+    if "Settings(" in cell.source:
+        lines = "".join(f"    {name}={value!r},\n" for name, value in values.items())
+        cell.source = f"settings = report.Settings(\n{lines})\nsk.use_language({language!r})"
+    else:
+        cell.source = "\n".join(f"{k} = {v!r}" for k, v in values.items())
+        cell.source += f"\nsk.use_language({language!r})"
+        _insert_after(notebook, "summary", new_code_cell("show.bullets(conclusions)"))
+    prose.translate(notebook, language)
     return notebook
 
 
-def _tagged(notebook: NotebookNode, tag: str) -> list[NotebookNode]:
-    return [cell for cell in notebook.cells if tag in cell.metadata.get("tags", ())]
+def converted(
+    notebook: NotebookNode, ending: str, layout: "render.Layout", folder: Path, name: str
+) -> bytes:
+    """The content of a file with this ending, of a notebook that has been run."""
+    if ending == ".ipynb":
+        return as_file(notebook)
+    content = getattr(render, f"to_{ending[1:]}")(notebook, layout, folder=folder, name=name)
+    return content.encode("utf-8") if isinstance(content, str) else bytes(content)
+
+
+def tagged(notebook: NotebookNode, *wanted: str) -> list[NotebookNode]:
+    """The cells that have any of these tags."""
+    return [cell for cell in notebook.cells if tags(cell).intersection(wanted)]
 
 
 def _insert_after(notebook: NotebookNode, tag: str, cell: NotebookNode) -> None:
-    notebook.cells.insert(notebook.cells.index(_tagged(notebook, tag)[0]) + 1, cell)
+    notebook.cells.insert(notebook.cells.index(tagged(notebook, tag)[0]) + 1, cell)
 
 
 def read_again(
@@ -114,12 +120,12 @@ def read_again(
         lines.append(_CODING)
         hidden = {"tags": ["remove-cell", "skip-execution"]}
         _insert_after(notebook, "data", new_code_cell("report.show_key(named)", metadata=hidden))
-    _tagged(notebook, "data")[0].source = "\n".join(lines)
+    tagged(notebook, "data")[0].source = "\n".join(lines)
 
 
 def is_coded(notebook: NotebookNode) -> bool:
     """Whether running it leaves the study with its own labels in `named`."""
-    return any(_CODING in cell.source for cell in _tagged(notebook, "data"))
+    return any(_CODING in cell.source for cell in tagged(notebook, "data"))
 
 
 def files_read(notebook: NotebookNode, folder: Path) -> list[Path]:
@@ -130,11 +136,10 @@ def files_read(notebook: NotebookNode, folder: Path) -> list[Path]:
 
 def as_file(notebook: NotebookNode) -> bytes:
     """The notebook's file, without progress bars, warnings, or results for another audience."""
-    left_out = AUDIENCES[notebook.metadata.get("sensorykit", {}).get("audience", "all")]
     for cell in notebook.cells:
         if cell.cell_type != "code":
             continue
-        outputs = [] if left_out in tags(cell) else cell.outputs
+        outputs = cell.outputs
         for output in outputs:
             if output.get("name") == "stderr":
                 output.text = without_chatter(output.text)

@@ -12,7 +12,9 @@ from ..render.writers import stamp
 _CLOSE_IT = "If it is open in another program, close it."
 
 
-def require_writable(targets: Iterable[Path], inputs: Iterable[Path]) -> None:
+def require_writable(
+    targets: Iterable[Path], inputs: Iterable[Path], *, replace: bool = False
+) -> None:
     """Refuse, before any work is done, a file that could not or must not be written."""
     existing = [path for path in inputs if os.path.isfile(path)]  # noqa: PTH113 (any text may come)
     for target in targets:
@@ -23,17 +25,17 @@ def require_writable(targets: Iterable[Path], inputs: Iterable[Path]) -> None:
         if not os.access(target if target.exists() else target.parent, os.W_OK):
             raise DataError(f"You may not write to {target}. Choose another place.")
         if target.exists():
-            _require_replaceable(target, existing)
+            _require_replaceable(target, existing, replace)
 
 
-def _require_replaceable(target: Path, inputs: Iterable[Path]) -> None:
+def _require_replaceable(target: Path, inputs: Iterable[Path], replace: bool) -> None:
     if any(target.samefile(path) for path in inputs):
         raise DataError(f"{target} is an input, and would be lost. Choose another name.")
     try:
         target.open("r+b").close()  # Windows refuses this while Excel or a viewer has the file
     except OSError as error:
         raise DataError(f"Cannot write {target}: {error.strerror}. {_CLOSE_IT}") from None
-    if not _is_ours(target):
+    if not replace and not _is_ours(target):
         raise DataError(
             f"{target} holds work that is not sensorykit's, and was left as it is. Choose another "
             "name, or delete it first."

@@ -1,8 +1,10 @@
 """The choices behind a report, which travel as one object."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
+from typing import Self
 
+from ..description import Report, stated
 from ..errors import DataError, require_count
 
 
@@ -33,6 +35,12 @@ class Settings:
     permutations: int = 9999
     wishes: Mapping[str, str] = field(default_factory=dict)
     conclusions: Sequence[str] = ()
+
+    @classmethod
+    def of(cls, options: Report) -> Self:
+        """The settings among the options of a description's ``[report]``."""
+        names = {setting.name for setting in fields(cls)}
+        return cls(**{name: value for name, value in stated(options).items() if name in names})
 
     def __post_init__(self) -> None:
         if not 0 < self.alpha < 0.5:

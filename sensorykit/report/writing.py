@@ -12,11 +12,13 @@ from dataclasses import dataclass, fields, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from .. import render
+from .. import languages, render
 from ..description import Data, Report, stated, stored, updated
 from ..description.spelling import plain
-from ..errors import DataError, require_count
+from ..errors import DataError
+from ..kinds import kind_named
 from . import outputs
+from .settings import Settings
 
 if TYPE_CHECKING:
     from nbformat import NotebookNode
@@ -84,13 +86,16 @@ def write(
     if audience == "client":  # whose copy shows no assessor
         written = replace(written, key={})
 
-    files = {target: _converted(notebook, target.suffix.lower(), layout, folder, name)}
-    if report.tables:
-        files[report.tables] = render.to_workbook(notebook, layout)
-    if report.figures:
-        figures = render.figures(notebook, layout, folder=folder)
-        files |= {report.figures / file: image for file, image in figures.items()}
-        _check_leftovers(report.figures, figures, audience)
+    from . import notebooks
+
+    with languages.using(notebook.metadata.sensorykit.get("language") or languages.current()):
+        files = {target: notebooks.converted(notebook, target.suffix.lower(), layout, folder, name)}
+        if report.tables:
+            files[report.tables] = render.to_workbook(notebook, layout)
+        if report.figures:
+            figures = render.figures(notebook, layout, folder=folder)
+            files |= {report.figures / file: image for file, image in figures.items()}
+            _check_leftovers(report.figures, figures, audience)
     replaced = tuple(path for path in files if path.exists())
     outputs.require_writable(replaced, inputs)
     outputs.put(files)
@@ -134,17 +139,6 @@ def _check_leftovers(folder: Path, new: Collection[str], audience: str | None) -
     warnings.warn(f"{found} They were left there.", stacklevel=3)
 
 
-def _converted(
-    notebook: "NotebookNode", suffix: str, layout: "render.Layout", folder: Path, name: str
-) -> bytes:
-    from . import notebooks
-
-    if suffix == ".ipynb":
-        return notebooks.as_file(notebook)
-    content = getattr(render, f"to_{suffix[1:]}")(notebook, layout, folder=folder, name=name)
-    return content.encode("utf-8") if isinstance(content, str) else bytes(content)
-
-
 def _run_notebook(
     path: Path, report: Report, reading: Mapping[str, Any], target: Path, inputs: list[Path]
 ) -> tuple["NotebookNode", Written]:
@@ -183,11 +177,12 @@ def _run_template(
             "A notebook report and read_options both need the data's file, not a study. "
             "Pass the file, or make one with study.to_frame().to_csv('scores.csv', index=False)."
         )
+    language = languages.checked(report.language or languages.current())
     with render.Kernel(preload=["sensorykit.plots"]) as kernel:
         from ..reading import Reader
         from ..study import Study, require_kind
         from ..study.short_names import short_names
-        from . import notebooks
+        from . import notebooks, running
 
         if isinstance(source, Path):
             reader = Reader.of(source, **reading)
@@ -201,11 +196,11 @@ def _run_template(
         study = study.renamed(attributes=names)
         wanted = {shown.get(attribute, attribute): w for attribute, w in report.wishes.items()}
         settings = _settings(study, replace(report, wishes=wanted))
-        notebook = notebooks.for_study(study.analysis, settings, report.conclusions)
+        notebook = notebooks.for_study(kind_named(study.kind), settings, language)
         coded = not report.name_assessors
         # The kernel is handed the coded study alone, so no name, key or path can reach the pages.
         handed = study.anonymised() if coded else replace(study, code_key=None)
-        notebook = kernel.execute(notebook, variables={"study": handed})
+        notebook = running.run(kernel, notebook, target, report, {"study": handed})
     if isinstance(source, Path):
         notebook.metadata["subtitle"] = Path(str(reader.description.file)).stem
     if isinstance(source, Path) and editable:
@@ -222,8 +217,8 @@ def sheet_options(report: Report) -> dict[str, Any]:
     return significance_settings(report) | layout
 
 
-def _settings(study: "Study", report: Report) -> dict[str, Any]:
-    """The report's settings as plain values, checked before anything is computed."""
+def _settings(study: "Study", report: Report) -> Settings:
+    """The report's settings, checked against the study before anything is computed."""
     from ..study.wishes import parsed
 
     if (results := len(study.products) * len(study.attributes)) > MOST_RESULTS:
@@ -231,19 +226,14 @@ def _settings(study: "Study", report: Report) -> dict[str, Any]:
             f"A report holds up to {MOST_RESULTS:,} products × attributes, and this study has "
             f"{results:,}. Choose some attributes at a time."
         )
-    settings = significance_settings(report)
+    settings = Settings.of(report)
     if report.wishes and study.analysis == "profile" and not study.control:
-        raise DataError("In a profile, wishes compare each product with a control. Name one.")
-    wishes = parsed(study, report.wishes, settings["alpha"]) if report.wishes else {}
-    return settings | {"wishes": {attribute: wish.setting for attribute, wish in wishes.items()}}
+        raise DataError("Action standards compare each product with a control. Name one.")
+    wishes = parsed(study, report.wishes, settings.alpha) if report.wishes else {}
+    return replace(settings, wishes={name: wish.setting for name, wish in wishes.items()})
 
 
 def significance_settings(report: Report) -> dict[str, Any]:
     """Alpha, the seed and the number of permutations, checked."""
-    settings = {name: stated(report).get(name, usual) for name, usual in DEFAULTS.items()}
-    alpha = settings["alpha"]
-    if not 0 < alpha < 0.5:
-        raise DataError(f"alpha must lie between 0 and 0.5, such as 0.05 for 5%; got {alpha}.")
-    require_count(settings["seed"], "seed", 0)
-    require_count(settings["permutations"], f"At alpha {alpha:g}, permutations", round(1 / alpha))
-    return settings
+    settings = Settings.of(report)
+    return {name: getattr(settings, name) for name in DEFAULTS}

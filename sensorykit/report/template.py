@@ -1,0 +1,63 @@
+"""Running a notebook with variables of our choice, and printing it."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
+
+from .. import languages, render
+from ..common.folders import TEMPLATES
+from ..errors import DataError
+from . import notebooks, prose
+
+if TYPE_CHECKING:
+    from nbformat import NotebookNode
+
+
+class Template:
+    """One of our notebooks, or a user's copy of it, ready to be printed any number of times.
+
+    The cells tagged ``settings`` and ``data`` only stand in for real values, so they are not run.
+    One kernel serves the whole ``with`` block, and a variable stays defined until it is given anew.
+
+    Parameters
+    ----------
+    name
+        The shipped notebook, such as "feedback.ipynb".
+    copy
+        A user's edited copy, which is run instead, in its own folder.
+    language
+        The language of its messages and its printed Markdown. By default the one in use.
+    """
+
+    def __init__(self, name: str, copy: Path | None = None, *, language: str | None = None) -> None:
+        self.path = copy or TEMPLATES / name
+        self.language = languages.checked(language or languages.current())
+        self.notebook = notebooks.load(self.path)
+        if not notebooks.tagged(self.notebook, "data"):
+            raise DataError(
+                f"{self.path.name} has no cell tagged data. Start by copying {TEMPLATES / name}."
+            )
+        for cell in notebooks.tagged(self.notebook, "settings", "data"):
+            cell.source = ""
+        prose.translate(self.notebook, self.language)
+        self._kernel = render.Kernel(copy and copy.resolve().parent, preload=["sensorykit.plots"])
+
+    def __enter__(self) -> Self:
+        self._kernel.__enter__()
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self._kernel.__exit__(*error)
+
+    def run(self, variables: Mapping[str, Any]) -> "NotebookNode":
+        """The notebook with its outputs. Its cells find `variables` already defined."""
+        self._kernel.evaluate(f"__import__('sensorykit').use_language({self.language!r})")
+        return self._kernel.execute(self.notebook, variables=variables)
+
+    def printed(
+        self, variables: Mapping[str, Any], layout: "render.Layout", ending: str = ".pdf"
+    ) -> bytes:
+        """The content of a .pdf, .html, .docx or .pptx file of the notebook, as `run` gives it."""
+        notebook = self.run(variables)
+        with languages.using(self.language):
+            return notebooks.converted(notebook, ending, layout, self.path.parent, self.path.stem)
