@@ -1,4 +1,5 @@
 from . import (
+    consumer as consumer,
     course as course,
     datasets as datasets,
     discrimination as discrimination,

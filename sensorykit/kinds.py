@@ -12,7 +12,7 @@ from .errors import require_choice
 from .messages import Text, message
 
 Answers = Literal["scores", "citations", "choices", "right or wrong", "ranks", "pairs"]
-Part = Literal["study", "statistics", "simulator"]
+Part = Literal["study", "statistics", "simulator", "reader"]
 
 
 @dataclass(frozen=True)
@@ -30,6 +30,8 @@ class Kind:
     report
         Its report: the notebook ``templates/<report>_report.ipynb`` and the module
         ``sensorykit.report.<report>``.
+    reader
+        The function that makes its study from a table, where the kind has one of its own.
     """
 
     name: str
@@ -39,6 +41,7 @@ class Kind:
     statistics: str
     simulator: str
     report: str
+    reader: str | None = None
 
     def load(self, part: Part) -> Any:
         """The class, module or function that a field names."""
@@ -74,7 +77,7 @@ _KINDS = (
         study="study:Profile",
         statistics="profile",
         simulator="simulate:cata",
-        report="consumer",
+        report="profile",
     ),
     Kind(
         "paired",

@@ -1,0 +1,7 @@
+"""Simulated studies with a known truth, for teaching, planning and testing."""
+
+from .choices import discrimination, paired
+from .consumers import cata, consumer
+from .scores import profile
+
+__all__ = ["cata", "consumer", "discrimination", "paired", "profile"]
