@@ -1,0 +1,47 @@
+from . import arrange as arrange, style as style
+from .arrange import panels as panels
+from .assessors import (
+    interaction as interaction,
+    interactions as interactions,
+    own_scores as own_scores,
+    p_mse as p_mse,
+    performance as performance,
+    tucker1 as tucker1,
+)
+from .control import against_control as against_control, control_map as control_map
+from .discrimination import (
+    difference_intervals as difference_intervals,
+    protocols as protocols,
+    right_answers as right_answers,
+)
+from .effects import factor_interaction as factor_interaction, serving_order as serving_order
+from .heat import heat_map as heat_map
+from .nulls import (
+    corrected_p_values as corrected_p_values,
+    f_values as f_values,
+    null_distribution as null_distribution,
+    null_p_values as null_p_values,
+    pareto_tail as pareto_tail,
+    scheme_comparison as scheme_comparison,
+)
+from .paired import (
+    assessor_dprimes as assessor_dprimes,
+    dprime_intervals as dprime_intervals,
+    dprime_map as dprime_map,
+    likelihood_ratios as likelihood_ratios,
+    pooled_and_mixed as pooled_and_mixed,
+    pooled_and_mixed_tests as pooled_and_mixed_tests,
+    psychometric_curve as psychometric_curve,
+    thurstone as thurstone,
+    who_tasted_what as who_tasted_what,
+    wish_table as wish_table,
+)
+from .planning import power as power
+from .products import (
+    loadings as loadings,
+    means as means,
+    means_map as means_map,
+    product_map as product_map,
+    scores as scores,
+)
+from .radar import spider as spider, spiders as spiders
