@@ -16,7 +16,7 @@ from sensorykit import DataError, show, words
 @pytest.fixture
 def shown(monkeypatch):
     bundles = []
-    monkeypatch.setattr("IPython.display.display", lambda bundle, **_: bundles.append(bundle))
+    monkeypatch.setattr("IPython.display.display", lambda output: bundles.append(output.bundle))
     return bundles
 
 

@@ -12,11 +12,12 @@ from urllib.parse import unquote
 from nbconvert.filters import strip_ansi
 from nbformat import NotebookNode
 
+from .. import languages, words
 from ..errors import DataError
+from ..messages import in_language, message, plural, worded
 from ..show import TABLE_DATA
-from ..words import count, listing
 from . import formulas, pictures
-from .layout import AUDIENCES, PAPERS, Layout
+from .layout import AUDIENCES, MEDIA, PAPERS, Layout
 from .nodes import (
     HEADINGS,
     Element,
@@ -38,12 +39,15 @@ from .parsing.markup import MarkupReader
 
 @dataclass(frozen=True)
 class Document:
-    """What a writer or a template is given. The four parts of the title block are plain text."""
+    """What a writer or a template is given. The parts of the title block are plain text."""
 
     title: str
     subtitle: str
+    kind: str  # of the study, and its `description` in one line, both from `show.subtitle`
+    description: str
     author: str
     date: str
+    language: str
     logo: Picture | None
     page_size: tuple[float, float]
     blocks: list[Node]
@@ -56,15 +60,28 @@ class Document:
 
 
 def build(
-    notebook: NotebookNode, layout: Layout | None, folder: Path | None, name: str = "Notebook"
+    notebook: NotebookNode,
+    layout: Layout | None,
+    folder: Path | None,
+    name: str = "Notebook",
+    medium: str = "page",
 ) -> Document:
     """The document, with pictures looked for in `folder` and `name` as the title of last resort."""
     layout = _completed(layout or Layout(), notebook.metadata)
-    blocks: list[Node] = [*_unfinished(notebook)]
+    with languages.using(str(layout.language)):
+        return _built(notebook, layout, folder, name, medium)
+
+
+def _built(
+    notebook: NotebookNode, layout: Layout, folder: Path | None, name: str, medium: str
+) -> Document:
+    cells = _cells_for(str(layout.audience), medium, notebook)
+    blocks: list[Node] = [*_unfinished(notebook, cells)]
     results: list[Table] = []
-    for cell in _cells_for(str(layout.audience), notebook):
+    for cell in cells:
         printed = _read(cell, notebook, bool(layout.show_code), folder)
-        blocks += printed
+        is_on_a_page = "workbook-only" not in tags(cell)
+        blocks += printed if is_on_a_page else []
         if cell.cell_type == "code":
             results += [node for node in walk(printed) if isinstance(node, Table)] or _hidden(cell)
     for kind in (Table, Figure):
@@ -81,8 +98,13 @@ def build(
     wants_contents = notebook.metadata.get("contents", len(contents) >= 3)
     if wants_contents and Element("contents") not in blocks:
         blocks.insert(0, Element("contents"))
+    about = _title_block(cells)
+    title = title or (worded(message("Report")) if layout.audience == "client" else name)
     return Document(
-        title=printable(title or name),
+        title=printable(title),
+        kind=printable("" if about["kind"] == title else about["kind"]),
+        description=printable(about["description"]),
+        language=str(layout.language),
         subtitle=printable(layout.subtitle),
         author=printable(layout.author),
         date=printable(layout.date),
@@ -98,14 +120,14 @@ def tags(cell: NotebookNode) -> set[str]:
     return {re.sub("[_ ]", "-", tag.lower()) for tag in cell.metadata.get("tags", [])}
 
 
-def failure(index: int, cell: NotebookNode, kind: str, message: str) -> DataError:
+def failure(index: int, cell: NotebookNode, kind: str, text: str) -> DataError:
     """The error that stops a report. One of our own already names its cause and its remedy."""
     start = cell.source.strip().partition("\n")[0][:60]
     place = "" if kind == "DataError" else f"Cell {index + 1} ({start}) failed. {kind}: "
-    return DataError(place + strip_ansi(message))
+    return DataError(place + strip_ansi(text))
 
 
-def _unfinished(notebook: NotebookNode) -> list[Element]:
+def _unfinished(notebook: NotebookNode, printed: list[NotebookNode]) -> list[Element]:
     """Refuse a notebook with a failed cell, even a hidden one, and own up to any not yet run."""
     not_run = 0
     for index, cell in enumerate(notebook.cells):
@@ -116,12 +138,15 @@ def _unfinished(notebook: NotebookNode) -> list[Element]:
                     f"{error}\nNothing was exported. Mend cell {index + 1} and run the notebook "
                     "again, or tag that cell raises-exception."
                 )
+    for cell in printed:
         if cell.cell_type == "code" and cell.source.strip() and "skip-execution" not in tags(cell):
             not_run += not cell.outputs and cell.execution_count is None
-    message = (
-        f"Results may be missing: the notebook was saved with {count(not_run, 'cell')} not run."
+    warning = plural(
+        "Results may be missing: the notebook was saved with {n} cell not run.",
+        "Results may be missing: the notebook was saved with {n} cells not run.",
+        not_run,
     )
-    return [notice(message)] if not_run else []
+    return [notice(warning)] if not_run else []
 
 
 def _completed(layout: Layout, metadata: Mapping[str, Any]) -> Layout:
@@ -129,16 +154,28 @@ def _completed(layout: Layout, metadata: Mapping[str, Any]) -> Layout:
     ours, today = metadata.get("sensorykit", {}), datetime.date.today()
     authors = metadata.get("authors") or metadata.get("author") or []
     authors = authors if isinstance(authors, list) else [authors]
+    names = [str(a.get("name", "") if isinstance(a, dict) else a) for a in authors]
+    audience = layout.audience or ours.get("audience") or "all"
+    language = layout.language or languages.checked(ours.get("language") or languages.current())
+    source = "" if audience == "client" else ours.get("data_name", "")
     saved: dict[str, Any] = {
         "title": metadata.get("title") or "",
-        "subtitle": metadata.get("subtitle") or "",
-        "author": listing(str(a.get("name", "") if isinstance(a, dict) else a) for a in authors),
-        "date": metadata.get("date", f"{today.day} {today:%B %Y}") or "",
+        "subtitle": metadata.get("subtitle", source) or "",
+        "author": in_language(words.listing(names), language),
+        "date": metadata.get("date", in_language(words.date(today), language)) or "",
         "paper": ours.get("paper") or "a4",
         "show_code": ours.get("show_code", False),
-        "audience": ours.get("audience") or "all",
+        "audience": audience,
+        "language": language,
     }
     return replace(layout, **{k: v for k, v in saved.items() if getattr(layout, k) is None})
+
+
+def _title_block(cells: list[NotebookNode]) -> Mapping[str, str]:
+    outputs = (output for cell in cells for output in cell.get("outputs", []))
+    ours = (output.get("metadata", {}).get("sensorykit", {}) for output in outputs)
+    blocks = (about["title_block"] for about in ours if "title_block" in about)
+    return next(blocks, {"kind": "", "description": ""})
 
 
 def _saved_logo(metadata: Mapping[str, Any]) -> Picture | None:
@@ -149,12 +186,15 @@ def _saved_logo(metadata: Mapping[str, Any]) -> Picture | None:
     return replace(logo, alt="Logo") if logo else None
 
 
-def _cells_for(audience: str, notebook: NotebookNode) -> list[NotebookNode]:
-    cells = [cell for cell in notebook.cells if AUDIENCES[audience] not in tags(cell)]
-    if audience == "client" and len(cells) == len(notebook.cells):
-        message = "No cell is tagged for-panel, so the client's copy holds the whole notebook."
-        warnings.warn(message, stacklevel=2)
-    return cells
+def _cells_for(audience: str, medium: str, notebook: NotebookNode) -> list[NotebookNode]:
+    cells = [cell for cell in notebook.cells if tags(cell).isdisjoint(AUDIENCES[audience])]
+    is_ours = "report" in notebook.metadata.get("sensorykit", {})
+    if audience == "client" and len(cells) == len(notebook.cells) and not is_ours:
+        warning = "No cell is tagged for-panel, so the client's copy holds the whole notebook."
+        warnings.warn(warning, stacklevel=2)
+    if medium == "slide" and any("slide" in tags(cell) for cell in notebook.cells):
+        cells = [cell for cell in cells if "slide" in tags(cell)]
+    return [cell for cell in cells if tags(cell).isdisjoint(MEDIA[medium])]
 
 
 def _read(

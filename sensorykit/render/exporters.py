@@ -37,12 +37,13 @@ class PanelExporter(TemplateExporter):
     logo = _option("An SVG, PNG or JPEG file for the title block.")
     paper = _option("a4, letter or legal.")
     audience = _option("all, client or panel.")
+    language = _option("The language of the date and the fixed words, such as fr.")
     show_code = Bool(None, allow_none=True, help="Print the code cells too.").tag(config=True)
     # nbconvert has taken the name `template`.
     user_template = _option("Your own template, or the folder that holds it.")
     optimistic_validation = Bool(True).tag(config=True)  # once, not after each preprocessor
 
-    unwanted_tag = ""
+    medium = "page"
 
     @property
     def default_config(self) -> Config:
@@ -89,8 +90,7 @@ class PanelExporter(TemplateExporter):
         }
         for cell in nb.cells:
             implied = {
-                "remove-cell": excluded.get(cell.cell_type)
-                or self.unwanted_tag in document.tags(cell),
+                "remove-cell": excluded.get(cell.cell_type),
                 "remove-output": self.exclude_output,
                 "raises-exception": running.get("allow_errors"),
             }
@@ -98,7 +98,7 @@ class PanelExporter(TemplateExporter):
         about = resources["metadata"]
         folder = Path(about.get("path") or ".")
         name = about.get("name") or "Notebook"
-        self.document = document.build(nb, layout, folder, name)
+        self.document = document.build(nb, layout, folder, name, self.medium)
         if self.file_extension != ".html":
             table_layout.require_printable(self.document.blocks)
         return nb, resources
@@ -218,7 +218,7 @@ class PanelDocxExporter(_OfficeExporter):
 class PanelPptxExporter(_OfficeExporter):
     """A PowerPoint deck: the title, the summary, and then one finding to a slide."""
 
-    writer, unwanted_tag = ".writers.slides", "no-slide"
+    writer, medium = ".writers.slides", "slide"
     export_from_notebook = "Panel report (PowerPoint)"
     output_mimetype = "application/vnd.openxmlformats-officedocument.presentationml.presentation"
     file_extension = Unicode(".pptx").tag(config=True)

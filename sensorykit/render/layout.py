@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from .. import languages
 from ..errors import DataError, require_choice
 from . import pictures
 from .nodes import Picture
@@ -13,8 +14,14 @@ if TYPE_CHECKING:
 
 # Width and height in points.
 PAPERS = {"a4": (595.28, 841.89), "letter": (612.0, 792.0), "legal": (612.0, 1008.0)}
-# The tag of the cells that each audience's copy leaves out.
-AUDIENCES = {"all": None, "client": "for-panel", "panel": "for-client"}
+# The tags of the cells that each audience's copy leaves out.
+AUDIENCES = {"all": (), "client": ("for-panel", "for-statistician"), "panel": ("for-client",)}
+# The tags of the cells that pages, a deck and a workbook leave out.
+MEDIA = {
+    "page": ("slide-only", "workbook-only"),
+    "slide": ("no-slide", "workbook-only"),
+    "workbook": ("slide-only",),
+}
 
 
 @dataclass(frozen=True)
@@ -38,8 +45,10 @@ class Layout:
         A Jinja template that extends ours, a Word or PowerPoint file, or a folder with any of
         ``index.typ.j2`` (for PDF), ``index.html.j2``, ``index.docx`` and ``index.pptx``.
     audience
-        ``client`` leaves out the cells tagged ``for-panel``, ``panel`` those tagged
-        ``for-client``, and ``all`` none.
+        ``client`` leaves out the cells tagged ``for-panel`` or ``for-statistician``, ``panel``
+        those tagged ``for-client``, and ``all`` none.
+    language
+        The language of the date and of fixed words such as "Contents" and "Figure".
     """
 
     title: str | None = None
@@ -51,10 +60,13 @@ class Layout:
     show_code: bool | None = None
     template: Path | None = None
     audience: str | None = None
+    language: str | None = None
 
     def __post_init__(self) -> None:
         require_choice((self.paper or "a4").lower(), PAPERS, "paper size")
         require_choice(self.audience or "all", AUDIENCES, "audience")
+        if self.language is not None:
+            object.__setattr__(self, "language", languages.checked(self.language))
         self.read_logo()
         if self.template is not None and not Path(self.template).exists():
             raise DataError(f"There is no template {self.template}. Give its file or its folder.")
@@ -86,6 +98,7 @@ class Layout:
             "paper": self.paper,
             "show_code": self.show_code,
             "audience": self.audience,
+            "language": self.language,
         }
         notebook.metadata.setdefault("sensorykit", {})
         for place, options in (

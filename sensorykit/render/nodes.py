@@ -7,9 +7,12 @@ from dataclasses import dataclass, field
 from operator import attrgetter
 from typing import Any, TypeAlias, TypeGuard
 
+from ..messages import worded
+
 HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
-BLOCKS = {*HEADINGS, "p", "div", "ul", "ol", "li", "blockquote", "pre", "hr", "details", "summary"}
-BLOCKS |= {"dt", "dd", "source", "table-note", "contents", "page-break"}
+HTML_BLOCKS = {*HEADINGS, "p", "div", "ul", "ol", "li", "blockquote", "pre", "hr", "dt", "dd"}
+HTML_BLOCKS |= {"details", "summary"}
+BLOCKS = HTML_BLOCKS | {"source", "table-note", "contents", "page-break", "answer", "headline"}
 
 
 @dataclass(frozen=True)
@@ -28,7 +31,9 @@ class Element:
     """A paragraph, list, link and so on, named by its HTML tag.
 
     Our own tags are ``source`` (code), ``notice`` (says what could not be printed), ``anchor``
-    (a place that links lead to), ``table-note``, ``contents`` and ``page-break``.
+    (a place that links lead to), ``table-note``, ``contents``, ``page-break``, ``answer`` (a box,
+    which opens with its ``headline``), ``subheading`` (of a column) and ``apart`` (at a cell's
+    right edge).
     """
 
     tag: str
@@ -144,7 +149,7 @@ def is_blank(nodes: Iterable[Node]) -> bool:
     )
 
 
-def notice(message: str) -> Element:
+def notice(text: str) -> Element:
     """A paragraph that tells the reader what is missing, and a warning that tells the author."""
-    warnings.warn(message, stacklevel=2)
-    return Element("p", [Element("notice", [message])])
+    warnings.warn(str(text), stacklevel=2)
+    return Element("p", [Element("notice", [worded(text)])])

@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
+from ..common import typefaces
+
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
@@ -14,17 +16,20 @@ def as_svg(figure: "Figure") -> str:
     """A figure as SVG. Its text stays text, unless it is in fonts that a reader may not have."""
     import matplotlib
 
+    from ..plots.style import localise_ticks
+
     def saved(text_as: str) -> str:
         file = io.StringIO()
         with matplotlib.rc_context({"svg.fonttype": text_as, "svg.hashsalt": "sensorykit"}):
             figure.savefig(file, format="svg", dpi=200, bbox_inches=inked)
         return file.getvalue()
 
+    localise_ticks(figure)
     with _laid_out(figure):
         inked = figure.get_tightbbox().padded(0.03)
         svg = saved("none")
         fonts = set(re.findall(r"font-family: '?([^',;\"]+)", svg))
-        return svg if fonts <= {"DejaVu Sans"} else saved("path")
+        return svg if fonts <= {typefaces.TEXT, typefaces.FALLBACK} else saved("path")
 
 
 @contextmanager

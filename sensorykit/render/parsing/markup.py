@@ -21,6 +21,7 @@ from .. import pictures
 from ..nodes import (
     BLOCKS,
     HEADINGS,
+    HTML_BLOCKS,
     Element,
     Figure,
     Formula,
@@ -43,6 +44,8 @@ _SYNONYMS = (
     | dict.fromkeys(["kbd", "samp", "tt"], "code")
     | dict.fromkeys(["center", "section", "article", "figure", "dl", "header", "footer"], "div")
 )
+_OUR_CLASSES = {"sk-answer": "answer", "sk-headline": "headline", "table-note": "table-note"}
+_OUR_CLASSES |= {"sk-apart": "apart", "sk-subheading": "subheading"}
 _UNPRINTED = {"script", "style", "template", "noscript", "button", "select", "input", "title"}
 _EMBEDDED = {"iframe", "video", "audio", "canvas", "object", "embed"}
 _ANSI = {"red": "#b3261e", "green": "#00704f", "yellow": "#8a6500", "blue": "#00639b"}
@@ -170,15 +173,15 @@ class MarkupReader:
 
     def _element(self, tag: Tag, as_typed: bool) -> list[Node]:
         name = _SYNONYMS.get(tag.name, tag.name)
-        name = name if name in (BLOCKS | _INLINE) - {"source", "contents", "page-break"} else "span"
+        name = name if name in HTML_BLOCKS | _INLINE else "span"
         element = Element(name, self._children(tag, as_typed), styles.style_of(tag))
         if element.style.colour and name in BLOCKS:  # it was chosen to suit a background
             for part in walk(element.children):
                 if is_tag(part, *HEADINGS) and not part.style.colour:
                     part.style = replace(part.style, colour=element.style.colour)
         classes = tag.get_attribute_list("class")
-        if "table-note" in classes:
-            element.tag = "table-note"
+        if ours := _OUR_CLASSES.keys() & classes:  # its look is the template's
+            element.tag, element.style = _OUR_CLASSES[ours.pop()], Style()
         elif "alert" in classes:  # Jupyter's coloured boxes
             element.tag = "blockquote"
         elif name == "a" and re.match(r"(https?://|mailto:|#).", str(tag.get("href"))):

@@ -11,6 +11,8 @@ from pathlib import Path
 import matplotlib
 from PIL import ImageFont
 
+from ...common import typefaces
+
 _FOLDER = Path(matplotlib.get_data_path(), "fonts", "ttf")
 # Each face of matplotlib's usual font: the CSS that selects it, and a sign that it is used.
 _FACES = {
@@ -36,6 +38,8 @@ def _face(bold: bool) -> ImageFont.FreeTypeFont:
 def copy_to(folder: Path) -> None:
     """Copy the fonts, but for the one that draws every character as a box and so hides gaps."""
     folder.mkdir()
+    for font in typefaces.FILES.values():
+        shutil.copyfile(font, folder / font.name)
     for font in _FOLDER.glob("*.ttf"):
         if not font.name.startswith("LastResort"):
             shutil.copyfile(font, folder / font.name)

@@ -25,7 +25,6 @@ from ..nodes import (
     printable,
     walk,
 )
-from . import stamp
 
 
 @dataclass(frozen=True)
@@ -166,8 +165,8 @@ def saved(file: Any, document: Document) -> bytes:
     properties = package.core_properties
     properties.title = document.title[:255]
     properties.author = document.author[:255]
-    properties.last_modified_by, properties.comments = "", stamp.MARK
+    properties.last_modified_by, properties.comments = "", "Written by sensorykit"
     properties.created = properties.modified = datetime.datetime.now(datetime.UTC)
     content = io.BytesIO()
     file.save(content)
-    return stamp.stamped(content.getvalue())
+    return content.getvalue()

@@ -15,7 +15,6 @@ from ...words import MISSING
 from .. import document
 from ..layout import Layout
 from ..nodes import Cell, Table, plain
-from . import stamp
 
 Value = str | float | bool | None
 # No leading zero and at most 15 digits, so that a code such as 007 stays text.
@@ -39,10 +38,11 @@ def to_workbook(notebook: NotebookNode, layout: Layout | None = None) -> bytes:
     Tables from `show.table` are unrounded, and are included even if a tag keeps them off the
     pages. Other tables in the printed outputs go in as shown.
     """
-    sheets = [s for table in document.build(notebook, layout, None).results for s in _sheets(table)]
+    tables = document.build(notebook, layout, None, medium="workbook").results
+    sheets = [sheet for table in tables for sheet in _sheets(table)]
     file = io.BytesIO()
     with Workbook(file, {"in_memory": True}) as book:
-        book.set_properties({"comments": stamp.MARK})
+        book.set_properties({"comments": "Written by sensorykit"})
         head = book.add_format(
             {"bold": True, "bottom": 1, "text_wrap": True, "bg_color": "#eaf0f6"}
         )
@@ -58,7 +58,7 @@ def to_workbook(notebook: NotebookNode, layout: Layout | None = None) -> bytes:
         for row, (entry, *_) in enumerate(entries, start=1):
             quoted = str(entry).replace("'", "''")
             contents.write_url(row, 0, f"internal:'{quoted}'!A1", string=entry)
-    return stamp.stamped(file.getvalue())
+    return file.getvalue()
 
 
 def _sheets(table: Table) -> Iterator[Sheet]:
