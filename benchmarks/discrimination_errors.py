@@ -1,7 +1,7 @@
-"""Error rates of the difference tests, with assessors who differ widely.
+"""Error rates of the discrimination tests, with assessors who differ widely.
 
-All figures are shares of studies (or of intervals), at a nominal 5%, with true d-primes of 0 for
-"different" and "can tell", and of `DPRIME` for all the products otherwise. A margin of `DPRIME`
+All figures are proportions of studies (or of intervals), at a nominal 5%, with true d-primes of 0
+for "different" and "can tell", and of `DPRIME` for all the products otherwise. A margin of `DPRIME`
 then makes "met" and "missed" both false.
 """
 
@@ -38,7 +38,9 @@ SCENARIOS = {
     "Tetrad, 30 × 1, 4 products": Scenario("tetrad", 30, 1, 0.5, 4),
     "Duo-trio, 30 × 6, tell or guess": Scenario("duo-trio", 30, 6, 1.0),
     "2-AFC, 20 × 1 to 12, wide spread": Scenario("2-afc", 20, 12, 0.5, unequal=True),
-    "3-AFC, 24 × 4, 4 products, gaps, tell or guess": Scenario("3-afc", 24, 4, 1.0, 4, 0.3),
+    "3-AFC, 24 × 4, 4 products, missing answers, tell or guess": Scenario(
+        "3-afc", 24, 4, 1.0, 4, 0.3
+    ),
 }
 
 
@@ -86,5 +88,5 @@ def check(studies: int) -> bool:
     rates = pd.DataFrame.from_dict(rows, orient="index")
     false, coverage = rates.drop(columns="coverage"), rates["coverage"]
     columns = {claim: [false[claim]] for claim in false} | {"coverage": [coverage]}
-    show("Difference tests: false claims, and coverage", columns)
+    show("Discrimination tests: false claims, and coverage", columns)
     return false.max(axis=None) <= MOST_FALSE and coverage.min() >= LEAST_COVERAGE

@@ -31,7 +31,7 @@ Plan = tuple[int, int]  # assessors and replicates
 SMALLEST_ALPHA = 0.001
 MOST_ANSWERS = 200_000_000
 FITS_PER_CHUNK, FEW_FITS = 50, 500
-# A study is relabelled in up to this many rounds, until a binomial test at this level says on
+# A study is permuted in up to this many rounds, until a binomial test at this level says on
 # which side of alpha its p-value lies.
 ROUNDS, SETTLED = 16, 0.05
 
@@ -51,33 +51,53 @@ def profile(
     rng: Seed = 0,
     n_jobs: int = -1,
 ) -> pd.DataFrame:
-    """The chance that `profile.verdicts` finds that an attribute separates the products.
-
-    Every simulated study gets its own permutation test, which stops once its verdict is clear.
+    """Simulate the power of a descriptive analysis, to choose its sample size.
 
     Parameters
     ----------
-    difference, products
-        The gap in scale points between the highest and the lowest of this many products. The
-        others lie midway, which is the hardest case to detect.
-    means
+    assessors, replicates : int or list of int
+        The panel sizes and the numbers of replicates to try. Every pairing is simulated.
+    difference : float
+        The distance in scale points between the highest and the lowest product. The others lie
+        midway, which is the hardest case to detect.
+    products : int
+        The number of products.
+    means : list of float, optional
         Each product's true mean, in place of `difference` and `products`.
-    disagreement, error
-        The SD in scale points of an assessor's own view of a product, and of their repeat scores.
-        From an earlier `profile.anova`, error² is the error mean square, and disagreement² is the
-        interaction mean square minus that, divided by the number of replicates.
-    scaling
+    disagreement, error : float
+        The SD in scale points of the assessor × product interaction, and of repeated scores.
+    scaling : float
         The SD of the assessors' slopes around 1.
-    rng, n_jobs
-        One seed gives one answer, on any number of cores and on a Dask cluster.
+    alpha : float
+        The significance level.
+    n_studies : int
+        The number of studies to simulate for each pairing.
+    rng : int or numpy.random.Generator
+        The seed. One seed gives one answer, on any number of cores and on a Dask cluster.
+    n_jobs : int
+        The number of cores to use; -1 is all.
 
     Returns
     -------
-    Index (assessors, replicates). `power`, from 0 to 1, and `se`, its Monte Carlo standard error.
+    pandas.DataFrame
+        Indexed by assessors and replicates: power, from 0 to 1, and se, its Monte Carlo standard
+        error.
+
+    See Also
+    --------
+    sensorykit.plots.power : Draw the table.
+
+    Notes
+    -----
+    The power is the chance that `sensorykit.profile.verdicts` finds an attribute significant. Every
+    simulated study gets its own permutation test, which stops once its outcome is settled. From an
+    earlier `sensorykit.profile.anova`, error² is the error mean square, and disagreement² is the
+    interaction mean square minus that, divided by the number of replicates.
 
     Examples
     --------
-    >>> profile(12, 2, difference=4, n_studies=50)["power"].tolist()
+    >>> import sensorykit as sk
+    >>> sk.power.profile(12, 2, difference=4, n_studies=50)["power"].tolist()
     [1.0]
     """
     if means is None:
@@ -101,8 +121,8 @@ def profile(
             generator = parallel.stream(seed, *plan, start)
             tasks.append((plan, wanted, effects - effects.mean(), sds, alpha, generator))
     work = n_studies * len(effects) * _round_size(alpha) * sum(plan[0] for plan in plans)
-    found = parallel.run(_separated, tasks, n_jobs=n_jobs, label="Simulating", brief=work < 5e7)
-    return _table(plans, np.concatenate(list(found)))
+    outcomes = parallel.run(_separated, tasks, n_jobs=n_jobs, label="Simulating", brief=work < 5e7)
+    return _table(plans, np.concatenate(list(outcomes)))
 
 
 def paired(
@@ -118,27 +138,51 @@ def paired(
     rng: Seed = 0,
     n_jobs: int = -1,
 ) -> pd.DataFrame:
-    """The chance that `paired.verdicts` rightly calls a product stronger or weaker than control.
+    """Simulate the power of paired comparisons against a control, to choose their sample size.
 
     Parameters
     ----------
-    dprime
-        The test product's true d-prime. With several test products give one each: the power is
-        that of the first, under the Holm adjustment. Several take about ten times as long.
-        At a d-prime of 0 the result is the chance of a false verdict.
-    sd_assessor, sd_interaction, threshold
-        On the d-prime scale, as an earlier `paired.fit` reports them. A threshold above 0 allows
-        "no difference" answers.
-    rng, n_jobs
-        One seed gives one answer, on any number of cores and on a Dask cluster.
+    assessors, replicates : int or list of int
+        The panel sizes and the numbers of replicates to try. Every pairing is simulated.
+    dprime : float or list of float
+        The test product's true d-prime for a typical assessor. With several products give one each:
+        the power is that of the first, under Holm's adjustment, and takes about ten times as long.
+    sd_assessor, sd_interaction, threshold : float
+        On the d-prime scale, as an earlier `sensorykit.paired.fit` reports them. A threshold above
+        0 allows "no difference" answers.
+    alpha : float
+        The significance level.
+    n_studies : int
+        The number of studies to simulate for each pairing.
+    rng : int or numpy.random.Generator
+        The seed. One seed gives one answer, on any number of cores and on a Dask cluster.
+    n_jobs : int
+        The number of cores to use; -1 is all.
 
     Returns
     -------
-    Index (assessors, replicates). `power`, from 0 to 1, and `se`, its Monte Carlo standard error.
+    pandas.DataFrame
+        Indexed by assessors and replicates: power, from 0 to 1, and se, its Monte Carlo standard
+        error.
+
+    See Also
+    --------
+    sensorykit.plots.power : Draw the table.
+
+    Notes
+    -----
+    The studies follow model (6) of the paper. The power is the chance that
+    `sensorykit.paired.verdicts` rightly calls the product stronger or weaker than the control. At a
+    d-prime of 0 it is the chance of a false positive.
+
+    References
+    ----------
+    Linander, Christensen, Cleaver and Brockhoff (2019), Food Quality and Preference 75, 220-229.
 
     Examples
     --------
-    >>> paired(60, 1, dprime=2, n_studies=50)["power"].tolist()
+    >>> import sensorykit as sk
+    >>> sk.power.paired(60, 1, dprime=2, n_studies=50)["power"].tolist()
     [1.0]
     """
     dprimes = _numbers(dprime, "dprime")
@@ -158,8 +202,8 @@ def paired(
         fits += len(distinct)
     # A few fits are done before processes have started, and threads would gain nothing.
     n_jobs = n_jobs if fits > FEW_FITS else 1
-    found = parallel.run(_called, tasks, n_jobs=n_jobs, label="Simulating")
-    return _table(plans, np.concatenate(list(found))[np.concatenate(places)])
+    outcomes = parallel.run(_called, tasks, n_jobs=n_jobs, label="Simulating")
+    return _table(plans, np.concatenate(list(outcomes))[np.concatenate(places)])
 
 
 def _separated(
@@ -178,19 +222,19 @@ def _separated(
     step, pending = _round_size(alpha), np.arange(size)
     exceedances, significant = np.zeros(size, dtype=int), np.zeros(size, dtype=bool)
     for draws in step * np.arange(1, ROUNDS + 1):
-        shuffled = rng.permuted(np.repeat(centred[pending], step, axis=0), axis=2)
-        null = _verdict_f(design, shuffled).reshape(-1, step)
+        permuted = rng.permuted(np.repeat(centred[pending], step, axis=0), axis=2)
+        null = _verdict_f(design, permuted).reshape(-1, step)
         exceedances[pending] += (null >= observed[pending, None] * (1 - ROUNDING)).sum(axis=1)
         count = exceedances[pending]
         significant[pending] = (count + 1) / (draws + 1) <= alpha
-        doubt = np.minimum(bdtr(count, draws, alpha), bdtrc(count - 1, draws, alpha))
-        if not len(pending := pending[doubt > SETTLED]):
+        tail = np.minimum(bdtr(count, draws, alpha), bdtrc(count - 1, draws, alpha))
+        if not len(pending := pending[tail > SETTLED]):
             break
     return significant
 
 
 def _round_size(alpha: float) -> int:
-    """The fewest relabellings that can settle a verdict of significant."""
+    """The fewest permutations that can settle a verdict of significant."""
     return int(np.ceil(max(np.log(SETTLED) / np.log1p(-alpha), 20)))
 
 
@@ -207,9 +251,11 @@ def _answers(
     """Studies × (times chosen, ties) × assessors × products, with each study's assessors sorted."""
     (n_assessors, n_replicates), n_products = plan, len(dprimes)
     shape = size, n_assessors, n_products
-    own = dprimes + rng.normal(0, sds[0], (size, n_assessors, 1)) + rng.normal(0, sds[1], shape)
-    chosen = rng.binomial(n_replicates, psychometric(own, threshold))
-    control, not_test = psychometric(-own, threshold), psychometric(-own, -threshold)
+    perceived = (
+        dprimes + rng.normal(0, sds[0], (size, n_assessors, 1)) + rng.normal(0, sds[1], shape)
+    )
+    chosen = rng.binomial(n_replicates, psychometric(perceived, threshold))
+    control, not_test = psychometric(-perceived, threshold), psychometric(-perceived, -threshold)
     tie = np.divide(not_test - control, not_test, out=np.zeros(shape), where=not_test > 0)
     ties = rng.binomial(n_replicates - chosen, tie)
     order = np.lexsort(np.moveaxis(np.concatenate([chosen, ties], axis=2), 2, 0))

@@ -1,4 +1,4 @@
-"""Difference tests: triangle, tetrad, duo-trio, 2-AFC and 3-AFC."""
+"""Discrimination (difference) tests: triangle, tetrad, duo-trio, 2-AFC and 3-AFC."""
 
 from .counts import from_counts
 from .panel import assessors, heterogeneity

@@ -1,4 +1,4 @@
-"""A difference test from its counts alone."""
+"""A discrimination test from its counts alone."""
 
 from collections.abc import Sequence
 
@@ -6,27 +6,67 @@ import numpy as np
 import pandas as pd
 
 from ..errors import DataError, require_count
+from ..messages import message
 from ..study import LONE_ATTRIBUTE, LONE_PRODUCT, Discrimination, limits
 from ..study.notes import Note
 from .protocols import known
 
 TOTALS_ONLY = Note(
-    "Only the totals were given, so each trial is taken to come from a different assessor. If "
-    "people repeated the test, the verdict holds, but the intervals and any claim of similarity "
-    "need each assessor's counts."
+    message(
+        "Only the totals were given, so each trial is taken to come from a different assessor. If "
+        "people repeated the test, the p-value is still valid, but the intervals and any claim of "
+        "similarity need each assessor's counts."
+    ),
+    for_client=True,
 )
 
 
 def from_counts(
-    correct: int | Sequence[int], trials: int | Sequence[int], protocol: str
+    correct: int | Sequence[int],
+    trials: int | Sequence[int],
+    protocol: str,
+    *,
+    product: str | None = None,
+    control: str | None = None,
 ) -> Discrimination:
-    """A study of one product from two totals, or from each assessor's right answers and trials.
+    """Make a discrimination test of one product from its counts alone.
 
-    >>> len(from_counts(14, 49, "triangle").assessors)
-    49
-    >>> from_counts([2, 5, 6], 6, "tetrad").assessors
+    Parameters
+    ----------
+    correct : int or list of int
+        The number of correct answers in all, or that of each assessor.
+    trials : int or list of int
+        The number of trials in all; or with a list in `correct`, that of each assessor.
+    protocol : {"triangle", "tetrad", "duo-trio", "2-afc", "3-afc"}
+        The kind of test.
+    product, control : str, optional
+        What a report calls the test product and the control.
+
+    Returns
+    -------
+    Discrimination
+        A study with one attribute, "Difference".
+
+    See Also
+    --------
+    verdicts : Whether the product differs from the control.
+
+    Notes
+    -----
+    With two totals, each trial is taken to come from a different assessor. Where people repeated
+    the test, give each person's count, or the intervals will be too narrow.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> sk.discrimination.from_counts(14, 49, "triangle", product="Less salt").products
+    ('Less salt',)
+    >>> sk.discrimination.from_counts([2, 5, 6], 6, "tetrad").assessors
     ('1', '2', '3')
     """
+    product, control = str(product or "").strip() or LONE_PRODUCT, str(control or "").strip()
+    if product == control:
+        raise DataError(f"The product and the control are both called {product!r}. Rename one.")
     totals_only = np.ndim(correct) == 0
     right, tried = np.ravel(correct), np.ravel(trials)
     if len(tried) not in (1, len(right)) or not len(right):
@@ -45,13 +85,12 @@ def from_counts(
         right, tried = np.arange(tried[0]) < right[0], np.ones(tried[0], dtype=int)
     assessor = np.repeat(np.arange(len(tried)), tried)
     replicate = np.arange(len(assessor)) - np.searchsorted(assessor, assessor)
-    keys = pd.DataFrame(
-        {"assessor": assessor + 1, "product": LONE_PRODUCT, "replicate": replicate + 1}
-    )
+    keys = pd.DataFrame({"assessor": assessor + 1, "product": product, "replicate": replicate + 1})
     return Discrimination.from_rows(
         keys.astype(str),
         (replicate < right[assessor]).astype(float)[:, None],
         [LONE_ATTRIBUTE],
         notes=[TOTALS_ONLY] if totals_only else [],
         kind=known(protocol),
+        control=control or None,
     )

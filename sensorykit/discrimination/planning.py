@@ -1,16 +1,16 @@
-"""Exact power and panel size for a difference test in which each assessor makes one trial."""
+"""Exact power and panel size for a discrimination test in which each assessor makes one trial."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
-from pandas import DataFrame, Index, concat  # here `pd` is the share who can tell
+from pandas import DataFrame, Index, concat  # here `pd` is the proportion of distinguishers
 from scipy.special import betaincinv
-from scipy.stats import binom
 
 from ..common.arrays import Array
 from ..errors import DataError, require_count, require_probability
 from ..study.wishes import Wish
+from . import binomial
 from .products import margin_pc
 from .protocols import GUESSING, inverse_psychometric, known, pc_from_pd, psychometric
 
@@ -28,29 +28,44 @@ def discrimination(
     products: int = 1,
     alpha: float = 0.05,
 ) -> DataFrame:
-    """The exact chance that a difference test shows a difference, or with a `margin`, similarity.
+    """Compute the exact power of a discrimination test, for a difference or for similarity.
 
     Parameters
     ----------
-    assessors
-        Each makes one trial of a product. Replicates count in full towards finding a difference if
-        the assessors are alike, and for less towards similarity.
-    dprime, pd
-        The true difference, as a d-prime or as the share who can tell. By default a d-prime of 1,
-        and with a `margin` 0.
-    margin
-        The largest difference that does not matter: a d-prime, or a pd such as "30%".
-    products
-        How many test products share `alpha`. For a difference the power is then a lower bound.
+    assessors : int or list of int
+        The sample sizes. Each assessor makes one trial of a product.
+    protocol : str or list of str
+        "triangle", "tetrad", "duo-trio", "2-afc" or "3-afc". By default all five.
+    dprime, pd : float, optional
+        The true difference, as a d-prime or as a proportion of distinguishers. By default it is a
+        d-prime of 1, and with a `margin` it is 0.
+    margin : float or str, optional
+        For a similarity test, the largest difference that does not matter: a d-prime, or a
+        proportion of distinguishers such as "30%".
+    products : int
+        How many test products divide `alpha`. For a difference the power is then a lower bound.
+    alpha : float
+        The significance level.
 
     Returns
     -------
-    Index (protocol, assessors). `power`, from 0 to 1, and `critical`: the fewest right answers that
-    show a difference, or the most that show similarity. It is missing if no number would.
+    pandas.DataFrame
+        Indexed by protocol and assessors: power, from 0 to 1; and critical, the fewest correct
+        answers that show a difference or the most that show similarity, missing if none would.
+
+    See Also
+    --------
+    panel_size : The sample size for a given power.
+
+    Notes
+    -----
+    Replicates count in full towards finding a difference if the assessors are alike, and for less
+    towards similarity.
 
     Examples
     --------
-    >>> discrimination(40, "tetrad", dprime=1).round(3).values.tolist()
+    >>> import sensorykit as sk
+    >>> sk.power.discrimination(40, "tetrad", dprime=1).round(3).values.tolist()
     [[0.653, 19]]
     """
     sizes = np.array(sizes_to_plan(assessors, "assessors", 1))
@@ -71,17 +86,44 @@ def panel_size(
     products: int = 1,
     alpha: float = 0.05,
 ) -> DataFrame:
-    """How many assessors a difference test needs. The settings are those of `discrimination`.
+    """Find the sample size of a discrimination test: how many assessors it needs.
+
+    Parameters
+    ----------
+    protocol : str or list of str
+        "triangle", "tetrad", "duo-trio", "2-afc" or "3-afc". By default all five.
+    dprime, pd : float, optional
+        The true difference, as a d-prime or as a proportion of distinguishers. By default it is a
+        d-prime of 1, and with a `margin` it is 0.
+    margin : float or str, optional
+        For a similarity test, the largest difference that does not matter: a d-prime, or a
+        proportion of distinguishers such as "30%".
+    power : float
+        The chance of success that is wanted.
+    products : int
+        How many test products divide `alpha`. For a difference the power is then a lower bound.
+    alpha : float
+        The significance level.
 
     Returns
     -------
-    Index protocol. `assessors` is the smallest panel that reaches `power`, with its own `power` and
-    `critical` count. Exact power rises in a sawtooth, so a slightly larger panel can fall short:
-    from `stable` on, none does. A row is missing where that takes over 12,800 assessors.
+    pandas.DataFrame
+        Indexed by protocol. assessors is the smallest panel that reaches `power`, and critical and
+        power are that panel's. stable is the size from which every panel does. A row is missing
+        where that takes over 12,800 assessors.
+
+    See Also
+    --------
+    discrimination : The power of given sample sizes.
+
+    Notes
+    -----
+    Exact power rises in a sawtooth, so a panel slightly larger than assessors can fall short.
 
     Examples
     --------
-    >>> panel_size(["triangle", "tetrad"], dprime=1)["stable"].tolist()
+    >>> import sensorykit as sk
+    >>> sk.power.panel_size(["triangle", "tetrad"], dprime=1)["stable"].tolist()
     [220, 65]
     """
     require_probability(power, "power")
@@ -101,9 +143,9 @@ def detectable(trials: int, protocol: str, *, alpha: float = 0.05, power: float 
     >>> round(detectable(220, "triangle"), 1)
     1.0
     """
-    needed = binom.isf(alpha, trials, GUESSING[protocol]) + 1
-    share = betaincinv(needed, trials - needed + 1, power) if needed <= trials else 1
-    return float(inverse_psychometric(share, protocol))
+    needed = binomial.critical(trials, GUESSING[protocol], alpha)
+    pc = betaincinv(needed, trials - needed + 1, power) if needed <= trials else 1
+    return float(inverse_psychometric(pc, protocol))
 
 
 def sizes_to_plan(given: int | Iterable[int], what: str, least: int) -> list[int]:
@@ -118,7 +160,7 @@ def sizes_to_plan(given: int | Iterable[int], what: str, least: int) -> list[int
 
 @dataclass(frozen=True)
 class _Test:
-    """A one-sided binomial test of the share right being `null`, when in fact it is `truth`."""
+    """A one-sided binomial test that the proportion correct is `null`, when it is `truth`."""
 
     null: float
     truth: float
@@ -133,9 +175,11 @@ class _Test:
         """The power and the critical number right."""
         # Similarity is shown by many wrong answers, as a difference is by many right ones.
         null, truth = (1 - p if self.similarity else p for p in (self.null, self.truth))
-        needed = binom.isf(self.alpha, trials, null) + 1
+        needed = binomial.critical(trials, null, self.alpha)
         critical = trials - needed if self.similarity else needed
-        return binom.sf(needed - 1, trials, truth), np.where(needed > trials, np.nan, critical)
+        possible = needed <= trials
+        power = np.where(possible, binomial.at_least(needed, trials, truth), 0)
+        return power, np.where(possible, critical, np.nan)
 
 
 def _tests(
@@ -151,17 +195,17 @@ def _tests(
     if dprime is not None and pd is not None:
         raise DataError("Give the true difference as dprime or as pd, and not both.")
     if pd is not None and not 0 <= pd <= 1:
-        raise DataError(f"pd is a share from 0 to 1, such as 0.3 for 30%; got {pd}.")
+        raise DataError(f"pd is a proportion from 0 to 1, such as 0.3 for 30%; got {pd}.")
     if dprime is None:
         dprime = 1.0 if margin is None else 0.0
     if np.ndim(dprime) or np.isnan(dprime):
         raise DataError(f"dprime takes one number; got {dprime!r}.")
-    wish = None if margin is None else Wish.parse(("similar", margin), "the plan")
+    standard = None if margin is None else Wish.parse(("similar", margin), "the plan")
     tests = {}
     for name in map(known, [protocol] if isinstance(protocol, str) else protocol):
         truth = psychometric(dprime, name) if pd is None else pc_from_pd(pd, name)
-        null = GUESSING[name] if wish is None else margin_pc(wish, name)
-        tests[name] = _Test(null, float(truth), alpha / products, wish is not None)
+        null = GUESSING[name] if standard is None else margin_pc(standard, name)
+        tests[name] = _Test(null, float(truth), alpha / products, standard is not None)
     if not tests:
         raise DataError("Give at least one protocol, such as 'triangle'.")
     return tests

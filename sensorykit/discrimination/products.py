@@ -8,38 +8,54 @@ from ..common.arrays import Array
 from ..common.multiplicity import holm
 from ..common.pairs import chosen_pairs
 from ..errors import require_probability
+from ..messages import column, joined, message
 from ..study import Discrimination, require_kind
 from ..study.wishes import DIFFERENT, NO_RESULT, UNCLEAR, Wish, Wishes, outcome_table, parsed
-from . import shares
+from . import binomial
 from .protocols import GUESSING, inverse_psychometric, pc_from_pd, pd_from_pc, psychometric
 
 FAR_BELOW = 0.01  # guessing does this badly so seldom that the test itself is in doubt
 
 
 def verdicts(study: Discrimination, *, alpha: float = 0.05) -> pd.DataFrame:
-    """Whether each product differs from the control, and by how much.
+    """Test whether each product differs from the control, and estimate by how much.
+
+    Parameters
+    ----------
+    study : Discrimination
+        A discrimination test, from `sensorykit.read` or `from_counts`.
+    alpha : float
+        The significance level.
 
     Returns
     -------
-    DataFrame
-        Indexed by attribute and product.
+    pandas.DataFrame
+        Indexed by attribute and product. correct and trials are the counts, and effective_trials
+        is how many independent trials they are worth. pc is the proportion correct, pd the
+        proportion of distinguishers and dprime the Thurstonian distance; none goes below guessing.
+        lower, upper, pd_lower and pd_upper are their 1 − `alpha` limits. p_unadjusted is the exact
+        one-sided binomial test, and p_value has Holm's adjustment for the products. verdict is
+        "different", "no clear difference" (not significant) or "no result". note says what is
+        unusual.
 
-        correct, trials, effective_trials
-            The counts, and how many independent trials they are worth when assessors repeat.
-        pc, pd, dprime
-            The share right, the share who can tell, and d-prime. None goes below guessing.
-        lower, upper, pd_lower, pd_upper
-            The 1 − `alpha` limits of d-prime and of pd. `upper` is the largest difference that
-            is still possible.
-        p_unadjusted, p_value
-            The exact one-sided test, and the same with Holm's adjustment for the products.
-        verdict, note
-            "different", "no clear difference" or "no result". To show similarity, see `wishes`.
+    See Also
+    --------
+    wishes : Demonstrate similarity, which "no clear difference" does not.
+
+    Notes
+    -----
+    With no difference every trial is a guess, so the test counts all replicates. The limits are
+    Clopper and Pearson's on the effective trials, which allow for differences between assessors.
+
+    References
+    ----------
+    Korn and Graubard (1998), Survey Methodology 24, 193-201.
 
     Examples
     --------
-    >>> from sensorykit.discrimination import from_counts
-    >>> verdicts(from_counts(30, 60, "triangle"))[["dprime", "p_value"]].round(3).values.tolist()
+    >>> import sensorykit as sk
+    >>> study = sk.discrimination.from_counts(30, 60, "triangle")
+    >>> sk.discrimination.verdicts(study)[["dprime", "p_value"]].round(3).values.tolist()
     [[1.466, 0.006]]
     """
     require_kind(study, Discrimination)
@@ -54,19 +70,21 @@ def _against_control(
     protocol, (correct, trials) = study.kind, study.counts(attribute)
     right = correct.sum(axis=0)
     total = trials.sum(axis=0)
-    share = shares.pooled(correct, trials)
-    effective = shares.effective_trials(correct, trials, level)
-    lower, upper = shares.limits(share, effective, level)
+    proportion = binomial.pooled(correct, trials)
+    effective = binomial.effective_trials(correct, trials, level)
+    lower, upper = binomial.limits(proportion, effective, level)
     # With no difference every trial is a guess, whoever makes it, so replicates count in full.
-    unadjusted = shares.at_least(right, total, GUESSING[protocol])
+    unadjusted = binomial.at_least(right, total, GUESSING[protocol])
     p_values = holm(unadjusted)
+    index = pd.Index(study.products, name="product")
+    notes = [_note(*counts, protocol) for counts in zip(correct.T, trials.T, strict=True)]
     columns = {
         "correct": right.astype(int),
         "trials": total.astype(int),
         "effective_trials": effective,
-        "pc": np.maximum(share, GUESSING[protocol]),
-        "pd": pd_from_pc(share, protocol),
-        "dprime": inverse_psychometric(share, protocol),
+        "pc": np.maximum(proportion, GUESSING[protocol]),
+        "pd": pd_from_pc(proportion, protocol),
+        "dprime": inverse_psychometric(proportion, protocol),
         "lower": inverse_psychometric(lower, protocol),
         "upper": inverse_psychometric(upper, protocol),
         "pd_lower": pd_from_pc(lower, protocol),
@@ -74,60 +92,109 @@ def _against_control(
         "p_unadjusted": unadjusted,
         "p_value": p_values,
         "verdict": np.select([total == 0, p_values <= alpha], [NO_RESULT, DIFFERENT], UNCLEAR),
-        "note": [_note(*own, protocol) for own in zip(correct.T, trials.T, strict=True)],
+        "note": column(notes, index),
     }
-    return pd.DataFrame(columns, index=pd.Index(study.products, name="product"))
+    return pd.DataFrame(columns, index)
 
 
 def far_below_chance(right: float, trials: float, protocol: str) -> bool:
-    return bool(shares.at_most(right, trials, GUESSING[protocol]) < FAR_BELOW)
+    return bool(binomial.at_most(right, trials, GUESSING[protocol]) < FAR_BELOW)
 
 
 def _note(correct: Array, trials: Array, protocol: str) -> str:
     right, total = correct.sum(), trials.sum()
     if not total:
-        return "No answers for this attribute."
-    said = []
+        return message("There are no answers for this attribute.")
+    sentences = []
     if far_below_chance(right, total, protocol):
-        said.append(
-            "Far fewer answers were right than guessing gives, so do not rely on this result until "
-            "the codes and the answer key have been checked."
+        sentences.append(
+            message(
+                "Far fewer answers were correct than guessing gives, so do not rely on this result "
+                "until the codes and the answer key have been checked."
+            )
         )
         if protocol.endswith("afc"):
-            said.append("The other product may be the stronger.")
+            sentences.append(message("The other product may be the stronger."))
     elif right / total < GUESSING[protocol]:
-        said.append("Fewer answers were right than guessing gives on average, so d′ is put at 0.")
+        sentences.append(
+            message("Fewer answers were correct than guessing gives on average, so d′ is put at 0.")
+        )
     elif right == total:
-        said.append("Every answer was right, so d′ has no upper limit.")
+        sentences.append(message("Every answer was correct, so d′ has no upper limit."))
     if np.count_nonzero(trials) == 1:
-        said.append("There is only one assessor, so the result describes that person alone.")
-    return " ".join(said)
+        sentences.append(
+            message("There is only one assessor, so the results describe that person alone.")
+        )
+    return joined(sentences)
 
 
 def wishes(study: Discrimination, wanted: Wishes, *, alpha: float = 0.05) -> pd.DataFrame:
-    """Products × wishes: "met", "missed" or "undecided". `wish_evidence` has the figures.
+    """Judge each product against the action standards, as in a test for similarity.
 
     Parameters
     ----------
-    wanted
+    study : Discrimination
+        A discrimination test, from `sensorykit.read` or `from_counts`.
+    wanted : dict
         For each attribute "different", or "similar" with a margin: "similar:1" in d-prime, and
-        "similar:30%" or "similar:pd=0.3" in the share who can tell. The chance that any product
-        wrongly meets a wish is at most `alpha`.
+        "similar:30%" or "similar:pd=0.3" in the proportion of distinguishers.
+    alpha : float
+        The greatest chance that any product wrongly meets a standard.
+
+    Returns
+    -------
+    pandas.DataFrame
+        Products × standards. A cell is "met", "missed" (not met) or "undecided" (not demonstrated).
+
+    See Also
+    --------
+    wish_evidence : The intervals behind each outcome.
+
+    Notes
+    -----
+    Similarity is demonstrated when the upper limit of the interval at 1 − 2 `alpha` / products is
+    within the margin. That is a 90% interval for one product.
 
     Examples
     --------
-    >>> from sensorykit.discrimination import from_counts
-    >>> wishes(from_counts(14, 49, "triangle"), {"Difference": "similar:1"}).values.tolist()
+    >>> import sensorykit as sk
+    >>> study = sk.discrimination.from_counts(14, 49, "triangle")
+    >>> sk.discrimination.wishes(study, {"Difference": "similar:1"}).values.tolist()
     [['met']]
     """
     return outcome_table(wish_evidence(study, wanted, alpha=alpha))
 
 
 def wish_evidence(study: Discrimination, wanted: Wishes, *, alpha: float = 0.05) -> pd.DataFrame:
-    """The figures behind `wishes`.
+    """Give the estimates and intervals that decide the action standards.
 
-    Indexed by attribute and product: wish; dprime, lower, upper; pd, pd_lower, pd_upper; level (of
-    those intervals); p_value (the test of the wish, adjusted for the products); outcome; note.
+    Parameters
+    ----------
+    study : Discrimination
+        A discrimination test, from `sensorykit.read` or `from_counts`.
+    wanted : dict
+        The action standards, as for `wishes`.
+    alpha : float
+        The greatest chance that any product wrongly meets a standard.
+
+    Returns
+    -------
+    pandas.DataFrame
+        Indexed by attribute and product: wish, the standard; dprime, lower and upper; pd, pd_lower
+        and pd_upper; level, that of both intervals; p_value, the test of the standard, adjusted for
+        the products; outcome, as in `wishes`; and note.
+
+    See Also
+    --------
+    wishes : The outcomes alone, and the rule.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> study = sk.discrimination.from_counts(26, 66, "tetrad")
+    >>> evidence = sk.discrimination.wish_evidence(study, {"Difference": "similar:1"})
+    >>> evidence[["upper", "outcome"]].round(2).values.tolist()
+    [[1.03, 'undecided']]
     """
     require_kind(study, Discrimination)
     tables = {a: _evidence(study, a, w, alpha) for a, w in parsed(study, wanted, alpha).items()}
@@ -135,7 +202,7 @@ def wish_evidence(study: Discrimination, wanted: Wishes, *, alpha: float = 0.05)
 
 
 def margin_pc(wish: Wish, protocol: str) -> float:
-    """The share of right answers at the wish's margin."""
+    """The proportion correct at the margin of an action standard."""
     return float((pc_from_pd if wish.in_pd else psychometric)(wish.margin, protocol))
 
 
@@ -146,7 +213,7 @@ def _evidence(study: Discrimination, attribute: str, wish: Wish, alpha: float) -
     if wish.has_margin:
         worth = table["effective_trials"]
         right = worth * (table["correct"] / table["trials"])
-        p_values = shares.at_most(right, worth, margin_pc(wish, study.kind))
+        p_values = binomial.at_most(right, worth, margin_pc(wish, study.kind))
         table["p_value"] = np.minimum(tested * p_values, 1)
     lower, upper = ("pd_lower", "pd_upper") if wish.in_pd else ("lower", "upper")
     outcome = wish.outcomes(table["verdict"], table[lower], table[upper])
@@ -158,22 +225,39 @@ def _evidence(study: Discrimination, attribute: str, wish: Wish, alpha: float) -
 def pairwise(
     study: Discrimination, *, alpha: float = 0.05, products: tuple[str, str] | None = None
 ) -> pd.DataFrame:
-    """Whether one product is easier to tell from the control than another.
-
-    The test counts assessors, not trials. With one trial each it is close to McNemar's where they
-    tried both products, and to Pearson's where they did not. Intervals and p-values hold for all
-    of an attribute's pairs at once, by Bonferroni's rule.
+    """Test whether one product is easier to tell from the control than another.
 
     Parameters
     ----------
-    products
-        One pair, in the order wanted.
+    study : Discrimination
+        A discrimination test, from `sensorykit.read` or `from_counts`.
+    alpha : float
+        The significance level, for all of an attribute's pairs at once by Bonferroni's rule.
+    products : tuple of str, optional
+        One pair, in the order wanted. It is still adjusted for all the pairs.
 
     Returns
     -------
-    DataFrame
-        Indexed by attribute, product and other: difference (product minus other, in the share of
-        right answers), lower, upper, p_value, dprime_difference.
+    pandas.DataFrame
+        Indexed by attribute, product and other: difference (product minus other, in the proportion
+        correct), lower, upper, p_value and dprime_difference.
+
+    See Also
+    --------
+    verdicts : Each product against the control.
+
+    Notes
+    -----
+    The test counts assessors, not trials. With one trial each it is close to McNemar's where they
+    tried both products, and to Pearson's where they did not. It does not say whether the two
+    products could be told from each other.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> study = sk.simulate.discrimination(60, products=["A", "B"], dprime=[0, 5])
+    >>> sk.discrimination.pairwise(study)["p_value"].lt(0.05).tolist()
+    [True]
     """
     require_kind(study, Discrimination)
     require_probability(alpha)
@@ -181,15 +265,15 @@ def pairwise(
     tables = {}
     for attribute in study.attributes:
         correct, trials = study.counts(attribute)
-        share, tested = shares.pooled(correct, trials), trials.any(axis=0).sum()
+        proportion, tested = binomial.pooled(correct, trials), trials.any(axis=0).sum()
         n_pairs = max(tested * (tested - 1) // 2, 1)
-        difference = share[first] - share[second]
-        variance, weight = (own[first, second] for own in _variances(correct, trials))
+        difference = proportion[first] - proportion[second]
+        variance, weight = (matrix[first, second] for matrix in _variances(correct, trials))
         z = -ndtri(alpha / 2 / n_pairs)
         with np.errstate(divide="ignore", invalid="ignore"):
             reach = z * np.sqrt(variance / np.maximum(1 - z**2 * weight, 0))
             score = difference / np.sqrt(variance + weight * difference**2)
-            dprime = inverse_psychometric(share, study.kind)
+            dprime = inverse_psychometric(proportion, study.kind)
             columns = {
                 "difference": difference,
                 "lower": np.maximum(difference - reach, -1),
@@ -209,12 +293,12 @@ def _variances(correct: Array, trials: Array) -> tuple[Array, Array]:
     total = trials.sum(axis=0)
     with np.errstate(divide="ignore", invalid="ignore"):
         if np.count_nonzero(trials.any(axis=1)) == 1:  # one person's trials are independent
-            share = shares.pooled(correct, trials)
-            moves, weights = np.diag(share * (1 - share) / total), np.diag(1 / total)
+            proportion = binomial.pooled(correct, trials)
+            moves, weights = np.diag(proportion * (1 - proportion) / total), np.diag(1 / total)
         else:
-            influence, part = shares.influences(correct, trials), trials / total
+            influence, part = binomial.influences(correct, trials), trials / total
             moves, weights = influence.T @ influence, part.T @ part
-        # Half an answer's worth of doubt keeps an interval open when nobody's answers differ.
-        own = np.diag(moves) + 0.5 / total**2
-    variance = np.add.outer(own, own) - 2 * moves
+        # Half an answer's worth of uncertainty keeps an interval open when nobody's answers differ.
+        alone = np.diag(moves) + 0.5 / total**2
+    variance = np.add.outer(alone, alone) - 2 * moves
     return variance, (np.add.outer(np.diag(weights), np.diag(weights)) + 2 * weights) / 4

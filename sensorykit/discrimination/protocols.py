@@ -1,4 +1,4 @@
-"""Each protocol's psychometric function, from d-prime to the share of right answers and back.
+"""Each protocol's psychometric function, from d-prime to the proportion correct and back.
 
 Every sample gives a normal sensation with an SD of 1, and the two products' means are d′ apart.
 """
@@ -10,6 +10,7 @@ from scipy.special import ndtr, owens_t
 
 from ..common.arrays import Array
 from ..errors import DataError, require_choice
+from ..kinds import KINDS
 
 GUESSING = {"triangle": 1 / 3, "tetrad": 1 / 3, "duo-trio": 1 / 2, "2-afc": 1 / 2, "3-afc": 1 / 3}
 SURE = 24.0  # a d-prime at which every protocol is always answered rightly, to within rounding
@@ -53,42 +54,85 @@ def known(protocol: str) -> str:
 
 
 def printed(protocol: str) -> str:
-    """A protocol's name inside a sentence."""
-    return protocol.replace("afc", "AFC")
+    """A protocol's name, as a table or a legend prints it."""
+    return KINDS[protocol].title
 
 
 def psychometric(dprime: Any, protocol: str) -> Any:
-    """The chance of a right answer, for a number or an array of d-primes of 0 or more.
+    """Turn a d-prime into the probability of a correct answer.
 
-    >>> print(psychometric([0, 1], "triangle").round(3), psychometric(1, "3-afc").round(3))
-    [0.333 0.418] 0.634
+    Parameters
+    ----------
+    dprime : float or array
+        The Thurstonian distance between the products, 0 or more.
+    protocol : {"triangle", "tetrad", "duo-trio", "2-afc", "3-afc"}
+        The kind of test.
+
+    Returns
+    -------
+    float or numpy.ndarray
+        The proportion correct (pc), from the guessing probability up to 1.
+
+    See Also
+    --------
+    inverse_psychometric : The way back.
+
+    Notes
+    -----
+    Every sample gives a normal sensation with an SD of 1, and the two products' means are d′ apart.
+    Each protocol has its own decision rule, so one d′ gives each a different proportion correct.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> print(sk.discrimination.psychometric([0, 1], "triangle").round(3))
+    [0.333 0.418]
     """
     protocol, dprimes = known(protocol), np.asarray(dprime, dtype=float)
     if (dprimes < 0).any():
-        raise DataError("In a difference test d-prime is a distance, and cannot be negative.")
+        raise DataError("In a discrimination test d-prime is a distance, and cannot be negative.")
     return np.clip(FUNCTIONS[protocol](dprimes), GUESSING[protocol], 1)
 
 
 def inverse_psychometric(pc: Any, protocol: str) -> Any:
-    """The d-prime at which this share of answers is right: 0 at or below chance, and inf at 1.
+    """Turn a proportion of correct answers into a d-prime.
 
-    >>> print(inverse_psychometric([0.2, 0.5, 1], "triangle").round(2))
+    Parameters
+    ----------
+    pc : float or array
+        The proportion correct, from 0 to 1.
+    protocol : {"triangle", "tetrad", "duo-trio", "2-afc", "3-afc"}
+        The kind of test.
+
+    Returns
+    -------
+    float or numpy.ndarray
+        The d-prime: 0 at or below the guessing probability, and infinite at 1.
+
+    See Also
+    --------
+    verdicts : The d-prime of a study, with its confidence interval.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> print(sk.discrimination.inverse_psychometric([0.2, 0.5, 1], "triangle").round(2))
     [0.   1.47  inf]
     """
-    protocol, shares = known(protocol), np.asarray(pc, dtype=float)
-    if ((shares < 0) | (shares > 1)).any():
+    protocol, proportions = known(protocol), np.asarray(pc, dtype=float)
+    if ((proportions < 0) | (proportions > 1)).any():
         raise DataError("A proportion lies from 0 to 1. If these are percentages, divide by 100.")
-    dprime = np.zeros_like(shares)
-    for step in SURE / 2 ** np.arange(1, 48):  # bisection, of all the shares at once
-        dprime += step * (FUNCTIONS[protocol](dprime + step) < shares)
-    ends = [np.isnan(shares), shares <= GUESSING[protocol], shares == 1]
+    dprime = np.zeros_like(proportions)
+    for step in SURE / 2 ** np.arange(1, 48):  # bisection, of all the proportions at once
+        dprime += step * (FUNCTIONS[protocol](dprime + step) < proportions)
+    ends = [np.isnan(proportions), proportions <= GUESSING[protocol], proportions == 1]
     return np.select(ends, [np.nan, 0, np.inf], dprime)[()]
 
 
 def pd_from_pc(pc: Any, protocol: str) -> Any:
-    """The share who can tell, if all the others guess."""
+    """The proportion of distinguishers, if all the others guess."""
     return np.maximum(pc - GUESSING[protocol], 0) / (1 - GUESSING[protocol])
 
 
-def pc_from_pd(share: Any, protocol: str) -> Any:
-    return GUESSING[protocol] + share * (1 - GUESSING[protocol])
+def pc_from_pd(distinguishers: Any, protocol: str) -> Any:
+    return GUESSING[protocol] + distinguishers * (1 - GUESSING[protocol])

@@ -40,8 +40,8 @@ class Analysis:
         endless = requested == "auto" and models.optimum(model).status == "unbounded"
         if model != "glm" and (endless or why_no_assessor_effect(counts)):
             # With no SD to go by, rely only on assessors being independent of one another.
-            cautious = Models(counts.once_per_cell(), models.method) if counts.panel > 1 else models
-            pooled = Inference(cautious, "glm")
+            one_each = Models(counts.once_per_cell(), models.method) if counts.panel > 1 else models
+            pooled = Inference(one_each, "glm")
             return cls(models, requested, pooled, pooled)
         chosen = fullest = Inference(models, model)
         if requested == "auto" and model == "interaction":
@@ -107,7 +107,7 @@ class Analysis:
         """Two rows: each contrast's lower and upper limit."""
         source = self.chosen if kind in ("wald", "profile") else self.fullest
         lower, upper = source.limits(contrasts, level, kind).T
-        # The two models differ a little, and a narrow interval must still hold the estimate.
+        # The two models differ a little, and a narrow interval must still contain the estimate.
         estimates = self.chosen.estimates(contrasts)
         return np.array([np.minimum(lower, estimates), np.maximum(upper, estimates)])
 

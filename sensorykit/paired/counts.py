@@ -8,12 +8,15 @@ from scipy.sparse import csr_array
 from scipy.special import ndtri, xlogy
 
 from ..common.arrays import Array, Codes, Mask
+from ..messages import joined, message
 from ..study import Paired
+
+NO_ANSWERS = message("There are no answers for this attribute.")
 
 
 @dataclass(frozen=True, eq=False)
 class Counts:
-    """Times chosen, trials and ties, as assessors × products. A gap is a cell with no trials."""
+    """Times chosen, trials and ties, as assessors × products. A missing cell has no trials."""
 
     chosen: Array
     trials: Array
@@ -27,7 +30,7 @@ class Counts:
         return Counts(self.chosen[:, products], self.trials[:, products], self.ties[:, products])
 
     def once_per_cell(self) -> "Counts":
-        """Each cell's shares of the answers, with the weight of a single answer."""
+        """Each cell's proportions of the answers, with the weight of a single answer."""
         size = np.maximum(self.trials, 1)
         return Counts(self.chosen / size, self.trials / size, self.ties / size)
 
@@ -42,13 +45,13 @@ class Counts:
     @cached_property
     def answers(self) -> Array:
         """A table for each answer: the test product, the control, and ties if there are any."""
-        control = (self.trials - self.chosen - self.ties).round(12)  # shares leave a crumb
+        control = (self.trials - self.chosen - self.ties).round(12)  # proportions leave a crumb
         return np.array(
             [self.chosen, control, self.ties] if self.has_ties else [self.chosen, control]
         )
 
     @property
-    def leaning(self) -> Array:
+    def with_ties_split(self) -> Array:
         """Times chosen, with a tie as half."""
         return self.chosen + self.ties / 2
 
@@ -129,32 +132,39 @@ def binomial_loglik(chosen: Array, trials: Array) -> Array:
 def why_no_variation(counts: Counts) -> str:
     """Why there is nothing to analyse, or an empty string."""
     if not counts.trials.any():
-        return "There are no answers for this attribute."
+        return NO_ANSWERS
     if (counts.ties == counts.trials).all():
-        return "Every answer was “no difference”, so the answers do not vary."
-    if not counts.leaning.any():
-        return "The control was chosen every time, so the answers do not vary."
+        return message("Every answer was “no difference”, so the answers do not vary.")
+    if not counts.with_ties_split.any():
+        return message("The control was chosen every time, so the answers do not vary.")
     if (counts.chosen == counts.trials).all():
-        return "The test product was chosen every time, so the answers do not vary."
+        return message("The test product was chosen every time, so the answers do not vary.")
     return ""
 
 
 def why_no_assessor_effect(counts: Counts) -> str:
     """Why the assessor SD cannot be estimated, or an empty string."""
     informative = counts.informative
-    if counts.endless_threshold:
-        cause = "apart from ties, no product got a mix of answers"
-    elif not counts.finite.any():
-        cause = "no product got a mix of answers"
-    elif informative.panel < 2:
-        cause = "there is only one assessor"
+    if counts.endless_threshold or not counts.finite.any():
+        return message(
+            "Differences between assessors cannot be estimated: no product was chosen both over "
+            "and under the control."
+        )
+    if informative.panel < 2:
+        reason = message(
+            "Differences between assessors cannot be estimated: there is only one assessor."
+        )
     elif informative.trials.sum(axis=1).max() < 2:
-        cause = "each assessor gave only one answer" + _proviso(counts)
+        reason = message(
+            "Differences between assessors cannot be estimated: each assessor gave only one answer."
+        )
     elif informative.panel <= informative.subpanels:
-        cause = "each product had only one assessor" + _proviso(counts)
+        reason = message(
+            "Differences between assessors cannot be estimated: each product had only one assessor."
+        )
     else:
         return ""
-    return f"Differences between assessors cannot be estimated: {cause}."
+    return _with_proviso(reason, counts)
 
 
 def why_no_interaction(counts: Counts) -> str:
@@ -163,17 +173,21 @@ def why_no_interaction(counts: Counts) -> str:
         return reason
     trials = counts.informative.trials
     if trials.max() < 2:
-        return (
-            "The assessor-by-product interaction cannot be estimated: each assessor judged each "
-            f"product only once{_proviso(counts)}."
+        reason = message(
+            "The assessor × product interaction cannot be estimated: each assessor judged each "
+            "product only once."
         )
-    if (trials > 0).sum(axis=1).max() < 2:
-        return (
-            f"Each assessor judged only one test product{_proviso(counts)}, so the assessor "
-            "effect and the assessor-by-product interaction are one thing."
+    elif (trials > 0).sum(axis=1).max() < 2:
+        reason = message(
+            "Each assessor judged only one test product, so the assessor effect and the assessor × "
+            "product interaction are one thing."
         )
-    return ""
+    else:
+        return ""
+    return _with_proviso(reason, counts)
 
 
-def _proviso(counts: Counts) -> str:
-    return " (leaving aside those never or always chosen)" if np.isinf(counts.probits).any() else ""
+def _with_proviso(reason: str, counts: Counts) -> str:
+    if not np.isinf(counts.probits).any():
+        return reason
+    return joined([reason, message("Products that were never or always chosen do not count here.")])

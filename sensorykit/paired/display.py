@@ -6,7 +6,7 @@ from html import escape
 
 import pandas as pd
 
-from ..words import NO_MATHS, count, number
+from ..words import NO_MATHS, number
 
 TITLES = {
     "glm": "pooled model (GLM)",
@@ -47,7 +47,7 @@ def figures(
     sizes: Mapping[str, float], quality: Mapping[str, float], n_answers: int, interval: str
 ) -> list[str]:
     lines = [", ".join(f"{k} {number(v)}" for k, v in part.items()) for part in (sizes, quality)]
-    return [*lines, f"{count(n_answers, 'answer')}; {KINDS[interval]}"]
+    return [*lines, f"Answers: {n_answers:,}; {KINDS[interval]}"]
 
 
 def _printed(table: pd.DataFrame) -> pd.DataFrame:

@@ -31,7 +31,7 @@ class _InnerIntegrals(NamedTuple):
     log_integral: Array
     gradient: Array
     hessian: Array
-    on_end_nodes: Array  # their share of the integral
+    on_end_nodes: Array  # their part of the integral
 
 
 def evaluate(counts: Counts, theta: Array) -> Evaluation:
@@ -70,7 +70,7 @@ def _blocks(length: int, width: int) -> Iterator[slice]:
 
 
 def _normalised(log_terms: Array) -> tuple[Array, Array]:
-    """The log of the sum along the second axis, and each term's share of that sum."""
+    """The log of the sum along the second axis, and each term's part of that sum."""
     peak = log_terms.max(axis=1, keepdims=True)
     terms = np.exp(log_terms - peak)
     total = terms.sum(axis=1, keepdims=True)
@@ -102,35 +102,35 @@ def _inner_block(
 
     eta = theta[EFFECTS, None, None] + (theta[SD_INTERACTION] * w[:, None] + theta[SD_ASSESSOR] * z)
     terms = answer_terms(eta, theta[THRESHOLD])
-    log_cell, slope, bend = map(per_cell, terms)
-    log_integral, share = _normalised(log_cell + log_weights[:, None])
+    log_cell, slope, curvature = map(per_cell, terms)
+    log_integral, weights = _normalised(log_cell + log_weights[:, None])
     powers = w ** np.arange(3)[:, None]
 
     def means(values: Array, n_powers: int) -> Array:
         """The means over the inner nodes of values, values × w, and so on."""
-        return (powers[:n_powers] @ (share * values)).swapaxes(0, 1)
+        return (powers[:n_powers] @ (weights * values)).swapaxes(0, 1)
 
     size = len(counts.answers)
     gradient = np.empty((size, *log_integral.shape))
     second = np.empty((size, size, *log_integral.shape))
     gradient[:2] = means(slope, 2)
-    second[0, 0], second[0, 1], second[1, 1] = means(slope**2 - bend, 3)
+    second[0, 0], second[0, 1], second[1, 1] = means(slope**2 - curvature, 3)
     second[1, 0] = second[0, 1]
     if counts.has_ties:
-        widening, cross_bend, own_bend = map(
+        threshold_slope, cross_curvature, threshold_curvature = map(
             per_cell, threshold_terms(eta, theta[THRESHOLD], terms)
         )
-        gradient[2:] = means(widening, 1)
-        second[2, :2] = second[:2, 2] = means(slope * widening - cross_bend, 2)
-        second[2, 2:] = means(widening**2 - own_bend, 1)
+        gradient[2:] = means(threshold_slope, 1)
+        second[2, :2] = second[:2, 2] = means(slope * threshold_slope - cross_curvature, 2)
+        second[2, 2:] = means(threshold_slope**2 - threshold_curvature, 1)
     hessian = second - gradient * gradient[:, None]
-    return _InnerIntegrals(log_integral, gradient, hessian, share[:, 0] + share[:, -1])
+    return _InnerIntegrals(log_integral, gradient, hessian, weights[:, 0] + weights[:, -1])
 
 
 def _outer_integrals(
     counts: Counts, cells: _InnerIntegrals, z: Array, log_weights: Array
 ) -> tuple[Evaluation, Array]:
-    """The outer integrals, and the total share on the end nodes of each of the two grids.
+    """The outer integrals, and the total weight on the end nodes of each of the two grids.
 
     By Louis's identity the gradient is the mean, given an assessor's answers, of the score at a
     known z, and the Hessian is the mean curvature at a known z plus the variance of that score.
@@ -144,18 +144,21 @@ def _outer_integrals(
     spill = np.zeros(2)
     for part in _blocks(len(place), size * len(z)):
         # The last three axes are now products, assessors and outer nodes.
-        own = _InnerIntegrals(*(array.take(place[part].T, axis=-2) for array in cells))
-        log_integral, share = _normalised(own.log_integral.sum(axis=0) + log_weights)
-        totals = own.gradient.sum(axis=1)
-        score = np.concatenate([own.gradient[0], [z * totals[0]], totals[1:]])
-        weighted = share * score
+        block = _InnerIntegrals(*(array.take(place[part].T, axis=-2) for array in cells))
+        log_integral, weights = _normalised(block.log_integral.sum(axis=0) + log_weights)
+        totals = block.gradient.sum(axis=1)
+        score = np.concatenate([block.gradient[0], [z * totals[0]], totals[1:]])
+        weighted = weights * score
         mean = weighted.sum(axis=-1)
         variance = weighted.reshape(used, -1) @ score.reshape(used, -1).T - mean @ mean.T
-        curvature = _in_parameters(np.einsum("klpaz,az->klpz", own.hessian, share), z)
+        curvature = _in_parameters(np.einsum("klpaz,az->klpz", block.hessian, weights), z)
         loglik += log_integral.sum()
         gradient[:used] += mean.sum(axis=1)
         hessian[:used, :used] += variance + curvature
-        spill += (share[:, 0] + share[:, -1]).sum(), np.vdot(own.on_end_nodes.sum(axis=0), share)
+        spill += (
+            (weights[:, 0] + weights[:, -1]).sum(),
+            np.vdot(block.on_end_nodes.sum(axis=0), weights),
+        )
     return Evaluation(float(loglik), gradient, hessian), spill
 
 

@@ -16,24 +16,45 @@ from .models import MODELS
 
 
 def fit(study: Paired, attribute: str, *, model: str = "auto", method: str = "exact") -> "Fit":
-    """Fit P(test product chosen) = Φ((product + assessor + interaction − threshold) / √2).
-
-    The threshold is 0 unless the attribute has "no difference" answers.
+    """Fit a Thurstonian mixed model to one attribute.
 
     Parameters
     ----------
-    model
-        "glm", "assessor" and "interaction" are models (3), (5) and (6) of Linander et al. (2019),
-        with the paper's Wald intervals. "auto" is "assessor" unless the interaction test has
-        p < 0.05, with the adjusted intervals of `Fit.intervals`. A term that the design cannot
-        estimate is left out, and the notes say so.
-    method
+    study : Paired
+        Paired comparisons against a control, from `sensorykit.read`.
+    attribute : str
+        The attribute to analyse.
+    model : {"auto", "glm", "assessor", "interaction"}
+        The last three are models (3), (5) and (6) of the paper, with its Wald intervals (9).
+        "auto" is "assessor" unless the interaction test has p < 0.05, with adjusted intervals.
+    method : {"exact", "laplace"}
         "exact" integrates the likelihood numerically. "laplace" approximates it as lme4 does.
+
+    Returns
+    -------
+    Fit
+        The d-primes of the products and the assessors, the consensus and the SDs.
+
+    See Also
+    --------
+    verdicts : Which products differ from the control, on every attribute.
+
+    Notes
+    -----
+    P(test product chosen) = Φ((δ + b + d − τ) / √2). δ is the product's d-prime for a typical
+    assessor. The assessor effect b and the assessor × product interaction d are normal, and the
+    threshold τ is 0 unless there are "no difference" answers. A term that the design cannot
+    estimate is left out, and the notes say so.
+
+    References
+    ----------
+    Linander, Christensen, Cleaver and Brockhoff (2019), Food Quality and Preference 75, 220-229.
 
     Examples
     --------
-    >>> from sensorykit.datasets import appendix_a
-    >>> round(fit(appendix_a(), "response", model="assessor", method="laplace").consensus, 3)
+    >>> import sensorykit as sk
+    >>> study = sk.datasets.appendix_a()
+    >>> round(sk.paired.fit(study, "response", model="assessor", method="laplace").consensus, 3)
     0.139
     """
     return Fit(study, attribute, method, model, analysis_of(study, attribute, model, method))
@@ -45,6 +66,20 @@ class Fit:
 
     Its tables are `products`, `deviations` and `assessors`. Whatever could not be estimated is
     NaN, and `notes` says why.
+
+    Attributes
+    ----------
+    study, attribute, method
+        As given to `fit`.
+    requested
+        The model that was asked for. `model` is the one that was fitted.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> fit = sk.paired.fit(sk.datasets.skin_cream(), "Silky 5 min")
+    >>> fit.model, list(fit.products)
+    ('assessor', ['dprime', 'se', 'lower', 'upper'])
     """
 
     study: Paired
@@ -70,34 +105,38 @@ class Fit:
 
     @property
     def n_answers(self) -> int:
+        """The number of answers for this attribute."""
         return int(self._analysis.counts.trials.sum())
 
     @property
     def n_parameters(self) -> int:
+        """The number of products, SDs and thresholds that were estimated."""
         counts = self._analysis.counts
         return int(counts.assessed.sum()) + MODELS.index(self.model) + counts.has_ties
 
     @property
     def aic(self) -> float:
+        """Akaike's information criterion."""
         return 2 * self.n_parameters - 2 * self.loglik
 
     @property
     def bic(self) -> float:
+        """The Bayesian information criterion, which counts the answers."""
         return float(np.log(max(self.n_answers, 1))) * self.n_parameters - 2 * self.loglik
 
     @property
     def consensus(self) -> float:
-        """The mean of the products' finite d-primes."""
+        """The mean of the products' finite d-primes: μ in the paper."""
         return self._analysis.consensus
 
     @property
     def sd_assessor(self) -> float:
-        """0 if the model has no such term, NaN if it cannot be estimated, inf if it has no end."""
+        """The SD between assessors: 0 with no such term, NaN if unknown, inf if it has no end."""
         return self._analysis.sd("assessor")
 
     @property
     def sd_interaction(self) -> float:
-        """As `sd_assessor`, for the assessor-by-product interaction."""
+        """As `sd_assessor`, for the assessor × product interaction."""
         return self._analysis.sd("interaction")
 
     @property
@@ -116,15 +155,30 @@ class Fit:
         return self._products.copy()
 
     def intervals(self, level: float = 0.95, *, kind: str | None = None) -> pd.DataFrame:
-        """The `products` table at any level, with any kind of interval.
+        """Give the `products` table at any level, with any kind of confidence interval.
 
         Parameters
         ----------
-        kind
-            "wald" is the paper's d′ ± z × se, and "profile" inverts the likelihood ratio test.
-            "adjusted" holds its level on small panels, by a t quantile and by allowing for doubt
-            about the SDs; under model="auto" it allows for an interaction that the test missed.
-            An infinite d-prime always has a profile interval.
+        level : float
+            The confidence level.
+        kind : {"adjusted", "wald", "profile"}, optional
+            "wald" is the paper's equation (9), and "profile" inverts the likelihood ratio test.
+            "adjusted" keeps its level on small panels: it takes a t quantile, allows for the
+            uncertainty of the SDs, and under model="auto" for an interaction that the test missed.
+            By default it is the fit's own `interval`.
+
+        Returns
+        -------
+        pandas.DataFrame
+            Indexed by product: dprime, se, lower and upper. An infinite d-prime has one finite
+            limit, where the profile likelihood falls to (1 − `level`) / 2 of its top.
+
+        Examples
+        --------
+        >>> import sensorykit as sk
+        >>> fit = sk.paired.fit(sk.datasets.skin_cream(), "Silky 0 min", model="glm")
+        >>> round(float(fit.intervals().loc["H", "upper"]), 2)
+        -1.98
         """
         return self._table(np.eye(len(self.study.products)), "dprime", level, kind)
 
@@ -136,9 +190,9 @@ class Fit:
 
     @property
     def assessors(self) -> pd.DataFrame:
-        """Each assessor's dprime (the consensus plus their conditional mode) and its se.
+        """Each assessor's dprime, which is equation (10) of the paper, and its se.
 
-        The standard error includes the doubt about the products' effects, though not the SDs.
+        The standard error includes the uncertainty of the products' effects, though not the SDs.
         """
         dprimes, errors = self._analysis.assessors()
         index = pd.Index(self.study.assessors, name="assessor")

@@ -57,7 +57,7 @@ class Inference:
         """Satterthwaite's degrees of freedom for a product, where they are fewest.
 
         With k answers a cell, at most 1 − 1/k of a product's variance is more than binomial.
-        That share is estimated from the assessors; the rest is known.
+        That part is estimated from the assessors; the rest is known.
         """
         counts = self.models.counts
         if self.model == "glm" or counts.trials.max() < 2:
@@ -66,7 +66,7 @@ class Inference:
         return max(counts.panel - counts.subpanels, 1) / estimated**2
 
     @cached_property
-    def widening(self) -> float:
+    def inflation(self) -> float:
         """The factor on a standard error where different assessors judge different products.
 
         Each subpanel's mean is then fitted away, and maximum likelihood understates the SDs.
@@ -85,37 +85,38 @@ class Inference:
         return np.where(np.isfinite(self.estimates(contrasts)), SCALE * np.sqrt(variance), np.nan)
 
     def limits(self, contrasts: Array, level: float, kind: str) -> Array:
-        """Lower and upper limits, a row for each contrast. Infinite estimates are profiled.
+        """Lower and upper limits, a row for each contrast.
 
-        The kind "strict" is "adjusted", with those profiles cut where `p_values` would cut them.
+        An infinite estimate has one finite limit, where the profile likelihood falls to
+        (1 − level) / 2 of its top. That inverts `p_values`, and in the GLM it is Clopper and
+        Pearson's limit.
         """
         estimates, z = self.estimates(contrasts), ndtri((1 + level) / 2)
-        if kind == "strict":
-            z = np.sqrt(2 * np.log(2 / (1 - level)))
-        if kind in ("adjusted", "strict"):
+        if kind == "adjusted":
             reach = self._fieller(contrasts, self._quantile(level))
         else:
             reach = z * self.errors(contrasts)[:, None] * [-1, 1]
         limits = estimates[:, None] + reach
+        roots = np.where(np.isinf(estimates), np.sqrt(2 * np.log(2 / (1 - level))), z)
         profiled = ~np.isnan(estimates) if kind == "profile" else np.isinf(estimates)
         for row, profile in self._profiles(contrasts, profiled):
-            limits[row] = [profile.limit(side, z) for side in (-1, 1)]
+            limits[row] = [profile.limit(side, roots[row]) for side in (-1, 1)]
         return limits
 
     def p_values(self, contrasts: Array) -> Array:
         """Two-sided p-values for a contrast of 0: the counterpart of the adjusted interval."""
         estimates = self.estimates(contrasts)
         with np.errstate(invalid="ignore"):
-            score = np.abs(estimates) / self._unstretched_errors(contrasts) / self.widening
+            score = np.abs(estimates) / self._unstretched_errors(contrasts) / self.inflation
         p_values = 2 * stdtr(self.df, -score)
         for row, profile in self._profiles(contrasts, np.isinf(estimates)):
             # No outcome is more extreme than a clean sweep, so its tail area is its own
-            # probability, which is the likelihood ratio. The χ² law is far too bold here.
+            # probability, which is the likelihood ratio. The χ² law is anti-conservative here.
             p_values[row] = min(2 * np.exp(-profile.deviance_at_zero() / 2), 1)
         return p_values
 
     def panel_wide(self, level: float) -> Array:
-        """Each product's d-prime over S, which is that of the whole panel's shares of the answers.
+        """Each product's d-prime over S, which is that of the whole panel's proportions.
 
         The rows are the estimates and their two limits. Those are half an answer wider than the
         t interval, since counts move in whole steps.
@@ -129,11 +130,11 @@ class Inference:
             reach += 0.5 / self.models.counts.trials.sum(axis=0) / density
             limits = dprimes[:, None] + reach[:, None] * [-1, 1]
         infinite = np.isinf(dprimes)
-        limits[infinite] = self.limits(contrasts[infinite], level, "strict") / stretch
+        limits[infinite] = self.limits(contrasts[infinite], level, "adjusted") / stretch
         return np.vstack([dprimes, limits.T])
 
     def _quantile(self, level: float) -> float:
-        return float(self.widening * stdtrit(self.df, (1 + level) / 2))
+        return float(self.inflation * stdtrit(self.df, (1 + level) / 2))
 
     def _profiles(
         self, contrasts: Array, wanted: Mask
@@ -141,7 +142,7 @@ class Inference:
         finite = self.models.counts.finite
         for row in progress(np.flatnonzero(wanted).tolist(), "Profile intervals"):
             contrast = contrasts[row]
-            infinite, others = (np.flatnonzero(contrast * own) for own in (~finite, finite))
+            infinite, others = (np.flatnonzero(contrast * kind) for kind in (~finite, finite))
             one_of_many = len(infinite) == len(others) == 1 and finite.sum() > FEW_PAIRS
             if one_of_many and self._sweep(infinite[0]).usable:
                 yield row, self._sweep(infinite[0]).against(others[0], contrast[infinite[0]])
@@ -174,7 +175,7 @@ class Inference:
     def _fieller(self, contrasts: Array, quantile: float) -> Array:
         """How far from its estimate a value v passes the Wald test of (contrast − v) / S = 0.
 
-        Doubt about S makes it unclear how large an effect is, but not which sign it has.
+        Uncertainty about S makes it unclear how large an effect is, but not which sign it has.
         """
         variance, together, spread = (quantile**2 * m for m in self._moments(contrasts))
         with np.errstate(invalid="ignore", divide="ignore"):

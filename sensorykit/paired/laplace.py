@@ -28,8 +28,8 @@ def evaluate(counts: Counts, theta: Array) -> Evaluation:
 def assessor_effects(counts: Counts, theta: Array) -> tuple[Array, Array, Array]:
     """Each assessor's conditional mode, its variance, and its slope in each product's effect."""
     mode = _mode(counts, theta, np.zeros_like(counts.trials))
-    bend = _terms(counts, theta, mode).bend
-    information = bend / (1 + theta[SD_INTERACTION] ** 2 * bend)
+    curvature = _terms(counts, theta, mode).curvature
+    information = curvature / (1 + theta[SD_INTERACTION] ** 2 * curvature)
     variance = theta[SD_ASSESSOR] ** 2 / (1 + theta[SD_ASSESSOR] ** 2 * information.sum(axis=1))
     return theta[SD_ASSESSOR] ** 2 * mode.sum(axis=1), variance, -variance[:, None] * information
 
@@ -44,10 +44,10 @@ def _terms(counts: Counts, theta: Array, a: Array) -> Terms:
     return Terms(*(counts.answers * terms).sum(axis=1))
 
 
-def _solve(theta: Array, bend: Array, target: Array) -> Array:
-    """Solve (I + diag(bend) Σ) x = target for every assessor, by Sherman and Morrison's formula."""
-    diagonal = 1 + theta[SD_INTERACTION] ** 2 * bend
-    plain, shared = target / diagonal, theta[SD_ASSESSOR] ** 2 * bend / diagonal
+def _solve(theta: Array, curvature: Array, target: Array) -> Array:
+    """Solve (I + diag(curvature) Σ) x = target for every assessor, by Sherman and Morrison."""
+    diagonal = 1 + theta[SD_INTERACTION] ** 2 * curvature
+    plain, shared = target / diagonal, theta[SD_ASSESSOR] ** 2 * curvature / diagonal
     return plain - shared * (plain.sum(axis=1) / (1 + shared.sum(axis=1)))[:, None]
 
 
@@ -59,7 +59,7 @@ def _mode(counts: Counts, theta: Array, a: Array) -> Array:
     """Newton's method on a concave function, halving the step of an assessor who overshoots."""
     terms, length = _terms(counts, theta, a), np.ones((len(a), 1))
     for _ in range(200):
-        step = _solve(theta, terms.bend, terms.slope - a)
+        step = _solve(theta, terms.curvature, terms.slope - a)
         if np.abs(step).max() < 1e-9:
             return a + step
         trial = a + length * step
@@ -77,7 +77,7 @@ def _around(counts: Counts, theta: Array, a: Array) -> tuple[float, Array]:
     sd_assessor, sd_interaction = theta[SDS]
     eta = theta[EFFECTS] + _effects(theta, a)
     terms = answer_terms(eta)
-    log_cell, _, bend = (counts.answers * terms).sum(axis=1)
+    log_cell, _, curvature = (counts.answers * terms).sum(axis=1)
     test_slope, control_slope = terms.slope
 
     # lme4 puts the expected information in the determinant, not the observed.
@@ -90,7 +90,7 @@ def _around(counts: Counts, theta: Array, a: Array) -> tuple[float, Array]:
 
     # The determinant also moves with the mode: `pull` carries that back to the parameters.
     leverage = damped * (sd_interaction**2 + sd_assessor**2 / (inner * outer))
-    pull = _solve(theta, bend, leverage * (2 * eta + test_slope + control_slope) / 2)
+    pull = _solve(theta, curvature, leverage * (2 * eta + test_slope + control_slope) / 2)
     by_assessor = a.sum(axis=1) @ (a + 2 * pull).sum(axis=1) - (damped / outer).sum()
     by_cell = (a * (a + 2 * pull) - damped + sd_assessor**2 * damped**2 / outer).sum()
     return float(loglik), packed((a + pull).sum(axis=0), theta[SDS] * [by_assessor, by_cell])

@@ -43,7 +43,7 @@ class Models:
     def glm(self) -> Optimum:
         counts = self.counts.informative
         totals = self.counts.answers.sum(axis=1)
-        if self.counts.endless_threshold:  # in that limit, every share is fitted exactly
+        if self.counts.endless_threshold:  # in that limit, every proportion is fitted exactly
             loglik = float(binomial_loglik(totals[2], totals.sum(axis=0)))
             theta = packed([], threshold=np.inf)
             return Optimum(theta, loglik, packed([]), np.diag(packed([])), "converged")
@@ -52,7 +52,7 @@ class Models:
             start = packed(counts.probits * np.hypot(1, threshold), threshold=threshold)
             return _search(self.objective(counts), start)
         totals, theta = counts.answers.sum(axis=1), packed(counts.probits)
-        hessian = -np.diag(packed((totals * answer_terms(counts.probits).bend).sum(axis=0)))
+        hessian = -np.diag(packed((totals * answer_terms(counts.probits).curvature).sum(axis=0)))
         loglik = float(binomial_loglik(totals[0], totals.sum(axis=0)))
         return Optimum(theta, loglik, np.zeros_like(theta), hessian, "converged")
 
@@ -84,17 +84,17 @@ class Models:
         # Random effects pull pooled proportions towards a half, by this factor.
         start = self.glm.theta * np.sqrt(1 + sds @ sds)
         start[SDS] = sds
-        found = _search(objective, start, smaller)
-        if _no_better(found, smaller):
+        optimum = _search(objective, start, smaller)
+        if _no_better(optimum, smaller):
             return smaller
-        if n_sds == 2 and abs(found.theta[SD_ASSESSOR]) < 0.01:
-            start = found.theta.copy()
+        if n_sds == 2 and abs(optimum.theta[SD_ASSESSOR]) < 0.01:
+            start = optimum.theta.copy()
             start[SD_ASSESSOR] = 0
             without = _search(objective, start)
-            found = without if _no_better(found, without) else found
-        if counts.unanimous_cells and _no_worse_far_out(objective, found):
-            return replace(found, status="unbounded")
-        return found
+            optimum = without if _no_better(optimum, without) else optimum
+        if counts.unanimous_cells and _no_worse_far_out(objective, optimum):
+            return replace(optimum, status="unbounded")
+        return optimum
 
 
 @once
@@ -117,16 +117,16 @@ def _search(objective: Objective, start: Array, known: Optimum | None = None) ->
     return maximise(objective, start, np.eye(len(start))[:, in_model(start)], FINE, known)
 
 
-def _no_better(found: Optimum, simpler: Optimum) -> bool:
+def _no_better(optimum: Optimum, simpler: Optimum) -> bool:
     """A search that failed on its way up tells nothing, unless it had all but arrived."""
-    gain = found.loglik - simpler.loglik
-    return abs(gain) < NOISE or (gain < 0 and found.status != "failed")
+    gain = optimum.loglik - simpler.loglik
+    return abs(gain) < NOISE or (gain < 0 and optimum.status != "failed")
 
 
-def _no_worse_far_out(objective: Objective, found: Optimum) -> bool:
+def _no_worse_far_out(objective: Objective, optimum: Optimum) -> bool:
     """Whether the search stopped on a plateau that runs on to infinite SDs."""
-    stretch = max(LARGEST_SD / (SCALE * np.abs(found.theta[SDS]).max()), 1)
-    return objective(stretch * found.theta).loglik > found.loglik - NOISE
+    stretch = max(LARGEST_SD / (SCALE * np.abs(optimum.theta[SDS]).max()), 1)
+    return objective(stretch * optimum.theta).loglik > optimum.loglik - NOISE
 
 
 def likelihood_ratio(larger: Optimum, smaller: Optimum) -> float:

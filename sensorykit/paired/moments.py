@@ -16,14 +16,14 @@ def rough_sds(counts: Counts, with_interaction: bool) -> Array:
     If two sensations have the correlation ρ, their answers have a covariance of about ρ φ₁ φ₂,
     where φ is the normal density at a product's pooled probit.
     """
-    share, density = ndtr(counts.probits), np.exp(-0.5 * counts.probits**2 - LOG_ROOT_2PI)
-    found = _over_pairs(counts, 1 - share, -share)
+    proportion, density = ndtr(counts.probits), np.exp(-0.5 * counts.probits**2 - LOG_ROOT_2PI)
+    observed = _over_pairs(counts, 1 - proportion, -proportion)
     if_alike = _over_pairs(counts, density, density)
     if with_interaction:
-        same_product, other_product = found / if_alike
+        same_product, other_product = observed / if_alike
         correlations = np.array([other_product, same_product - max(other_product, 0)]).clip(0)
     else:
-        correlations = np.array([found.sum() / if_alike.sum(), 0]).clip(0)
+        correlations = np.array([observed.sum() / if_alike.sum(), 0]).clip(0)
     return np.asarray(np.sqrt(correlations / (1 - min(correlations.sum(), MOST_CORRELATION))))
 
 

@@ -48,21 +48,21 @@ def maximise(
             break
         if SCALE * np.abs(theta[SDS]).max() > LARGEST_SD:
             return Optimum(theta, *here, "unbounded")
-        bends, axes = np.linalg.eigh(-directions.T @ here.hessian @ directions)
+        curvatures, axes = np.linalg.eigh(-directions.T @ here.hessian @ directions)
         # Taking each curvature's size turns the step uphill where the surface is not concave.
         axes = directions @ axes
-        step = axes @ (here.gradient @ axes / np.maximum(np.abs(bends), 1e-10))
+        step = axes @ (here.gradient @ axes / np.maximum(np.abs(curvatures), 1e-10))
         gain = float(here.gradient @ step) / 2
-        is_concave = (bends > 0).all()
+        is_concave = (curvatures > 0).all()
         if gain < tolerance and is_concave:
             # This close to the top the surface is a parabola, so the last step needs no check.
             gradient = here.gradient + here.hessian @ step
             return Optimum(theta + step, here.loglik + gain, gradient, here.hessian, "converged")
         if known and here.loglik < known.loglik and is_concave and _closing_in(theta, step, known):
             return known
-        if (found := _uphill(objective, theta, _restrained(theta, step), here.loglik)) is None:
+        if (better := _uphill(objective, theta, _restrained(theta, step), here.loglik)) is None:
             break
-        theta, here = found
+        theta, here = better
     return Optimum(theta, *here, "failed")
 
 

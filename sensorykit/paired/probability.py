@@ -20,15 +20,15 @@ class Terms(NamedTuple):
 
     log_p: Array
     slope: Array
-    bend: Array
+    curvature: Array
 
 
 class ThresholdTerms(NamedTuple):
     """The slope of an answer's log-probability in τ, and minus its curvatures: τ with η, and τ."""
 
     slope: Array
-    cross_bend: Array
-    bend: Array
+    cross_curvature: Array
+    curvature: Array
 
 
 def answer_terms(eta: Array, threshold: float = 0) -> Terms:
@@ -42,15 +42,21 @@ def answer_terms(eta: Array, threshold: float = 0) -> Terms:
 def threshold_terms(eta: Array, threshold: float, terms: Terms) -> ThresholdTerms:
     """For a choice, τ acts as η does, up to a sign. For a tie it moves both edges outwards."""
     (test_slope, control_slope, tie_slope) = terms.slope
-    (test_bend, control_bend, _) = terms.bend
+    (test_curvature, control_curvature, _) = terms.curvature
     upper, lower = _edges(eta, threshold, terms.log_p[2])
     slope = upper + lower
-    upper_bend = (eta + threshold) * upper
-    lower_bend = (eta - threshold) * lower
+    upper_curvature = (eta + threshold) * upper
+    lower_curvature = (eta - threshold) * lower
     return ThresholdTerms(
         np.array([-test_slope, control_slope, slope]),
-        np.array([-test_bend, control_bend, upper_bend + lower_bend + slope * tie_slope]),
-        np.array([test_bend, control_bend, upper_bend - lower_bend + slope**2]),
+        np.array(
+            [
+                -test_curvature,
+                control_curvature,
+                upper_curvature + lower_curvature + slope * tie_slope,
+            ]
+        ),
+        np.array([test_curvature, control_curvature, upper_curvature - lower_curvature + slope**2]),
     )
 
 

@@ -44,14 +44,14 @@ class ProfileLikelihood:
             (value - self.contrast @ self.theta) / (self.contrast @ self.contrast)
         )
         start[SDS] = np.clip(np.abs(start[SDS]), START_SD / 5, 4) * self.free_sds
-        found = maximise(self.objective, start, self.directions, tolerance)
-        self.theta = found.theta
-        return found
+        optimum = maximise(self.objective, start, self.directions, tolerance)
+        self.theta = optimum.theta
+        return optimum
 
-    def root(self, found: Optimum) -> tuple[float, float]:
+    def root(self, optimum: Optimum) -> tuple[float, float]:
         """The square root of the deviance at a point of the profile, and how steep it is."""
-        root = np.sqrt(max(2 * (self.best.loglik - found.loglik), 1e-12))
-        slope = abs(found.gradient @ self.contrast) / (self.contrast @ self.contrast) / root
+        root = np.sqrt(max(2 * (self.best.loglik - optimum.loglik), 1e-12))
+        slope = abs(optimum.gradient @ self.contrast) / (self.contrast @ self.contrast) / root
         return root, max(slope, 1e-9)
 
     def deviance_at_zero(self) -> float:
@@ -66,14 +66,14 @@ class ProfileLikelihood:
         start = side * float(self.contrast @ self.theta)
         here = inside + z * self.error if np.isfinite(inside) else start
         for _ in range(60):
-            found = self.at(side * here)
-            root, slope = self.root(found)
+            optimum = self.at(side * here)
+            root, slope = self.root(optimum)
             step = np.clip((z - root) / slope, -2, 2)
             inside, outside = (here, outside) if root < z else (inside, here)
             if abs(step) < 1e-4 or outside - inside < 1e-4 or abs(here) > FARTHEST:
                 break
             here = here + step if inside < here + step < outside else (inside + outside) / 2
-        if abs(step) < 1e-4 and found.status == "converged":
+        if abs(step) < 1e-4 and optimum.status == "converged":
             return float(SCALE * side * (here + step))
         return side * np.inf  # the likelihood levels off first, as an SD grows without end
 
@@ -83,16 +83,16 @@ class PairProfile:
     """An infinite product against a finite one, signed so that the estimate is +inf.
 
     At each point of the first's `SweepProfile`, the second's effect is taken as normal, as it is in
-    any pair of finite products. `gaps` and `errors` describe the difference there.
+    any pair of finite products. `differences` and `errors` describe the difference there.
     """
 
     sign: float
     deviances: Array
-    gaps: Array
+    differences: Array
     errors: Array
 
     def deviance_at_zero(self) -> float:
-        totals = self.deviances + (self.gaps.clip(0) / self.errors) ** 2
+        totals = self.deviances + (self.differences.clip(0) / self.errors) ** 2
         return float(min(totals.min(), self.deviances[-1]))  # the best may lie beyond the path
 
     def limit(self, side: int, z: float) -> float:
@@ -100,7 +100,7 @@ class PairProfile:
         if side == self.sign or within[-1] or not within.any():
             return side * np.inf
         reach = self.errors[within] * np.sqrt(z**2 - self.deviances[within])
-        return float(self.sign * SCALE * (self.gaps[within] - reach).min())
+        return float(self.sign * SCALE * (self.differences[within] - reach).min())
 
 
 class _Point(NamedTuple):
@@ -127,11 +127,11 @@ class SweepProfile:
         value = profile.theta[THRESHOLD] + np.sqrt(2 * np.log(1 + trials) * (1 + sds @ sds))
         points: list[_Point] = []
         while abs(value) < FARTHEST and not (points and points[-1].root > FITTED_ROOT):
-            if (found := profile.at(value, tolerance=1)).status != "converged":
+            if (optimum := profile.at(value, tolerance=1)).status != "converged":
                 break
             axes = profile.directions
-            variances = (axes @ np.linalg.inv(-axes.T @ found.hessian @ axes) * axes).sum(axis=1)
-            points.append(_Point(-value, *profile.root(found), found.theta, np.sqrt(variances)))
+            variances = (axes @ np.linalg.inv(-axes.T @ optimum.hessian @ axes) * axes).sum(axis=1)
+            points.append(_Point(-value, *profile.root(optimum), optimum.theta, np.sqrt(variances)))
             value -= min(2 / points[-1].slope, 1.5)
         self.usable = len(points) > 1
         if self.usable:
@@ -141,10 +141,14 @@ class SweepProfile:
             inwards, roots, slopes, others, errors = map(np.array, zip(*points, strict=True))
             fine = np.linspace(inwards[0], inwards[-1], 200)
             self.deviances = CubicHermiteSpline(inwards, roots, slopes)(fine) ** 2
-            self.gaps = -fine[:, None] - self.sign * make_interp_spline(inwards, others, k=1)(fine)
+            self.differences = -fine[:, None] - self.sign * make_interp_spline(
+                inwards, others, k=1
+            )(fine)
             self.errors = make_interp_spline(inwards, errors, k=1)(fine)
 
     def against(self, other: int, weight: float) -> PairProfile:
         """The pair in which the infinite product has this weight, 1 or −1."""
-        gaps, errors = (own[:, self.column[other]] for own in (self.gaps, self.errors))
-        return PairProfile(self.sign * weight, self.deviances, gaps, errors)
+        differences, errors = (
+            table[:, self.column[other]] for table in (self.differences, self.errors)
+        )
+        return PairProfile(self.sign * weight, self.deviances, differences, errors)

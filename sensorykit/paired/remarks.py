@@ -3,15 +3,21 @@
 from collections.abc import Iterator, Sequence
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
 from ..common.arrays import Codes
-from ..words import count, listing
+from ..messages import column, joined, message, plural
+from ..study.notes import assessors_named
+from ..words import listing
 from .analysis import Analysis
-from .counts import why_no_assessor_effect, why_no_interaction, why_no_variation
+from .counts import NO_ANSWERS, why_no_assessor_effect, why_no_interaction, why_no_variation
 
-NOT_CONVERGED = "The fit did not converge, so it gives no estimates."
-ONCE_EACH = "The estimates are pooled instead, counting each assessor once for each product."
+NOT_CONVERGED = message("The fit did not converge, so it gives no estimates.")
+ONCE_EACH = message(
+    "The estimates are pooled instead, counting each assessor once for each product."
+)
+ONE_ASSESSOR = message("There is only one assessor, so the results describe that person alone.")
 
 
 def on_fit(analysis: Analysis, products: Sequence[str]) -> Iterator[str]:
@@ -21,7 +27,9 @@ def on_fit(analysis: Analysis, products: Sequence[str]) -> Iterator[str]:
         yield from _on_model(analysis)
         yield from _on_products(analysis, np.array(products, dtype=object))
     if analysis.chosen.model != "glm" and analysis.sd("assessor") == 0:
-        yield "The assessor SD is 0: overall, assessors differ no more than chance would make them."
+        yield message(
+            "The assessor SD is 0: overall, assessors differ no more than chance would make them."
+        )
     if analysis.chosen.model == "interaction" and analysis.sd("interaction") == 0:
         yield "The interaction SD is 0: there is no sign that assessors disagree about products."
 
@@ -32,65 +40,69 @@ def on_assessors(analysis: Analysis, assessors: Sequence[str]) -> Iterator[str]:
     test, control = analysis.counts.answers[:2].sum(axis=2)
     trials = analysis.counts.trials.sum(axis=1)
     labels = np.array(assessors, dtype=object)
-    for choice, times in (("control", control), ("test product", test)):
-        if names := list(labels[(times == trials) & (trials > 1)]):
-            who = "Assessor" if len(names) == 1 else "Assessors"
-            yield (
-                f"{who} {listing(names, most=8)} chose the {choice} every time. Their d-prime is "
-                "still finite, as it is drawn towards the consensus."
-            )
+    if names := list(labels[(control == trials) & (trials > 1)]):
+        yield plural(
+            "Assessor {who} chose the control every time.",
+            "Assessors {who} chose the control every time.",
+            len(names),
+            who=assessors_named(names),
+        )
+    if names := list(labels[(test == trials) & (trials > 1)]):
+        yield plural(
+            "Assessor {who} chose the test product every time.",
+            "Assessors {who} chose the test product every time.",
+            len(names),
+            who=assessors_named(names),
+        )
 
 
-def on_each_product(analysis: Analysis) -> list[str]:
+def on_each_product(analysis: Analysis, index: pd.Index) -> pd.Series:
     """Why a product has no ordinary d-prime, or an empty string."""
-    counts, fallback, said = analysis.counts, _fallback(analysis), []
-    for effect, assessed, ties in zip(counts.probits, counts.assessed, counts.ties.T, strict=True):
+    counts, fallback, notes = analysis.counts, _fallback(analysis), []
+    for effect, assessed in zip(counts.probits, counts.assessed, strict=True):
         if not assessed:
-            said.append("No answers for this attribute.")
+            notes.append(NO_ANSWERS)
         elif np.isnan(effect):
-            said.append("Every answer was “no difference”, which does not settle a d-prime.")
-        elif np.isinf(effect):
-            how = "Always" if effect > 0 else "Never"
-            aside = ", ties aside" if ties.any() else ""
-            said.append(f"{how} chosen{aside}, so only one limit can be given.")
+            notes.append(message("Every answer was “no difference”, which does not settle a d′."))
+        elif effect == np.inf:
+            notes.append(message("The control was never chosen, so only one limit can be given."))
+        elif effect == -np.inf:
+            notes.append(message("The product was never chosen, so only one limit can be given."))
         else:
-            said.append(fallback)
-    return said
+            notes.append(fallback)
+    return column(notes, index)
 
 
-def on_each_pair(analysis: Analysis, first: Codes, second: Codes) -> list[str]:
+def on_each_pair(analysis: Analysis, first: Codes, second: Codes) -> pd.Series:
     one, other = analysis.counts.probits[first], analysis.counts.probits[second]
     cases = {
-        "One of the two has no d-prime for this attribute.": np.isnan(one) | np.isnan(other),
-        "Both were always chosen, so they cannot be ranked.": (one == np.inf) & (one == other),
-        "Both were never chosen, so they cannot be ranked.": (one == -np.inf) & (one == other),
-        "A product was never or always chosen, so only one limit can be given.": (
+        message("One of the two has no d′ for this attribute."): np.isnan(one) | np.isnan(other),
+        message("Both d′ values are infinite, so they cannot be ranked."): (
+            np.isinf(one) & (one == other)
+        ),
+        message("A product was never or always chosen, so only one limit can be given."): (
             np.isinf(one) | np.isinf(other)
         ),
     }
-    notes = np.array([*cases, _fallback(analysis)], dtype=object)
-    return notes[np.select(list(cases.values()), range(len(cases)), -1)].tolist()
+    notes = [*cases, _fallback(analysis)]
+    return column(notes[k] for k in np.select(list(cases.values()), range(len(cases)), -1))
 
 
 def _fallback(analysis: Analysis) -> str:
     """Why the analysis is not the mixed model that was asked for, or an empty string."""
     converged = analysis.chosen.usable
     if analysis.endless_sds:
-        cause = (
-            "Assessors repeated their own answers so faithfully"
-            if "interaction" in analysis.endless_sds
-            else "The answers depend so completely on who gave them"
+        cause = message(
+            "The answers depend so completely on who gave them that the differences between "
+            "assessors are too large to measure."
         )
-        remedy = ONCE_EACH if converged else f'{NOT_CONVERGED} Use model="auto".'
-        return f"{cause} that the differences between assessors are too large to measure. {remedy}"
+        return joined([cause, ONCE_EACH if converged else f'{NOT_CONVERGED} Use model="auto".'])
     if not converged:
         return NOT_CONVERGED
     if not analysis.fullest.usable:
-        return "The fit for the intervals did not converge."
+        return message("The fit for the intervals did not converge.")
     if analysis.requested != "glm" and (reason := why_no_assessor_effect(analysis.counts)):
-        if analysis.counts.panel == 1:
-            return "There is only one assessor, so the results describe that person alone."
-        return f"{reason} {ONCE_EACH}"
+        return ONE_ASSESSOR if analysis.counts.panel == 1 else joined([reason, ONCE_EACH])
     return ""
 
 
@@ -101,26 +113,33 @@ def _on_model(analysis: Analysis) -> Iterator[str]:
         if reason := why_no_interaction(analysis.counts):
             yield reason
         elif analysis.requested == "auto" and analysis.chosen.model == "interaction":
-            yield (
-                "Assessors disagree about the products (the interaction is significant). Each "
-                "d-prime is that of an average assessor; individuals may see a product differently."
+            yield message(
+                "Assessors disagree about the products: the assessor × product interaction is "
+                "significant. Each d′ is that of a typical assessor."
             )
 
 
 def _on_products(analysis: Analysis, labels: NDArray[np.object_]) -> Iterator[str]:
     counts = analysis.counts
-    aside = ", ties aside" if counts.endless_threshold else ""
-    for word, sign, infinity in (("never", "−", -np.inf), ("always", "+", np.inf)):
-        if names := list(labels[counts.probits == infinity]):
-            was, its = ("was", "its") if len(names) == 1 else ("were", "their")
-            yield (
-                f"{listing(names, most=8)} {was} {word} chosen{aside}, so {its} d-prime is "
-                f"{sign}∞: the data give only a bound."
-            )
+    if names := list(labels[counts.probits == -np.inf]):
+        yield plural(
+            "{products} was never chosen, so its d′ is −∞ and the data give only a bound.",
+            "{products} were never chosen, so their d′ is −∞ and the data give only a bound.",
+            len(names),
+            products=listing(names, most=8),
+        )
+    if names := list(labels[counts.probits == np.inf]):
+        yield message(
+            "The control was never chosen over {products}, so d′ is +∞ and the data give only a "
+            "bound.",
+            products=listing(names, most=8),
+        )
     if np.isinf(counts.probits).any() and np.isfinite(analysis.consensus):
-        finite = count(int(counts.finite.sum()), "product")
-        yield f"The consensus is taken over the {finite} with a finite d-prime."
+        yield message("The consensus is taken over the products with a finite d′.")
     if names := list(labels[~counts.assessed]):
-        yield f"There are no answers for {listing(names, most=8)}."
+        yield message("There are no answers for {products}.", products=listing(names, most=8))
     if names := list(labels[counts.assessed & np.isnan(counts.probits)]):
-        yield f"There is no d-prime for {listing(names, most=8)}, as every answer was a tie."
+        yield message(
+            "There is no d′ for {products}, as every answer was “no difference”.",
+            products=listing(names, most=8),
+        )

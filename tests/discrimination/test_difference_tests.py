@@ -81,7 +81,7 @@ def test_replicates_count_in_full_for_the_test_and_for_less_in_the_interval():
     ("correct", "trials", "worth", "words"),
     [
         ([3] * 8, 6, 48, ""),
-        ([6] * 8, 6, 8, "Every answer was right"),
+        ([6] * 8, 6, 8, "Every answer was correct"),
         ([6, 0] * 4, 6, 8, ""),
         ([30, 0, 0], [30, 1, 1], 32**2 / 902, ""),
         ([9], 12, 12, "that person alone"),

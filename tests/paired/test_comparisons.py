@@ -137,10 +137,10 @@ def test_a_margin_is_on_one_scale_whether_or_not_the_interaction_can_be_estimate
 @pytest.mark.parametrize(
     ("wanted", "message"),
     [
-        ({}, "at least one wish"),
+        ({}, "at least one action standard"),
         ({"Thick": "more"}, "no attribute"),
         ({"Thickness": "mor"}, "Did you mean 'more'"),
-        ({"Thickness": None}, "no wish"),
+        ({"Thickness": None}, "no action standard"),
         ({"Thickness": "more:1"}, "takes no margin"),
         ({"Thickness": "similar"}, "needs a margin"),
         ({"Thickness": ("similar", -1)}, "needs a margin"),

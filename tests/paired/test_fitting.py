@@ -112,7 +112,7 @@ def test_a_product_that_was_never_chosen(skin_cream):
 
 def test_one_answer_throughout_gives_a_bound_from_the_number_of_assessors(from_counts):
     fit = sk.paired.fit(from_counts([[0, 0]] * 10, 3), "y")
-    bound = ROOT_2 * norm.ppf(1 - np.exp(-chi2.ppf(0.95, 1) / 2 / 10))
+    bound = ROOT_2 * norm.ppf(1 - 0.025 ** (1 / 10))  # Clopper and Pearson, for 0 of 10
     assert_allclose(fit.products["upper"], bound, atol=1e-3)
     assert np.isnan([fit.consensus, fit.sd_assessor]).all() and says(fit, "do not vary")
 

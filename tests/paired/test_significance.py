@@ -3,10 +3,10 @@ from itertools import permutations, product
 
 import numpy as np
 import pytest
-from scipy.stats import chi2_contingency, fisher_exact
+from scipy.stats import fisher_exact
 
 import sensorykit as sk
-from sensorykit.paired import relabelling
+from sensorykit.paired import permutation
 from sensorykit.paired.counts import Counts
 
 
@@ -14,22 +14,22 @@ def product_p(study, **options):
     return sk.paired.tests(study, **options).xs("product", level="effect")["p_value"].iloc[-1]
 
 
-def deviance(chosen, trials):
-    table = [chosen.sum(axis=0), (trials - chosen).sum(axis=0)]
-    return chi2_contingency(table, correction=False, lambda_="log-likelihood").statistic
+def centred_chi_squared(chosen, trials):
+    residuals = chosen - trials * (chosen.sum(axis=1) / trials.sum(axis=1))[:, None]
+    return (residuals.sum(axis=0) ** 2 / trials.sum(axis=0)).sum()
 
 
-def test_relabelling_matches_full_enumeration_with_gaps_and_unequal_cells(from_counts):
+def test_permutation_matches_full_enumeration_with_absences_and_unequal_cells(from_counts):
     chosen = np.array([[3, 1, 0], [2, 0, 1], [0, 2, 0], [1, 0, 1]])
     trials = np.array([[3, 2, 2], [2, 3, 4], [0, 3, 2], [1, 0, 3]])
     orders = [
         [o for o in permutations(range(3)) if ((n[list(o)] > 0) == (n > 0)).all()] for n in trials
     ]
     null = [
-        deviance(*(np.take_along_axis(a, np.array(order), 1) for a in (chosen, trials)))
+        centred_chi_squared(*(np.take_along_axis(a, np.array(order), 1) for a in (chosen, trials)))
         for order in product(*orders)
     ]
-    exact = np.mean(np.array(null) > deviance(chosen, trials) - 1e-9)
+    exact = np.mean(np.array(null) > centred_chi_squared(chosen, trials) - 1e-9)
     assert product_p(from_counts(chosen, trials), n_resamples=40_000) == pytest.approx(
         exact, abs=0.008
     )
@@ -41,8 +41,19 @@ def test_when_each_assessor_judged_one_product_it_is_fishers_test(from_counts):
     assert product_p(study) == pytest.approx(fisher_exact([[7, 3], [3, 7]]).pvalue, abs=0.015)
 
 
+def test_absences_do_not_let_the_assessors_levels_into_the_product_test(skin_cream):
+    # Pooled totals give 0.028 here, and the paper's likelihood ratio test 0.001.
+    assert product_p(skin_cream.select("Greasy 0 min")) == pytest.approx(0.002, abs=0.0015)
+
+
+def test_one_assessor_with_two_products_does_not_undo_a_design_between_assessors(from_counts):
+    chosen = [[1, 0]] * 10 + [[0, 0]] * 10 + [[1, 1]]
+    trials = [[1, 0]] * 10 + [[0, 1]] * 10 + [[1, 1]]
+    assert product_p(from_counts(chosen, trials), n_resamples=999) == 0.001
+
+
 def test_a_seed_gives_one_p_value_however_the_study_is_written(monkeypatch):
-    monkeypatch.setattr(relabelling, "CHUNK", 5000)
+    monkeypatch.setattr(permutation, "CHUNK", 5000)
     study = sk.simulate.paired(12, 4, 3, attributes=2, sd_interaction=1, missing=0.2)
     frame = study.to_frame().sample(frac=1, random_state=0)
     frame["assessor"] = frame["assessor"].map(lambda label: f"N{int(label) * 5 % 13}")
@@ -57,11 +68,11 @@ def test_a_seed_gives_one_p_value_however_the_study_is_written(monkeypatch):
     assert product_p(study, n_resamples=999, rng=1) != expected
 
 
-def test_relabelling_holds_its_level_under_an_interaction():
+def test_permutation_holds_its_level_under_an_interaction():
     study = sk.simulate.paired(10, 4, 6, attributes=400, sd_assessor=1, sd_interaction=1.5)
     counts = [Counts.of(study, attribute) for attribute in study.attributes]
     p_values = [
-        relabelling.p_value(one, n_resamples=99, seed=seed, n_jobs=1, label="")
+        permutation.p_value(one, n_resamples=99, seed=seed, n_jobs=1, label="")
         for seed, one in enumerate(counts)
     ]
     assert np.mean(np.array(p_values) <= 0.05) == pytest.approx(0.05, abs=0.03)  # 2.75 SEs
