@@ -1,0 +1,212 @@
+"""The figures and tables of just-about-right answers, lifts and the ideal product."""
+
+from collections.abc import Sequence
+
+import pandas as pd
+
+from ... import consumer, plots, show
+from ...consumer.advice import LEAST_PROPORTION
+from ...messages import Text, joined, message
+from ...study import Profile
+from ...words import MISSING, listing, percent, signed, whole_percent
+from .. import parts
+from ..settings import Settings
+from . import sentences
+
+MOST_IN_A_CELL = 3
+MOST_TERMS = {"page": 36, "slide": 16}  # rows of a figure
+
+
+def show_changes(study: Profile, settings: Settings, products: Sequence[str] | None = None) -> None:
+    """Show a table of the attributes to increase and to reduce in each product.
+
+    Parameters
+    ----------
+    study : Profile
+        A consumer test with just-about-right attributes, or CATA terms with liking or an ideal.
+    settings : Settings
+        Its alpha is used.
+    products : list of str, optional
+        The rows, in order. By default, all products. Nothing is shown if none needs a change.
+    """
+    table = sentences.changes(study, settings.alpha)
+    if table.empty:
+        return
+    headings = {"more": message("Increase"), "less": message("Reduce")}
+    cells = {
+        product: [
+            _cell(table[(table["product"] == product) & (table["change"] == change)])
+            for change in headings
+        ]
+        for product in products or study.products
+    }
+    columns = pd.Index(list(headings.values()), dtype=object)
+    notes = []
+    if study.jar:
+        notes.append(message("A percentage is of the consumers who find too little, or too much."))
+    if table["reference"].notna().any() and study.ideal:
+        notes.append(message("Two percentages are citations for the product, and for the ideal."))
+    elif table["reference"].notna().any():
+        notes.append(message("Two percentages are citations for the product, and for the others."))
+    if study.liking:
+        notes.append(message("The last number is the associated difference in liking, in points."))
+    show.table(
+        table,
+        message("What the consumers’ answers suggest changing."),
+        shown=pd.DataFrame(list(cells.values()), list(cells), columns, dtype=object),
+        sheet=message("Changes"),
+        note=joined(notes),
+        finding=sentences.changes_finding(study, settings),
+    )
+
+
+def show_jar(study: Profile, settings: Settings) -> None:
+    """Show the just-about-right answers as stacked bars, with a panel for each attribute.
+
+    Parameters
+    ----------
+    study : Profile
+        A consumer test with just-about-right attributes.
+    settings : Settings
+        The settings of the report.
+    """
+    row_height = 0.35 + plots.arrange.row_height(study.products, 0.17) * len(study.products)
+    rows = max(int((plots.style.sizes().max_height - 0.35) // row_height), 1)
+    names = [name for name in study.attributes if name in study.jar]
+    most_columns = 6 if plots.style.sizes().medium == "slide" else 3
+    for page in parts.pages(names, rows * most_columns):
+        columns = max(-(-len(page) // rows), min(len(page), 3))
+        show.figure(
+            plots.jar_panels(study, page, columns),
+            message("Just-about-right answers, in percent of the consumers."),
+            finding=sentences.jar_finding(study, page),
+        )
+
+
+def show_penalties(
+    study: Profile, settings: Settings, products: Sequence[str] | None = None
+) -> None:
+    """Show each product's just-about-right answers beside its penalty plot.
+
+    Parameters
+    ----------
+    study : Profile
+        A consumer test with liking and just-about-right attributes.
+    settings : Settings
+        Its alpha is used.
+    products : list of str, optional
+        The products that get a figure, in order. By default, all.
+    """
+    key = message(
+        "A filled marker is a significant drop. The shading starts at {least} of the consumers.",
+        least=percent(LEAST_PROPORTION),
+    )
+    for product in products or study.products:
+        finding = sentences.advice(study, settings, product)
+        figure = plots.jar_and_penalties(study, product, settings.alpha)
+        caption = key if plots.style.sizes().medium == "slide" else joined([finding, key])
+        show.figure(figure, caption, finding=finding)
+
+
+def show_lifts(study: Profile, settings: Settings) -> None:
+    """Show the CATA terms' lifts in liking. Of a long list, the largest are drawn.
+
+    Parameters
+    ----------
+    study : Profile
+        A CATA study with a liking score.
+    settings : Settings
+        Its alpha is used.
+    """
+    table = consumer.lifts(study, alpha=settings.alpha)
+    finding = sentences.lifts_finding(table, settings.alpha)
+    terms = _largest(table["lift"].abs())
+    if not terms:
+        show.text(finding)
+        return
+    caption = message(
+        "How much more a consumer likes a product for which they cite the term. A grey bar is "
+        "not significant."
+    )
+    figure = plots.lifts(study, attributes=terms, alpha=settings.alpha)
+    show.figure(figure, joined([caption, _selection(study, terms)]), finding=finding)
+
+
+def show_ideal(study: Profile, settings: Settings, products: Sequence[str] | None = None) -> None:
+    """Show how often each CATA term is cited for the ideal product, beside the real ones.
+
+    Parameters
+    ----------
+    study : Profile
+        A CATA study with an ideal product.
+    settings : Settings
+        The settings of the report.
+    products : list of str, optional
+        The products in order of interest. The first eight are drawn.
+    """
+    table = consumer.against_ideal(study).groupby(level="attribute")
+    wanted = table["reference"].mean()
+    terms = _largest(table[["share", "reference"]].max().max(axis="columns"))
+    if not terms:
+        return
+    caption = message("Citation frequencies for the ideal product, and for the real ones.")
+    show.figure(
+        plots.ideal(study, products=list(products or study.products)[:8], attributes=terms),
+        joined([caption, _selection(study, terms)]),
+        finding=message(
+            "The ideal product is most often described as {terms}.",
+            terms=listing(wanted[wanted >= wanted.max() / 2].nlargest(3).index),
+        ),
+    )
+
+
+def show_tables(study: Profile, settings: Settings) -> None:
+    """Show the full tables of proportions, penalties, lifts and the ideal, where they apply.
+
+    Parameters
+    ----------
+    study : Profile
+        A consumer test.
+    settings : Settings
+        Its alpha is used.
+    """
+    applies, alpha = sentences.sections(study, settings), settings.alpha
+    percentages = dict.fromkeys(["too_little", "just_right", "too_much", "share"], whole_percent)
+    if "jar" in applies:
+        caption = message("Just-about-right answers, in percent of the consumers.")
+        show.table(consumer.jar(study), caption, formats=percentages, sheet=message("JAR"))
+    if "penalties" in applies:
+        table = consumer.penalties(study, alpha=alpha)
+        caption = message("Penalty analysis: the mean drop in liking.")
+        show.table(table, caption, formats=percentages, sheet=message("Penalties"))
+    if "lifts" in applies:
+        caption = message("The lift in liking that goes with each term.")
+        show.table(consumer.lifts(study, alpha=alpha), caption, sheet=message("Lifts"))
+    if "ideal" in applies:
+        table = consumer.against_ideal(study, alpha=alpha)
+        caption = message("Citation frequencies for the ideal product, and for the real ones.")
+        formats = dict.fromkeys(["share", "reference", "difference", "lower", "upper"], whole_percent)
+        show.table(table, caption, formats=formats, sheet=message("Ideal product"))
+
+
+def _cell(rows: pd.DataFrame) -> str:
+    """Such as "Sweet (36%; +1.9)", for the weightiest changes."""
+    entries = []
+    for row in rows.itertuples():
+        figures = [whole_percent(row.share)]
+        if pd.notna(row.reference):
+            figures = [joined([*figures, whole_percent(row.reference)], " → ")]
+        if pd.notna(row.gain):
+            figures.append(signed(row.gain, 1))
+        entries.append(joined([row.attribute, " (", joined(figures, "; "), ")"], ""))
+    return listing(entries, most=MOST_IN_A_CELL) or MISSING
+
+
+def _largest(sizes: pd.Series) -> list[str]:
+    return list(sizes.dropna().nlargest(MOST_TERMS[plots.style.sizes().medium]).index)
+
+
+def _selection(study: Profile, terms: Sequence[str]) -> Text | str:
+    if len(terms) == len(study.ticks):
+        return ""
+    return message("The figure has {n} of the {total} terms.", n=len(terms), total=len(study.ticks))
