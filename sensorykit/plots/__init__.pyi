@@ -8,6 +8,14 @@ from .assessors import (
     performance as performance,
     tucker1 as tucker1,
 )
+from .consumer import (
+    ideal as ideal,
+    jar as jar,
+    jar_and_penalties as jar_and_penalties,
+    jar_panels as jar_panels,
+    lifts as lifts,
+    penalties as penalties,
+)
 from .control import against_control as against_control, control_map as control_map
 from .discrimination import (
     difference_intervals as difference_intervals,

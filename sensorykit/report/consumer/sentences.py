@@ -117,10 +117,14 @@ def advice(study: Profile, settings: Settings, product: str) -> Text:
         )
         sentences.append(text)
     elif more:
-        text = message("For {product}, the answers suggest increasing {more}.", product=name, more=more)
+        text = message(
+            "For {product}, the answers suggest increasing {more}.", product=name, more=more
+        )
         sentences.append(text)
     elif less:
-        text = message("For {product}, the answers suggest reducing {less}.", product=name, less=less)
+        text = message(
+            "For {product}, the answers suggest reducing {less}.", product=name, less=less
+        )
         sentences.append(text)
     if divided.any():
         text = message(
@@ -207,10 +211,11 @@ def changes_finding(study: Profile, settings: Settings) -> Text:
     )
 
 
-def jar_finding(study: Profile, attributes: Sequence[str]) -> Text:
-    """The attribute that is least often just right, on average over the products."""
+def jar_finding(study: Profile, settings: Settings, attributes: Sequence[str]) -> Text:
+    """The attribute with the most suggested changes, or else the one least often just right."""
     averages = consumer.jar(study).groupby(level="attribute").mean().loc[list(attributes)]
-    worst = averages["just_right"].fillna(1).idxmin()
+    averages["changes"] = changes(study, settings.alpha)["attribute"].value_counts()
+    worst = averages.sort_values(["changes", "just_right"], ascending=[False, True]).index[0]
     return message(
         "On average, {little} of the consumers find too little {attribute}, and {much} too much.",
         attribute=worst,

@@ -32,15 +32,19 @@ def show_changes(study: Profile, settings: Settings, products: Sequence[str] | N
     table = sentences.changes(study, settings.alpha)
     if table.empty:
         return
-    headings = {"more": message("Increase"), "less": message("Reduce")}
-    cells = {
-        product: [
-            _cell(table[(table["product"] == product) & (table["change"] == change)])
-            for change in headings
-        ]
-        for product in products or study.products
+    divided = table.duplicated(["product", "attribute"], keep=False)
+    columns = {
+        message("Increase"): (table[~divided & (table["change"] == "more")], _with_figures),
+        message("Reduce"): (table[~divided & (table["change"] == "less")], _with_figures),
+        message("Consumers are divided"): (table[divided], _names),
     }
-    columns = pd.Index(list(headings.values()), dtype=object)
+    shown = list(products or study.products)
+    cells = {
+        heading: [printed(rows[rows["product"] == product]) or MISSING for product in shown]
+        for heading, (rows, printed) in columns.items()
+        if len(rows)
+    }
+    headings = pd.Index(list(cells), dtype=object)
     notes = []
     if study.jar:
         notes.append(message("A percentage is of the consumers who find too little, or too much."))
@@ -53,7 +57,7 @@ def show_changes(study: Profile, settings: Settings, products: Sequence[str] | N
     show.table(
         table,
         message("What the consumers’ answers suggest changing."),
-        shown=pd.DataFrame(list(cells.values()), list(cells), columns, dtype=object),
+        shown=pd.DataFrame(list(cells.values()), headings, shown, dtype=object).T,
         sheet=message("Changes"),
         note=joined(notes),
         finding=sentences.changes_finding(study, settings),
@@ -79,7 +83,7 @@ def show_jar(study: Profile, settings: Settings) -> None:
         show.figure(
             plots.jar_panels(study, page, columns),
             message("Just-about-right answers, in percent of the consumers."),
-            finding=sentences.jar_finding(study, page),
+            finding=sentences.jar_finding(study, settings, page),
         )
 
 
@@ -171,25 +175,28 @@ def show_tables(study: Profile, settings: Settings) -> None:
         Its alpha is used.
     """
     applies, alpha = sentences.sections(study, settings), settings.alpha
-    percentages = dict.fromkeys(["too_little", "just_right", "too_much", "share"], whole_percent)
     if "jar" in applies:
         caption = message("Just-about-right answers, in percent of the consumers.")
-        show.table(consumer.jar(study), caption, formats=percentages, sheet=message("JAR"))
+        show.table(consumer.jar(study), caption, sheet=message("JAR"))
     if "penalties" in applies:
         table = consumer.penalties(study, alpha=alpha)
         caption = message("Penalty analysis: the mean drop in liking.")
-        show.table(table, caption, formats=percentages, sheet=message("Penalties"))
+        show.table(table, caption, sheet=message("Penalties"))
     if "lifts" in applies:
         caption = message("The lift in liking that goes with each term.")
         show.table(consumer.lifts(study, alpha=alpha), caption, sheet=message("Lifts"))
     if "ideal" in applies:
         table = consumer.against_ideal(study, alpha=alpha)
         caption = message("Citation frequencies for the ideal product, and for the real ones.")
-        formats = dict.fromkeys(["share", "reference", "difference", "lower", "upper"], whole_percent)
+        formats = dict.fromkeys(["reference", "difference", "lower", "upper"], whole_percent)
         show.table(table, caption, formats=formats, sheet=message("Ideal product"))
 
 
-def _cell(rows: pd.DataFrame) -> str:
+def _names(rows: pd.DataFrame) -> Text:
+    return listing(rows["attribute"].unique(), most=MOST_IN_A_CELL)
+
+
+def _with_figures(rows: pd.DataFrame) -> Text:
     """Such as "Sweet (36%; +1.9)", for the weightiest changes."""
     entries = []
     for row in rows.itertuples():
@@ -199,7 +206,7 @@ def _cell(rows: pd.DataFrame) -> str:
         if pd.notna(row.gain):
             figures.append(signed(row.gain, 1))
         entries.append(joined([row.attribute, " (", joined(figures, "; "), ")"], ""))
-    return listing(entries, most=MOST_IN_A_CELL) or MISSING
+    return listing(entries, most=MOST_IN_A_CELL)
 
 
 def _largest(sizes: pd.Series) -> list[str]:
