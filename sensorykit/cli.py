@@ -10,12 +10,25 @@ from typing import Annotated, Any
 
 import typer
 
-from . import __version__, report as reports
+from . import __version__, languages, report as reports
 from .description import Data, Report, options_of, updated
 from .description.command_line import given, with_flags
 from .errors import DataError
-from .report.writing import DEFAULTS, ON_A_SHEET, sheet_options, significance_settings
-from .words import count
+from .messages import plural
+from .report import key
+from .report.writing import ON_A_SHEET, TITLE_BLOCK, sheet_options
+
+LONGEST_PRINTED_KEY = 40
+_OF_A_DIFFERENCE = (
+    "output",
+    "tables",
+    "audience",
+    "replace",
+    "language",
+    "conclusions",
+    "paper",
+    "alpha",
+)
 
 app = typer.Typer(
     help="Reports and a course for sensory panels.",
@@ -27,6 +40,7 @@ app = typer.Typer(
 
 StudyFile = Annotated[Path, typer.Argument(help="A data file, or a study's description (.toml).")]
 CourseFolder = Annotated[Path, typer.Argument(metavar="DIR", help="Where to put the lessons.")]
+Replace = Annotated[bool, typer.Option("--replace", help=options_of(Report)["replace"].help)]
 
 
 def _option(text: str, *names: str) -> Any:
@@ -70,22 +84,23 @@ def report(
 def check(
     file: StudyFile,
     save: Annotated[Path | None, _option("Draft the study's description, a .toml file.")] = None,
+    replace: Replace = False,
     **flags: Any,
 ) -> None:
-    """Show how a study is understood: columns, design, gaps and notes."""
+    """Show how a study is understood: columns, design, missing values and notes."""
     with _plain_messages():
         from .reading import Reader
         from .report.describing import save_description
 
         reader = Reader.of(file, **given(Data, flags))
         if save:
-            save_description(reader, save)
+            save_description(reader, save, overwrite=replace)
             typer.echo(f"Wrote {save}. Edit it, then run: sensorykit report {save}", err=True)
         typer.echo(reader.study())
 
 
 @app.command()
-@with_flags(Report, Data, only=[*ON_A_SHEET, *DEFAULTS, *options_of(Data)])
+@with_flags(Report, Data, only=[*ON_A_SHEET, *options_of(Data)])
 def feedback(
     file: StudyFile,
     folder: Annotated[Path, _option("The folder for the sheets.", "--output", "-o")],
@@ -101,29 +116,31 @@ def feedback(
         study = reader.study()
         typer.echo(study.headline)
         files = reports.write_feedback(study, folder, template=template, **sheet_options(options))
-    typer.echo(f"Wrote {count(len(files), 'sheet')} into {folder}")
+    typer.echo(f"Wrote {plural('{n} sheet', '{n} sheets', len(files))} into {folder}")
 
 
 @app.command()
-@with_flags(Report, only=[*ON_A_SHEET, "output", "tables", "conclusions", "alpha"])
+@with_flags(Report, only=[*TITLE_BLOCK, *_OF_A_DIFFERENCE])
 def difference(
     right: Annotated[int, typer.Argument(help="How many assessors were right.")],
     trials: Annotated[int, typer.Argument(help="How many there were, with one trial each.")],
     kind: Annotated[str, _option("triangle, tetrad, duo-trio, 2-afc or 3-afc.")],
     wish: Annotated[str | None, _option("Such as similar:1 in d-prime, or similar:30%.")] = None,
+    product: Annotated[str | None, _option("The name of the test product.")] = None,
+    control: Annotated[str | None, _option("The name of the control.")] = None,
     **flags: Any,
 ) -> None:
-    """Judge a difference test from two numbers, and with -o write its report."""
+    """Judge a discrimination test from two numbers, and with -o write its report."""
     with _plain_messages():
         from .discrimination import from_counts
 
-        study = from_counts(right, trials, kind.lower())
-        options = given(Report, flags)
-        wanted = {study.attributes[0]: wish} if wish else {}
-        alpha = significance_settings(updated(Report(), options))["alpha"]
-        typer.echo(reports.discrimination.summary(study, wanted or None, alpha=alpha))
+        study = from_counts(right, trials, kind.lower(), product=product, control=control)
+        options = given(Report, flags) | {"wishes": {study.attributes[0]: wish} if wish else {}}
+        settings = reports.Settings.of(updated(Report(), options))
+        with languages.using(options.get("language", languages.ENGLISH)):
+            typer.echo(reports.answer_of(study, settings))
         if {"output", "tables"} & set(options):
-            _tell(reports.write(study, wishes=wanted, name_assessors=True, **options))
+            _tell(reports.write(study, name_assessors=True, **options))
 
 
 @app.command()
@@ -144,15 +161,19 @@ def course(
 def _tell(written: "reports.Written") -> None:
     for line in written.read:
         typer.echo(line)
-    if written.key:
+    if len(written.key) > LONGEST_PRINTED_KEY:
+        path = key.keep(written.key, written.files[0])
+        typer.echo(f"Assessors appear under codes. The key is not in the report, but in {path}")
+    elif written.key:
         typer.echo("Assessors appear under these codes. The key is not in the report:")
-    for code, label in written.key.items():
-        typer.echo(f"  {code:<6} {label}")
+        typer.echo(key.as_text(written.key), nl=False)
     figures = [path for path in written.files if path.suffix in (".svg", ".png")]
     for path in written.files[: len(written.files) - len(figures)]:
         typer.echo(f"Replaced {path}" if path in written.replaced else f"Wrote {path}")
     if figures:
-        typer.echo(f"Wrote {count(len(figures), 'file')} into {figures[0].parent}")
+        typer.echo(
+            f"Wrote {plural('{n} file', '{n} files', len(figures))} into {figures[0].parent}"
+        )
 
 
 @contextmanager

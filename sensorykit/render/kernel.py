@@ -14,7 +14,6 @@ import threading
 import warnings
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack
-from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any, Self
@@ -128,7 +127,6 @@ class Kernel:
         from .parsing import widgets
 
         _require_python(notebook)
-        import_module(".exporters", __package__)  # needed next, and the kernel is still starting
         self._define(variables or {})
         notebook = copy.deepcopy(notebook)
         notebook.metadata.pop("widgets", None)

@@ -1,4 +1,11 @@
-from . import discrimination as discrimination, paired as paired, parts as parts, profile as profile
+from . import (
+    consumer as consumer,
+    discrimination as discrimination,
+    paired as paired,
+    parts as parts,
+    profile as profile,
+    standards as standards,
+)
 from .answer import Answer as Answer
 from .feedback import write_feedback as write_feedback
 from .key import show_key as show_key
@@ -8,6 +15,7 @@ from .parts import (
     pages as pages,
     software as software,
 )
+from .running import answer_of as answer_of
 from .settings import Settings as Settings
 from .template import Template as Template
 from .writing import Written as Written, write as write

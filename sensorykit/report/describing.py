@@ -1,4 +1,4 @@
-"""A study's description as an output: drafted from what the reader found."""
+"""A study's description as an output: drafted from what the reader preview."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -13,27 +13,27 @@ from . import outputs
 
 def drafted(reader: Reader, *, beside_data: bool = False) -> bytes:
     """The file of the reader's description, with what is still open. It carries the lab's key."""
-    found, description = reader.preview(), reader.description
+    preview, description = reader.preview(), reader.description
     if beside_data and isinstance(reader.source, Path):
         description = _seen_from(reader.source, description)
     text = draft(
         replace(description, code_key=description.code_key or lab_key()),
-        roles=found.roles,
-        labels=found.labels,
-        questions=found.questions,
-        problem=found.problem,
+        roles=preview.roles,
+        labels=preview.labels,
+        questions=preview.questions,
+        problem=preview.problem,
     )
     return text.encode("utf-8")
 
 
-def save_description(reader: Reader, target: Path) -> None:
-    """Draft it into a file, even if the study is refused. An edited one is never replaced."""
+def save_description(reader: Reader, target: Path, *, overwrite: bool = False) -> None:
+    """Draft it into a file, even if the study is refused. An edited file needs `overwrite`."""
     description = reader.description
     if target.suffix.lower() != ".toml":
         raise DataError(f"A description's name must end in .toml; got {target.name}.")
     if description.file is None or not description.file.is_file():
         raise DataError(f"There is no file {description.file}. Check its name and folder.")
-    outputs.require_writable([target], [description.file])
+    outputs.require_writable([target], [description.file], replace=overwrite)
     outputs.put({target: drafted(Reader(description.file, _seen_from(target, description)))})
 
 

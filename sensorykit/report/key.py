@@ -1,21 +1,78 @@
-"""The key to the assessors' codes, for the analyst's screen."""
+"""The key to the assessors' codes, as a file that stays in the lab."""
 
+import hashlib
+from collections.abc import Mapping
+from contextlib import suppress
 from html import escape
+from pathlib import Path
+from typing import TYPE_CHECKING
 
-import ipywidgets as ui
+from ..common.folders import settings_folder
+from ..errors import DataError
+from . import outputs
 
-from ..study import Study
-from ..words import NO_MATHS
+if TYPE_CHECKING:
+    from ipywidgets import Widget
+
+    from ..study import Study
+
+_BESIDE_THE_NOTEBOOK = Path("assessor-key.txt")
 
 
-class _Unsaved(ui.HTML):
-    """A notebook saves what a widget calls itself, which is usually all that it holds."""
-
-    def __repr__(self) -> str:
-        return "Run this cell to see the key to the assessors' codes."
+def as_text(key: Mapping[str, str]) -> str:
+    """A line for each code, with its label."""
+    return "".join(f"  {code:<6} {label}\n" for code, label in key.items())
 
 
-def show_key(study: Study) -> ui.HTML:
-    """Each code beside its label, as a widget: it is on the screen, and not in the saved file."""
-    rows = "".join(f"<li>{code}: {escape(label)}</li>" for code, label in study.key().items())
-    return _Unsaved(f"<div {NO_MATHS}>The key, which is not in the report:<ul>{rows}</ul></div>")
+def keep(key: Mapping[str, str], report: Path) -> Path:
+    """Save a report's key in the settings folder, where it cannot be sent along with the report."""
+    content = as_text(key).encode("utf-8")
+    folder = settings_folder() / "keys"
+    with suppress(OSError):  # writing the file will then say what is wrong
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    path = folder / f"{report.stem[:100]}-{hashlib.sha256(content).hexdigest()[:6]}.txt"
+    if not path.exists():
+        outputs.put({path: content}, record=False)
+    return path
+
+
+def show_key(key: "Mapping[str, str] | Study") -> "Widget":
+    """Offer the key to the assessors' codes, without putting it into the notebook.
+
+    Parameters
+    ----------
+    key
+        Each code's label, from ``study.key()``; or the study itself, before it is anonymised.
+
+    Returns
+    -------
+    ipywidgets.Widget
+        A button that saves the key as assessor-key.txt, beside the notebook.
+
+    Notes
+    -----
+    Jupyter can save whatever a cell or a widget shows, so the key itself is never shown.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> button = sk.report.show_key(sk.simulate.profile().key())
+    """
+    import ipywidgets as ui
+
+    labels = key if isinstance(key, Mapping) else key.key()
+    button = ui.Button(description="Save the key to the codes", layout={"width": "220px"})
+    outcome = ui.HTML("It goes into a file beside this notebook, and never into the notebook.")
+
+    def save(_: object) -> None:
+        try:
+            if not labels:
+                raise DataError("The study was already under codes. Run all the cells again.")
+            outputs.require_writable([_BESIDE_THE_NOTEBOOK], [])
+            outputs.put({_BESIDE_THE_NOTEBOOK: as_text(labels).encode("utf-8")})
+            outcome.value = f"Open {_BESIDE_THE_NOTEBOOK}, beside this notebook. Keep it private."
+        except DataError as error:
+            outcome.value = escape(str(error))
+
+    button.on_click(save)
+    return ui.HBox([button, outcome])

@@ -1,22 +1,28 @@
 """Putting files in place: all or none, and never over an input or somebody's own work."""
 
+import errno
 import os
-from collections.abc import Iterable, Mapping
-from contextlib import ExitStack
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from uuid import uuid4
 
 from ..errors import DataError
-from ..render.writers import stamp
+from . import record as records
 
-_CLOSE_IT = "If it is open in another program, close it."
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 def require_writable(
     targets: Iterable[Path], inputs: Iterable[Path], *, replace: bool = False
 ) -> None:
-    """Refuse, before any work is done, a file that could not or must not be written."""
-    existing = [path for path in inputs if os.path.isfile(path)]  # noqa: PTH113 (any text may come)
+    """Refuse, before any work is done, a file that could not or must not be written.
+
+    A file may be replaced if we wrote it and nobody has changed it, or if the user says `replace`.
+    One of the `inputs` is never replaced.
+    """
+    sources = [path for path in inputs if os.path.isfile(path)]  # noqa: PTH113 (any text may come)
+    existing = []
     for target in targets:
         if target.is_dir():
             raise DataError(f"{target} is a folder. Give the name of a file to write.")
@@ -25,37 +31,18 @@ def require_writable(
         if not os.access(target if target.exists() else target.parent, os.W_OK):
             raise DataError(f"You may not write to {target}. Choose another place.")
         if target.exists():
-            _require_replaceable(target, existing, replace)
-
-
-def _require_replaceable(target: Path, inputs: Iterable[Path], replace: bool) -> None:
-    if any(target.samefile(path) for path in inputs):
-        raise DataError(f"{target} is an input, and would be lost. Choose another name.")
-    try:
-        target.open("r+b").close()  # Windows refuses this while Excel or a viewer has the file
-    except OSError as error:
-        raise DataError(f"Cannot write {target}: {error.strerror}. {_CLOSE_IT}") from None
-    if not replace and not _is_ours(target):
+            if any(target.samefile(path) for path in sources):
+                raise DataError(f"{target} is an input, and would be lost. Choose another name.")
+            with _writing(target):
+                target.open("r+b").close()  # Windows refuses this while a viewer has the file
+            existing.append(target)
+    if not replace and (others := records.unknown(existing)):
+        more = f" So were {len(others) - 1} more in that folder." if others[2:] else ""
+        more = f" So was {others[1]}." if len(others) == 2 else more
         raise DataError(
-            f"{target} holds work that is not sensorykit's, and was left as it is. Choose another "
-            "name, or delete it first."
+            f"{others[0]} was edited, or sensorykit has no record of writing it, so it was left as "
+            f"it is.{more} Choose another name, or add --replace (in Python, replace=True)."
         )
-
-
-def _is_ours(path: Path) -> bool:
-    """Of a file that people edit: whether we wrote it, and nobody has changed it since."""
-    suffix = path.suffix.lower()
-    if path.resolve().suffix.lower() != suffix:
-        return False  # a link to some other file
-    if suffix == ".ipynb":
-        from .notebooks import is_unedited
-
-        return is_unedited(path)
-    if suffix == ".toml":
-        from ..description import draft
-
-        return draft.is_unedited(path)
-    return suffix not in (".xlsx", ".docx", ".pptx") or stamp.is_unedited(path)
 
 
 def seen_from(target: Path, path: Path) -> Path:
@@ -66,27 +53,49 @@ def seen_from(target: Path, path: Path) -> Path:
         raise DataError(f"Write {target.name} to the same drive as {path.name}.") from None
 
 
-def put(files: Mapping[Path, bytes]) -> None:
-    """Write every file under a passing name, then move them all into place, or else none."""
+def put(files: Mapping[Path, bytes], *, record: bool = True) -> None:
+    """Write every file under a temporary name, then move them all into place, or else none.
+
+    Pass ``record=False`` for files that hold a user's own work, so that nothing replaces them.
+    """
     with ExitStack() as tidying, ExitStack() as undoing:
-        try:
-            drafts = {}
-            for target, content in files.items():
+        drafts = {}
+        for target, content in files.items():
+            with _writing(target):
                 target.parent.mkdir(parents=True, exist_ok=True)
                 drafts[target] = _beside(target, tidying)
                 drafts[target].write_bytes(content)
-            for target, draft in drafts.items():
+        for target, draft in drafts.items():
+            with _writing(target):
                 place = target.resolve()
                 if place.is_file():
                     draft.chmod(place.stat().st_mode)
                     undoing.callback(place.replace(_beside(target, tidying)).replace, place)
                 undoing.callback(draft.replace(place).unlink)
-        except OSError as error:
-            raise DataError(f"Cannot write {target}: {error.strerror}. {_CLOSE_IT}") from None
         undoing.pop_all()
+    if record:
+        records.add(files)
+
+
+@contextmanager
+def _writing(target: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        remedy = "Choose another place."
+        if error.errno in _NO_ROOM:
+            remedy = "Free some space on that disk, or choose another."
+        elif isinstance(error, PermissionError):
+            remedy = "If it is open in another program, close it."
+        raise DataError(f"Cannot write {target}: {error.strerror}. {remedy}") from None
 
 
 def _beside(target: Path, tidying: ExitStack) -> Path:
-    passing = target.resolve().with_name(f".{uuid4().hex}.part")
-    tidying.callback(passing.unlink, missing_ok=True)
-    return passing
+    temporary = target.resolve().with_name(f".{uuid4().hex}.part")
+    tidying.callback(_remove, temporary)
+    return temporary
+
+
+def _remove(path: Path) -> None:
+    with suppress(OSError):  # it has been moved into place, or could never be made
+        path.unlink()

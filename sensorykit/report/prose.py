@@ -18,12 +18,18 @@ def paragraphs(notebook: "NotebookNode") -> list[str]:
 
     Braces are doubled, as in any message. A paragraph that is only a formula is left out.
     """
-    texts = (
-        match[2] or match[4]
-        for cell in _printed(notebook)
-        for match in _PARAGRAPH.finditer(cell.source)
-    )
-    return list(dict.fromkeys(_as_message(text) for text in texts if _has_words(text)))
+    texts = (text for cell in _printed(notebook) for text in paragraphs_in(cell.source))
+    return list(dict.fromkeys(map(_as_message, texts)))
+
+
+def paragraphs_in(markdown: str) -> list[str]:
+    """The headings and paragraphs of one cell, as they are typed.
+
+    >>> paragraphs_in("## Methods\\nThe model is\\n\\n$$y = x$$")
+    ['Methods', 'The model is']
+    """
+    texts = (match[2] or match[4] for match in _PARAGRAPH.finditer(markdown))
+    return [text for text in texts if _has_words(text)]
 
 
 def translated(text: str, language: str) -> str:

@@ -1,13 +1,16 @@
-"""Running those cells of a report that its study, its audience and its format need."""
+"""Running only those cells of a report that its study, its audience and its format need.
 
-from collections.abc import Mapping
+The study's own questions are put to the kernel, which has the statistics loaded already.
+"""
+
+from collections.abc import Callable, Collection, Mapping
 from functools import cache
 from importlib import import_module
-from pathlib import Path
+from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
-from ..description import Report
 from ..kinds import kind_named
+from .answer import Answer
 from .settings import Settings
 
 if TYPE_CHECKING:
@@ -16,49 +19,93 @@ if TYPE_CHECKING:
     from ..render import Kernel
     from ..study import Study
 
-NOT_FOR = {"all": set(), "client": {"for-panel", "for-statistician"}, "panel": {"for-client"}}
-_HERE = f"__import__('importlib').import_module({__name__!r})"
+
+def answer_of(study: "Study", settings: Settings | None = None) -> Answer:
+    """What page one of the study's report says, whatever the kind of study.
+
+    Parameters
+    ----------
+    study
+        Any study, from `sk.read`.
+    settings
+        The significance level, the action standards and so on. By default, the usual ones.
+
+    Returns
+    -------
+    Answer
+        The headline, its details and the caveats. Print it to read it.
+
+    See Also
+    --------
+    write : The whole report.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> answer = sk.report.answer_of(sk.discrimination.from_counts(40, 60, "triangle"))
+    >>> len(answer.headline) > 0
+    True
+    """
+    return _module(study).answer(study, settings or Settings())
 
 
 def sections(study: "Study", settings: Settings) -> list[str]:
     """The names for which a cell tagged ``if-NAME`` belongs in this study's report."""
-    module = import_module(f".{kind_named(study.kind).report}", __package__)
-    return sorted(module.sections(study, settings))
+    return sorted(_module(study).sections(study, settings))
 
 
-def run(
-    kernel: "Kernel",
-    notebook: "NotebookNode",
-    target: Path,
-    report: Report,
-    variables: Mapping[str, Any],
-) -> "NotebookNode":
-    """The notebook with its outputs, less the cells that nothing asked for needs."""
+def _module(study: "Study") -> ModuleType:
+    return import_module(f".{kind_named(study.kind).report}", __package__)
+
+
+def call(kernel: "Kernel", function: Callable[..., Any], arguments: str = "") -> Any:
+    """The result of one of our functions in the kernel, with `arguments` written as code."""
+    module = f"__import__('importlib').import_module({function.__module__!r})"
+    return kernel.evaluate(f"{module}.{function.__name__}({arguments})")
+
+
+def unneeded_tags(ending: str, *, workbook: bool) -> set[str]:
+    """The tags of cells that serve only some other format. A notebook serves every format."""
+    if ending == ".ipynb":
+        return set()
+    is_needed = {"slide-only": ending == ".pptx", "workbook-only": workbook}
+    return {tag for tag, needed in is_needed.items() if not needed}
+
+
+def conditions(cell: "NotebookNode") -> set[str]:
+    """The sections that a cell belongs to."""
+    tagged = cell.metadata.get("tags", ())
+    return {tag.removeprefix("if-") for tag in tagged if tag.startswith("if-")}
+
+
+def chooser(kernel: "Kernel", unneeded: Collection[str]) -> Callable[["NotebookNode"], bool]:
+    """Whether a report's cell is to be run, for `Kernel.execute`."""
     from ..render.document import tags
-
-    ending = target.suffix.lower()
-    unneeded = set(NOT_FOR[report.audience or "all"])
-    if ending == ".pptx":
-        kernel.evaluate(f"{_HERE}.draw_for_slides()")
-        if not report.tables and not report.figures:
-            unneeded.add("no-slide")
-    elif ending != ".ipynb":
-        unneeded.add("slide-only")
-    if not report.tables and ending != ".ipynb":
-        unneeded.add("workbook-only")
 
     @cache
     def present() -> set[str]:
-        return {f"if-{name}" for name in kernel.evaluate(f"{_HERE}.sections(study, settings)")}
+        return set(call(kernel, sections, "study, settings"))
 
     def is_wanted(cell: "NotebookNode") -> bool:
-        conditions = {tag for tag in cell.metadata.get("tags", ()) if tag.startswith("if-")}
-        return not tags(cell) & unneeded and (not conditions or conditions <= present())
+        if tags(cell).intersection(unneeded):
+            return False
+        return not conditions(cell) or conditions(cell) <= present()
 
-    return kernel.execute(notebook, variables=variables, is_wanted=is_wanted)
+    return is_wanted
 
 
 def draw_for_slides() -> None:
+    """Let every later figure take a slide's shape."""
     from ..plots import style
 
-    getattr(style, "use_medium", str)("slide")
+    style.use_medium("slide")
+
+
+def names_among(variables: Mapping[str, Any]) -> tuple[list[str], list[str]]:
+    """The fields of `Names`, for all the studies that a notebook has defined."""
+    from ..study import Study
+    from .names import Names
+
+    names = [Names.of(value) for value in list(variables.values()) if isinstance(value, Study)]
+    people = {str(person) for each in names for person in each.people}
+    return sorted(people), sorted({str(label) for each in names for label in each.labels})

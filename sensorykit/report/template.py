@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Self
 from .. import languages, render
 from ..common.folders import TEMPLATES
 from ..errors import DataError
-from . import notebooks, prose
+from . import notebooks, prose, running
 
 if TYPE_CHECKING:
     from nbformat import NotebookNode
@@ -51,7 +51,7 @@ class Template:
 
     def run(self, variables: Mapping[str, Any]) -> "NotebookNode":
         """The notebook with its outputs. Its cells find `variables` already defined."""
-        self._kernel.evaluate(f"__import__('sensorykit').use_language({self.language!r})")
+        running.call(self._kernel, languages.use_language, repr(self.language))
         return self._kernel.execute(self.notebook, variables=variables)
 
     def printed(

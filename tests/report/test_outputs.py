@@ -1,17 +1,79 @@
-import re
-import zipfile
+"""One rule for every format: we replace only what we wrote and nobody changed."""
+
+import errno
 from pathlib import Path
 
-import docx
 import nbformat
-import pandas as pd
-import pptx
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
 import sensorykit as sk
-from sensorykit import DataError, render
+from sensorykit import DataError
+from sensorykit.common.folders import settings_folder
 from sensorykit.report import notebooks, outputs
+
+
+@pytest.mark.parametrize("ending", ["pdf", "html", "docx", "pptx", "xlsx", "svg", "toml", "ipynb"])
+def test_a_file_is_replaced_only_as_we_wrote_it_or_on_request(tmp_path, ending):
+    path = tmp_path / f"ties.{ending}"
+    outputs.put({path: b"ours"})
+    outputs.require_writable([path], [])
+    path.write_bytes(b"ours, and a remark")
+    with pytest.raises(DataError, match=r"left as it is.*--replace"):
+        outputs.require_writable([path], [])
+    outputs.require_writable([path], [], replace=True)
+    with pytest.raises(DataError, match="is an input"):
+        outputs.require_writable([path], [path], replace=True)
+
+
+def test_the_record_follows_a_moved_file_and_neither_litters_nor_leaks(tmp_path):
+    outputs.put({tmp_path / "Xanthe.pdf": b"about Xanthe"})
+    moved = (tmp_path / "Xanthe.pdf").rename(tmp_path / "moved.pdf")
+    outputs.require_writable([moved], [])
+    assert list(tmp_path.iterdir()) == [moved]
+    assert set((settings_folder() / "written.txt").read_text("ascii")) <= set("0123456789abcdef\n")
+
+
+def test_without_a_record_a_file_is_written_and_then_kept(tmp_path, monkeypatch):
+    (tmp_path / "file").touch()
+    monkeypatch.setenv("SENSORYKIT_SETTINGS", str(tmp_path / "file" / "settings"))
+    outputs.put({tmp_path / "a.pdf": b"ours"})
+    with pytest.raises(DataError, match="no record"):
+        outputs.require_writable([tmp_path / "a.pdf"], [])
+
+
+EDITS = {
+    "text": lambda notebook: notebook.cells[0].update(source="2 + 2"),
+    "tag": lambda notebook: notebook.cells[0].metadata.update(tags=["for-panel"]),
+    "caption": lambda notebook: notebook.cells[0].metadata.update(caption="Sums"),
+    "title": lambda notebook: notebook.metadata.update(title="Mine"),
+    "deletion": lambda notebook: notebook.cells.pop(0),
+}
+
+
+@pytest.mark.parametrize("edit", EDITS.values(), ids=EDITS)
+def test_a_notebook_that_was_only_run_and_saved_is_unedited(tmp_path, edit):
+    path = tmp_path / "report.ipynb"
+    notebook = new_notebook(cells=[new_code_cell("1 + 1")], metadata={"title": "Ours"})
+    outputs.put({path: notebooks.as_file(notebook)})
+    notebook.cells[0].update(execution_count=7, outputs=[new_output("stream", text="2")])
+    notebook.cells[0].metadata.update(editable=True, slideshow={"slide_type": ""}, tags=[])
+    notebook.cells.append(new_code_cell(""))
+    notebook.metadata.update(language_info={"name": "python", "version": "3.13"}, widgets={"a": 1})
+    nbformat.write(notebook, path)
+    outputs.require_writable([path], [])
+    edit(notebook)
+    nbformat.write(notebook, path)
+    with pytest.raises(DataError, match="left as it is"):
+        outputs.require_writable([path], [])
+
+
+def test_our_copy_of_a_notebook_does_not_vouch_for_the_users_own(tmp_path):
+    mine = tmp_path / "mine.ipynb"
+    nbformat.write(new_notebook(cells=[new_markdown_cell("A week's work")]), mine)
+    outputs.put({tmp_path / "copy.ipynb": notebooks.as_file(notebooks.load(mine))})
+    with pytest.raises(DataError, match="left as it is"):
+        outputs.require_writable([mine], [])
 
 
 def test_one_file_that_cannot_be_written_leaves_the_others_as_they_were(tmp_path):
@@ -22,20 +84,6 @@ def test_one_file_that_cannot_be_written_leaves_the_others_as_they_were(tmp_path
         outputs.put({report: b"new", blocked / "tables.xlsx": b"new"})
     assert report.read_bytes() == b"old"
     assert sorted(tmp_path.iterdir()) == [blocked, report]
-
-
-def test_a_notebook_may_be_replaced_until_its_cells_are_edited(tmp_path):
-    path = tmp_path / "report.ipynb"
-    notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell("1 + 1")])
-    path.write_bytes(notebooks.as_file(notebook))
-    notebook.cells[0].execution_count = 7
-    notebook.cells.append(nbformat.v4.new_code_cell(""))
-    nbformat.write(notebook, path)
-    outputs.require_writable([path], [])
-    notebook.cells[1].source = "# Our conclusions"
-    nbformat.write(notebook, path)
-    with pytest.raises(DataError, match="left as it is"):
-        outputs.require_writable([path], [])
 
 
 def test_a_file_that_is_locked_at_the_last_moment_undoes_the_others(tmp_path, monkeypatch):
@@ -54,60 +102,31 @@ def test_a_file_that_is_locked_at_the_last_moment_undoes_the_others(tmp_path, mo
     assert {path: path.read_bytes() for path in tmp_path.iterdir()} == {old: b"old", locked: b"old"}
 
 
-@pytest.mark.parametrize("writer", ["to_workbook", "to_docx", "to_pptx"])
-def test_an_office_file_is_replaced_only_as_we_wrote_it(tmp_path, writer):
-    path = tmp_path / f"out.{writer[3:].replace('workbook', 'xlsx')}"
-    notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_markdown_cell("|a|\n|-|\n|1|")])
-    place = {"folder": tmp_path}
-    path.write_bytes(getattr(render, writer)(notebook, **({} if "book" in writer else place)))
-    outputs.require_writable([path], [])
-    with zipfile.ZipFile(path) as archive:
-        about = archive.read("docProps/core.xml")
-    with zipfile.ZipFile(path, "w") as archive:  # as if saved again, a century later
-        archive.writestr("docProps/core.xml", re.sub(rb"(:modified [^>]*>)20", rb"\g<1>21", about))
-    with pytest.raises(DataError, match="left as it is"):
-        outputs.require_writable([path], [])
+def test_a_full_disk_is_told_to_free_space(tmp_path, monkeypatch):
+    def write_half(path, content):
+        path.touch()
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(Path, "write_bytes", write_half)
+    with pytest.raises(DataError, match="Free some space") as refusal:
+        outputs.put({tmp_path / "a.pdf": b"new"})
+    assert "close" not in str(refusal.value) and not list(tmp_path.iterdir())
 
 
-def test_a_workbook_of_scores_is_never_replaced(tmp_path):
-    pd.DataFrame({"Sweet": [1]}).to_excel(tmp_path / "scores.xlsx")
-    with pytest.raises(DataError, match="left as it is"):
-        outputs.require_writable([tmp_path / "scores.xlsx"], [])
-
-
-@pytest.mark.parametrize(
-    ("ending", "library"), [("docx", docx.Document), ("pptx", pptx.Presentation)]
-)
-def test_an_office_file_that_a_program_edited_is_not_replaced(ending, library, tmp_path):
-    notebook, path = new_notebook(cells=[new_markdown_cell("# Trial")]), tmp_path / f"a.{ending}"
-    path.write_bytes(getattr(render, f"to_{ending}")(notebook, folder=tmp_path))
-    outputs.require_writable([path], [])
-    file = library(path)
-    file.element.set("edited", "yes")  # which leaves the dates as they are
-    file.save(path)
-    with pytest.raises(DataError, match="left as it is"):
-        outputs.require_writable([path], [])
-
-
-def test_a_clients_notebook_keeps_no_result_on_assessors_and_no_warning():
-    warning = "/home/al/plots.py:3: UserWarning: Glyph missing\n  draw()\n"
-    said = {"stdout": "for all", "stderr": warning}
-    public = new_code_cell(outputs=[new_output("stream", name=n, text=t) for n, t in said.items()])
-    private = new_code_cell(
-        metadata={"tags": ["for-panel"]}, outputs=[new_output("stream", text="K-QTB differs")]
-    )
-    notebook = new_notebook(cells=[public, private])
-    render.Layout(audience="client").save_in(notebook)
-    saved = notebooks.as_file(notebook).decode()
-    assert "for all" in saved and "K-QTB" not in saved and "/home" not in saved
-
-
-def test_a_clients_figures_do_not_join_those_of_an_earlier_report(tmp_path):
-    cell = new_markdown_cell("Nothing to draw.", metadata={"tags": ["for-panel"]})
-    nbformat.write(new_notebook(cells=[cell]), tmp_path / "a.ipynb")
-    (tmp_path / "figure-04-each-assessor.svg").touch()
+def test_figures_spare_an_edited_one_and_a_clients_join_no_others(tmp_path):
+    drawing = "import matplotlib.pyplot as plt; from sensorykit import show\n"
+    cells = [
+        new_code_cell(drawing + "show.figure(plt.subplots()[1], 'Axes')"),
+        new_markdown_cell("For the leader.", metadata={"tags": ["for-panel"]}),
+    ]
+    nbformat.write(new_notebook(cells=cells), tmp_path / "a.ipynb")
+    edited, earlier = tmp_path / "figure-01-axes.svg", tmp_path / "figure-04-each-assessor.svg"
+    edited.write_bytes(b"retouched")
+    earlier.touch()
+    arguments = (tmp_path / "a.ipynb", tmp_path / "a.html")
     with pytest.raises(DataError, match="figure-04-each-assessor"):
-        sk.report.write(
-            tmp_path / "a.ipynb", tmp_path / "a.html", figures=tmp_path, audience="client"
-        )
-    assert not (tmp_path / "a.html").exists()
+        sk.report.write(*arguments, figures=tmp_path, audience="client")
+    earlier.unlink()
+    with pytest.raises(DataError, match=r"figure-01-axes\.svg was edited"):
+        sk.report.write(*arguments, figures=tmp_path)
+    assert edited.read_bytes() == b"retouched" and not (tmp_path / "a.html").exists()

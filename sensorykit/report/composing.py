@@ -1,0 +1,82 @@
+"""A report's notebook: its template, with the settings and the way to the study written in.
+
+Every value goes through `repr`, so a user's text is always a literal and never code.
+"""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from nbformat import NotebookNode
+from nbformat.v4 import new_code_cell
+
+from ..common.folders import TEMPLATES
+from ..kinds import Kind
+from ..messages import in_language
+from . import notebooks, prose
+from .settings import Settings
+
+_HOW_TO_EXCLUDE = """
+# To leave out an assessor, a product or an attribute, edit the next line and remove its #.
+# study = study.without(assessors=["Name in the file"], reason="Had a cold")"""
+_CODING = """# From here on, the assessors appear under their codes.
+assessor_key, study = {named}.key(), study.anonymised()"""
+
+
+def template(report: str) -> NotebookNode:
+    """The shipped notebook of a report, such as "profile", marked as ours."""
+    notebook = notebooks.load(TEMPLATES / f"{report}_report.ipynb")
+    notebook.metadata.sensorykit["report"] = report
+    return notebook
+
+
+def for_study(kind: Kind, settings: Settings, language: str) -> NotebookNode:
+    """The report of a kind of study, for a kernel that has been given the study."""
+    notebook = template(kind.report)
+    notebook.metadata["title"] = in_language(kind.title, language)
+    notebook.metadata.sensorykit["language"] = language
+    notebooks.tagged(notebook, "data")[0].source = ""
+    cell = notebooks.tagged(notebook, "settings")[0]
+    values = {"wishes": dict(settings.wishes), "conclusions": list(settings.conclusions)}
+    literals = {name: repr(value) for name, value in (vars(settings) | values).items()}
+    if "Settings(" in cell.source:
+        cell.source = settings_source(literals, language)
+    else:
+        cell.source = "\n".join(f"{k} = {v}" for k, v in literals.items())
+    prose.translate(notebook, language)
+    return notebook
+
+
+def settings_source(expressions: Mapping[str, str], language: str) -> str:
+    """The code of the cell tagged ``settings``."""
+    lines = "".join(f"    {name}={expression},\n" for name, expression in expressions.items())
+    return f"settings = report.Settings(\n{lines})\nsk.use_language({language!r})"
+
+
+def read_again(
+    notebook: NotebookNode,
+    source: Path,
+    options: Mapping[str, Any],
+    names: Mapping[str, str],
+    *,
+    coded: bool,
+) -> None:
+    """Let the notebook read its own study from `source`, with the attributes' `names`."""
+    arguments = [repr(source.as_posix()), *(f"{name}={value!r}" for name, value in options.items())]
+    lines = [f"study = sk.read({', '.join(arguments)})"]
+    if any(name != label for label, name in names.items()):
+        lines.append(f"study = study.renamed(attributes={dict(names)!r})")
+    data = notebooks.tagged(notebook, "data")[0]
+    data.source = "\n".join([*lines, _HOW_TO_EXCLUDE])
+    if coded:
+        after = notebook.cells.index(data) + 1
+        notebook.cells[after:after] = coding_cells()
+
+
+def coding_cells(named: str = "study") -> list[NotebookNode]:
+    """The cell after which no variable holds a study with names, and the cell of the key."""
+    coding, on_screen = _CODING.format(named=named), ["remove-cell", "skip-execution"]
+    return [
+        new_code_cell(coding, id="codes", metadata={"tags": ["codes", "remove-cell"]}),
+        new_code_cell("report.show_key(assessor_key)", id="key", metadata={"tags": on_screen}),
+    ]
