@@ -30,3 +30,30 @@ def occurrence(group: Codes, order: Codes | None = None) -> Codes:
     position = np.empty(len(group), dtype=np.intp)
     position[rows] = np.arange(len(group)) - np.searchsorted(group[rows], group[rows])
     return position
+
+
+def linked(first: Codes, second: Codes) -> Codes:
+    """Number the groups of rows that a chain of shared values, in either column, joins.
+
+    >>> linked(np.array([0, 1, 1, 2]), np.array([0, 0, 1, 2])).tolist()
+    [0, 0, 0, 1]
+    """
+    from scipy.sparse import coo_array, csgraph  # slow to load, and the reader seldom needs it
+
+    size = first.max() + second.max() + 2
+    graph = coo_array((np.ones(len(first)), (first, size - 1 - second)), (size, size))
+    return group_ids(csgraph.connected_components(graph, directed=False)[1][first])
+
+
+def ranks(codes: Codes) -> Codes:
+    """Number the distinct values from 0, in rising order.
+
+    >>> ranks(np.array([7, 2, 7])).tolist()
+    [1, 0, 1]
+    """
+    return (np.cumsum(np.bincount(codes) > 0) - 1)[codes]
+
+
+def indicators(codes: Codes) -> Array:
+    """A column for each level, with 1 in the rows that have it."""
+    return (codes[:, None] == np.arange(codes.max() + 1)).astype(float)

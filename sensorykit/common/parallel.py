@@ -2,11 +2,13 @@
 
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import cache
 from typing import Any, TypeVar
 
 import numpy as np
 from joblib import Parallel, delayed, effective_n_jobs
-from threadpoolctl import threadpool_limits
+from threadpoolctl import ThreadpoolController
 from tqdm import tqdm
 
 from ..errors import require_count
@@ -26,6 +28,24 @@ def root_seed(rng: Seed) -> int:
 def stream(seed: int, *chunk: int) -> np.random.Generator:
     """The random numbers of one chunk, the same on whichever worker runs it."""
     return np.random.default_rng(np.random.SeedSequence(seed, spawn_key=chunk))
+
+
+@contextmanager
+def one_blas_thread() -> Iterator[None]:
+    """Keep linear algebra on one thread, for a block or as a function's decorator.
+
+    Our matrices are too small to gain from more, and on busy cores they spin while they wait for
+    each other, which can cost twenty times the work itself.
+    """
+    with _thread_pools().limit(limits=1, user_api="blas"):
+        yield
+
+
+@cache
+def _thread_pools() -> ThreadpoolController:
+    import scipy.linalg  # noqa: F401  (SciPy brings a BLAS of its own, which must be loaded first)
+
+    return ThreadpoolController()
 
 
 def progress(items: Iterable[T], label: str, total: int | None = None) -> Iterable[T]:
@@ -63,5 +83,5 @@ def run(
         prefer="threads" if brief else "processes",
         return_as="generator",
     )
-    with threadpool_limits(1, "blas"):  # its threads would compete with ours
+    with one_blas_thread():
         yield from progress(pool(delayed(function)(*task) for task in tasks), label, len(tasks))

@@ -15,11 +15,13 @@ from .methods.f_statistics import CORRECTIONS, METHOD_NAMES, METHODS
 from .methods.nulls import SCHEMES
 from .methods.permutation import PermutationTest, compare_methods, permutation_test
 from .methods.tail import Tail, fit_tail
-from .products.comparisons import mean_table, means, pairwise, standouts, verdicts
+from .products.comparisons import mean_table, means, pairwise, standouts
+from .products.contrasts import contrast
 from .products.control import against_control, wish_evidence, wishes
-from .products.effects import effects, factor_means, order_effect
+from .products.effects import effects, order_effect
+from .products.factor_means import factor_means
 from .products.maps import ProductMap, pca, tucker1
-from .products.relabelling import with_test
+from .products.verdicts import verdicts, with_test
 
 __all__ = [
     "CORRECTIONS",
@@ -35,6 +37,7 @@ __all__ = [
     "anova",
     "assessor_summary",
     "compare_methods",
+    "contrast",
     "correct",
     "effects",
     "factor_means",

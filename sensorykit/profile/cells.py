@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..common.arrays import Array, Codes, Mask
+from ..messages import message
 from ..study import Profile, once, require_kind
 from ..study.checks import linked_products
 
@@ -87,7 +88,7 @@ class Design:
         return self.root @ self.root.T
 
     def centre(self, means: Array) -> Array:
-        """Cell means minus each assessor's average, and 0 in the gaps."""
+        """Cell means minus each assessor's average, and 0 where missing."""
         centred = (
             means - (np.einsum("...ij,ij->...i", means, self.tasted) / self.n_cells)[..., None]
         )
@@ -110,7 +111,7 @@ class Design:
 
 @lru_cache(maxsize=1)
 def _shared_design(counts: bytes, n_assessors: int) -> Design:
-    """One attribute usually has the same gaps as the next."""
+    """One attribute usually has the same missing values as the next."""
     return Design(np.frombuffer(counts, dtype=np.intp).reshape(n_assessors, -1))
 
 
@@ -120,7 +121,7 @@ class Cells:
     Attributes
     ----------
     centred
-        B × I × J cell means minus each assessor's average; 0 in the gaps.
+        B × I × J cell means minus each assessor's average; 0 where missing.
     between, within, total
         B × I: each assessor's sum of squares of `centred`, of scores about their cell means, and
         of scores about the assessor's mean. One row serves where the whole batch shares them.
@@ -146,13 +147,13 @@ class Cells:
         batch, n, _ = self.centred.shape
         cross = np.empty((n, n, batch)).transpose(2, 0, 1)
         for i in range(n):
-            own = np.einsum("bj,bkj->bk", self.centred[:, i], self.centred[:, i:])
-            cross[:, i, i:] = cross[:, i:, i] = own
+            inner = np.einsum("bj,bkj->bk", self.centred[:, i], self.centred[:, i:])
+            cross[:, i, i:] = cross[:, i:, i] = inner
         return cross
 
     @classmethod
     def from_scores(cls, design: Design, scores: Array) -> "Cells":
-        """From B × I × J × K scores, with 0 in the gaps."""
+        """From B × I × J × K scores, with 0 where missing."""
         sums = np.einsum("bijk->bij", scores)
         means = sums / np.maximum(design.counts, 1)
         squares = np.einsum("bijk,bijk->bi", scores, scores)
@@ -173,18 +174,21 @@ class Attribute:
     Attributes
     ----------
     scores
-        I × J × K in the file's own units, NaN in the gaps.
+        I × J × K in the file's own units, NaN where missing.
     origin, unit
         `standard` and `cells` hold (scores − origin) / unit.
     assessors, products
         Masks of those who are in, over the study's labels.
     ticks
-        Whether the scores are ticks on a list, 1 or 0.
+        Whether it is a CATA term, with 1 for a citation and 0 for none.
+    jar
+        Whether it is a just-about-right attribute. Its answers are no intensities, so it has no
+        scores here, and nothing can test or average them.
     """
 
-    def __init__(self, scores: Array, *, ticks: bool = False) -> None:
-        self.ticks = ticks
-        present = np.isfinite(scores)
+    def __init__(self, scores: Array, *, ticks: bool = False, jar: bool = False) -> None:
+        self.ticks, self.jar = ticks, jar
+        present = np.isfinite(scores) & (not jar)
         self.assessors = np.asarray(present.any(axis=(1, 2)))
         self.products = np.asarray(present.any(axis=(0, 2)))
         self.scores = scores[self.assessors][:, self.products]
@@ -208,7 +212,7 @@ class Attribute:
 
     @cached_property
     def cell_means(self) -> Array:
-        """I × J in the file's units, 0 in the gaps."""
+        """I × J in the file's units, 0 where missing."""
         return np.nansum(self.scores, axis=2) / np.maximum(self.design.counts, 1)
 
     @property
@@ -243,24 +247,26 @@ class Attribute:
     @cached_property
     def fingerprint(self) -> bytes:
         """The same for the same scores, whatever the assessors are called."""
-        each = sorted(own.tobytes() for own in np.nan_to_num(self.scores, nan=np.inf))
+        each = sorted(row.tobytes() for row in np.nan_to_num(self.scores, nan=np.inf))
         return hashlib.sha256(b"".join(each)).digest()
 
     @cached_property
     def obstacle(self) -> str:
         """Why the products cannot be tested on this attribute; empty if they can."""
+        if self.jar:
+            return message("Just-about-right answers are not averaged or tested as intensities.")
         if not self.scores.size:
-            return "Nobody scored this attribute."
+            return message("Nobody scored this attribute.")
         if not self.varies:
-            return "Every score is the same."
+            return message("Every score is the same.")
         if self.design.n_products < 2:
-            return "Only one product was scored."
+            return message("Only one product was scored.")
         if not self.design.connected:
-            return "No assessor links the products that were scored."
+            return message("No assessor links the products that were scored.")
         if self.design.df_interaction < 1:
-            return "Too few assessors scored the same products."
+            return message("Too few assessors scored the same products.")
         if not self.cells.between.any():
-            return "No assessor scored one product above another."
+            return message("No assessor scored one product above another.")
         return ""
 
     def per_assessor(self, values: Array) -> Array:
@@ -284,7 +290,9 @@ def attributes(study: Profile) -> Iterator[tuple[str, Attribute]]:
     ticks = set(study.ticks)
 
     def of(name: str) -> Attribute:
-        data = kept.get(name) or Attribute(study.scores(name), ticks=name in ticks)
+        if name in kept:
+            return kept[name]
+        data = Attribute(study.scores(name), ticks=name in ticks, jar=name in study.jar)
         if data.scores.size <= room:
             kept[name] = data
         return data

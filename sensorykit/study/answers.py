@@ -25,6 +25,14 @@ class Exclusion(NamedTuple):
     reason: str
 
 
+class Permutations(NamedTuple):
+    """The settings of the permutation test that gives a study's verdicts."""
+
+    scheme: str
+    n_resamples: int
+    seed: int
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Answers:
     """The data of a study.
@@ -64,6 +72,8 @@ class Answers:
         The answers for an imagined product, as a study of their own. It is not in `products`.
     code_key, coded
         The key to the assessors' codes, if not the lab's; and whether they are under codes now.
+    permutations
+        What `sk.profile.with_test` chose, in place of the default permutations.
     """
 
     assessors: tuple[str, ...]
@@ -89,6 +99,7 @@ class Answers:
     ideal: Self | None = None
     code_key: str | None = None
     coded: bool = False
+    permutations: Permutations | None = None
 
     def __post_init__(self) -> None:
         for array in (self.keys, self.values, self.sessions, self.positions):

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from math import prod
 from typing import Any, TypeVar
 
 import numpy as np
@@ -11,18 +10,10 @@ from ..common.arrays import Codes, Mask
 from ..errors import DataError, require_choice
 from ..messages import message, plural
 from .answers import KEYS, Answers, Exclusion
+from .factors import crossed
 from .notes import Note, coded, with_mentions
 
 A = TypeVar("A", bound=Answers)
-MOST_FACTORS = 3
-
-
-def crossed(factors: Mapping[str, Sequence[str]]) -> dict[str, tuple[str, ...]]:
-    """The factors that vary, if there are two or three and most combinations are products."""
-    varied = {name: tuple(levels) for name, levels in factors.items() if len(set(levels)) > 1}
-    combinations = prod(len(set(levels)) for levels in varied.values())
-    cross = all(len(levels) > combinations / 2 for levels in varied.values())
-    return varied if cross and 2 <= len(varied) <= MOST_FACTORS else {}
 
 
 def with_rows(study: A, rows: Codes | Mask) -> A:

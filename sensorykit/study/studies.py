@@ -216,7 +216,10 @@ class Study(Answers):
 
     @cached_property
     def whole(self) -> Self:
-        """The study that `select` cut this one from, whose results it can share; or itself."""
+        """The study that `select` took these attributes from, or else itself.
+
+        It serves only to keep what depends on one attribute alone, so that it is computed once.
+        """
         return self
 
     def renamed(

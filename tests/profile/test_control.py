@@ -8,7 +8,7 @@ import sensorykit as sk
 
 def test_dunnett_matches_mvtnorm_on_the_cheese(cheese, reference):
     wanted = reference("control_dunnett").set_index(["attribute", "product"])
-    found = sk.profile.against_control(cheese, 1).loc[wanted.index]
+    found = sk.profile.against_control(cheese, 1, allow_for_scaling=False).loc[wanted.index]
     assert_allclose(found[["difference", "se"]], wanted[["difference", "se"]], rtol=1e-5)
     assert_allclose(found["p_value"], wanted["p_value"], atol=1e-3)
     assert ((found["direction"] != "") == (found["p_value"] < 0.05)).all()

@@ -64,7 +64,7 @@ def test_real_designs_match_lmertest(real_designs, reference):
         assert_allclose(found["F"], wanted["F"], rtol=1e-4)
         assert_allclose(found[TEST[1:3]], wanted[TEST[1:3]], rtol=2e-3)
         assert_allclose(found["p_value"], wanted["p_value"], atol=1e-4)
-        fits, own = mixed.fits(study, with_order="order" in case), variances.query("case == @case")
+        fits, own = mixed.full_fits(study), variances.query("case == @case")
         found = [fits[name].variances[term] for name, term in own[["attribute", "term"]].values]
         assert_allclose(found, own["variance"], rtol=1e-3, atol=1e-6)
 

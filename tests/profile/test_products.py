@@ -28,7 +28,8 @@ def test_means_and_pairs_with_gaps_match_emmeans(gappy, expected):
 
 def test_pairs_match_emmeans_on_real_panels(real, reference):
     for (file, attribute), wanted in reference("profile_tukey").groupby(["file", "attribute"]):
-        pairs = sk.profile.pairwise(real(file).select(attribute)).loc[attribute]
+        pairs = sk.profile.pairwise(real(file).select(attribute), allow_for_scaling=False)
+        pairs = pairs.loc[attribute]
         for contrast, estimate, se, p in wanted[["contrast", "estimate", "SE", "p.value"]].values:
             pair = tuple(label.removeprefix("product") for label in contrast.split(" - "))
             sign, row = (1, pairs.loc[pair]) if pair in pairs.index else (-1, pairs.loc[pair[::-1]])
@@ -99,7 +100,8 @@ def test_intervals_allow_for_scaling_and_agree_with_the_test():
         return pairs["lower"].le(truth).mul(pairs["upper"].ge(truth)).groupby("attribute").all()
 
     assert coverage(plain).mean() < 0.92 < coverage(ours).mean()
-    assert ((ours["lower"] > 0) | (ours["upper"] < 0)).equals(plain["p_value"] < 0.05)
+    assert ((ours["lower"] > 0) | (ours["upper"] < 0)).equals(ours["p_value"] < 0.05)
+    assert (ours["p_value"] >= plain["p_value"]).all()
     factor = stats.studentized_range.isf(0.05, 6, 45) / np.sqrt(2)
     assert_allclose(plain["upper"] - plain["difference"], factor * plain["se"], rtol=1e-6)
 
@@ -134,7 +136,7 @@ def test_a_study_and_its_selections_relabel_once(monkeypatch):
     study = sk.simulate.profile(6, 3, attributes=2)
     first = sk.profile.verdicts(study)
     first["p_value"] = 0
-    monkeypatch.delattr(sk.profile.products.relabelling, "permutation_test")
+    monkeypatch.delattr(sk.profile.products.verdicts, "run_test")
     assert sk.profile.verdicts(study)["p_value"].min() > 0
     assert sk.profile.means(study.select("Attribute 2"))["mean"].count() == 3
 
@@ -153,7 +155,7 @@ def test_a_product_that_missed_a_high_replicate_is_not_marked_down(missed):
     frame["Sweet"] += 3 * (frame["replicate"] == "3")  # a plain mean would be up to 1.5 lower
     study = sk.read(frame[frame["product"].map(missed) != frame["replicate"]])
     assert np.ptp(sk.profile.mean_table(study)["Sweet"]) < 0.2
-    assert "the replicates" in sk.profile.model(study).description
+    assert "assessor × replicate" in sk.profile.model(study).description
 
 
 def test_a_mean_that_allows_for_gaps_stays_on_the_stated_scale(from_cube):

@@ -1,48 +1,49 @@
-"""The scores without what a day could explain. A fault must show both with it and without."""
+"""The scores without their session effects. A fault must show both with them and without."""
 
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
-from ...common.arrays import Codes, Mask, group_ids
+from ...common.arrays import Mask
 from ...study import Profile, once
 from ..cells import attributes
+from ..designs.design import StudyDesign, design_of
 
-FEWEST_SERVINGS = 3  # in a sitting, for its level to be told from the error
+FEWEST_SERVINGS = 3  # in an assessor's session, for its level to be separated from the error
 
 
 @once
 def without_other_days(study: Profile) -> Profile | None:
     """Someone who came when few others did also met other samples. None if nobody did."""
-    if study.sessions is None:
+    design = design_of(study)
+    if not design.has_sessions:
         return None
-    attendance = pd.Series(study.keys[:, 0]).groupby(study.sessions).transform("nunique")
-    return _levelled(study, np.asarray(attendance < attendance.median() / 2))
+    attendance = pd.Series(design.assessor).groupby(design.session).transform("nunique")
+    return _levelled(study, design, np.asarray(attendance < attendance.median() / 2))
 
 
 @once
 def without_drift(study: Profile) -> Profile | None:
     """Everybody scores a little higher on some days, and that is one error and not many."""
-    sitting = _sittings(study)
-    return _levelled(study, np.bincount(sitting)[sitting] >= FEWEST_SERVINGS)
+    design = design_of(study)
+    session = design.assessor_session
+    return _levelled(study, design, np.bincount(session)[session] >= FEWEST_SERVINGS)
 
 
-def _sittings(study: Profile) -> Codes:
-    day = study.keys[:, 2] if study.sessions is None else study.sessions
-    return group_ids(study.keys[:, 0], day)
-
-
-def _levelled(study: Profile, rows: Mask) -> Profile | None:
-    """With the sittings of these rows moved to the level that the panel predicts for them."""
-    sitting = _sittings(study)
-    if not rows.any() or sitting.max() < len(study.assessors):
+def _levelled(study: Profile, design: StudyDesign, moved: Mask) -> Profile | None:
+    """With the assessors' sessions that are `moved` at the level that the panel predicts."""
+    session = design.assessor_session
+    if not moved.any() or session.max() == design.assessor.max():
         return None
-    assessor, product, _ = study.keys.T
-    residuals = np.zeros_like(study.values)
+    assessor, product, _ = study.keys[design.rows].T
+    scores = study.values[design.rows]
+    residuals = np.zeros_like(scores)
     for k, (_, data) in enumerate(attributes(study)):
         if not data.obstacle:
             levels, effects = data.per_assessor(data.levels), data.per_product(data.effects)
-            residuals[:, k] = study.values[:, k] - levels[assessor] - effects[product]
-    days = pd.DataFrame(residuals).groupby(sitting).transform("mean").to_numpy()
-    return replace(study, values=np.where(rows[:, None], study.values - days, study.values))
+            residuals[:, k] = scores[:, k] - levels[assessor] - effects[product]
+    shifts = pd.DataFrame(residuals).groupby(session).transform("mean").to_numpy()
+    values = study.values.copy()
+    values[design.rows] = np.where(moved[:, None], scores - shifts, scores)
+    return replace(study, values=values)

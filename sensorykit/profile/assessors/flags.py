@@ -12,25 +12,27 @@ from scipy.special import stdtr
 
 from ...common.arrays import Array, Mask
 from ...common.multiplicity import holm
+from ...messages import message
 from ...study import Profile, once
 from ..cells import TINY, Attribute, divide
 from ..methods.permutation import PermutationTest
-from ..products.comparisons import verdicts
-from ..results import block_per_attribute
+from ..products.verdicts import verdicts
+from ..results import analysis, block_per_attribute
 from .days import without_drift, without_other_days
 from .performance import Assessors, p_against_others, p_ratio
 
 FLAGS = {
-    "reversed": "ranks the products the other way round",
-    "disagrees": "finds other differences than the panel does",
-    "noisy": "repeats their own scores poorly",
-    "flat": "gave every product the same score",
-    "narrow": "finds much smaller differences than the panel",
-    "wide": "finds much larger differences than the panel",
+    "reversed": message("ranks the products the other way round"),
+    "disagrees": message("finds other differences than the panel does"),
+    "noisy": message("repeats their own scores poorly"),
+    "flat": message("gave every product the same score"),
+    "narrow": message("finds much smaller differences than the panel"),
+    "wide": message("finds much larger differences than the panel"),
 }
 SLOPE_FACTOR = 1.5  # a slope is worth a flag from this factor above or below the usual one
 
 
+@analysis
 def feedback(
     study: Profile, *, alpha: float = 0.05, test: PermutationTest | None = None
 ) -> pd.DataFrame:
@@ -64,35 +66,35 @@ def _evidence(study: Profile) -> pd.DataFrame:
     def block(_: str, data: Attribute) -> dict[str, Any]:
         if data.obstacle:
             return {}
-        own = Assessors(data)
+        panel = Assessors(data)
         inside = (data.scores > np.nanmin(data.scores)) & (data.scores < np.nanmax(data.scores))
-        found = {
-            "disagrees": _p_disagrees(own, inside),
-            "noisy": _p_noisy(own, inside),
-            "flat": _p_flat(own),
-            **_p_slopes(own),
+        p_values = {
+            "disagrees": _p_disagrees(panel, inside),
+            "noisy": _p_noisy(panel, inside),
+            "flat": _p_flat(panel),
+            **_p_slopes(panel),
         }
-        return {flag: data.per_assessor(p) for flag, p in found.items()}
+        return {flag: data.per_assessor(p) for flag, p in p_values.items()}
 
     rows = pd.Index(study.assessors, name="assessor")
     return block_per_attribute(study, rows, list(FLAGS), block).drop(columns="note")
 
 
-def _p_slopes(own: Assessors) -> dict[str, Array]:
+def _p_slopes(panel: Assessors) -> dict[str, Array]:
     """Whether a slope on the panel is negative, or far below or above the usual one."""
-    design, slope = own.data.design, own.slope
-    df = np.where(own.constant, 0, np.maximum(own.df_disagreement, 0))
+    design, slope = panel.data.design, panel.slope
+    df = np.where(panel.constant, 0, np.maximum(panel.df_disagreement, 0))
     # At least the panel's noise, so that one lucky small residual cannot make a slope certain.
-    typical = divide(own.disagreement.sum(), df.sum(), np.nan)
-    noise = np.maximum(divide(own.disagreement, df, np.nan), np.maximum(typical, TINY))
-    information = np.maximum(own.spread, TINY) * design.own_replicates
+    typical = divide(panel.disagreement.sum(), df.sum(), np.nan)
+    noise = np.maximum(divide(panel.disagreement, df, np.nan), np.maximum(typical, TINY))
+    information = np.maximum(panel.spread, TINY) * design.own_replicates
     se = np.sqrt(noise / information)
     # An assessor is part of the panel, so unusual noise of their own raises their slope.
-    raised = own.df_products * (noise - typical) / (design.n_assessors * information)
+    raised = panel.df_products * (noise - typical) / (design.n_assessors * information)
 
     # Slopes average 1, so one reversed assessor raises all the others: go by the median.
-    usual = np.median(np.nan_to_num(slope[~own.constant], nan=1))
-    for_room = usual * _room(own)
+    usual = np.median(np.nan_to_num(slope[~panel.constant], nan=1))
+    for_room = usual * _room(panel)
     least, most = np.minimum(usual, for_room), np.maximum(usual, for_room)
 
     df = np.minimum(2 * df, df.sum())
@@ -107,57 +109,57 @@ def _p_slopes(own: Assessors) -> dict[str, Array]:
     }
 
 
-def _room(own: Assessors) -> Array:
+def _room(panel: Assessors) -> Array:
     """How far each assessor's level alone may stretch or shrink their slope.
 
     Where half of the scores lie at one end of the scale, differences grow in step with an
     assessor's distance from it. Where none do, level does not matter.
     """
-    scores = own.data.scores
+    scores = panel.data.scores
     given = scores[np.isfinite(scores)]
     end = max(given.min(), given.max(), key=lambda score: np.sum(given == score))
     distance = np.nanmean(np.abs(scores - end), axis=(1, 2))
-    relative = distance / np.median(distance[~own.constant])
+    relative = distance / np.median(distance[~panel.constant])
     return np.asarray(relative ** min(2 * np.mean(given == end), 1))
 
 
-def _p_disagrees(own: Assessors, inside: Mask) -> Array:
+def _p_disagrees(panel: Assessors, inside: Mask) -> Array:
     """Every panel disagrees a little, so the misses must pass their own noise and the others'."""
-    cells, design = own.data.cells, own.data.design
-    df = np.where(own.constant, 0, np.maximum(own.df_disagreement, 0))
-    beyond_noise = np.nan_to_num(p_ratio(own.disagreement, df, own.error, own.df_error))
-    lines = design.centre(np.outer(np.nan_to_num(own.slope), cells.effects[0]))
+    cells, design = panel.data.cells, panel.data.design
+    df = np.where(panel.constant, 0, np.maximum(panel.df_disagreement, 0))
+    beyond_noise = np.nan_to_num(p_ratio(panel.disagreement, df, panel.error, panel.df_error))
+    lines = design.centre(np.outer(np.nan_to_num(panel.slope), cells.effects[0]))
     misses = np.where(design.counts > 0, np.abs(cells.centred[0] - lines), np.nan)
-    misses[own.constant] = np.nan
+    misses[panel.constant] = np.nan
     free = inside.any(axis=2)
-    beyond_others = p_against_others(own.disagreement, df * free.sum(axis=1) / design.n_cells)
+    beyond_others = p_against_others(panel.disagreement, df * free.sum(axis=1) / design.n_cells)
     return np.max([beyond_noise, beyond_others, _p_larger(misses)], axis=0)
 
 
-def _p_noisy(own: Assessors, inside: Mask) -> Array:
+def _p_noisy(panel: Assessors, inside: Mask) -> Array:
     """The F test alone mistakes a few odd scores for noise, so Levene's must agree."""
-    scores, counts = own.data.standard, own.data.design.counts
+    scores, counts = panel.data.standard, panel.data.design.counts
     means = np.nansum(scores, axis=2) / np.maximum(counts, 1)
     squares = np.nansum((scores - means[..., None]) ** 2, axis=2)
     # Repeats that all lie at one end of the scale agree for want of room, and do not count.
-    counted = (inside.any(axis=2) | (squares > TINY)) & ~own.constant[:, None]
+    counted = (inside.any(axis=2) | (squares > TINY)) & ~panel.constant[:, None]
     df = np.where(counted, counts - 1.0, 0)
     sds = np.sqrt(divide(squares, df, np.nan))
-    return np.maximum(p_against_others(own.error, df.sum(axis=1)), _p_larger(sds))
+    return np.maximum(p_against_others(panel.error, df.sum(axis=1)), _p_larger(sds))
 
 
-def _p_flat(own: Assessors) -> Array:
+def _p_flat(panel: Assessors) -> Array:
     """The chance of one score throughout, for the other assessor who gives that score most."""
-    scores, design = own.data.scores, own.data.design
+    scores, design = panel.data.scores, panel.data.design
     p = np.full(len(scores), np.nan)
     given = np.nanmax(scores, axis=(1, 2))
-    for score in np.unique(given[own.constant]):
-        shares = (scores == score).sum(axis=(1, 2)) / design.n_scores
-        flat = own.constant & (given == score)
+    for score in np.unique(given[panel.constant]):
+        proportions = (scores == score).sum(axis=(1, 2)) / design.n_scores
+        flat = panel.constant & (given == score)
         # Someone who is off the end of the scale for a product is so again on its repeats.
         at_an_end = score in (np.nanmin(scores), np.nanmax(scores))
         chances = design.n_cells if at_an_end else design.n_scores
-        p[flat] = shares[~own.constant].max() ** chances[flat]
+        p[flat] = proportions[~panel.constant].max() ** chances[flat]
     return p
 
 
@@ -165,7 +167,7 @@ def _p_larger(sizes: Array) -> Array:
     """Levene's test, one-sided: a t test of each assessor's row of sizes against the other rows."""
     n, total = np.isfinite(sizes).sum(axis=1), np.nansum(sizes, axis=1)
     with np.errstate(divide="ignore", invalid="ignore"):
-        own, others = total / n, (total.sum() - total) / (n.sum() - n)
-        residual = np.nansum(sizes**2) - own * total - others * (total.sum() - total)
+        mean, others = total / n, (total.sum() - total) / (n.sum() - n)
+        residual = np.nansum(sizes**2) - mean * total - others * (total.sum() - total)
         variance = np.maximum(residual, TINY) / (n.sum() - 2) * (1 / n + 1 / (n.sum() - n))
-        return np.asarray(stdtr(n.sum() - 2, (others - own) / np.sqrt(variance)))
+        return np.asarray(stdtr(n.sum() - 2, (others - mean) / np.sqrt(variance)))

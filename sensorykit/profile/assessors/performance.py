@@ -4,20 +4,24 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 from scipy.special import fdtrc
 
 from ...common.arrays import Array
+from ...messages import message
 from ...study import Profile, once
 from ..cells import TINY, Attribute, divide, f_ratio
+from ..methods.f_statistics import TOO_FEW_PRODUCTS
 from ..methods.permutation import PermutationTest
 from ..methods.scaling import Scaling
-from ..products.comparisons import verdicts
-from ..results import NO_ERROR, block_per_attribute
+from ..products.verdicts import verdicts
+from ..results import NO_ERROR, analysis, block_per_attribute, notes_where
 from .standing import standing
 
 MEASURES = ("discrimination", "scaling", "disagreement", "repeatability")
 
 
+@analysis
 def performance(study: Profile) -> pd.DataFrame:
     """Each assessor's performance on each attribute, from the mixed assessor model.
 
@@ -47,10 +51,10 @@ def _performance(study: Profile) -> pd.DataFrame:
     def block(_: str, data: Attribute) -> dict[str, Any]:
         if data.obstacle:
             return {}
-        own = Assessors(data)
-        columns = {name: data.per_assessor(values) for name, values in own.measures().items()}
-        notes = np.full(len(study.assessors), "Did not score this attribute.", dtype=object)
-        notes[data.assessors] = own.notes()
+        panel = Assessors(data)
+        columns = {name: data.per_assessor(values) for name, values in panel.measures().items()}
+        notes = notes_where(len(study.assessors), (True, message("Did not score this attribute.")))
+        notes[data.assessors] = panel.notes()
         return {**columns, "note": notes}
 
     columns = [name for measure in MEASURES for name in (measure, f"p_{measure}")]
@@ -58,6 +62,7 @@ def _performance(study: Profile) -> pd.DataFrame:
     return block_per_attribute(study, rows, [*columns, "level", "correlation"], block)
 
 
+@analysis
 def assessor_summary(
     study: Profile, *, alpha: float = 0.05, test: PermutationTest | None = None
 ) -> pd.DataFrame:
@@ -76,11 +81,11 @@ def assessor_summary(
     table.loc[~judged, ["p_discrimination", "correlation", "scaling"]] = np.nan
     p = table["p_discrimination"]
     table["discriminates"] = (p <= alpha).astype("Int64").where(p.notna())
-    own = table.groupby(level="assessor", sort=False)
+    grouped = table.groupby(level="assessor", sort=False)
     parts = [
-        own["discriminates"].sum(min_count=1),
-        own[["correlation", "scaling", "repeatability"]].median(),
-        own["level"].mean(),
+        grouped["discriminates"].sum(min_count=1),
+        grouped[["correlation", "scaling", "repeatability"]].median(),
+        grouped["level"].mean(),
         standing(study, alpha=alpha)[["agreement", "standing"]],
     ]
     return pd.concat(parts, axis=1)
@@ -122,13 +127,13 @@ class Assessors:
             "correlation": np.clip(cosine, -1, 1),
         }
 
-    def notes(self) -> Array:
-        reasons = {
-            "Gave one score throughout.": self.constant,
-            "Scored too few products to tell scaling from disagreement.": self.df_disagreement < 1,
-            NO_ERROR: self.df_error < 1,
-        }
-        return np.select(list(reasons.values()), list(reasons), "")
+    def notes(self) -> NDArray[np.object_]:
+        return notes_where(
+            len(self.slope),
+            (self.constant, message("Gave one score throughout.")),
+            (self.df_disagreement < 1, TOO_FEW_PRODUCTS),
+            (self.df_error < 1, NO_ERROR),
+        )
 
     def _p_scaling(self) -> Array:
         p = p_ratio(self.scaling, np.ones(1), self.disagreement, self.df_disagreement)

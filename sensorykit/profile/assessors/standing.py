@@ -10,13 +10,15 @@ from ...common.arrays import Array, Codes
 from ...errors import require_probability
 from ...study import Profile, once
 from ..cells import TINY, attributes, divide
+from ..results import analysis
 from .days import without_other_days
 
 FOLLOWS, NOT_SHOWN, DIFFERS = "follows", "not shown", "differs"
-MOST_ENUMERATED = 6  # products; the relabellings of more are sampled
-RELABELLINGS = 1999
+MOST_ENUMERATED = 6  # products; the permutations of more are sampled
+N_PERMUTATIONS = 1999
 
 
+@analysis
 def standing(study: Profile, *, alpha: float = 0.05) -> pd.DataFrame:
     """Each assessor against the rest of the panel, over all attributes together.
 
@@ -30,7 +32,7 @@ def standing(study: Profile, *, alpha: float = 0.05) -> pd.DataFrame:
         One correlation of their centred product means with the mean of the other assessors'.
         Each attribute is scaled to the same spread first.
     p_follows
-        The chance of so high an agreement with their products relabelled.
+        The chance of so high an agreement with their products permuted.
     p_differs
         The chance that anybody on a panel of like assessors agrees so much less than the others,
         or ranks the products so clearly the other way round.
@@ -45,26 +47,26 @@ def standing(study: Profile, *, alpha: float = 0.05) -> pd.DataFrame:
         table = table.assign(
             p_differs=np.maximum(table["p_differs"], _evidence(excused)["p_differs"])
         )
-    found = [table["p_differs"] <= alpha, table["p_follows"] <= alpha]
-    return table.assign(standing=np.select(found, [DIFFERS, FOLLOWS], NOT_SHOWN))
+    applies = [table["p_differs"] <= alpha, table["p_follows"] <= alpha]
+    return table.assign(standing=np.select(applies, [DIFFERS, FOLLOWS], NOT_SHOWN))
 
 
 @once
 def _evidence(study: Profile) -> pd.DataFrame:
-    own, others = _profiles(study)
-    lengths = np.linalg.norm(own, axis=(1, 2)) * np.linalg.norm(others, axis=(1, 2))
-    agreement = np.clip(divide(np.einsum("ijk,ijk->i", own, others), lengths, np.nan), -1, 1)
+    theirs, others = _profiles(study)
+    lengths = np.linalg.norm(theirs, axis=(1, 2)) * np.linalg.norm(others, axis=(1, 2))
+    agreement = np.clip(divide(np.einsum("ijk,ijk->i", theirs, others), lengths, np.nan), -1, 1)
     judged = np.isfinite(agreement)
 
     p_follows, p_opposes = np.full((2, len(agreement)), np.nan)
     tasted = study.servings > 0
-    relabellings = {n: _relabellings(n) for n in set(tasted.sum(axis=1))}
+    orders = {n: _orders(n) for n in set(tasted.sum(axis=1))}
     for i in np.flatnonzero(judged):
         # Each row is a product as they scored it, and each column a product as the others did.
-        matches = own[i, tasted[i]] @ others[i, tasted[i]].T / lengths[i]
-        relabelled = matches[np.arange(len(matches)), relabellings[len(matches)]].sum(axis=1)
-        p_follows[i] = np.mean(relabelled >= agreement[i] - 1e-9)
-        p_opposes[i] = np.mean(relabelled <= agreement[i] + 1e-9)
+        matches = theirs[i, tasted[i]] @ others[i, tasted[i]].T / lengths[i]
+        permuted = matches[np.arange(len(matches)), orders[len(matches)]].sum(axis=1)
+        p_follows[i] = np.mean(permuted >= agreement[i] - 1e-9)
+        p_opposes[i] = np.mean(permuted <= agreement[i] + 1e-9)
 
     p_outlier = np.full(len(agreement), np.nan)
     cells = np.count_nonzero(others, axis=(1, 2))
@@ -78,8 +80,8 @@ def _evidence(study: Profile) -> pd.DataFrame:
 
 
 def _profiles(study: Profile) -> tuple[Array, Array]:
-    """Assessors × products × attributes: their own centred means, and the others'. 0 in a gap."""
-    own, others = np.zeros((2, len(study.assessors), len(study.products), len(study.attributes)))
+    """Assessors × products × attributes: their centred means, and the others'. 0 if missing."""
+    theirs, others = np.zeros((2, len(study.assessors), len(study.products), len(study.attributes)))
     for k, (_, data) in enumerate(attributes(study)):
         if data.obstacle:
             continue
@@ -87,16 +89,16 @@ def _profiles(study: Profile) -> tuple[Array, Array]:
         centred = centred / np.sqrt(np.sum(centred**2) / tasted.sum())
         rest = divide(centred.sum(axis=0) - centred, tasted.sum(axis=0) - tasted)
         place = np.ix_(data.assessors, data.products)
-        own[..., k][place] = centred
+        theirs[..., k][place] = centred
         others[..., k][place] = data.design.centre(rest)
-    return own, others
+    return theirs, others
 
 
-def _relabellings(products: int) -> Codes:
+def _orders(products: int) -> Codes:
     """Orders of the products, one a row, with the true one among them."""
     if products <= MOST_ENUMERATED:
         return np.array(list(permutations(range(products))))
-    orders = np.tile(np.arange(products), (RELABELLINGS + 1, 1))
+    orders = np.tile(np.arange(products), (N_PERMUTATIONS + 1, 1))
     orders[1:] = np.random.default_rng(0).permuted(orders[1:], axis=1)
     return orders
 

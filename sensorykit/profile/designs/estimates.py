@@ -1,5 +1,6 @@
 """Estimated means with what is known of their error, from which every comparison is made."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -7,8 +8,7 @@ import numpy as np
 from scipy.linalg import helmert, orth
 from scipy.special import fdtrc
 
-from ...common.arrays import Array, Codes
-from ..cells import TINY, Attribute
+from ...common.arrays import Array, Codes, Mask
 
 
 class FTest(NamedTuple):
@@ -22,7 +22,7 @@ NO_TEST = FTest(np.nan, np.nan, np.nan, np.nan)
 
 
 class Differences(NamedTuple):
-    """`se` and `df` are NaN where a difference cannot be told from that between two days."""
+    """`se` and `df` are NaN where a difference is confounded with that between two sessions."""
 
     size: Array
     se: Array
@@ -44,7 +44,7 @@ class Estimates:
         covariance of those.
     groups, uncertainty_between
         Means × groups of products that always share a session, and what takes the place of
-        `uncertainty` between such groups: NaN where they cannot be told from their days.
+        `uncertainty` between such groups: NaN where they are confounded with their sessions.
     """
 
     means: Array
@@ -88,18 +88,32 @@ class Estimates:
     def differences(self, first: Codes, second: Codes) -> Differences:
         """Each of the `first` means minus its partner among the `second`."""
 
-        def of_difference(matrix: Array) -> Array:
-            own = matrix[..., first, first] + matrix[..., second, second]
-            return own - 2 * matrix[..., first, second]
+        def variance_of(matrix: Array) -> Array:
+            both = matrix[..., first, first] + matrix[..., second, second]
+            return both - 2 * matrix[..., first, second]
 
-        variance, slopes = of_difference(self.covariance), of_difference(self.slopes)
+        between = variance_of(self.groups @ self.groups.T) > 1e-9
+        return self._with_errors(self.means[first] - self.means[second], variance_of, between)
+
+    def contrasts(self, weights: Array) -> Differences:
+        """The weighted sum of the means for each row of `weights`, which adds up to 0."""
+
+        def variance_of(matrix: Array) -> Array:
+            return np.asarray((weights @ matrix * weights).sum(axis=-1))
+
+        between = np.abs(weights @ self.groups).sum(axis=1) > 1e-8 * np.abs(weights).sum(axis=1)
+        return self._with_errors(weights @ self.means, variance_of, between)
+
+    def _with_errors(
+        self, size: Array, variance_of: Callable[[Array], Array], between_groups: Mask
+    ) -> Differences:
+        variance, slopes = variance_of(self.covariance), variance_of(self.slopes)
         df = np.where(
-            of_difference(self.groups @ self.groups.T) > 1e-9,
+            between_groups,
             _satterthwaite(variance, slopes, self.uncertainty_between),
             _satterthwaite(variance, slopes, self.uncertainty),
         )
-        se = np.sqrt(np.maximum(variance, of_difference(self.least_covariance)))
-        size = self.means[first] - self.means[second]
+        se = np.sqrt(np.maximum(variance, variance_of(self.least_covariance)))
         return Differences(size, np.where(np.isnan(df), np.nan, se), df)
 
     def all_equal(self) -> FTest:
@@ -114,7 +128,7 @@ class Estimates:
         """The F test that these independent contrasts are all 0.
 
         One F over contrasts within and between groups of products would sink to the few df of
-        the sessions. So the two sets are tested apart, and share the level by their number.
+        the sessions. So the two sets are tested separately, and divide the level by their number.
         The F returned is that of the set that decides.
         """
         directions, lengths, _ = np.linalg.svd(contrasts @ self.groups)
@@ -124,9 +138,9 @@ class Estimates:
             (directions[:, :n_between].T @ contrasts, self.uncertainty_between),
         ]
         tests = [
-            self.combined(own)._all_zero(uncertainty)
-            for own, uncertainty in sets
-            if len(own) and np.isfinite(uncertainty).all()
+            self.combined(part)._all_zero(uncertainty)
+            for part, uncertainty in sets
+            if len(part) and np.isfinite(uncertainty).all()
         ]
         total = sum(test.df for test in tests)
         shared = [test._replace(p_value=min(test.p_value * total / test.df, 1.0)) for test in tests]
@@ -147,37 +161,3 @@ def _satterthwaite(variance: Array, slopes: Array, uncertainty: Array) -> Array:
     scatter = (uncertainty @ slopes * slopes).sum(axis=0)
     with np.errstate(divide="ignore"):
         return np.clip(2 * variance**2 / np.maximum(scatter, 0), 1, 1e9).round(8)
-
-
-def least_squares(data: Attribute) -> Estimates:
-    """From the cell means, with the interaction as their error."""
-    design = data.design
-    # A mean is the average of the assessors' averages, plus a contrast of product effects.
-    contrasts = np.eye(design.n_products) - (design.tasted.T / design.n_cells).mean(axis=1)
-    covariance = contrasts @ design.covariance @ contrasts.T
-    covariance += (1 / design.n_cells).mean() / design.n_assessors
-    # Kept above rounding, so that equal means never differ.
-    covariance *= max(data.variance, TINY * data.unit**2)
-    return Estimates.on_df(data.means, covariance, covariance, design.df_interaction)
-
-
-def shares(data: Attribute) -> Estimates:
-    """For ticks, which vary far more at a share of a half than near none or all.
-
-    Each pair of products is judged by its own disagreements, as in McNemar's test. One imagined
-    tick for each product keeps a handful of ticks, or a unanimous panel, from looking certain.
-    """
-    design, covariance = data.design, unpooled_covariance(data)
-    imagined = np.diag(1 / design.counts.sum(axis=0) ** 2)
-    df = max(1 / np.mean(1 / design.tasted.sum(axis=0)) - 1, 1)
-    return Estimates.on_df(data.means, covariance + imagined, covariance, df)
-
-
-def unpooled_covariance(data: Attribute) -> Array:
-    """Of the least-squares means, from how assessors scatter on each product by itself."""
-    design = data.design
-    residuals = data.cells.centred[0] * data.unit - design.centre(design.tasted * data.effects)
-    residuals *= np.sqrt((design.n_cells - 1).sum() / design.df_interaction)
-    levels = (data.levels - data.levels.mean()) / np.sqrt(design.n_assessors - 1)
-    influence = residuals @ design.covariance + levels[:, None] / np.sqrt(design.n_assessors)
-    return np.asarray(influence.T @ influence)

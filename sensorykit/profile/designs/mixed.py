@@ -2,21 +2,21 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
+from typing import NamedTuple
 
 import numpy as np
 from scipy.linalg import helmert
 
-from ...common.arrays import Array, Codes, Mask, group_ids
+from ...common.arrays import Array, Codes, linked
 from ...common.parallel import progress
 from ...errors import DataError
 from ...study import Profile, once
 from ...study.limits import require_within
-from ..cells import Attribute, attributes
+from ..cells import attributes
 from . import reml
-from .estimates import Estimates, FTest, least_squares, shares
-from .models import factor_sets, model
-from .plan import day_groups, days, few_days, linked
+from .design import StudyDesign, design_of
+from .estimates import Estimates, FTest
 from .reml import Blocks
 
 # Memory grows with terms × assessors × (servings of one assessor)², and time with the cube of the
@@ -37,7 +37,7 @@ class Fitted:
         Each serving position's effect, and those contrasts of them that the design can estimate.
     plain_products
         The same means as lmerTest has them, which `products` widens where there were few days.
-    cautious_products
+    conservative_products
         As `products`, with df that count a variance at 0 as estimated and not as known.
     """
 
@@ -47,122 +47,113 @@ class Fitted:
     positions: Estimates
     order_contrasts: Array
     plain_products: Estimates
-    cautious_products: Estimates
+    conservative_products: Estimates
 
     @cached_property
     def product_test(self) -> FTest:
         return self.products.test(self.product_contrasts)
 
 
-def estimates(study: Profile) -> dict[str, Estimates]:
-    """The product means from the verdicts' model, for each attribute that can be tested."""
-    chosen = model(study)
-    mixed = fits(study, with_order=chosen.allows_for_order) if chosen.mixed else {}
+class Order(NamedTuple):
+    """How the serving position enters a model whose coefficients are products, then positions.
 
-    def of(name: str, data: Attribute) -> Estimates:
-        if name not in mixed:
-            return shares(data) if data.ticks else least_squares(data)
-        if data.ticks:
-            return replace(mixed[name].products, least_covariance=shares(data).covariance)
-        return mixed[name].products
+    Attributes
+    ----------
+    term
+        Each score's coefficient among the positions; −1 at a baseline position.
+    to_products, to_positions
+        The maps from the coefficients to the product means, and to the positions' effects.
+    contrasts
+        Those contrasts of the positions that the design can estimate.
+    """
 
-    return {name: of(name, data) for name, data in attributes(study) if not data.obstacle}
+    term: Codes
+    to_products: Array
+    to_positions: Array
+    contrasts: Array
 
 
-def fits(study: Profile, *, with_order: bool) -> dict[str, Fitted]:
-    """The mixed model of each attribute that can be tested. The study keeps them."""
-    kept = _kept(study.whole, with_order)
-    names = [name for name, data in attributes(study) if not data.obstacle]
-    terms = None
-    for name in progress([name for name in names if name not in kept], "Fitting"):
-        scores = study.values[:, study.attributes.index(name)]
-        scored, ticks = np.isfinite(scores), name in study.ticks
-        if terms is None or terms.ticks != ticks or (terms.scored != scored).any():
-            terms = ModelTerms(study, scored, with_order, ticks)
-        kept[name] = terms.fit(scores[scored])
-    return {name: kept[name] for name in names}
+def verdict_fits(study: Profile) -> dict[str, Fitted]:
+    """The mixed model of each attribute whose design calls for one."""
+    designs = _designs(study)
+    return _fits(study, {name: d.uneven_order for name, d in designs.items() if d.mixed})
+
+
+def full_fits(study: Profile) -> dict[str, Fitted]:
+    """The mixed model of each attribute that can be tested, with any serving order in it."""
+    return _fits(study, dict.fromkeys(_designs(study), study.positions is not None))
+
+
+def _designs(study: Profile) -> dict[str, StudyDesign]:
+    return {name: design_of(study, name) for name, data in attributes(study) if not data.obstacle}
+
+
+def _fits(study: Profile, with_order: Mapping[str, bool]) -> dict[str, Fitted]:
+    """The models of these attributes, each with or without the order. The study keeps them."""
+    kept = _kept(study.whole)
+    model_for = lru_cache(maxsize=1)(MixedModel)  # attributes often have their design in common
+    for name, order in progress([key for key in with_order.items() if key not in kept], "Fitting"):
+        design = design_of(study, name)
+        scores = study.values[design.rows, study.attributes.index(name)]
+        kept[name, order] = model_for(design, order, name in study.ticks).fit(scores)
+    return {name: kept[name, order] for name, order in with_order.items()}
 
 
 @once
-def _kept(study: Profile, with_order: bool) -> dict[str, Fitted]:
+def _kept(study: Profile) -> dict[tuple[str, bool], Fitted]:
     return {}
 
 
-class ModelTerms:
-    """The model for the servings that were `scored`, which attributes often have in common."""
+class MixedModel:
+    """The terms of a design's model, ready for the scores of any attribute."""
 
-    def __init__(self, study: Profile, scored: Mask, with_order: bool, ticks: bool) -> None:
-        self.scored, self.ticks = scored, ticks
-        self.few_days = few_days(study.whole)
-        assessor, label, replicate = study.keys[scored].T
-        assessor, product = group_ids(assessor), _ranks(label)
-        n_products = product.max() + 1
-
-        own = {"assessor": assessor}
-        factors = {
-            name: group_ids(np.array(own))[label] for name, own in model(study).factors.items()
-        }
-        for names in factor_sets(factors):
-            own[":".join(["assessor", *names])] = group_ids(assessor, *(factors[n] for n in names))
-        own.setdefault("assessor:product", group_ids(assessor, product))
-        shared = {name: group_ids(day[scored]) for name, day in days(study.whole).items()}
-        group, self.days_are_lost = day_groups(product, list(shared.values()))
-        if shared:
-            name, day = next(iter(shared.items()))
-            own[f"assessor:{name}"] = group_ids(assessor, day)
-            if ticks and model(study).shared_noise:
-                # A day moves a share near a half much further than one near none or all.
-                shared[f"{name}:product"] = group_ids(day, product)
-        if study.batches:
-            shared["batch"] = group_ids(product, replicate)
-
-        # A term with one level for each product is lost in the products' own means.
-        kept = [name for name in shared if group_ids(product, shared[name]).max() >= n_products]
-        own, shared = _distinct(own, {name: shared[name] for name in kept})
-        require_size(assessor, len(own), sum(term.max() + 1 for term in shared.values()))
-
-        position = np.zeros_like(product)
-        if with_order and study.positions is not None:
-            position = _ranks(study.positions[scored])
-        later, self.to_products, self.to_positions, self.order_contrasts = _order(product, position)
-        self.blocks = Blocks(assessor, [product, later], own, shared)
-        self.groups = np.zeros((self.blocks.n_fixed, group.max() + 1))
-        self.groups[product, group] = 1
-        if factors or group.any():
+    def __init__(self, design: StudyDesign, with_order: bool, citations: bool) -> None:
+        self.design, product = design, design.product
+        within, shared = _distinct(
+            design.assessor_terms(), design.shared_terms(citations=citations)
+        )
+        require_size(design.assessor, len(within), sum(term.max() + 1 for term in shared.values()))
+        self.order = _order(product, design.position if with_order else np.zeros_like(product))
+        self.blocks = Blocks(design.assessor, [product, self.order.term], within, shared)
+        self.groups = np.zeros((self.blocks.n_fixed, design.session_groups.max() + 1))
+        self.groups[product, design.session_groups[product]] = 1
+        if design.factors or design.session_groups.any():
             # Orthonormal contrasts keep apart those whose errors are of different kinds.
-            self.product_contrasts = helmert(n_products)
+            self.product_contrasts = helmert(len(design.products))
         else:
-            self.product_contrasts = _usual_contrasts(np.bincount(product), alone=later.max() < 0)
+            alone = self.order.term.max() < 0
+            self.product_contrasts = _usual_contrasts(np.bincount(product), alone=alone)
 
     def fit(self, scores: Array) -> Fitted:
-        found = reml.fit(self.blocks, scores, widen=self.few_days)
+        solution = reml.fit(self.blocks, scores, kenward_roger=self.design.few_days)
         # Assessors' levels move all products alike, so a mean's standard error leaves them out.
-        levels = found.variances["assessor"] * found.slopes[self.blocks.names.index("assessor")]
+        slope = solution.slopes[self.blocks.names.index("assessor")]
+        between = solution.conservative_uncertainty * (np.nan if self.design.confounded else 1)
         coefficients = Estimates(
-            means=found.coefficients,
-            covariance=found.covariance,
-            least_covariance=np.zeros_like(found.covariance),
-            printed_covariance=found.covariance - levels,
-            slopes=found.slopes,
-            uncertainty=found.uncertainty,
+            means=solution.coefficients,
+            covariance=solution.covariance,
+            least_covariance=np.zeros_like(solution.covariance),
+            printed_covariance=solution.covariance - solution.variances["assessor"] * slope,
+            slopes=solution.slopes,
+            uncertainty=solution.uncertainty,
             groups=self.groups,
-            uncertainty_between=found.cautious_uncertainty * (np.nan if self.days_are_lost else 1),
+            uncertainty_between=between,
         )
-        plain = coefficients.combined(self.to_products)
-        widening = self.to_products @ found.widening @ self.to_products.T
+        plain = coefficients.combined(self.order.to_products)
+        added = self.order.to_products @ solution.kenward_roger @ self.order.to_products.T
         products = replace(
             plain,
-            covariance=plain.covariance + widening,
-            printed_covariance=plain.printed_covariance + widening,
+            covariance=plain.covariance + added,
+            printed_covariance=plain.printed_covariance + added,
         )
         return Fitted(
-            found.variances,
-            products,
-            self.product_contrasts,
-            coefficients.combined(self.to_positions),
-            self.order_contrasts,
-            plain,
-            replace(products, uncertainty=found.cautious_uncertainty),
+            variances=solution.variances,
+            products=products,
+            product_contrasts=self.product_contrasts,
+            positions=coefficients.combined(self.order.to_positions),
+            order_contrasts=self.order.contrasts,
+            plain_products=plain,
+            conservative_products=replace(products, uncertainty=solution.conservative_uncertainty),
         )
 
 
@@ -177,10 +168,6 @@ def _usual_contrasts(servings: Codes, *, alone: bool) -> Array:
     return (each - against * servings / (against @ servings)[:, None])[1:]
 
 
-def _ranks(values: Codes) -> Codes:
-    return np.unique(values, return_inverse=True)[1]
-
-
 def _distinct(*sets: dict[str, Codes]) -> list[dict[str, Codes]]:
     """Without the terms that group the scores just as the error or an earlier term does."""
     seen: list[Codes] = [np.arange(len(sets[0]["assessor"]))]
@@ -193,14 +180,14 @@ def _distinct(*sets: dict[str, Codes]) -> list[dict[str, Codes]]:
     return kept
 
 
-def _order(product: Codes, position: Codes) -> tuple[Codes, Array, Array, Array]:
-    """The term for position, maps from coefficients to products and to positions, and contrasts.
+def _order(product: Codes, position: Codes) -> Order:
+    """The term for the serving position.
 
     Positions can be compared only where products move between them. In each such set of positions
     the earliest is the baseline, and the others have a coefficient.
     """
     sets = linked(product, position)
-    of_product, of_position = (np.zeros(own.max() + 1, np.intp) for own in (product, position))
+    of_product, of_position = (np.zeros(key.max() + 1, np.intp) for key in (product, position))
     of_product[product], of_position[position] = sets, sets
     baseline = np.unique(of_position, return_index=True)[1][of_position]
     each = np.eye(len(of_position))
@@ -208,11 +195,11 @@ def _order(product: Codes, position: Codes) -> tuple[Codes, Array, Array, Array]
     to_positions = np.hstack([np.zeros((len(each), len(of_product))), each[:, later]])
     in_set = np.eye(sets.max() + 1)[of_position].T
     averages = in_set @ to_positions / in_set.sum(axis=1, keepdims=True)
-    return (
-        np.where(later, np.cumsum(later) - 1, -1)[position],
-        np.eye(len(of_product), to_positions.shape[1]) + averages[of_product],
-        to_positions - averages[of_position],
-        (each - each[baseline])[later],
+    return Order(
+        term=np.where(later, np.cumsum(later) - 1, -1)[position],
+        to_products=np.eye(len(of_product), to_positions.shape[1]) + averages[of_product],
+        to_positions=to_positions - averages[of_position],
+        contrasts=(each - each[baseline])[later],
     )
 
 

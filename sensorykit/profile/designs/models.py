@@ -1,39 +1,51 @@
-"""Which model gives a study's verdicts. The design settles that, and never the scores."""
+"""Which model gives a study's verdicts, in words. The design settles that, and never the scores."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from itertools import combinations
-
-import numpy as np
+from itertools import compress
 
 from ...common.arrays import Codes
-from ...study import Profile, once, require_kind
+from ...messages import Text, joined, message
+from ...study import Profile, once
+from ...study.factors import factor_sets, outside_factorial
 from ...words import listing
-from . import plan
-
-MOST_CROSSED = 3  # no interaction of more factors is tested
+from ..cells import attributes
+from ..results import analysis
+from .design import StudyDesign, design_of
 
 
 @dataclass(frozen=True)
 class Model:
-    """The model behind a study's verdicts, means and differences.
+    """The model behind a study's verdicts, means and differences. `model` returns one.
 
     Attributes
     ----------
     mixed
-        Whether it is a mixed model by REML. Otherwise the products are relabelled.
+        Whether it is a mixed model by REML. Otherwise p-values come from a permutation test.
     reason, description
-        Which model it is and why, in a sentence; and its methods, in a paragraph.
+        Which model it is and why; and its methods, in a paragraph.
     cautions
-        What the design cannot tell from the products, for a report's first page.
+        What the design confounds with the products, for a report's first page.
     factors
-        Each factor's level for each product; empty unless the products cross.
+        Each factor's level for each product; empty unless the products make a factorial.
     groups
         The products that always share a session. Usually all are in one group.
     allows_for_order
         Whether the serving position is among its fixed effects.
     shared_noise
         Whether days or batches move some products for the whole panel at once.
+    confounded
+        Whether each of `groups` had one session, so that different groups are not compared.
+    apart
+        The products that stand beside the factorial, as a control may.
+    exceptions
+        The attributes whose missing values call for the other kind of model.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> sk.profile.model(sk.simulate.profile(6, ["A", "B"])).groups
+    (('A', 'B'),)
     """
 
     mixed: bool
@@ -44,6 +56,9 @@ class Model:
     groups: tuple[tuple[str, ...], ...]
     allows_for_order: bool
     shared_noise: bool
+    confounded: bool
+    apart: tuple[str, ...]
+    exceptions: tuple[str, ...]
 
     @property
     def terms(self) -> tuple[str, ...]:
@@ -51,160 +66,190 @@ class Model:
         return tuple(map(":".join, factor_sets(self.factors))) or ("product",)
 
 
+@analysis
 def model(study: Profile) -> Model:
-    """The model that a study's design calls for, and why.
+    """Say which model a study's design calls for, and why.
 
-    Relabelling takes an assessor's products to be interchangeable when they do not differ. They
-    are not when some share a factor's level, a day or a place in the order, when they are made in
-    batches, or when some miss a replicate. Such a study gets a mixed model.
+    Parameters
+    ----------
+    study
+        A descriptive analysis or a consumer test, from `sk.read`.
+
+    Returns
+    -------
+    Model
+        The choice, its reason, a description for a methods section, and any cautions.
+
+    See Also
+    --------
+    verdicts : The test of the products in this model.
+
+    Notes
+    -----
+    A permutation test takes an assessor's products to be interchangeable when they do not differ.
+    They are not when some share a factor's level, a session or a place in the serving order, when
+    they are made in batches, or when some miss a replicate. Such a study gets a mixed model. The
+    rule is applied to the servings that each attribute has, and the scores play no part in it.
 
     Examples
     --------
     >>> import sensorykit as sk
-    >>> model(sk.simulate.profile()).mixed
+    >>> sk.profile.model(sk.simulate.profile()).mixed
     False
     """
-    require_kind(study, Profile)
-    return _model(study.whole)
+    return _model(study)
 
 
 @once
 def _model(study: Profile) -> Model:
-    factors = {name: own for name, own in study.factors.items() if len(set(own)) > 1}
-    if all(len(set(own)) == len(study.products) for own in factors.values()):
-        factors = {}
-    allows_for_order = plan.uneven_order(study)
-    split = plan.split_by_sessions(study)
-    batches = study.batches and len(study.replicates) > 1
-    unequal, missed = plan.unequal_replicates(study), plan.missed_replicates(study)
-    shared_noise = split or batches or missed
-    causes = {
-        f"the products combine {listing(factors)}": bool(factors),
-        "each session held only some of the products": split,
-        "each replicate was a separate batch": batches,
-        "some products were served more often than others": unequal,
-        "each replicate held only some of the products": missed and not unequal,
-        "the serving order was not balanced": allows_for_order,
-    }
-    because = [cause for cause, holds in causes.items() if holds]
-    served = plan.served(study)
-    days = [day[served] for day in plan.days(study).values()]
-    group, one_day_each = plan.day_groups(study.keys[served, 1], days)
-    groups = _members(study, group) if days else (study.products,)
-    if because:
-        reason = f"The results come from a mixed model, because {listing(because)}."
-        description = _mixed_methods(study, factors, groups, allows_for_order, shared_noise)
-    else:
-        reason = (
-            "The verdicts come from relabelling each assessor's products, because nothing that is "
-            "recorded of the design sets some products apart from the others."
-        )
-        description = _methods(study)
+    design = design_of(study)
+    tested = {name: design_of(study, name) for name, data in attributes(study) if not data.obstacle}
+    exceptions = tuple(name for name, other in tested.items() if other.mixed != design.mixed)
+    methods = _mixed_methods(study, design) if design.mixed else _permutation_methods(study)
     return Model(
-        bool(because),
-        reason,
-        description,
-        (*_on_days(groups, one_day_each), *_on_order(study)),
-        factors,
-        groups,
-        allows_for_order,
-        shared_noise,
+        mixed=design.mixed,
+        reason=joined([*_reasons(design), *_on_exceptions(design, exceptions)]),
+        description=joined(methods),
+        cautions=(*_on_sessions(design), *_on_order(design)),
+        factors=study.factors,
+        groups=_members(design, design.session_groups),
+        allows_for_order=design.uneven_order,
+        shared_noise=any(other.shared_noise for other in (design, *tested.values())),
+        confounded=design.confounded,
+        apart=_apart(study),
+        exceptions=exceptions,
     )
 
 
-def factor_sets(factors: Mapping[str, object]) -> list[tuple[str, ...]]:
-    """Each factor, then each two, then each three."""
-    return [own for size in range(MOST_CROSSED) for own in combinations(factors, size + 1)]
+def _apart(study: Profile) -> tuple[str, ...]:
+    if not study.factors:
+        return ()
+    return tuple(compress(study.products, outside_factorial(study.factors)))
 
 
-def _members(study: Profile, group: Codes) -> tuple[tuple[str, ...], ...]:
-    """The products of each group, from the group of each serving with a score."""
-    product = study.keys[plan.served(study), 1]
-    members = sorted(tuple(np.unique(product[group == k])) for k in range(group.max() + 1))
-    return tuple(tuple(study.products[p] for p in own) for own in members)
+def _members(design: StudyDesign, group: Codes) -> tuple[tuple[str, ...], ...]:
+    """The labels in each group, from the group of each product."""
+    return tuple(tuple(compress(design.products, group == k)) for k in dict.fromkeys(group))
 
 
-def _on_days(groups: tuple[tuple[str, ...], ...], one_day_each: bool) -> Iterator[str]:
-    if len(groups) > 1 and one_day_each:
-        yield (
-            "Each product was served in one session only, or on the same visit for everybody, so a "
-            "difference between sessions cannot be told from one between their products. Only "
-            "products from the same session are compared."
+def _reasons(design: StudyDesign) -> Iterator[Text]:
+    if not design.mixed:
+        yield message(
+            "P-values come from a permutation test that permutes the products within each assessor."
         )
-    elif len(groups) > 1:
-        yield (
+        return
+    yield message("The results come from a mixed model.")
+    if design.factors:
+        yield message("The products combine the factors {names}.", names=listing(design.factors))
+    if design.split_by_sessions:
+        yield message("Each session held only some of the products.")
+    if design.batches:
+        yield message("Each replicate was a separate batch.")
+    if design.unequal:
+        yield message("Some products were served more often than others.")
+    elif design.missed_replicates:
+        yield message("Each replicate held only some of the products.")
+    if design.uneven_order:
+        yield message("The serving order was not balanced.")
+
+
+def _on_exceptions(design: StudyDesign, exceptions: tuple[str, ...]) -> Iterator[Text]:
+    names = listing(exceptions, most=8)
+    if exceptions and design.mixed:
+        yield message("The servings with scores for {names} allow a permutation test.", names=names)
+    elif exceptions:
+        yield message("Missing values call for a mixed model on {names}.", names=names)
+
+
+def _on_sessions(design: StudyDesign) -> Iterator[Text]:
+    if design.confounded:
+        yield message(
+            "Each product was served in one session only, or on the same visit for everybody, so "
+            "products and sessions are confounded. Only products from the same session are "
+            "compared."
+        )
+    elif design.session_groups.any():
+        yield message(
             "The same products always shared a session, so differences between products from "
             "different sessions are less certain than the others."
         )
 
 
-def _on_order(study: Profile) -> Iterator[str]:
-    if study.positions is None:
-        return
-    served = plan.served(study)
-    places = _members(study, plan.linked(study.keys[served, 1], study.positions[served]))
-    if len(places) > 1 and max(map(len, places)) == 1:
-        yield (
+def _on_order(design: StudyDesign) -> Iterator[Text]:
+    groups = _members(design, design.order_groups)
+    if len(groups) > 1 and max(map(len, groups)) == 1:
+        yield message(
             "Everybody had the products in the same order, so an effect of the order cannot be "
-            "told from a difference between the products."
+            "separated from a difference between the products."
         )
-    elif len(places) > 1:
-        unmoved = [own[0] for own in places if len(own) == 1] or [*min(places, key=len)]
-        yield (
-            f"No other product ever took the place of {listing(unmoved, most=4)} in "
-            "the serving order, so an effect of that place cannot be told from a difference "
-            "between the products."
+    elif len(groups) > 1:
+        unmoved = [group[0] for group in groups if len(group) == 1] or [*min(groups, key=len)]
+        yield message(
+            "No other product ever took the place of {products} in the serving order, so an effect "
+            "of that place cannot be separated from a difference between the products.",
+            products=listing(unmoved, most=4),
         )
 
 
-def _methods(study: Profile) -> str:
-    scores = (
-        "was analysed by least squares on the assessor-by-product means, with assessors as a "
-        "random effect. The verdict is the product F of the conditional adjusted mixed assessor "
-        "model (MAM-CA), which with two products is the ordinary F. Letters come from Tukey's test "
-        "on the interaction mean square, and are given only where the verdict is significant."
-    )
-    if not study.ticks:
-        return f"Each attribute {scores}"
-    ticks = (
-        "Each verdict on ticks is Cochran's Q test, in its exact form by relabelling. Letters come "
-        "from Tukey's adjustment, with each pair of products judged by the assessors who ticked "
-        "one and not the other, and are given only where the verdict is significant."
-    )
-    return f"{ticks} A score {scores}" if study.scored else ticks
+def _permutation_methods(study: Profile) -> Iterator[Text]:
+    if study.ticks:
+        yield message(
+            "CATA terms were tested by Cochran's Q, in its exact form as a permutation test. Each "
+            "pair of products is judged by the assessors who cited the term for only one of them."
+        )
+    if study.scored:
+        yield message(
+            "Scores were analysed by least squares on the assessor × product means, with assessors "
+            "as a random effect. The products were tested by the F of the conditional adjusted "
+            "mixed assessor model (MAM-CA), which with two products is the ordinary F."
+        )
+    yield from _on_letters(study)
 
 
-def _mixed_methods(
-    study: Profile,
-    factors: Mapping[str, object],
-    groups: tuple[tuple[str, ...], ...],
-    allows_for_order: bool,
-    shared_noise: bool,
-) -> str:
-    fixed = ["the products", "the serving position"] if allows_for_order else ["the products"]
-    random = ["the assessors", "their interaction with the products"]
-    if factors:
-        random.append("their interactions with the factors")
-    if days := list(plan.days(study)):
-        occasion = days[0]
-        random += [*(f"the {day}s" for day in days), f"each assessor's level in a {occasion}"]
-        if study.ticks and shared_noise:
-            random.append(f"each product's share of ticks in a {occasion}")
-    if study.batches:
-        random.append("the batches")
-    said = (
+def _mixed_methods(study: Profile, design: StudyDesign) -> Iterator[Text]:
+    yield message(
         "Each attribute was analysed by a linear mixed model, fitted by restricted maximum "
-        "likelihood, with Satterthwaite's degrees of freedom. "
-        f"It has fixed effects for {listing(fixed)}, and random effects for {listing(random)}, "
-        "as far as the design tells them apart. "
-        "The verdict is its F test of the products. Letters come from Tukey's test on the same "
-        "model, and are given only where the verdict is significant."
+        "likelihood, with Satterthwaite's degrees of freedom. The products are a fixed effect, and "
+        "have an F test. The random effects, as far as the design separates them, are {terms}.",
+        terms=listing(_random_terms(study, design)),
     )
-    if plan.few_days(study):
-        said += " As the sessions were few, the standard errors are Kenward and Roger's."
-    if len(groups) > 1:
-        said += (
-            " Differences within and between the groups of products that shared a session are "
-            "tested apart, and share the significance level by their degrees of freedom."
+    if design.uneven_order:
+        yield message("The serving position is a fixed effect too.")
+    if apart := _apart(study):
+        yield message("The factors are tested without {products}.", products=listing(apart, most=4))
+    if design.few_days:
+        yield message("As the sessions were few, the standard errors are Kenward and Roger's.")
+    if design.session_groups.any() and not design.confounded:
+        yield message(
+            "Differences within and between the groups of products that shared a session are "
+            "tested separately, and divide the significance level by their degrees of freedom."
         )
-    return said
+    yield from _on_letters(study)
+
+
+def _random_terms(study: Profile, design: StudyDesign) -> Iterator[Text]:
+    yield from (message("assessor"), message("assessor × product"))
+    if design.factors:
+        yield message("assessor × factor")
+    if "session" in design.days:
+        yield from (message("session"), message("assessor × session"))
+    if "visit" in design.days:
+        yield message("the assessor's first, second or later visit")
+    if "replicate" in design.days:
+        yield from (message("replicate"), message("assessor × replicate"))
+    if design.days and study.ticks and design.shared_noise:
+        yield message("session × product")
+    if design.batches:
+        yield message("batch")
+
+
+def _on_letters(study: Profile) -> Iterator[Text]:
+    yield message(
+        "Letters come from Tukey's test, and separate products only where their overall test is "
+        "significant."
+    )
+    if study.scored:
+        yield message(
+            "Where some products vary far less than others, as at an end of the scale, a pair's "
+            "standard error is at least that of the assessors' own differences."
+        )

@@ -31,7 +31,7 @@ class Blocks:
         Whose each score is, in rising order.
     fixed
         Terms whose indicator columns together have full rank. A score with no level has −1.
-    own, shared
+    within, shared
         Random terms that lie within an assessor, and those that do not. The error is added.
     """
 
@@ -39,16 +39,16 @@ class Blocks:
         self,
         assessor: Codes,
         fixed: Sequence[Codes],
-        own: Mapping[str, Codes],
+        within: Mapping[str, Codes],
         shared: Mapping[str, Codes],
     ) -> None:
-        self.names = ("error", *own, *shared)
+        self.names = ("error", *within, *shared)
         place = np.arange(len(assessor)) - np.searchsorted(assessor, assessor)
         self.places = (assessor, place)
         self.shape = (assessor[-1] + 1, place.max() + 1)
 
         # Term × assessor × score × score: 1 where two scores share a level of the term.
-        levels = np.array([self.padded(codes + 1) for codes in (place, *own.values())])
+        levels = np.array([self.padded(codes + 1) for codes in (place, *within.values())])
         together = (levels[..., None] == levels[..., None, :]) & (levels[..., None] > 0)
         self.kernels = together.astype(float)
         self.padding = np.eye(self.shape[1]) - self.kernels[0]
@@ -83,8 +83,8 @@ class Blocks:
 
     def totals(self, left: Array, scores: Array) -> Array:
         """left′ scores over the whole panel."""
-        own = (scores[:, None, :] @ left).ravel()
-        return np.asarray(np.bincount(self.columns.ravel(), own, self.n_columns))
+        sums = (scores[:, None, :] @ left).ravel()
+        return np.asarray(np.bincount(self.columns.ravel(), sums, self.n_columns))
 
     def expand(self, left: Array, coefficients: Array) -> Array:
         """left @ coefficients, as blocks of scores."""
@@ -95,9 +95,9 @@ class Blocks:
         each = list((self.kernels @ scores[..., None])[..., 0])
         totals = self.totals(self.u, scores)
         for columns in self.shared:
-            own = np.zeros_like(totals)
-            own[columns] = totals[columns]
-            each.append(self.expand(self.u, own))
+            part = np.zeros_like(totals)
+            part[columns] = totals[columns]
+            each.append(self.expand(self.u, part))
         return np.array(each)
 
 
@@ -106,8 +106,8 @@ class Likelihood:
 
     def __init__(self, blocks: Blocks, scores: Array, variances: Array) -> None:
         self.blocks, self.scores, self.variances = blocks, scores, variances
-        own, shared = np.split(variances, [len(blocks.kernels)])
-        d = np.einsum("k,kiab->iab", own, blocks.kernels) + blocks.padding
+        within, shared = np.split(variances, [len(blocks.kernels)])
+        d = np.einsum("k,kiab->iab", within, blocks.kernels) + blocks.padding
         self.d_inverse = np.linalg.inv(d)
         self.g = self.d_inverse @ blocks.u
         self.s = blocks.cross(blocks.u, self.g)
@@ -146,15 +146,15 @@ class Likelihood:
 
     @cached_property
     def _sandwiches(self) -> Array:
-        """G′ K G for each of the assessors' own terms."""
+        """G′ K G for each of the terms within an assessor."""
         return np.array([self.blocks.cross(self.g, k @ self.g) for k in self.blocks.kernels])
 
     @cached_property
     def gradient(self) -> Array:
         """½ (y′P K P y − tr P K) for each term."""
-        own = _inner(self.blocks.kernels, (self.d_inverse - self._explained)[None])[:, 0]
+        within = _inner(self.blocks.kernels, (self.d_inverse - self._explained)[None])[:, 0]
         diagonal = np.einsum("ab,ba->a", self.s, self._left_over)
-        traces = [*own, *(diagonal[columns].sum() for columns in self.blocks.shared)]
+        traces = [*within, *(diagonal[columns].sum() for columns in self.blocks.shared)]
         return (_inner(self._working, self.residuals[None])[:, 0] - traces) / 2
 
     @cached_property
@@ -165,17 +165,17 @@ class Likelihood:
     @cached_property
     def expected_information(self) -> Array:
         """½ tr P K P L for each two terms."""
-        kernels, n_own = self.blocks.kernels, len(self.blocks.kernels)
+        kernels, n_within = self.blocks.kernels, len(self.blocks.kernels)
         traces = np.zeros((len(self.variances),) * 2)
         through = self.m @ self._sandwiches
-        traces[:n_own, :n_own] = _inner(
+        traces[:n_within, :n_within] = _inner(
             (self.d_inverse - 2 * self._explained) @ kernels, kernels @ self.d_inverse
         ) + _inner(through, through.mT)
-        for k, columns in enumerate(self.blocks.shared, n_own):
+        for k, columns in enumerate(self.blocks.shared, n_within):
             left_over = self._left_over[:, columns]
-            with_own = _inner(self._sandwiches, (left_over @ left_over.T)[None])[:, 0]
+            with_within = _inner(self._sandwiches, (left_over @ left_over.T)[None])[:, 0]
             with_shared = [((self.s[other] @ left_over) ** 2).sum() for other in self.blocks.shared]
-            traces[k] = traces[:, k] = [*with_own, *with_shared]
+            traces[k] = traces[:, k] = [*with_within, *with_shared]
         return traces / 2
 
     def covariance_slopes(self) -> Array:
@@ -184,15 +184,17 @@ class Likelihood:
         shared = [m @ self.s[:, columns] for columns in self.blocks.shared]
         return np.array([*(m @ self._sandwiches @ m.T), *(part @ part.T for part in shared)])
 
-    def widening(self, uncertainty: Array) -> Array:
+    def kenward_roger(self, uncertainty: Array) -> Array:
         """What the fixed effects' covariance lacks because estimated variances weigh the scores.
 
         This is Kenward and Roger's adjustment, where the variances have covariance `uncertainty`.
         """
         blocks = self.blocks
-        weights = [blocks.expand(self.g, own) for own in self.m[: blocks.n_fixed]]
-        moved = np.array([blocks.patterns_times(own) for own in weights])
-        projected = [[self.project(w) for w in np.tensordot(uncertainty, own, 1)] for own in moved]
+        weights = [blocks.expand(self.g, within) for within in self.m[: blocks.n_fixed]]
+        moved = np.array([blocks.patterns_times(within) for within in weights])
+        projected = [
+            [self.project(w) for w in np.tensordot(uncertainty, within, 1)] for within in moved
+        ]
         values, vectors = np.linalg.eigh(2 * _inner(moved, np.array(projected)))
         # Where the days explain everything, rounding could make it negative.
         return np.asarray(vectors * np.maximum(values, 0) @ vectors.T)
@@ -207,11 +209,11 @@ class Solution:
     slopes
         The derivative of `covariance` with respect to each variance.
     uncertainty
-        The variances' own covariance, from the observed information. As in lmerTest, a variance
+        The covariance of the variances, from the observed information. As in lmerTest, a variance
         that is estimated at 0 counts as known.
-    cautious_uncertainty
+    conservative_uncertainty
         The same from the expected information, with every variance counted as estimated.
-    widening
+    kenward_roger
         What Kenward and Roger add to `covariance`, if that was asked for; otherwise 0.
     """
 
@@ -220,11 +222,11 @@ class Solution:
     covariance: Array
     slopes: Array
     uncertainty: Array
-    cautious_uncertainty: Array
-    widening: Array
+    conservative_uncertainty: Array
+    kenward_roger: Array
 
 
-def fit(blocks: Blocks, scores: Array, *, widen: bool = False) -> Solution:
+def fit(blocks: Blocks, scores: Array, *, kenward_roger: bool = False) -> Solution:
     """Maximise the restricted likelihood over variances that are not negative."""
     origin, unit = scores.mean(), scores.std()
     least = np.r_[LEAST_ERROR, np.zeros(len(blocks.names) - 1)]
@@ -245,16 +247,18 @@ def fit(blocks: Blocks, scores: Array, *, widen: bool = False) -> Solution:
     coefficients = unit * best.m @ blocks.totals(best.g, best.scores)
     coefficients += origin * best.m @ blocks.totals(best.g, blocks.padded(np.ones(len(scores))))
     fixed = slice(blocks.n_fixed)
-    cautious = _inverse(best.expected_information)
-    widening = best.widening(cautious) if widen else np.zeros_like(best.m[fixed, fixed])
+    conservative = _inverse(best.expected_information)
+    added = (
+        best.kenward_roger(conservative) if kenward_roger else np.zeros_like(best.m[fixed, fixed])
+    )
     return Solution(
         dict(zip(blocks.names, best.variances * unit**2, strict=True)),
         coefficients[fixed],
         best.m[fixed, fixed] * unit**2,
         best.covariance_slopes(),
         uncertainty * unit**4,
-        cautious * unit**4,
-        widening * unit**2,
+        conservative * unit**4,
+        added * unit**2,
     )
 
 

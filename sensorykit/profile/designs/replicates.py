@@ -1,23 +1,31 @@
 """Whether the replicates agree: in their level, and in how they place the products."""
 
+from functools import lru_cache
+
 import numpy as np
 import pandas as pd
 from scipy.special import fdtrc
 
-from ...common.arrays import Array, Mask, group_ids
+from ...common.arrays import Array, group_ids
 from ...errors import DataError
+from ...messages import message
 from ...study import Profile
 from ..cells import Attribute, f_ratio
 from ..methods.anova_tables import two_way
-from ..results import TEST, row_per_attribute
+from ..results import TEST, TOO_LARGE, analysis, row_per_attribute
+from .design import StudyDesign, design_of
 from .estimates import NO_TEST, FTest
 from .mixed import require_size
 from .reml import Blocks
 
 MAX_REPLICATES = 200
-NO_REPLICATES = "There are no replicates to compare."
+NO_REPLICATES = message("There are no replicates to compare.")
+NOT_REPEATED = message(
+    "Too few products were served together twice, or the order hides any change."
+)
 
 
+@analysis
 def replicate_effect(study: Profile) -> pd.DataFrame:
     """Did the whole panel score higher in one replicate than in another?
 
@@ -48,6 +56,7 @@ def replicate_effect(study: Profile) -> pd.DataFrame:
     return row_per_attribute(study, ["shift", *TEST], row)
 
 
+@analysis
 def product_by_replicate(study: Profile) -> pd.DataFrame:
     """Did the differences between the products change from one replicate to another?
 
@@ -59,42 +68,37 @@ def product_by_replicate(study: Profile) -> pd.DataFrame:
     -------
     Index attribute. `F` on `df` and `df_denominator`, `p_value` and `note`.
     """
-    design: _ThreeWay | None = None
+    three_way = lru_cache(maxsize=1)(_ThreeWay)
 
     def row(name: str, data: Attribute) -> tuple[float | str, ...]:
-        nonlocal design
         if data.obstacle or not data.design.df_error:
             return *NO_TEST, data.obstacle or NO_REPLICATES
-        scores = study.values[:, study.attributes.index(name)]
-        scored = np.isfinite(scores)
+        design = design_of(study, name)
         try:
-            if design is None or (design.scored != scored).any():
-                design = _ThreeWay(study, scored)
+            model = three_way(design)
         except DataError:
-            return *NO_TEST, "The study is too large for this test."
-        if min(design.df, design.df_error) < 1:
-            return (
-                *NO_TEST,
-                "Too few products were served together twice, or the order hides any change.",
-            )
-        return *design.test((scores[scored] - data.origin) / data.unit), ""
+            return *NO_TEST, TOO_LARGE
+        if min(model.df, model.df_error) < 1:
+            return *NO_TEST, NOT_REPEATED
+        scores = study.values[design.rows, study.attributes.index(name)]
+        return *model.test((scores - data.origin) / data.unit), ""
 
     return row_per_attribute(study, TEST, row)
 
 
 class _ThreeWay:
-    """Least squares for product × replicate, in what each assessor's own terms leave."""
+    """Least squares for product × replicate, in what the terms within each assessor leave."""
 
-    def __init__(self, study: Profile, scored: Mask) -> None:
-        self.scored = scored
-        assessor, product, replicate = study.keys[scored].T
-        own = {"product": group_ids(assessor, product), "replicate": group_ids(assessor, replicate)}
-        if study.sessions is not None:
-            own["session"] = group_ids(assessor, study.sessions[scored])
-        assessor, cells = group_ids(assessor), group_ids(product, replicate)
-        require_size(assessor, len(own), cells.max() + 1)
-        position = np.zeros_like(cells) if study.positions is None else study.positions[scored]
-        self.blocks = blocks = Blocks(assessor, [cells, group_ids(position)], own, {})
+    def __init__(self, design: StudyDesign) -> None:
+        within = {
+            "product": group_ids(design.assessor, design.product),
+            "replicate": group_ids(design.assessor, design.replicate),
+        }
+        if design.has_sessions:
+            within["session"] = design.assessor_session
+        cells = group_ids(design.product, design.replicate)
+        require_size(design.assessor, len(within), cells.max() + 1)
+        self.blocks = blocks = Blocks(design.assessor, [cells, design.position], within, {})
         values, vectors = np.linalg.eigh(blocks.kernels[1:].sum(axis=0) + blocks.padding)
         left = values < 1e-9
         self.leaving = vectors * left[:, None, :] @ vectors.mT

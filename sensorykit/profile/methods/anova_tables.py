@@ -8,9 +8,10 @@ import pandas as pd
 from scipy.special import fdtrc
 
 from ...errors import DataError
+from ...messages import message
 from ...study import Profile
 from ..cells import TINY, Attribute, f_ratio
-from ..results import NO_ERROR, block_per_attribute
+from ..results import NO_ERROR, analysis, block_per_attribute, notes_where
 from .f_statistics import unavailable
 from .scaling import ALPHA_SCALING, Scaling
 
@@ -24,6 +25,7 @@ class Source(NamedTuple):
     df: float
 
 
+@analysis
 def anova(study: Profile) -> pd.DataFrame:
     """The mixed ANOVA of each attribute, with assessors random.
 
@@ -54,6 +56,7 @@ def anova(study: Profile) -> pd.DataFrame:
     return block_per_attribute(study, effects, COLUMNS, block)
 
 
+@analysis
 def mam(
     study: Profile, *, adjusted: bool = True, alpha_scaling: float | None = ALPHA_SCALING
 ) -> pd.DataFrame:
@@ -98,14 +101,14 @@ def mam(
         if reason := unavailable(data, "mam"):
             untested = ["scaling", "disagreement", *(["product"] if always else [])]
         elif no_disagreement:
-            untested, reason = ["scaling"], "No disagreement is left to test against."
+            untested, reason = ["scaling"], message("No disagreement is left to test against.")
         else:
             return columns
         blank = effects.isin(untested)
         return columns | {
             "F": np.where(blank, np.nan, columns["F"]),
             "p_value": np.where(blank, np.nan, columns["p_value"]),
-            "note": np.where(blank, reason, columns["note"]),
+            "note": np.where(blank, notes_where(len(blank), (True, reason)), columns["note"]),
         }
 
     effects = pd.Index(["assessor", "product", "scaling", "disagreement", "error"], name="effect")
@@ -134,14 +137,12 @@ def _columns(
     ss_against, df_against = np.array([against for _, against in tests], dtype=float).T
     f = f_ratio(ss[:-1], df[:-1], ss_against, df_against)
     ss = ss * data.design.replicates * data.unit**2
-    notes = [""] * len(ss)
-    if not error.df:
-        notes[-2:] = [NO_ERROR, NO_ERROR]
+    needs_error = np.arange(len(ss)) >= len(ss) - 2
     return {
         "ss": ss,
         "df": df,
         "ms": ss / np.where(df > 0, df, np.nan),
         "F": np.r_[f, np.nan],
         "p_value": np.r_[fdtrc(df[:-1], df_against, f), np.nan],
-        "note": np.array(notes),
+        "note": notes_where(len(ss), (needs_error & (not error.df), NO_ERROR)),
     }

@@ -9,10 +9,12 @@ import pandas as pd
 
 from ...common.arrays import Array
 from ...errors import DataError, require_choice
-from ...study import Profile, require_kind
+from ...messages import joined, message
+from ...study import Profile
 from ...study.notes import Note
 from ...words import listing
 from ..cells import Attribute, attributes
+from ..results import analysis
 from . import assessor_model, f_statistics
 from .f_statistics import CORRECTIONS, METHOD_NAMES
 
@@ -22,6 +24,7 @@ class _Correction(NamedTuple):
     scores: Array  # I × J × K
 
 
+@analysis
 def correct(study: Profile, method: str) -> Profile:
     """The study with each assessor's use of the scale taken out.
 
@@ -33,20 +36,27 @@ def correct(study: Profile, method: str) -> Profile:
     small: the correction has already looked at the products. Use `permutation_test`.
     """
     values, skipped = study.values.copy(), []
-    for position, (name, data, found) in enumerate(_corrections(study, method)):
-        if found is None:
+    for position, (name, data, result) in enumerate(_corrections(study, method)):
+        if result is None:
             skipped.append(name)
             continue
         cube = np.full((len(study.assessors), len(study.products), data.scores.shape[2]), np.nan)
-        cube[np.ix_(data.assessors, data.products)] = found.scores
+        cube[np.ix_(data.assessors, data.products)] = result.scores
         values[:, position] = cube[study.keys[:, 0], study.keys[:, 1], study.depth]
-    note = f"The scores are corrected for use of the scale ({METHOD_NAMES[method]} method)."
+    sentences = [
+        message(
+            "The scores are corrected for use of the scale. Method: {method}.",
+            method=METHOD_NAMES[method],
+        )
+    ]
     if skipped:
-        note += f" {listing(skipped, most=8)} could not be corrected and stayed as scored."
-    notes = (*study.reading_notes, Note(note))
+        names = listing(skipped, most=8)
+        sentences.append(message("The scores for {names} could not be corrected.", names=names))
+    notes = (*study.reading_notes, Note(joined(sentences), for_client=True))
     return replace(study, values=values, scale=None, reading_notes=notes)
 
 
+@analysis
 def factors(study: Profile, method: str) -> pd.DataFrame:
     """Assessors × attributes: what a correction found about each assessor's use of the scale.
 
@@ -55,8 +65,8 @@ def factors(study: Profile, method: str) -> pd.DataFrame:
     unit length. A constant assessor has 0, and an attribute that cannot be corrected NaN.
     """
     columns = {
-        name: np.nan if found is None else data.per_assessor(found.factors)
-        for name, data, found in _corrections(study, method)
+        name: np.nan if result is None else data.per_assessor(result.factors)
+        for name, data, result in _corrections(study, method)
     }
     table = pd.DataFrame(columns, index=pd.Index(study.assessors, name="assessor"))
     return table.rename_axis(columns="attribute")
@@ -66,7 +76,6 @@ def _corrections(
     study: Profile, method: str
 ) -> Iterator[tuple[str, Attribute, _Correction | None]]:
     require_choice(method, CORRECTIONS, "correction")
-    require_kind(study, Profile)
     if method in ("additive", "multiplicative") and not study.depth.any():
         raise DataError(
             f"The {method} correction needs replicates, and this study has none. "
@@ -81,14 +90,14 @@ def _corrected(data: Attribute, method: str) -> _Correction:
     cells = data.cells
     centred = data.scores - np.nanmean(data.scores, axis=(1, 2), keepdims=True)
     if method == "standardise":
-        found = multipliers = f_statistics.standardising_factors(cells)[0] / data.unit
+        values = multipliers = f_statistics.standardising_factors(cells)[0] / data.unit
     elif method == "ten_berge":
-        found = multipliers = f_statistics.ten_berge_factors(cells)[0] / data.unit
+        values = multipliers = f_statistics.ten_berge_factors(cells)[0] / data.unit
     else:
         model = assessor_model.fit(cells)
-        found = model.slopes[0] * data.unit
+        values = model.slopes[0] * data.unit
         if method == "additive":
             excess = f_statistics.additive_excess(cells, model)[0] * data.unit
-            return _Correction(found, data.scores - np.outer(excess, model.profile[0])[..., None])
+            return _Correction(values, data.scores - np.outer(excess, model.profile[0])[..., None])
         multipliers = f_statistics.multiplicative_factors(cells, model)[0] / data.unit
-    return _Correction(found, centred * multipliers[:, None, None])
+    return _Correction(values, centred * multipliers[:, None, None])

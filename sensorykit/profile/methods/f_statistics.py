@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...common.arrays import Array, Codes
+from ...messages import message
 from ..cells import Attribute, Cells, Design, divide, dot, f_ratio, times
 from . import assessor_model
 from .assessor_model import AssessorModel
@@ -16,16 +17,17 @@ CORRECTIONS = ("standardise", "ten_berge", "additive", "multiplicative")
 MAM_VARIANTS = ("mam_ca", "mam_a", "mam_c", "mam")
 METHODS = ("raw", *CORRECTIONS, *MAM_VARIANTS)
 METHOD_NAMES = {
-    "raw": "Raw",
-    "standardise": "Standardised",
+    "raw": message("Raw"),
+    "standardise": message("Standardised"),
     "ten_berge": "Ten Berge",
-    "additive": "Additive",
-    "multiplicative": "Multiplicative",
+    "additive": message("Additive"),
+    "multiplicative": message("Multiplicative"),
     "mam_ca": "MAM-CA",
     "mam_a": "MAM-A",
     "mam_c": "MAM-C",
     "mam": "MAM",
 }
+TOO_FEW_PRODUCTS = message("There are too few products to separate scaling from disagreement.")
 
 
 class Sums(NamedTuple):
@@ -40,12 +42,12 @@ def unavailable(data: Attribute, method: str) -> str:
     """Why a method cannot run on an attribute; empty if it can."""
     design = data.design
     if data.ticks and method != "raw":
-        return "Ticks have no scale to correct."
+        return message("A CATA term has no scale to correct.")
     if method in ("additive", "multiplicative") and not design.df_error:
-        return "The assessor model needs replicates."
+        return message("The assessor model needs replicates.")
     slopes = np.count_nonzero(design.n_cells > 1) - 1
     if method in ("mam", "mam_a") and design.df_interaction <= slopes:
-        return "Too few products to tell scaling from disagreement."
+        return TOO_FEW_PRODUCTS
     return ""
 
 
@@ -64,8 +66,8 @@ def f_values(cells: Cells, methods: Sequence[str]) -> tuple[Array, Array]:
     if wanted & set(MAM_VARIANTS):
         sums |= _mam(cells, wanted)
     asked = [sums[method] for method in methods]
-    f = [f_ratio(own.product, cells.design.df_product, own.against, own.df) for own in asked]
-    dfs = [np.broadcast_to(own.df, len(cells.centred)) for own in asked]
+    f = [f_ratio(part.product, cells.design.df_product, part.against, part.df) for part in asked]
+    dfs = [np.broadcast_to(part.df, len(cells.centred)) for part in asked]
     return np.array(f), np.array(dfs)
 
 
@@ -116,8 +118,8 @@ def _additive(cells: Cells, model: AssessorModel) -> Sums:
 def _unit_profiles(cells: Cells) -> Array:
     """B × I × (J − 1) profiles whose cross-products are the assessors' correlations over I.
 
-    Ten Berge's factors make the product's share of the total sum of squares as large as it can
-    be. That share is the largest eigenvalue of these cross-products, with or without gaps.
+    Ten Berge's factors make the products' proportion of the total sum of squares as large as it can
+    be. That is the largest eigenvalue of these cross-products, with or without gaps.
     """
     profiles = (cells.design.root.T @ cells.centred.transpose(1, 2, 0)).transpose(2, 0, 1)
     profiles *= np.sqrt(divide(1, cells.between))[..., None]
@@ -134,8 +136,8 @@ def _ten_berge(cells: Cells) -> Sums:
         profiles = _unit_profiles(cells)
         smaller = "bij,bkj->bik" if few_assessors else "bij,bik->bjk"
         correlations = np.einsum(smaller, profiles, profiles)
-    share = largest_eigenvalue(correlations)
-    return Sums(share, 1 - share, design.df_interaction)
+    explained = largest_eigenvalue(correlations)
+    return Sums(explained, 1 - explained, design.df_interaction)
 
 
 def _mam(cells: Cells, wanted: set[str]) -> dict[str, Sums]:

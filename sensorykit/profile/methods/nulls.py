@@ -1,6 +1,7 @@
 """Data sets in which the products do not differ: three ways to shuffle and two to simulate."""
 
 from collections import Counter
+from zlib import crc32
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,24 +17,26 @@ SCHEMES = (*PERMUTATIONS, "simulated_equal", "simulated_unequal")
 class Null:
     """Draws batches of one attribute under a scheme.
 
-    Assessors and their values are sorted first. A shuffle has no use for their order, and one
-    seed then gives one answer however the assessors and products are labelled.
+    Assessors, products and values are sorted first. A permutation has no use for their order, and
+    one seed then gives one answer however the assessors and products are labelled.
     """
 
     def __init__(self, data: Attribute, scheme: str) -> None:
-        self.scheme = scheme
-        cells, tasted = data.cells, data.design.counts > 0
-        profiles = np.sort(np.where(tasted, cells.centred[0], np.inf), axis=1)
+        self.scheme, cells = scheme, data.cells
+        # No attribute's draws may depend on which others are in the file. All take the same
+        # permutations, and simulated ones follow from the attribute's scores.
+        self.stream = 0 if scheme in PERMUTATIONS else crc32(np.sort(data.scores, None).tobytes())
+        products = np.lexsort([cells.effects[0].round(8), data.design.counts.sum(axis=0)])
+        counts = data.design.counts[:, products]
+        centred = np.where(counts > 0, cells.centred[0][:, products], np.nan)
+        profiles = np.sort(np.nan_to_num(centred, nan=np.inf), axis=1)
         traits = np.column_stack(
-            [profiles, cells.within[0], np.nanmean(data.standard, axis=(1, 2)), tasted]
+            [profiles, cells.within[0], np.nanmean(data.standard, axis=(1, 2)), counts > 0]
         )
         order = np.lexsort(traits.round(8).T[::-1])
-        self.design = Design(data.design.counts[order])
+        self.design = Design(counts[order])
         self.sums = cells.between[:, order], cells.within[:, order], cells.total[:, order]
-        if scheme == "cells":
-            observed = np.where(tasted, cells.centred[0], np.nan)[order]
-        else:
-            observed = data.standard[order]
+        observed = (centred if scheme == "cells" else data.standard[:, products])[order]
         self.observed, self.filled = observed, np.isfinite(observed)
         groups = observed.reshape(1 if scheme == "unrestricted" else len(observed), -1)
         self.groups = np.sort(groups, axis=1)

@@ -7,15 +7,17 @@ import numpy as np
 import pandas as pd
 from scipy.special import fdtrc, fdtri
 
+from ... import messages
 from ...common import parallel
 from ...common.arrays import Array
 from ...common.parallel import Seed
 from ...errors import DataError, require_choice, require_count, require_probability
 from ...study import Profile
+from ...study.answers import Permutations
 from ..cells import Attribute, attributes
-from ..results import stacked_index
+from ..results import analysis, stacked_index
 from .f_statistics import MAM_VARIANTS, METHODS, f_values, unavailable
-from .nulls import PERMUTATIONS, SCHEMES, Null
+from .nulls import SCHEMES, Null
 from .tail import FEWEST_EXCEEDANCES, Tail, fit_tail
 
 N_RESAMPLES = 9999
@@ -24,7 +26,7 @@ MAX_DRAWS = 500_000_000
 COMPACT_DRAWS = 20_000_000
 CELLS_PER_CHUNK = 500_000
 BRIEF_WORK = 6e8  # draws × cells × methods: about six seconds on one core
-ROUNDING = 1e-8  # two F-values within this share of each other are equal
+ROUNDING = 1e-8  # two F-values within this proportion of each other are equal
 
 _UNTESTED = {
     **dict.fromkeys(["F", "df", "df_denominator", "p_nominal", "p_value"], np.nan),
@@ -57,6 +59,7 @@ class PermutationTest:
     n_resamples: int
     draws: Mapping[tuple[str, str], Array]
     fingerprints: Mapping[str, bytes]
+    seed: int
 
     @property
     def attributes(self) -> tuple[str, ...]:
@@ -72,10 +75,10 @@ class PermutationTest:
         if attribute is not None:
             require_choice(attribute, self.attributes, "attribute")
         names = self.attributes if attribute is None else [attribute]
-        found = [self.draws[name, method] for name in names if (name, method) in self.draws]
-        if not found:
+        draws = [self.draws[name, method] for name in names if (name, method) in self.draws]
+        if not draws:
             raise DataError(f"{method} was not run. {self.table.loc[(names[0], method), 'note']}")
-        return np.concatenate(found)
+        return np.concatenate(draws)
 
     def tail(self, attribute: str, method: str) -> Tail | None:
         """The Pareto tail of one null distribution; None where none fits."""
@@ -103,6 +106,7 @@ class PermutationTest:
         return str(self.table.to_html(max_rows=pd.get_option("display.max_rows")))
 
 
+@analysis
 def permutation_test(
     study: Profile,
     *,
@@ -135,6 +139,20 @@ def permutation_test(
     0.06
     """
     methods = tuple(dict.fromkeys([methods] if isinstance(methods, str) else methods))
+    permutations = Permutations(scheme, n_resamples, parallel.root_seed(rng))
+    return run_test(study, methods, permutations, extrapolate=True, n_jobs=n_jobs)
+
+
+def run_test(
+    study: Profile,
+    methods: Sequence[str],
+    permutations: Permutations,
+    *,
+    extrapolate: bool,
+    n_jobs: int = -1,
+) -> PermutationTest:
+    """The test with these settings. Without `extrapolate`, every p-value is a counted one."""
+    scheme, n_resamples, seed = permutations
     columns = dict(attributes(study))
     _validate(methods, scheme, n_resamples, len(columns))
     obstacles = {
@@ -146,9 +164,9 @@ def permutation_test(
     for name, data in columns.items():
         if usable := [method for method in methods if not obstacles[name, method]]:
             runs[name] = _Run(data, usable, scheme)
-    _resample(list(runs.values()), n_resamples, parallel.root_seed(rng), n_jobs)
+    _resample(list(runs.values()), n_resamples, seed, n_jobs)
     rows = [
-        {**(_UNTESTED if note else runs[name].row(method)), "note": note}
+        _UNTESTED if note else runs[name].row(method, extrapolate=extrapolate)
         for (name, method), note in obstacles.items()
     ]
     index = stacked_index(study.attributes, pd.Index(methods, name="method"))
@@ -158,8 +176,8 @@ def permutation_test(
         for method, values in zip(run.methods, run.draws, strict=True)
     }
     fingerprints = {name: data.fingerprint for name, data in columns.items()}
-    table = pd.DataFrame(rows, index=index)
-    return PermutationTest(table, scheme, n_resamples, draws, fingerprints)
+    table = pd.DataFrame(rows, index).assign(note=messages.column(obstacles.values(), index))
+    return PermutationTest(table, scheme, n_resamples, draws, fingerprints, seed)
 
 
 def compare_methods(test: PermutationTest, *, alpha: float = 0.01) -> pd.DataFrame:
@@ -172,6 +190,8 @@ def compare_methods(test: PermutationTest, *, alpha: float = 0.01) -> pd.DataFra
     smaller p than under "raw". That last count mostly compares p-values extrapolated far beyond
     the draws, and moves by one or two with the seed.
     """
+    if not isinstance(test, PermutationTest):
+        raise DataError(f"Expected a permutation_test, not {type(test).__name__}.")
     require_probability(alpha)
     p = test.wide()
     rows = {}
@@ -226,10 +246,13 @@ class _Run:
         self.draws[:, start : start + chunk.shape[1]] = chunk
         self.exceedances += (chunk >= self.observed[:, None] * (1 - ROUNDING)).sum(axis=1)
 
-    def row(self, method: str) -> dict[str, float | str]:
+    def row(self, method: str, *, extrapolate: bool) -> dict[str, float | str]:
         k, design = self.methods.index(method), self.null.design
         f, df_denominator = self.observed[k], self.df_denominator[k]
-        p, source = self._p_value(f, self.draws[k], self.exceedances[k])
+        p, source = counted_p(self.exceedances[k], self.draws.shape[1], self.smallest_p)
+        beyond_reach = self.exceedances[k] < FEWEST_EXCEEDANCES and np.isfinite(f)
+        if extrapolate and beyond_reach and (tail := fit_tail(self.draws[k])):
+            p, source = _limited(float(tail.p_value(f)), "extrapolated", self.smallest_p)
         # A slope for each assessor can leave no noise, as when there is one score above 0. That
         # ranks first among the draws, but an infinite F would read as overwhelming evidence.
         if np.isinf(f) and method in MAM_VARIANTS:
@@ -247,28 +270,27 @@ class _Run:
             "exceedances": self.exceedances[k],
         }
 
-    def _p_value(self, f: float, draws: Array, exceedances: int) -> tuple[float, str]:
-        p, source = (exceedances + 1) / (len(draws) + 1), "counted"
-        beyond_reach = exceedances < FEWEST_EXCEEDANCES and np.isfinite(f)
-        if beyond_reach and (tail := fit_tail(draws)):
-            p, source = float(tail.p_value(f)), "extrapolated"
-        if p < self.smallest_p and self.smallest_p > 1e-300:
-            source = "design limit"
-        return max(p, self.smallest_p), source
+
+def counted_p(exceedances: int, n_resamples: int, smallest: float) -> tuple[float, str]:
+    """The p-value that counts the observed data among the draws, and its source."""
+    return _limited((exceedances + 1) / (n_resamples + 1), "counted", smallest)
+
+
+def _limited(p: float, source: str, smallest: float) -> tuple[float, str]:
+    """No p-value is below what the design allows."""
+    return max(p, smallest), "design limit" if p < smallest and smallest > 1e-300 else source
 
 
 def _resample(runs: Sequence[_Run], n_resamples: int, seed: int, n_jobs: int) -> None:
     """Fill in every run's draws. The chunks depend on the design alone, never on `n_jobs`."""
     compact = n_resamples * sum(len(run.methods) for run in runs) > COMPACT_DRAWS
     tasks, places = [], []
-    for position, run in enumerate(runs):
+    for run in runs:
         run.draws = np.empty((len(run.methods), n_resamples), np.float32 if compact else float)
         size = int(np.clip(CELLS_PER_CHUNK // run.null.design.counts.size, 1, 5000))
-        # Attributes share their shuffles, so that none depends on which others are in the file.
-        own = 0 if run.null.scheme in PERMUTATIONS else position
         for start in range(0, n_resamples, size):
             wanted = min(size, n_resamples - start)
-            tasks.append((run.null, run.methods, wanted, seed, own, start))
+            tasks.append((run.null, run.methods, wanted, seed, run.null.stream, start))
             places.append((run, start))
     work = n_resamples * sum(run.null.design.counts.size * len(run.methods) for run in runs)
     chunks = parallel.run(_chunk, tasks, n_jobs=n_jobs, label="Permuting", brief=work < BRIEF_WORK)

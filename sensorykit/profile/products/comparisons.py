@@ -1,77 +1,35 @@
-"""Which attributes separate the products, and which products differ from which."""
+"""The product means, and which products differ from which."""
 
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.special import stdtr
 
-from ...common.multiplicity import false_discovery, holm, tukey
+from ...common.multiplicity import tukey
 from ...common.pairs import chosen_pairs
-from ...common.parallel import Seed
-from ...errors import require_probability
 from ...study import Profile
-from ..cells import Attribute, attributes, spread_over
-from ..designs.estimates import NO_TEST
-from ..designs.mixed import estimates, fits
-from ..designs.models import model
-from ..methods.permutation import N_RESAMPLES, PermutationTest
-from ..results import NOT_SCORED, OTHER_DAYS, block_per_attribute
-from .intervals import compared
+from ..cells import Attribute, attributes
+from ..designs.mixed import verdict_fits
+from ..designs.product_means import estimates
+from ..methods.permutation import PermutationTest
+from ..results import (
+    NOT_ALL_SCORED,
+    NOT_SCORED,
+    OTHER_DAYS,
+    analysis,
+    block_per_attribute,
+    notes_where,
+    spread_out,
+)
+from .intervals import compared, from_average
 from .letters import lettered
-from .relabelling import relabelled, rows_of
+from .verdicts import verdicts
 
 VERDICT_METHOD = "mam_ca"
 
 
-def verdicts(
-    study: Profile,
-    *,
-    alpha: float = 0.05,
-    test: PermutationTest | None = None,
-    n_resamples: int = N_RESAMPLES,
-    rng: Seed = 0,
-) -> pd.DataFrame:
-    """Does each attribute separate the products?
-
-    The design fixes the test beforehand, and `model` says which it is: the conditional adjusted
-    MAM against the "cells" null (for ticks the raw F), or the F test of a mixed model. The study
-    keeps the result. To use your own permutations, pass a `test` of this study or see `with_test`.
-
-    Returns
-    -------
-    Index attribute. `F`, `p_value`, `p_source` and `p_smallest` as in `permutation_test`, with the
-    source "Satterthwaite" for a mixed model; `significant`; `p_adjusted` for false discoveries
-    over the attributes, and whether the verdict `survives` that; `note`.
-    """
-    require_probability(alpha)
-    given = None if test is None else rows_of(test, study)
-    if model(study).mixed:
-        rows = _mixed_verdicts(study)
-    else:
-        rows = pd.DataFrame((given or relabelled(study, n_resamples, rng)).values())
-    rows.index = pd.Index(study.attributes, name="attribute")
-    adjusted = false_discovery(rows["p_value"])
-    return rows[["F", "p_value", "p_source", "p_smallest"]].assign(
-        significant=rows["p_value"] <= alpha,
-        p_adjusted=adjusted,
-        survives=adjusted <= alpha,
-        note=rows["note"],
-    )
-
-
-def _mixed_verdicts(study: Profile) -> pd.DataFrame:
-    found, rows = fits(study, with_order=model(study).allows_for_order), []
-    for name, data in attributes(study):
-        test = NO_TEST if data.obstacle else found[name].product_test
-        if np.isnan(test.p_value):
-            rows.append((test.f, np.nan, "not tested", np.nan, data.obstacle or OTHER_DAYS))
-        else:
-            rows.append((test.f, test.p_value, "Satterthwaite", 0.0, ""))
-    return pd.DataFrame(rows, columns=["F", "p_value", "p_source", "p_smallest", "note"])
-
-
+@analysis
 def means(
     study: Profile, *, alpha: float = 0.05, test: PermutationTest | None = None
 ) -> pd.DataFrame:
@@ -90,38 +48,35 @@ def means(
     ['b', 'b', 'a']
     """
     separates = verdicts(study, alpha=alpha, test=test)["significant"]
-    found, table = estimates(study), mean_table(study)
+    estimated, table = estimates(study), mean_table(study)
 
     def block(name: str, data: Attribute) -> dict[str, Any]:
         if data.obstacle:
             return {"mean": table[name], "letters": ""}
-        letters = np.full(len(study.products), "", dtype=object)
-        letters[data.products] = lettered(found[name], alpha) if separates[name] else "a"
-        return {
-            "mean": table[name],
-            "se": data.per_product(found[name].se),
-            "letters": letters,
-            "note": np.where(data.products, "", NOT_SCORED),
-        }
+        letters, notes = lettered(estimated[name], alpha, significant=separates[name])
+        columns = {"se": estimated[name].se, "letters": letters, "note": notes}
+        return {"mean": table[name], **spread_out(data.products, columns, NOT_SCORED)}
 
     rows = pd.Index(study.products, name="product")
     return block_per_attribute(study, rows, ["mean", "se", "letters"], block)
 
 
+@analysis
 def mean_table(study: Profile) -> pd.DataFrame:
     """The means alone, as products × attributes."""
-    found = estimates(study) if model(study).mixed else {}
+    fits = verdict_fits(study)
     table = np.full((len(study.products), len(study.attributes)), np.nan)
     for column, (name, data) in zip(table.T, attributes(study), strict=True):
         if data.has_means:
-            own = found[name].means if name in found else data.means
-            # Allowing for gaps can take a mean a little past the end of its scale.
+            values = fits[name].products.means if name in fits else data.means
+            # Allowing for missing values can take a mean a little past the end of its scale.
             scale = (0, 1) if data.ticks else study.scale
-            column[data.products] = own.clip(*scale) if scale else own
+            column[data.products] = values.clip(*scale) if scale else values
     products = pd.Index(study.products, name="product")
     return pd.DataFrame(table, products, pd.Index(study.attributes, name="attribute"))
 
 
+@analysis
 def pairwise(
     study: Profile,
     *,
@@ -147,7 +102,7 @@ def pairwise(
     verdict is significant too; `note`.
     """
     separates = verdicts(study, alpha=alpha, test=test)["significant"]
-    found = estimates(study)
+    estimated = estimates(study, "where uneven" if allow_for_scaling else "never")
     first, second, _ = chosen_pairs(study.products, products)
 
     def block(name: str, data: Attribute) -> dict[str, Any]:
@@ -155,21 +110,18 @@ def pairwise(
             return {"differ": False}
         scored = data.products[first] & data.products[second]
         place = np.cumsum(data.products) - 1
-        differences = found[name].differences(place[first[scored]], place[second[scored]])
+        differences = estimated[name].differences(place[first[scored]], place[second[scored]])
         family = tukey(data.design.n_products)
         columns = compared(data, differences, family, alpha, widen=allow_for_scaling)
-        block = {column: spread_over(scored, values) for column, values in columns.items()}
-        other_days = np.where(np.isnan(block["se"]), OTHER_DAYS, "")
-        return block | {
-            "differ": separates[name] & ((block["lower"] > 0) | (block["upper"] < 0)),
-            "note": np.where(scored, other_days, "Nobody scored one of the two."),
-        }
+        columns["differ"] = separates[name] & ((columns["lower"] > 0) | (columns["upper"] < 0))
+        return spread_out(scored, columns, NOT_ALL_SCORED)
 
     rows = pd.MultiIndex([study.products] * 2, [first, second], names=["product", "other"])
     columns = ["difference", "se", "df", "lower", "upper", "p_value", "differ"]
     return block_per_attribute(study, rows, columns, block)
 
 
+@analysis
 def standouts(
     study: Profile, *, alpha: float = 0.05, test: PermutationTest | None = None
 ) -> pd.DataFrame:
@@ -182,25 +134,14 @@ def standouts(
     "low" where that and the attribute's verdict are both significant, else empty; `note`.
     """
     separates = verdicts(study, alpha=alpha, test=test)["significant"]
-    found = estimates(study)
+    estimated = estimates(study)
 
     def block(name: str, data: Attribute) -> dict[str, Any]:
         if data.obstacle:
             return {"direction": ""}
-        n = data.design.n_products
-        and_average = found[name].combined(np.vstack([np.eye(n), np.full(n, 1 / n)]))
-        size, se, df = and_average.differences(np.arange(n), np.full(n, n))
-        p = 2 * stdtr(df, -np.abs(size / se))
-        # Two products' deviations are one test, seen from both sides.
-        t, p = data.per_product(size / se), data.per_product(holm(p) if n > 2 else p)
-        clear = separates[name] & (p <= alpha)
-        return {
-            "deviation": data.per_product(size),
-            "t": t,
-            "p_value": p,
-            "direction": np.where(clear, np.where(t > 0, "high", "low"), ""),
-            "note": np.select([~data.products, np.isnan(t)], [NOT_SCORED, OTHER_DAYS], ""),
-        }
+        columns = from_average(estimated[name], alpha, significant=separates[name])
+        columns["note"] = notes_where(data.design.n_products, (np.isnan(columns["t"]), OTHER_DAYS))
+        return spread_out(data.products, columns, NOT_SCORED)
 
     rows = pd.Index(study.products, name="product")
     return block_per_attribute(study, rows, ["deviation", "t", "p_value", "direction"], block)

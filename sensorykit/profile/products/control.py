@@ -6,19 +6,23 @@ import numpy as np
 import pandas as pd
 from scipy.special import stdtrit
 
-from ...common.arrays import Array
 from ...common.multiplicity import dunnett
 from ...errors import DataError, require_choice, require_probability
-from ...study import Profile, require_kind
-from ...study.wishes import STRONGER, UNCLEAR, WEAKER, Wishes, outcome_table, parsed
-from ..cells import Attribute, spread_over
-from ..designs.estimates import unpooled_covariance
-from ..designs.mixed import estimates
-from ..results import NOT_SCORED, OTHER_DAYS, block_per_attribute
+from ...messages import message
+from ...study import Profile
+from ...study.wishes import NO_RESULT, STRONGER, UNCLEAR, WEAKER, Wishes, outcome_table, parsed
+from ..cells import Attribute
+from ..designs.product_means import Unpooled, estimates
+from ..results import NOT_SCORED, analysis, block_per_attribute, spread_out
 from .intervals import compared, limits
 
+NO_CONTROL = message("Nobody scored the control.")
 
-def against_control(study: Profile, control: object = None, *, alpha: float = 0.05) -> pd.DataFrame:
+
+@analysis
+def against_control(
+    study: Profile, control: object = None, *, alpha: float = 0.05, allow_for_scaling: bool = True
+) -> pd.DataFrame:
     """Each product minus the control, by Dunnett's test on the verdicts' model.
 
     `control` is the study's own unless another product is named. The test stands by itself: it
@@ -38,31 +42,35 @@ def against_control(study: Profile, control: object = None, *, alpha: float = 0.
     ['', 'lower']
     """
     require_probability(alpha)
-    reference = study.products.index(_control(study, control))
+    unpooled: Unpooled = "where uneven" if allow_for_scaling else "never"
+    return _against(study, _control(study, control), alpha, unpooled)
+
+
+def _against(study: Profile, control: str, alpha: float, unpooled: Unpooled) -> pd.DataFrame:
+    reference = study.products.index(control)
     others = np.delete(np.arange(len(study.products)), reference)
-    found = estimates(study)
+    estimated = estimates(study, unpooled)
 
     def block(name: str, data: Attribute) -> dict[str, Any]:
         if data.obstacle or not data.products[reference]:
-            return {"direction": "", "note": data.obstacle or "Nobody scored the control."}
+            return {"direction": "", "note": data.obstacle or NO_CONTROL}
         scored, place = data.products[others], np.cumsum(data.products) - 1
-        first = place[others[scored]]
-        second = np.full(scored.sum(), place[reference])
-        differences = found[name].differences(first, second)
         each = np.eye(data.design.n_products)
-        contrasts = (each[first] - each[second])[np.isfinite(differences.se)]
-        family = dunnett(contrasts @ found[name].covariance @ contrasts.T)
-        columns = compared(data, differences, family, alpha)
-        block = {column: spread_over(scored, values) for column, values in columns.items()}
-        other_days = np.where(np.isnan(block["se"]), OTHER_DAYS, "")
-        direction = np.select([block["lower"] > 0, block["upper"] < 0], ["higher", "lower"], "")
-        return block | {"direction": direction, "note": np.where(scored, other_days, NOT_SCORED)}
+        weights = each[place[others[scored]]] - each[place[reference]]
+        differences = estimated[name].contrasts(weights)
+        weights = weights[np.isfinite(differences.se)]
+        family = dunnett(weights @ estimated[name].covariance @ weights.T)
+        columns = compared(data, differences, family, alpha, widen=unpooled != "never")
+        sides = [columns["lower"] > 0, columns["upper"] < 0]
+        columns["direction"] = np.select(sides, ["higher", "lower"], "")
+        return spread_out(scored, columns, NOT_SCORED)
 
     rows = pd.Index(study.products, name="product")[others]
     columns = ["difference", "se", "df", "lower", "upper", "p_value", "direction"]
     return block_per_attribute(study, rows, columns, block)
 
 
+@analysis
 def wishes(
     study: Profile, wanted: Wishes, control: object = None, *, alpha: float = 0.05
 ) -> pd.DataFrame:
@@ -90,6 +98,7 @@ def wishes(
     return outcome_table(wish_evidence(study, wanted, control, alpha=alpha))
 
 
+@analysis
 def wish_evidence(
     study: Profile, wanted: Wishes, control: object = None, *, alpha: float = 0.05
 ) -> pd.DataFrame:
@@ -100,13 +109,15 @@ def wish_evidence(
     Index (attribute, product). `wish`; `difference` from the control; `lower` and `upper`, the
     interval that decides, and its `level`; `outcome`; `direction` as in `against_control`; `note`.
     """
-    require_kind(study, Profile)
     asked = parsed(study, wanted, alpha)
-    part = study.select(asked)
-    reference = study.products.index(_control(study, control))
+    part, control = study.select(asked), _control(study, control)
     table = against_control(part, control, alpha=alpha)
+    # Similarity must not rest on an error that other products made small, so a margin takes at
+    # least the standard error of the assessors' own differences.
+    table["se"] = _against(part, control, alpha, "always")["se"]
     figures = table[["difference", "se", "df", "lower", "upper"]].to_numpy()
-    verdicts = table["direction"].map({"higher": STRONGER, "lower": WEAKER, "": UNCLEAR}).to_numpy()
+    verdicts = table["direction"].map({"higher": STRONGER, "lower": WEAKER, "": UNCLEAR})
+    verdicts = verdicts.where(table["p_value"].notna(), NO_RESULT)
     blocks = np.split(np.arange(len(table)), len(asked))
     rows_of = dict(zip(part.attributes, blocks, strict=True))
 
@@ -114,9 +125,6 @@ def wish_evidence(
         wish, (size, se, df, lower, upper) = asked[name], figures[rows_of[name]].T
         level = wish.level(alpha, int(np.isfinite(se).sum()))
         if wish.has_margin and np.isfinite(se).any():
-            # Products that everybody scores 0 shrink the pooled error, and must not make the
-            # others look alike.
-            se = np.maximum(se, _unpooled_se(data, reference))
             lower, upper = limits(data, size, stdtrit(df, (1 + level) / 2) * se, 2 * alpha)
         return {
             "wish": str(wish),
@@ -124,7 +132,7 @@ def wish_evidence(
             "lower": lower,
             "upper": upper,
             "level": level,
-            "outcome": wish.outcomes(verdicts[rows_of[name]], lower, upper),
+            "outcome": wish.outcomes(verdicts.iloc[rows_of[name]], lower, upper),
         }
 
     columns = ["wish", "difference", "lower", "upper", "level", "outcome"]
@@ -132,15 +140,7 @@ def wish_evidence(
     return evidence[columns].assign(direction=table["direction"], note=table["note"])
 
 
-def _unpooled_se(data: Attribute, reference: int) -> Array:
-    covariance = unpooled_covariance(data)
-    place = np.count_nonzero(data.products[:reference])
-    variance = np.diag(covariance) + covariance[place, place] - 2 * covariance[place]
-    return np.delete(data.per_product(np.sqrt(np.maximum(variance, 0))), reference)
-
-
 def _control(study: Profile, control: object) -> str:
-    require_kind(study, Profile)
     label = study.control if control is None else control
     if label is None:
         raise DataError(f"Say which product is the control, as in control={study.products[0]!r}.")

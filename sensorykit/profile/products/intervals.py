@@ -1,25 +1,40 @@
 """Differences between products, with intervals that allow for assessors' use of the scale."""
 
+from typing import Any
+
 import numpy as np
-from scipy.special import stdtrit
+from scipy.special import stdtr, stdtrit
 
 from ...common.arrays import Array
-from ...common.multiplicity import Family
+from ...common.multiplicity import Family, holm
 from ..cells import TINY, Attribute, divide
-from ..designs.estimates import Differences
+from ..designs.estimates import Differences, Estimates
 from ..methods.f_statistics import unavailable
 from ..methods.scaling import Scaling
+from ..results import OTHER_DAYS, notes_where
 
 
 def compared(
     data: Attribute, differences: Differences, family: Family, alpha: float, *, widen: bool = True
-) -> dict[str, Array]:
+) -> dict[str, Any]:
     """The columns of a table of differences, with limits and p-values that hold for the family."""
     size, se, df = differences
     margin = family.critical(alpha, df) * se
     lower, upper = limits(data, size, margin, alpha) if widen else (size - margin, size + margin)
     p = family.p_value(size / se, df)
-    return {"difference": size, "se": se, "df": df, "lower": lower, "upper": upper, "p_value": p}
+    columns = {"difference": size, "se": se, "df": df, "lower": lower, "upper": upper, "p_value": p}
+    return {**columns, "note": notes_where(len(p), (np.isnan(p), OTHER_DAYS))}
+
+
+def from_average(estimates: Estimates, alpha: float, *, significant: bool) -> dict[str, Any]:
+    """The columns of a table that tests each mean against their average, by Holm's method."""
+    n = len(estimates.means)
+    size, se, df = estimates.contrasts(np.eye(n) - 1 / n)
+    p = 2 * stdtr(df, -np.abs(size / se))
+    if n > 2:  # two deviations are one test, seen from both sides
+        p = holm(p)
+    direction = np.where(significant & (p <= alpha), np.where(size > 0, "high", "low"), "")
+    return {"deviation": size, "t": size / se, "p_value": p, "direction": direction}
 
 
 def limits(data: Attribute, size: Array, margin: Array, alpha: float) -> tuple[Array, Array]:
@@ -32,7 +47,7 @@ def limits(data: Attribute, size: Array, margin: Array, alpha: float) -> tuple[A
     wider = np.maximum(margin, _scaling_margin(data, size, margin, alpha))
     lower = np.where(size > margin, np.maximum(size - wider, TINY * margin), size - wider)
     upper = np.where(size < -margin, np.minimum(size + wider, -TINY * margin), size + wider)
-    if data.ticks:  # two shares are never more than 1 apart
+    if data.ticks:  # two frequencies are never more than 1 apart
         return lower.clip(-1, 1), upper.clip(-1, 1)
     return lower, upper
 

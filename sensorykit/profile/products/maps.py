@@ -13,7 +13,7 @@ from ...errors import DataError, require_count, require_probability
 from ...study import Profile
 from ..cells import TINY, Attribute, attributes, divide
 from ..designs.models import model
-from ..results import stacked_index
+from ..results import analysis, stacked_index
 from .comparisons import mean_table
 
 COMPONENTS = pd.Index(["PC1", "PC2"], name="component")
@@ -49,6 +49,7 @@ class ProductMap:
     real: int | None
 
 
+@analysis
 def pca(
     study: Profile,
     *,
@@ -162,6 +163,7 @@ def _turned(tables: Array, signs: Array) -> Iterator[Array]:
         yield np.tensordot(signs[start : start + BATCH], tables, axes=1)
 
 
+@analysis
 def tucker1(study: Profile) -> pd.DataFrame:
     """Tucker-1 correlation loadings: where each assessor's profile of each attribute points.
 
