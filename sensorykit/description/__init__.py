@@ -6,4 +6,4 @@ Nothing here loads NumPy, because the command's flags are made from it.
 # ruff: noqa: F401
 
 from .options import Data, Description, Exclude, Report, options_of, stated, updated
-from .questions import Choice, Question
+from .questions import Choice, Layout, Question

@@ -3,6 +3,7 @@
 import hashlib
 import textwrap
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -50,10 +51,10 @@ def draft(
 
     lines += ["", "[exclude]", *_comment("What to leave out, and the reason for the report.")]
     for noun in ("assessors", "products", "attributes"):
-        excluded, found = getattr(description.exclude, noun), labels.get(noun, ())
-        if noun == "assessors" and found:
-            lines += _comment(f"The assessors are {listing(found, most=60)}.")
-        example = "# " + as_toml(noun, {found[0] if found else "Label": "the reason"})
+        excluded, known = getattr(description.exclude, noun), labels.get(noun, ())
+        if noun == "assessors" and known:
+            lines += _comment(f"The assessors are {listing(known, most=60)}.")
+        example = "# " + as_toml(noun, {known[0] if known else "Label": "the reason"})
         lines.append(as_toml(noun, excluded) if excluded else example)
     for noun in ("products", "attributes"):
         lines += ["", f"[{noun}]", *_comment(options_of(description)[noun].help)]
@@ -63,7 +64,9 @@ def draft(
     lines += ["", "[groups]", *_comment(options_of(description)["groups"].help)]
     example = "# " + as_toml("Taste", labels.get("attributes", ("Sweet", "Sour"))[:2])
     lines += [as_toml(*group) for group in description.groups.items()] or [example]
-    lines += ["", "[report]", *_options(Report, stated(description.report)), ""]
+    # Permission to replace files is for one run. In a file it would hold for every later one.
+    report = stated(replace(description.report, replace=None))
+    lines += ["", "[report]", *_options(Report, report), ""]
     text = "\n".join(lines)
     return f"{text}\n{_MARK}{_fingerprint(text)}\n"
 
@@ -91,8 +94,8 @@ def _data(
         lines += ["", *_comment(f"PROBLEM. {problem}")]
     # A role that is stated is no longer checked, so one that was only found stays a comment.
     asked = {key for q in questions for choice in q.choices for key in choice.settings}
-    found = {key: by_role[key] for key in options_of(Data) if key in by_role}
-    examples = {key: value for key, value in (_EXAMPLES | found).items() if key not in asked}
+    in_file = {key: by_role[key] for key in options_of(Data) if key in by_role}
+    examples = {key: value for key, value in (_EXAMPLES | in_file).items() if key not in asked}
     return [*lines, "", *_options(Data, stated(description.data), examples)]
 
 
@@ -105,7 +108,7 @@ def _options(
             lines.append(as_toml(name, given[name]))
         elif name in examples:
             lines += [*_comment(option.help), f"# {as_toml(name, examples[name])}"]
-        else:
+        elif name != "replace":
             others.append(name)
     return lines + _comment(f"The other keys are {listing(others)}.")
 

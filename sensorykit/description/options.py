@@ -2,6 +2,7 @@
 
 # ruff: noqa: RUF009  (`_option` makes a dataclass field)
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
@@ -13,6 +14,9 @@ from . import values
 from .values import LABEL, LABELS, PAIRS, PATH, SWITCH, TEXT
 
 ANSWERS = {"test": 1, "control": 0, "tie": 0.5, "right": 1, "wrong": 0, "yes": 1, "no": 0}
+ANSWERS |= {"first": 1, "second": 0}
+JAR_ANSWERS = ("too_little", "just_right", "too_much")
+NONE = "none"  # for `liking` and `ideal`: there is none, whatever the labels say
 
 
 @dataclass(frozen=True)
@@ -34,9 +38,8 @@ class Option:
             return value
         if isinstance(value, str):
             return require_choice(value.lower(), self.choices, self.title.lower())
-        for key in value:
-            require_choice(key, self.choices, "answer")
-        return value
+        keys = {key: re.sub("[ -]", "_", key.lower()) for key in value}
+        return {require_choice(keys[key], self.choices, "answer"): value[key] for key in value}
 
 
 def _option(type: values.Type, title: str, help: str, **more: Any) -> Any:
@@ -62,7 +65,7 @@ class Data:
         LABELS, "Attributes", "The only attributes to read.", flags=("--attributes", "--attribute")
     )
     keep: tuple[str, ...] = _option(
-        LABELS, "Also scores", "Columns that are attributes, whatever else they look like."
+        LABELS, "Also scores", "Columns that hold scores, whatever else they look like."
     )
     ignore: tuple[str, ...] = _option(LABELS, "Ignored", "Columns to leave out.")
     attribute_column: str | None = _option(
@@ -73,25 +76,34 @@ class Data:
         "Headers are",
         "What the headers of the scores hold, such as {product} or {attribute}.{assessor}.",
     )
-    control: str | None = _option(LABEL, "Control", "The product that the others are held against.")
+    control: str | None = _option(
+        LABEL, "Control", "The product that the others are compared with."
+    )
     answers: Mapping[str, str] = _option(
         PAIRS,
         "Coding of answers",
-        "The code of each answer: test, control and tie; right and wrong; or yes and no.",
-        choices=tuple(ANSWERS),
+        "The code of each answer: test, control and tie; first, second and tie; right and wrong; "
+        "yes and no; or too_little, just_right and too_much.",
+        choices=(*ANSWERS, *JAR_ANSWERS),
     )
     odd: str | None = _option(
-        LABEL, "Odd sample", "In a difference test, the column with the right answer's code."
+        LABEL, "Odd sample", "In a discrimination test, the column with the right answer's code."
     )
-    liking: str | None = _option(LABEL, "Liking", "The column of the liking score.")
+    liking: str | None = _option(
+        LABEL, "Liking", "The liking score, where its header does not say so; or none."
+    )
     jar: tuple[str, ...] = _option(
         LABELS, "Just-about-right", "The columns of just-about-right (JAR) answers."
     )
     ideal: str | None = _option(
-        LABEL, "Ideal product", "An imagined product, which is kept out of every test and average."
+        LABEL,
+        "Ideal product",
+        "An imagined product, which is kept out of every test and average; or none.",
     )
     blank: float | None = _option(
-        values.NUMBER, "An empty score means", "What an empty score means, such as 0 in RATA."
+        values.NUMBER,
+        "An empty score means",
+        "What an empty score means, such as 0 in rate-all-that-apply (RATA).",
     )
     rank_one: str | None = _option(
         LABEL, "Rank 1 is", "Whether rank 1 is the most or the least.", choices=("most", "least")
@@ -99,7 +111,8 @@ class Data:
     pair: tuple[str, ...] = _option(
         LABELS,
         "Products of a pair",
-        "The two columns with a trial's products. With no answers, the first was chosen.",
+        "The two columns with a trial's products. With no answers, the first was chosen. "
+        "Against a control: the columns with the test product's code and the control's.",
     )
     missing: tuple[str, ...] = _option(
         LABELS, "Codes for no answer", "Codes that mean no answer, such as 99."
@@ -118,6 +131,11 @@ class Data:
     encoding: str | None = _option(
         LABEL, "Text encoding", "For text that is not Unicode or Windows-1252, such as cp1250."
     )
+
+    @property
+    def codes(self) -> dict[str, str]:
+        """Those of the `answers` that code a choice, and not a just-about-right answer."""
+        return {answer: code for answer, code in self.answers.items() if answer in ANSWERS}
 
 
 @dataclass(frozen=True)
@@ -214,5 +232,5 @@ def updated(section: Section, given: Mapping[str, Any]) -> Section:
 
 def stated(section: Section) -> dict[str, Any]:
     """The options that have a value."""
-    found = {name: getattr(section, name) for name in options_of(section)}
-    return {name: value for name, value in found.items() if value not in (None, (), {})}
+    given = {name: getattr(section, name) for name in options_of(section)}
+    return {name: value for name, value in given.items() if value not in (None, (), {})}

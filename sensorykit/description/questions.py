@@ -8,6 +8,11 @@ from typing import Any
 from ..errors import DataError
 from . import spelling
 
+NOT_ANALYSED = (
+    "sensorykit reads scores, CATA, choices, rankings and pairs of products. It does not analyse "
+    "sorting, napping or temporal data (TDS, TCATA, time-intensity)."
+)
+
 
 @dataclass
 class Choice:
@@ -35,7 +40,7 @@ class Choice:
 
 
 class Question(DataError):
-    """A file can be read in more than one way. The likeliest of the `choices` comes first.
+    """A file can be read in more than one way. The order of the `choices` means nothing.
 
     The message spells them as keywords and flags; or, with `description`, as that file's lines.
     """
@@ -55,3 +60,10 @@ class Question(DataError):
                 remedy = f"give {spelling.as_keywords(choice.settings)}"
             lines.append(f"- {choice.described}, {remedy}.")
         return "\n".join(lines)
+
+
+class Layout(Question):
+    """A question on what the rows and columns are. The file may be of a kind that is not read."""
+
+    def __str__(self) -> str:
+        return f"{super().__str__()}\n{NOT_ANALYSED}"

@@ -1,113 +1,186 @@
-"""From a table to a study, step by step."""
+"""From a table to a study, step by step.
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+A kind of study with a reader of its own takes `servings` or `trials`, and then `fields`.
+"""
+
+from dataclasses import dataclass, field, fields as fields_of
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from ..common.arrays import Array, Codes, Mask, group_ids, occurrence
+from ..common.arrays import Array, Codes, Mask, group_ids
+from ..description import applicable
 from ..errors import DataError
-from ..study import (
-    KEYS,
-    LONE_PRODUCT,
-    PROTOCOLS,
-    TIE,
-    Discrimination,
-    Paired,
-    Profile,
-    Study,
-    limits,
+from ..kinds import Kind, kind_named
+from ..study import LONE_PRODUCT, Study, limits
+from ..study.notes import SIMULATED
+from . import aside, servings as by_serving
+from .answers import (
+    choices,
+    consumers,
+    counts,
+    difference_tests,
+    jar,
+    kinds,
+    off_scale,
+    ranks,
+    scores,
+    terms,
 )
-from ..study.editing import crossed
-from ..study.notes import SIMULATED, people
-from ..words import count, listing, natural_order
-from .answers import choices, counts, difference_tests, kinds, off_scale, scores, summary_rows
 from .column import Column
-from .grouping import first_rows
 from .loading import sheets
-from .roles import excluded, keys, labels, long, occasions, other_columns, rows, spread
+from .roles import (
+    excluded,
+    factors,
+    ideal,
+    keys,
+    labels,
+    long,
+    occasions,
+    other_columns,
+    pairs,
+    rows,
+    spread,
+)
+from .servings import Keys, Servings
 from .table import RawTable
-
-_CLASSES: dict[str, type[Study]] = {"profile": Profile, "cata": Profile, "paired": Paired}
 
 
 @dataclass(frozen=True)
-class Servings:
-    """One row per serving, whatever the layout was. `rows` is the first of each in the table."""
+class Read:
+    """A study's servings, as `Study.from_rows` takes them, and the fields that their kind adds."""
 
-    rows: Codes
-    attributes: list[str]
+    kind: Kind
+    keys: pd.DataFrame
     values: Array
+    attributes: list[str]
+    fields: dict[str, Any] = field(default_factory=dict)
 
-    def only(self, kept: Mask | Codes) -> "Servings":
-        return replace(self, rows=self.rows[kept], values=self.values[kept])
+
+@dataclass(frozen=True)
+class Trials:
+    """Pairs of products, with a row for each row of the table.
+
+    `keys` has the text columns first and second, and assessor and attribute where the table has
+    them. `answers` are the columns that could hold choices or counts.
+    """
+
+    keys: pd.DataFrame
+    answers: list[Column]
 
 
 def study(table: RawTable) -> Study:
     """Give every column its role, read the answers, and validate them."""
+    if not len(table):
+        raise DataError("There are column names, and no rows under them. Export the data again.")
+    table.options = applicable.with_implied_kind(table.options)
+    stated = kind_named(table.options.kind) if table.options.kind else None
+    if stated and stated.reader:
+        ranks.require_direction(table, stated)
+        table.gone["product"].clear()  # the answers for the other products depend on these
+        made: Study = stated.load("reader")(table)
+        return made
+    return _built(table, servings(table))
+
+
+def servings(table: RawTable) -> Read:
+    """The servings in a table of any layout, with their answers as numbers."""
     _find_design(table)
     session = occasions.sessions(table)
     key = {role: table.labels(role) for role in ("assessor", "product")}
     key["replicate"] = occasions.replicates(table)
-    sitting = group_ids(key["assessor"].codes, (session or key["replicate"]).codes)
+    visit = group_ids(key["assessor"].codes, (session or key["replicate"]).codes)
     positions = occasions.positions(
-        table, group_ids(sitting, table.group("attribute names")), session
+        table, group_ids(visit, table.group("attribute names")), session
     )
-    design = {role: column.codes for role, column in key.items()} | {"sitting": sitting}
+    design = {role: column.codes for role, column in key.items()} | {"session": visit}
     if positions is not None:
         design["serving position"] = positions
 
-    found = other_columns.answers(table, design)
-    limits.require_scores(len(table) * len(found))
-    found = scores.without_codes(table, excluded.blanked(table, found))
-    rows.require_full_length(table, found)
-    kind = kinds.kind_of(table, found)
-    if kind in PROTOCOLS:
-        difference_tests.require_products(table)
-    serving = group_ids(*(column.codes for column in key.values()))
-    counted = bool(table.having("trials"))
-    if counted:
-        attributes, tallies = counts.read(table, found, kind)
-        servings = _one_row_per_trial([_wide(table, serving, attributes, t) for t in tallies])
-    else:
-        values = choices.read(table, found, kind)
-        headers = [c.header if c.name in table.made else c.name for c in found]
-        servings = _wide(table, serving, headers, values)
-    if not np.isfinite(servings.values).any():
-        raise DataError("There are no answers: every score is missing.")
-    if kind == "profile":
-        servings = _scores_only(table, servings, key, serving)
-    servings = _with_answers(table, servings, key)
+    columns = other_columns.answers(table, design)
+    limits.require_scores(len(table) * len(columns))
+    rows.require_full_length(table, columns := excluded.blanked(table, columns))
+    columns = scores.without_codes(table, consumers.with_blanks_filled(table, columns))
+    kind = kinds.kind_of(table, columns)
+    applicable.require_applicable(table.options, kind.name)
+    read, more = _answers(table, kind, columns, key)
+    read = by_serving.with_answers(table, read, key)
 
     labelled = {**key, "session": session} if session else key
-    frame = pd.DataFrame({role: c.at(servings.rows) for role, c in labelled.items()}, dtype=object)
-    if counted:
+    frame = pd.DataFrame({role: c.at(read.rows) for role, c in labelled.items()}, dtype=object)
+    if table.having("trials"):
         frame["replicate"] = (frame.groupby(["assessor", "product"]).cumcount() + 1).astype(str)
     if positions is not None:
-        frame["order"] = positions[servings.rows]
-    frame, values = excluded.with_stand_ins(table, frame, servings.values)
-    return _built(table, kind, frame, values, servings.attributes)
+        frame["order"] = positions[read.rows]
+    frame, values = excluded.with_stand_ins(table, frame, read.values)
+    product = table.names("product")
+    if len(product) == 1 and product[0] in table.orders:
+        order = dict.fromkeys([*table.orders[product[0]], *frame["product"].unique()])
+        frame["product"] = pd.Categorical(frame["product"], list(order), ordered=True)
+    return Read(kind, frame, values, read.attributes, more)
+
+
+def trials(table: RawTable) -> Trials:
+    """The two products of each row, and who compared them."""
+    table.gone.clear()
+    keys.assign_stated(table)
+    pairs.assign(table)
+    keys.find_assessor(table)
+    rows.tidy(table, ("assessor", "pair"))
+    for column in table.having("attribute names") or table.free("attribute names")[:1]:
+        if column.levels > 1:
+            table.assign(rows.complete(table, column, "attribute"), "attribute names")
+    labels.respell(table)
+    first, second = pairs.respelled(table)
+    columns = {"first": first, "second": second}
+    for role, name in (("assessor", "assessor"), ("attribute names", "attribute")):
+        if table.having(role):
+            columns[name] = table.labels(role)
+    frame = pd.DataFrame({name: c.texts[c.codes] for name, c in columns.items()}, dtype=object)
+    return Trials(frame, scores.without_codes(table, pairs.answers(table)))
+
+
+def fields(table: RawTable, kind: str) -> dict[str, Any]:
+    """What every study keeps of its reading. A column that still has no role is set aside."""
+    for column in table.columns:
+        table.roles.setdefault(column.name, other_columns.reason_for(column) or aside.NOT_CHOSEN)
+    other_columns.remark(table)
+    sheets.remark(table)
+    return {
+        "kind": kind,
+        "notes": [SIMULATED, *table.notes] if table.options.simulated else table.notes,
+        "columns": tuple((column.name, table.roles[column.name]) for column in table.columns),
+    }
 
 
 def _find_design(table: RawTable) -> None:
     """Give the columns of the design their roles, and leave only the rows of servings."""
-    if not len(table):
-        raise DataError("There are column names, and no rows under them. Export the data again.")
+    factors.state_study_frame(table)
     keys.assign_stated(table)
+    rows.require_one_table(table)
     difference_tests.assign_protocol(table)
+    pairs.require_none(table)
     keys.find(table)
     _require_few_enough(table)
+    ideal.prepare(table)
     rows.tidy(table)
     if table.options.columns_are:
         spread.gather(table)
+        ideal.prepare(table)
     difference_tests.mark_against_odd(table)
+    pairs.mark_against_codes(table)
+    ranks.assign(table)
     long.assign(table)
+    consumers.name_lone_attribute(table)
+    jar.number_words(table)
+    terms.split(table)
+    long.keep_attributes(table)
     counts.assign(table)
     difference_tests.assign_answer(table)
     choices.name_lone_product(table)
     occasions.assign(table)
+    factors.require_comparable_levels(table)
     labels.respell(table)
     labels.name_products(table)
     excluded.drop_repeats(table)
@@ -122,108 +195,76 @@ def _require_few_enough(table: RawTable) -> None:
         limits.require_combinations(assessors * products)
 
 
-def _wide(table: RawTable, serving: Codes, headers: list[str], values: Array) -> Servings:
-    """One column per attribute."""
-    first = first_rows(serving)
-    if not table.having("attribute names"):
-        return Servings(first, headers, values)
-    if values.shape[1] > 1:
-        raise DataError("With a column of attributes, head the counts Chosen and Trials.")
-    attribute = table.labels("attribute names")
-    limits.require_scores(len(first) * attribute.levels)
-    wide = np.full((len(first), attribute.levels), np.nan)
-    wide[serving, attribute.codes] = values[:, 0]
-    return Servings(first, list(attribute.texts), wide)
+def _answers(
+    table: RawTable, kind: Kind, columns: list[Column], key: Keys
+) -> tuple[Servings, dict[str, Any]]:
+    """The answers of each serving, checked as their kind requires, and what they show."""
+    if kind.answers == "right or wrong":
+        difference_tests.require_products(table)
+    serving = group_ids(*(column.codes for column in key.values()))
+    if table.having("trials"):
+        attributes, tallies = counts.read(table, columns, kind)
+        read = by_serving.one_row_per_trial(
+            [by_serving.wide(table, serving, attributes, tally) for tally in tallies]
+        )
+    else:
+        headers = [c.header if c.name in table.made else c.name for c in columns]
+        read = by_serving.wide(table, serving, headers, choices.read(table, columns, kind))
+    if not np.isfinite(read.values).any():
+        raise DataError("There are no answers: every score is missing.")
+    if kind.answers in ("scores", "ranks"):
+        read = by_serving.without_summaries(table, read, key)
+    if kind.answers not in ("scores", "citations"):
+        return read, {}
+    product = key["product"].codes[read.rows]
+    consumers.require_meaning_of_blanks(table, kind, read.attributes, read.values, product)
+    _require_on_scale(table, kind, read, serving, product)
+    liking = consumers.liking(table, read.attributes)
+    return read, {"liking": liking, "jar": jar.middles(table, read.attributes, read.values, liking)}
 
 
-def _one_row_per_trial(tallies: Sequence[Servings]) -> Servings:
-    chosen, ties, trials = (tally.values for tally in tallies)
-    most = np.nan_to_num(trials).max(axis=1, initial=1)
-    limits.require_scores(most.sum() * trials.shape[1])
-    source: Codes = np.repeat(np.arange(len(most)), most.astype(np.intp))
-    trial = occurrence(source)[:, None]
-    before = [trial < limit[source] for limit in (chosen, chosen + ties, trials)]
-    return replace(tallies[0].only(source), values=np.select(before, [1, TIE, 0], np.nan))
+def _require_on_scale(
+    table: RawTable, kind: Kind, read: Servings, serving: Codes, product: Codes
+) -> None:
+    """Ask about codes that pass for scores. Just-about-right answers have a scale of their own."""
 
-
-def _scores_only(
-    table: RawTable, servings: Servings, key: dict[str, Column], serving: Codes
-) -> Servings:
-    """Leave out summaries that pass for servings, and ask about codes that pass for scores."""
-    for role in KEYS:
-        own = key[role].codes[servings.rows]
-        others = [key[other].codes[servings.rows] for other in KEYS if other != role]
-        summary = summary_rows.summaries(servings.values, own, others)[own]
-        if summary.any():
-            places = table.places(servings.rows[summary])
-            table.note(f"Left out {places}: the mean, sum or SD of the other {role}s' scores.")
-            servings = servings.only(~summary)
-
-    def place(row: int, attribute: int) -> str:
-        found = serving == serving[servings.rows[row]]
+    def place(row: int, attribute: str) -> str:
+        in_table = serving == serving[read.rows[row]]
         for column in table.having("attribute names"):
-            found &= column.codes == attribute
-        return table.places([int(found.argmax())], private=True)
+            in_table &= column.holding(attribute)
+        return table.places([int(in_table.argmax())])
 
-    product = key["product"].codes[servings.rows]
-    off_scale.require_on_scale(table, servings.values, servings.attributes, product, place)
-    return servings
-
-
-def _with_answers(table: RawTable, servings: Servings, key: dict[str, Column]) -> Servings:
-    """Without any assessor or product that has no answer at all."""
-    answered = np.isfinite(servings.values).any(axis=1)
-    kept = np.ones(len(servings.rows), bool)
-    for role in ("assessor", "product"):
-        codes = key[role].codes[servings.rows]
-        empty = np.bincount(codes, answered)[codes] == 0
-        kept &= ~empty
-        absent = [t for t in key[role].texts[np.unique(codes[empty])] if t not in table.gone[role]]
-        if absent and role == "assessor":  # a client's copy has this note, and not the next
-            table.note(f"The analysis leaves out {count(len(absent), role)} with no answers.")
-        if absent:
-            shown = people(absent) if role == "assessor" else [listing(absent, most=8)]
-            plural = "s" if len(absent) > 1 else ""
-            table.note(f"Left out, with no answers at all: {role}{plural} ", *shown, ".")
-    return servings if kept.all() else servings.only(kept)
+    names = np.array(read.attributes, dtype=object)
+    is_jar = np.isin(names, jar.stated(table, read.attributes))
+    scored = ~is_jar
+    if kind.answers == "citations":
+        scored &= (np.isfinite(read.values) & ~np.isin(read.values, (0, 1))).any(axis=0)
+    if scored.any():
+        values = read.values if scored.all() else read.values[:, scored]
+        off_scale.require_on_scale(table, values, list(names[scored]), product, place)
+    if is_jar.any():
+        off_scale.require_no_codes(table, read.values[:, is_jar], list(names[is_jar]), place)
 
 
-def _built(
-    table: RawTable, kind: str, frame: pd.DataFrame, values: Array, attributes: list[str]
-) -> Study:
-    options, product = table.options, table.having("product")
-    if kind in PROTOCOLS:
+def _built(table: RawTable, read: Read) -> Study:
+    kind, frame, attributes = read.kind, read.keys, read.attributes
+    cls: type[Study] = kind.load("study")
+    if kind.answers == "right or wrong":
         attributes = difference_tests.attribute_names(attributes)
-        if not product:
+        if not table.having("product"):
             frame["product"] = LONE_PRODUCT
-    factors = _factors(table, natural_order(frame["product"].unique())) if product[1:] else {}
-    if len(product) == 1 and product[0].name in table.orders:
-        order = dict.fromkeys([*table.orders[product[0].name], *frame["product"].unique()])
-        frame["product"] = pd.Categorical(frame["product"], list(order), ordered=True)
-    other_columns.remark(table)
-    sheets.remark(table)
-    fields: dict[str, Any] = {
-        "kind": kind,
-        "notes": [SIMULATED, *table.notes] if options.simulated else table.notes,
-        "columns": tuple((_shown(table, c), table.roles[c.name]) for c in table.columns),
-        "control": choices.control(table) if kind == "paired" else None,
-        "factors": factors,
-        "batches": bool(options.batches),
-        "scale": options.scale,
-    }
-    return _CLASSES.get(kind, Discrimination).from_rows(frame, values, attributes, **fields)
-
-
-def _factors(table: RawTable, products: Sequence[str]) -> dict[str, tuple[str, ...]]:
-    """Each product column's level for each product, if the columns cross."""
-    joined = table.labels("product")
-    row = dict(zip(joined.texts, first_rows(joined.codes), strict=True))
-    found = crossed({c.name: [c[row[p]] for p in products] for c in table.having("product")})
-    if not found:
-        table.note("The product columns do not make two or three crossed factors.")
-    return found
-
-
-def _shown(table: RawTable, column: Column) -> str:
-    private = table.roles[column.name] != "attribute" and table.mentions_someone(column.name)
-    return table.public(column) if private else column.name
+    imagined: Mask = ideal.among(table, frame["product"])
+    shared = {**read.fields, "batches": bool(table.options.batches), "scale": table.options.scale}
+    more: dict[str, Any] = {}
+    if imagined.any():
+        only_keys = frame.loc[imagined, ["assessor", "product", "replicate"]]
+        # One product is no study that could be analysed, so only what holds for any is checked.
+        lone = Study.from_rows(
+            only_keys, read.values[imagined], attributes, kind=kind.name, **shared
+        )
+        more["ideal"] = cls(**{f.name: getattr(lone, f.name) for f in fields_of(lone)})
+        frame = frame[~imagined]
+    more["factors"] = factors.of_products(table, frame["product"].unique())
+    more["control"] = choices.control(table) if kind.answers == "choices" else None
+    values = read.values[~imagined] if imagined.any() else read.values
+    return cls.from_rows(frame, values, attributes, **shared, **more, **fields(table, kind.name))

@@ -67,11 +67,11 @@ def as_number(text: str) -> float:
     try:
         number = float(text.replace(",", ".").replace("−", "-").replace("．", "."))
     except ValueError:
-        found = _NUMBER_IN_WORDS.fullmatch(text)
+        match = _NUMBER_IN_WORDS.fullmatch(text)
         # "4. Mai" is what a spreadsheet made of 4.5, and "4. Marked" is a 4.
-        if not found or (is_date(text) and (" " not in text or len(found["words"] or "") < 6)):
+        if not match or (is_date(text) and (" " not in text or len(match["words"] or "") < 6)):
             return math.nan
-        return as_number(found["first"] or found["last"])
+        return as_number(match["first"] or match["last"])
     # Python also reads 1_0, inf and nan, which are no scores.
     return number if math.isfinite(number) and "_" not in text else math.nan
 
@@ -88,6 +88,16 @@ def is_date(text: str) -> bool:
 def quote(text: str) -> str:
     """The user's text inside a message, cut short if it is long."""
     return f'"{text}"' if len(text) <= 60 else f'"{text[:57]}..."'
+
+
+def first_of(labels: Sequence[str] | NDArray[np.object_]) -> str:
+    """The first few labels, by which a user knows them all.
+
+    >>> first_of(["Jam A", "Jam B"]), first_of(list("ABCDE"))
+    ('Jam A, Jam B', 'A, B, C, ...')
+    """
+    shown = [*labels[:3], "..."] if len(labels) > 4 else labels
+    return ", ".join(label if len(label) <= 30 else f"{label[:27]}..." for label in shown)
 
 
 def letter(position: int) -> str:
@@ -186,7 +196,7 @@ class Column:
         return answered[self.codes]
 
     def share(self, rows: Mask) -> float:
-        """The share of the answered rows that are among `rows`."""
+        """The proportion of the answered rows that are among `rows`."""
         return float(rows[self.answered].mean()) if self.answered.any() else 0.0
 
     @cached_property

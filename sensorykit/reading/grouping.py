@@ -57,8 +57,8 @@ def settled(column: Column, key: Codes) -> bool:
     """Whether `key` settles the column's value, in enough rows to rule out chance."""
     if not follows(column, key):
         return False
-    shares = np.bincount(column.codes) / len(key)
-    return bool(-np.log(shares @ shares) * repeats(key) >= EVIDENCE)
+    proportions = np.bincount(column.codes) / len(key)
+    return bool(-np.log(proportions @ proportions) * repeats(key) >= EVIDENCE)
 
 
 def balanced(column: Column, group: Codes) -> bool:
@@ -82,16 +82,16 @@ def same_in_each(column: Column, group: Codes) -> bool:
     return bool(times.max().sum() == size and times.size().min() >= 6)
 
 
-def counts_through(column: Column, sitting: Codes) -> bool:
-    """Whether no sitting has one of the numbers 1, 2, 3 ... twice, as in an order or a ranking."""
+def counts_through(column: Column, visit: Codes) -> bool:
+    """Whether no assessor's session has one of the numbers 1, 2, 3 ... twice, as in an order or a ranking."""
     if not column.whole or column.answered.mean() < 0.9:
         return False
     low = np.nanmin(column.distinct_numbers)
     high = np.nanmax(column.distinct_numbers)
     places, rows = int(high - low + 1), column.answered
-    sizes = np.bincount(sitting[rows])
-    if low not in (0, 1) or high < 2 or places < np.bincount(sitting).max():
+    sizes = np.bincount(visit[rows])
+    if low not in (0, 1) or high < 2 or places < np.bincount(visit).max():
         return False
     log_chance = gammaln(places + 1) - gammaln(places - sizes + 1) - sizes * np.log(places)
-    slips = repeats(sitting[rows], column.codes[rows])
+    slips = repeats(visit[rows], column.codes[rows])
     return bool(-log_chance.sum() >= EVIDENCE + 5 * slips and slips <= 0.02 * rows.sum())

@@ -36,7 +36,7 @@ _HEADERS = {
     "ripetizione wiederholung wdh replikat herhaling gentagelse gjentak upprepning toisto "
     "powtorzenie opakovani ismetles repetare tekrar messwiederholung επαναληψη повтор",
     "session": "session seance sesion sessao sessione sitzung sessie sesjon sesja durchgang round "
-    "run trial visit sitting",
+    "runde run trial visit sitting",
     "attribute names": "attribute attribut atributo attributo attribuut descriptor descripteur "
     "descrittore descritor deskriptor merkmal eigenschaft egenskab egenskap variable question "
     "characteristic parameter parametre parametro property criterion kriterium",
@@ -117,9 +117,27 @@ SUMMARY = _words(
 # These are also people's names and initials, or brands.
 MAYBE_SUMMARY = _words("min max sd std se n count all media overall")
 _ALSO_DESCRIPTORS = _words(
-    "rank rang rango round run date dates time brand set block lab test line linen index carryover "
+    "rank rang rango round runde run date dates time brand set block lab test line linen index carryover "
     "tag duration duree dauer formula age key target total"
 )
+PREFERRED = _words(
+    "preferred prefer preference prefere preferee bevorzugt praferenz preferido preferida "
+    "preferencia preferito voorkeur choice chosen choix choisi wahl eleccion scelta winner"
+)
+# The headers of a trial's two products.
+SIDES = [
+    (
+        _words("winner won gagnant gewinner sieger ganador"),
+        _words("loser lost perdant verlierer perdedor"),
+    ),
+    (_words("preferred chosen selected better"), _words("other rejected worse")),
+    (
+        _words("first premier erste erstes primero"),
+        _words("second deuxieme zweite zweites segundo"),
+    ),
+    (_words("left gauche links izquierda"), _words("right droite rechts derecha")),
+]
+SIDE_WORDS = frozenset("ab").union(*SIDES[2], *SIDES[3])
 COMPARISON = _words("test comparison comparaison vergleich pair")
 PANEL = _words("panel group")
 GOODS = _words("wine cheese beer bread coffee tea juice yoghurt yogurt cream lotion chocolate")
@@ -135,6 +153,21 @@ _PROTOCOLS = {
     "2-afc": "(2|two)afc",
     "3-afc": "(3|three)afc",
 }
+_LIKING = re.compile(
+    r"liking|\b(you|overall) like\b|^like$|\bhedoni|\bedonic|accept[ae](nce|bilit|tion)|"
+    r"appreciation|\bpreference|\bpreferred|akzeptanz|gefallen|beliebtheit|gesamturteil|"
+    r"aceptacion|aceptabilidad|\bagrado|aceitacao|gradimento|gradevolezza|waardering|"
+    r"overall opinion|^(oal|ol)$"
+)
+_OVERALL = _words("overall global globale general generale gesamt total totale algemene")
+_IDEAL = _words("ideal ideale idealen ideales ideaal idealprodukt idealproduct")
+_NO_ANSWER = _words(
+    "na notapplicable doesnotapply noanswer noresponse missing nottasted didnottaste nottested "
+    "notserved notassessed notrated skipped refused nonapplicable sansobjet sansreponse "
+    "pasdereponse keineangabe ka nichtzutreffend trifftnichtzu noaplica noaplicable sinrespuesta "
+    "naoseaplica nonapplicabile nvt nietvantoepassing dontknow donotknow cantsay cannotsay "
+    "nesaispas nesaitpas nsp weissnicht nosabe nose nsnc naosei nonso weetniet"
+)
 _HUMP = re.compile("(?<=[a-z])(?=[A-Z])")
 
 
@@ -157,6 +190,41 @@ def meaning(header: str) -> str | None:
     if word in _EXACT:
         return _EXACT[word]
     return next((name for name, pattern in _PATTERNS.items() if pattern.fullmatch(word)), None)
+
+
+def is_known(header: str) -> bool:
+    """Whether a header is made of our own words alone, and so holds nobody's name."""
+    word = squash(header)
+    return word in _EXACT or any(pattern.fullmatch(word) for pattern in _PATTERNS.values())
+
+
+def is_liking(header: str) -> bool:
+    """Whether a header says that its answers are liking or preference.
+
+    >>> [is_liking(h) for h in ("Informed.liking", "Appréciation", "Cardboard-like")]
+    [True, True, False]
+    """
+    return bool(_LIKING.search(" ".join(words_in(header))))
+
+
+def is_overall_liking(header: str) -> bool:
+    """Whether a liking score is that of the whole product, and not of its colour or its taste."""
+    words = words_in(header)
+    return len(words) == 1 or not _OVERALL.isdisjoint(words)
+
+
+def is_ideal(label: str) -> bool:
+    """Whether a product is called Ideal, My ideal juice or the like."""
+    return has_word(label, _IDEAL)
+
+
+def says_no_answer(text: str) -> bool:
+    """Whether the words of an answer say that there is none.
+
+    >>> says_no_answer("0 - N/A"), says_no_answer("Don't know (9)"), says_no_answer("0 - None")
+    (True, True, False)
+    """
+    return "".join(words_in(text)) in _NO_ANSWER
 
 
 def words_in(text: str) -> list[str]:
@@ -184,8 +252,8 @@ def hints(header: str) -> set[str | None]:
 
 def are_descriptors(texts: Iterable[str]) -> bool:
     """Whether some of these headers or labels are everyday words for what a panel scores."""
-    found = [bool(_DESCRIPTORS.search(" ".join(words_in(text)))) for text in islice(texts, 100)]
-    return any(found) and sum(found) >= len(found) / 8
+    known = [bool(_DESCRIPTORS.search(" ".join(words_in(text)))) for text in islice(texts, 100)]
+    return any(known) and sum(known) >= len(known) / 8
 
 
 def protocol(text: str) -> str | None:

@@ -1,20 +1,21 @@
 """Reading a source as its description says, and trying out the answers to a question."""
 
 import os
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from itertools import pairwise
 from pathlib import Path
 from typing import Any, BinaryIO, Self, TypeAlias
 
 import pandas as pd
 
-from ..description import Data, Description, Question, stored, updated
+from ..description import Choice, Data, Description, Question, stored, updated
 from ..errors import DataError
 from ..study import Study, display
 from ..study.described import described
+from ..words import natural_order
 from . import assemble
-from .column import quote
+from .column import first_of, quote
 from .loading import files, header, sheets
 from .loading.files import Grid
 from .loading.frames import from_frame
@@ -25,6 +26,8 @@ Source: TypeAlias = str | os.PathLike[str] | BinaryIO | pd.DataFrame | Study
 
 _MOST_TRIED = 200_000  # cells; a larger file is not read again for every choice
 _MOST_QUESTIONS = 4
+# The labels that a choice shows, each with the role of its column.
+_SHOWN = {"assessor": "assessor", "product": "product", "attribute": "attribute names"}
 
 
 @dataclass(frozen=True)
@@ -38,14 +41,15 @@ class Preview:
     roles
         Every column, in order, with its role: "assessor", "product", "replicate", "session",
         "order", "attribute", "attribute names" and "scores" (the long layout), "trials", "odd",
-        or "set aside: " and a reason. Where reading stopped early, the rest are guesses:
+        "pair", "factor", "listed terms", or a `SetAside` with its reason.
+        Where reading stopped early, the rest are guesses:
         "attribute" or "unknown".
     study, problem
         The study; or else the message that `read` would raise.
     questions
-        What is asked now, and then what its likeliest answer would lead to.
+        What is asked now, and then what would be asked after the first choice of each.
     labels
-        The assessors, products and attributes as the file has them, under those likeliest answers.
+        The assessors, products and attributes as the file has them, after those first choices.
     """
 
     sheets: tuple[str, ...]
@@ -104,25 +108,19 @@ class Reader:
         return {names.get(label) or label: wish for label, wish in wanted.items() if wish}
 
     def preview(self) -> Preview:
-        """The study or the problem, with all that was found on the way."""
-        found, study, problem, questions = None, None, None, []
+        """The study or the problem, with all that was learnt on the way."""
+        in_file, study, problem, questions = None, None, None, []
         try:
-            found = self._as_in_file()
-            study = described(found, self.description, self.name)
+            in_file = self._as_in_file()
+            study = described(in_file, self.description, self.name)
         except DataError as error:
             problem = str(error)
             questions = [error] if isinstance(error, Question) and error.choices else []
-        options = self.description.data
-        table = self._likeliest_table() if self._table is None else self._table
+        table = self._first_table() if self._table is None else self._table
         if questions and self._is_small():
             with suppress(DataError):
-                found = self._following(
-                    updated(options, questions[0].choices[0].settings), questions
-                )
-            for before, question in pairwise(questions):
-                options = updated(options, before.choices[0].settings)
-                self._try_out(question, options)
-        nouns = ("assessors", "products", "attributes") if found else ()
+                in_file = self._following(self.description.data, questions)
+        nouns = ("assessors", "products", "attributes") if in_file else ()
         grids = self._grids.get(self.description.data.encoding, [])
         return Preview(
             tuple(grid.sheet for grid in grids if grid.sheet is not None),
@@ -131,7 +129,7 @@ class Reader:
             study,
             problem,
             tuple(questions),
-            {noun: getattr(found, noun) for noun in nouns},
+            {noun: getattr(in_file, noun) for noun in nouns},
         )
 
     def _as_in_file(self) -> Study:
@@ -167,28 +165,54 @@ class Reader:
         return (cells or len(self._content) / 4) <= _MOST_TRIED
 
     def _try_out(self, question: Question, options: Data) -> None:
-        """Give each choice the design that it leads to, and drop those that lead nowhere."""
+        """Give each choice the design and the labels that it leads to."""
         if not self._is_small():
             return
-        for choice in question.choices:
-            with suppress(DataError):
-                study = self._following(updated(options, choice.settings), [])
-                choice.outcome = "{assessor}, {product} × {replicate}, {attribute}".format_map(
-                    display.sizes(study)
-                )
-        question.choices = tuple(c for c in question.choices if c.outcome) or question.choices
+        tried = [self._outcome(updated(options, choice.settings)) for choice in question.choices]
+        for choice, (summary, labels) in zip(question.choices, tried, strict=True):
+            shown = [
+                f"{role}s: {first_of(labels[role])}"
+                for role in labels
+                if _turns_on(choice, role)
+                or any(other.get(role, labels[role]) != labels[role] for _, other in tried)
+            ]
+            choice.outcome = "; ".join(filter(None, [summary, *shown])) or choice.outcome
+
+    def _outcome(self, options: Data) -> tuple[str, dict[str, Sequence[str]]]:
+        """The design in counts, or what stops the reading; and the labels of each role so far."""
+        table, stop = None, ""
+        try:
+            study = assemble.study(table := self._load(options))
+        except DataError as error:
+            if not isinstance(error, Question) or not error.choices:
+                stop = "the file would need correcting"
+        else:
+            sizes = "{assessor}, {product} × {replicate}, {attribute}".format_map(
+                display.sizes(study)
+            )
+            return sizes, {role: getattr(study, f"{role}s") for role in _SHOWN}
+        if table is None:
+            return stop, {}
+        labelled = {
+            role: table.labels(given) for role, given in _SHOWN.items() if table.having(given)
+        }
+        sizes = ", ".join(f"{column.levels:,} {role}s" for role, column in labelled.items())
+        labels = {role: tuple(natural_order(column.texts)) for role, column in labelled.items()}
+        return ", and ".join(filter(None, [sizes, stop])), dict(labels)
 
     def _following(self, options: Data, asked: list[Question]) -> Study:
-        """The study if every further question gets its first answer. Each is added to `asked`."""
+        """The study after the first choice of the last question. Further ones join `asked`."""
+        options = updated(options, asked[-1].choices[0].settings)
         try:
             return assemble.study(self._load(options))
         except Question as question:
             if not question.choices or len(asked) >= _MOST_QUESTIONS:
                 raise
+            self._try_out(question, options)
             asked.append(question)
-            return self._following(updated(options, question.choices[0].settings), asked)
+            return self._following(options, asked)
 
-    def _likeliest_table(self) -> RawTable | None:
+    def _first_table(self) -> RawTable | None:
         """The first sheet that could hold the scores, when none was chosen."""
         options = self.description.data
         with suppress(DataError):
@@ -202,3 +226,8 @@ class Reader:
         if self._table is not None and self._table.sheet and len(self._table.sheets[0]) > 1:
             parts.append(f"sheet {quote(self._table.sheet)}")
         return f"{', '.join(parts)}: " if parts else ""
+
+
+def _turns_on(choice: Choice, role: str) -> bool:
+    """Whether a choice says where the labels of this role are."""
+    return role in choice.settings or f"{{{role}}}" in choice.settings.get("columns_are", "")

@@ -1,7 +1,7 @@
 """A table being read: its columns, where each row came from, and what is known so far."""
 
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -9,15 +9,16 @@ import pandas as pd
 
 from ..common.arrays import Codes, Mask, group_ids
 from ..description import Choice, Data, Question
+from ..description.options import NONE
 from ..errors import DataError, require_choice
-from ..study.notes import Note, Who
+from ..messages import Text, in_language, message, plural
+from ..study.notes import Mention, Note
 from ..words import listing
 from . import names
 from .column import Column, letter, quote
 from .grouping import joined
 
 SHEET = "Sheet"  # the column that says which of several sheets a row is from
-SET_ASIDE = "set aside: "
 DESIGN = ("assessor", "product", "replicate", "session", "attribute names")
 
 
@@ -43,6 +44,10 @@ class RawTable:
         The names of the columns that were put under one another, and of those that were added.
     gone
         The labels that the description excludes, by "assessor", "product" and "attribute".
+    middles
+        The value for "just right" of each attribute whose answers show it in words.
+    is_study_frame
+        Whether the table is one that `Study.to_frame` made.
     """
 
     columns: list[Column]
@@ -60,16 +65,17 @@ class RawTable:
     spread: list[str] = field(default_factory=list)
     made: list[str] = field(default_factory=list)
     gone: dict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
-    _people: dict[str, set[str]] = field(default_factory=dict)
+    middles: dict[str, float] = field(default_factory=dict)
+    is_study_frame: bool = False
 
     def __len__(self) -> int:
         return len(self.rows)
 
     def __getitem__(self, name: str) -> Column:
         """A column by its name, in any case."""
-        found = [column for column in self.columns if column.name.casefold() == name.casefold()]
-        if len(found) == 1:
-            return found[0]
+        alike = [column for column in self.columns if column.name.casefold() == name.casefold()]
+        if len(alike) == 1:
+            return alike[0]
         by_name = {column.name: column for column in self.columns}
         return by_name[require_choice(name, by_name, "column")]
 
@@ -83,22 +89,46 @@ class RawTable:
 
     def labels(self, role: str) -> Column:
         """Each row's label for a role. With no column for it, all rows are of one test product."""
-        if found := self.having(role):
-            return joined(found)
+        if columns := self.having(role):
+            return joined(columns)
         return Column(role, role, -1, np.array(["Test"], object), np.zeros(len(self), np.int8))
 
     def group(self, *roles: str) -> Codes:
         """A number for each combination of the labels with these roles."""
-        found = [column.codes for column in self.having(*roles)]
-        return group_ids(*found) if found else np.zeros(len(self), dtype=np.intp)
+        keys = [column.codes for column in self.having(*roles)]
+        return group_ids(*keys) if keys else np.zeros(len(self), dtype=np.intp)
 
     def free(self, *meanings: str | None) -> list[Column]:
         """The columns with no role, found or stated; with `meanings`, those so headed."""
         stated = (*self.options.attributes, *self.options.keep, *self.gone["attribute"])
+        stated += self.consumer_attributes()
         taken = {name.casefold() for name in stated}
         free = [c for c in self.columns if c.name not in self.roles]
         free = [column for column in free if column.name.casefold() not in taken]
         return [c for c in free if not meanings or names.meaning(c.header) in meanings]
+
+    def consumer_attributes(self) -> tuple[str, ...]:
+        """The attributes that the options `liking` and `jar` name."""
+        liking = self.options.liking
+        return (*self.options.jar, *([liking] if liking and liking != NONE else []))
+
+    def attributes(self, test: Callable[[Column], bool]) -> Iterator[tuple[str, Column, Mask]]:
+        """Each possible attribute in a column that passes `test`: its name, column and rows.
+
+        The table may change between one and the next.
+        """
+        if not self.having("attribute names"):
+            free, stated = self.free(), self.having("scores", "attribute")
+            others = [c for c in self.columns if c.name not in self.roles and c not in free]
+            columns = stated + others + ([] if self.having("scores") else self.free(None, "scores"))
+            for column in sorted(filter(test, columns), key=lambda column: column.position):
+                name = column.header if column.name in self.made else column.name
+                yield name, self[column.name], np.ones(len(self), dtype=bool)
+            return
+        for column in filter(test, self.having("scores")):
+            for name in self.labels("attribute names").texts:
+                attribute = self.labels("attribute names")
+                yield name, self[column.name], (attribute.texts == name)[attribute.codes]
 
     def excluded_rows(self) -> Mask:
         rows = np.zeros(len(self), dtype=bool)
@@ -116,38 +146,49 @@ class RawTable:
     def assign(self, column: Column, role: str) -> None:
         self.roles[column.name] = role
 
-    def set_aside(self, column: Column, reason: str) -> None:
-        self.assign(column, SET_ASIDE + reason)
-
     def put(self, column: Column) -> None:
         """Replace the column of the same name."""
         self.columns = [column if c.name == column.name else c for c in self.columns]
 
-    def keep(self, rows: Mask) -> None:
+    def keep(self, rows: Mask | Codes) -> None:
         self.columns = [column.with_codes(column.codes[rows]) for column in self.columns]
         self.rows, self.lengths = self.rows[rows], self.lengths[rows]
 
-    def leave_out(self, rows: Mask, why: str) -> None:
+    def leave_out(self, rows: Mask, reason: str) -> None:
         """Drop rows, and say so."""
         if rows.any() and (rows := rows & ~self.excluded_rows()).any():
-            self.note(f"Left out {self.places(np.flatnonzero(rows))}: {why}.")
+            self.note_left_out(np.flatnonzero(rows), reason)
             self.keep(~rows)
         if not len(self):
             raise DataError("There are no rows with an assessor, a product and scores.")
 
-    def note(self, *parts: str | Who, warning: bool = False, advice: str = "") -> None:
-        self.notes.append(Note(*parts, warning=warning, advice=advice))
+    def note_left_out(self, rows: Codes, reason: str) -> None:
+        text = plural(
+            "Row {rows} was left out: {reason}.",
+            "Rows {rows} were left out: {reason}.",
+            len(rows),
+            rows=self._listed(rows, self.label),
+            reason=reason,
+        )
+        self.note(text)
+
+    def note(
+        self, text: str, *, warning: bool = False, advice: str = "", for_client: bool = False
+    ) -> None:
+        self.notes.append(Note(text, warning=warning, advice=advice, for_client=for_client))
 
     def adding(self, meaning: str, option: str, *values: str) -> Choice:
         """The choice of adding to a list such as `ignore`, which keeps what it has."""
         return Choice(meaning, {option: [*getattr(self.options, option), *values]})
 
-    def places(self, rows: Sequence[int] | Codes, *, private: bool = False) -> str:
-        """Rows as the user finds them: "row 7", or "rows 7, 9 and 12"."""
-        label = (private and self.private_label) or self.label
-        shown = [label(int(self.rows[row])) for row in rows[:5]]
-        more = [f"{len(rows) - 5:,} more"] if len(rows) > 5 else []
-        return ("row " if len(rows) == 1 else "rows ") + listing(shown + more)
+    def places(self, rows: Sequence[int] | Codes) -> str:
+        """Rows as the user finds them, for an error: "row 7", or "rows 7, 9 and 12"."""
+        listed = self._listed(rows, self.private_label or self.label)
+        return f"row {listed}" if len(rows) == 1 else f"rows {listed}"
+
+    def _listed(self, rows: Sequence[int] | Codes, label: Callable[[int], str]) -> str:
+        shown = [label(int(self.rows[row])) for row in rows[:6]]
+        return listing(shown + [""] * (len(rows) - len(shown)), most=5)
 
     def refuse(self, column: Column, rows: Mask, problem: str, *choices: Choice) -> None:
         """Raise for the first of `rows`, if any, naming the row, the column and the value."""
@@ -156,34 +197,26 @@ class RawTable:
         row, others = int(rows.argmax()), int(rows.sum()) - 1
         value = quote(column[row]) if column[row] else "the empty cell"
         more = f" The column has {others:,} more like it." if others else ""
-        place = self.places([row], private=True)
+        place = self.places([row])
         raise Question(
             f"In {place}, column {quote(column.name)}, {value} {problem}{more}", *choices
         )
 
-    def mentions_someone(self, text: str) -> bool:
-        """Whether a header or a sheet's name holds an assessor's name, or a part of it."""
-        words = {*names.words_in(text), names.squash(text)}
-        words |= {word.removesuffix("s") for word in words}
-        if names.meaning(text) not in {None, "comments", "date or time"} or text.isdecimal():
-            return False
-        for column in self.columns:
-            role = f"{self.roles.get(column.name)} {names.meaning(column.header)}"
-            if "assessor" in role and column.name not in self._people:
-                self._people[column.name] = _personal_words(column)
-        return any(words & people for people in self._people.values())
-
-    def public(self, column: Column) -> str:
-        """A column's name for a note, which may leave the building."""
-        hidden = self.mentions_someone(column.name) or not column.header
-        return f"column {letter(column.position)}" if hidden else quote(column.name)
+    def cited(self, column: Column) -> str:
+        """A column for a note: by its header, or under codes by its place."""
+        place = message("column {letter}", letter=letter(column.position))
+        if names.is_known(column.header):
+            return quote(column.name)
+        return typed(column.name, place) if column.header else place
 
 
-def _personal_words(column: Column) -> set[str]:
-    """Labels and their words, except those that most share, as Judge 1 and Judge 2 do."""
-    labels = column.texts[np.isnan(column.distinct_numbers)]
-    used = Counter(w for text in labels for w in {names.squash(text), *names.words_in(text)})
-    return {word for word, n in used.items() if len(word) > 1 and n <= max(2, len(labels) / 2)}
+def typed(text: str, place: str) -> Text:
+    """Text from the file in a note. It may hold a name, so under codes its `place` is given."""
+    return Text(_typed_or_place, {"text": Mention(text), "place": place}, None)
+
+
+def _typed_or_place(language: str | None, text: str, place: str) -> str:
+    return quote(text) if isinstance(text, Mention) else in_language(place, language)
 
 
 def named_columns(

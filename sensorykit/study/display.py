@@ -7,11 +7,23 @@ from html import escape
 import numpy as np
 
 from ..kinds import KINDS
-from ..words import NO_MATHS, count, listing
+from ..words import NO_MATHS, listing
 from .answers import Answers
+from .roles import SetAside
 
 _WIDTH = 88
 Lines = list[tuple[str, str]]
+# The roles of the columns behind each count.
+_SOURCES = {
+    "assessor": ("assessor",),
+    "product": ("product", "product names", "pair"),
+    "replicate": ("replicate",),
+    "attribute": ("attribute", "attribute names"),
+}
+
+
+def _count(n: int, noun: str) -> str:
+    return f"{n:,} {noun}" if n == 1 else f"{n:,} {noun}s"
 
 
 def sizes(study: Answers) -> dict[str, str]:
@@ -20,10 +32,12 @@ def sizes(study: Answers) -> dict[str, str]:
     least, most = int(served[served > 0].min(initial=served.max())), int(served.max())
     product = "test product" if study.kind == "paired" else "product"
     return {
-        "assessor": count(len(study.assessors), "assessor"),
-        "product": count(len(study.products), product),
-        "replicate": count(most, "replicate") if least == most else f"{least} to {most} replicates",
-        "attribute": count(len(study.attributes), "attribute"),
+        "assessor": _count(len(study.assessors), "assessor"),
+        "product": _count(len(study.products), product),
+        "replicate": _count(most, "replicate")
+        if least == most
+        else f"{least} to {most} replicates",
+        "attribute": _count(len(study.attributes), "attribute"),
     }
 
 
@@ -31,7 +45,7 @@ def headline(study: Answers) -> str:
     """The study in one line, with the columns behind each count."""
     counts = []
     for role, size in sizes(study).items():
-        names = [name for name, own in study.columns if own in (role, f"{role} names")]
+        names = [name for name, given in study.columns if given in _SOURCES[role]]
         source = f"{names[0]} to {names[-1]}" if len(names) > 3 else ", ".join(names)
         counts.append(f"{size} ({source})" if source else size)
     return f"{KINDS[study.kind].title}: {', '.join(counts)}"
@@ -46,20 +60,26 @@ def _design(study: Answers) -> Lines:
     ]
     if study.control:
         lines.insert(2, ("Control", study.control))
-    lines += [(name, listing(dict.fromkeys(own))) for name, own in study.factors.items()]
-    lines += [(group, listing(own, most=20)) for group, own in study.groups.items()]
-    return [*lines, ("Gaps", _gaps(study))]
+    lines += [(name, listing(dict.fromkeys(levels))) for name, levels in study.factors.items()]
+    lines += [(group, listing(members, most=20)) for group, members in study.groups.items()]
+    if study.liking:
+        lines.append(("Liking", study.liking))
+    if study.jar:
+        lines.append(("JAR", listing(study.jar, most=60)))
+    if study.ideal:
+        lines.append(("Ideal", listing(study.ideal.products)))
+    return [*lines, ("Missing", _missing(study))]
 
 
-def _gaps(study: Answers) -> str:
-    served, gaps = study.servings, []
+def _missing(study: Answers) -> str:
+    served, parts = study.servings, []
     if blank := int(np.isnan(study.values).sum()):
-        gaps.append(count(blank, "missing answer"))
+        parts.append(_count(blank, "missing answer"))
     if absent := int((served == 0).sum()):
-        gaps.append(f"{count(absent, 'assessor-product combination')} with no answers")
+        parts.append(f"{_count(absent, 'assessor-product combination')} with no answers")
     if short := int(((served > 0) & (served < served.max())).sum()):
-        gaps.append(f"{count(short, 'combination')} short of replicates")
-    return "; ".join(gaps) or "none"
+        parts.append(f"{_count(short, 'combination')} short of replicates")
+    return "; ".join(parts) or "none"
 
 
 def _columns(study: Answers) -> Lines:
@@ -70,12 +90,12 @@ def _columns(study: Answers) -> Lines:
     lines = [
         ("Attributes" if role == "attribute" else role.capitalize(), ", ".join(columns))
         for role, columns in by_role.items()
-        if not role.startswith("set aside")
+        if not isinstance(role, SetAside)
     ]
     return lines + [
-        ("Set aside", f"{', '.join(columns)} ({role.partition(': ')[2]})")
+        ("Set aside", f"{', '.join(columns)} ({role.reason})")
         for role, columns in by_role.items()
-        if role.startswith("set aside")
+        if isinstance(role, SetAside)
     ]
 
 
@@ -87,7 +107,7 @@ def _sections(study: Answers) -> dict[str, Lines]:
 
 
 def as_text(study: Answers, notes: Sequence[str]) -> str:
-    """Each column's role, the design, the gaps and the notes, for a terminal."""
+    """Each column's role, the design, the missing values and the notes, for a terminal."""
     sections = _sections(study)
     indent = 4 + max(len(label) for lines in sections.values() for label, _ in lines)
     out = [headline(study)]

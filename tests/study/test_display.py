@@ -35,7 +35,7 @@ def test_text(study):
         "  Assessors   Al and Bo",
         "  Products    $x$ and <b>A&B</b>",
         "  Replicates  1",
-        "  Gaps        1 missing answer",
+        "  Missing     1 missing answer",
         "",
         "Notes",
     ]

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from ...common.arrays import Array, Mask
-from ...description import Choice, Question
+from ...description import Choice, Question, applicable
 from ...description.options import ANSWERS
 from ...errors import DataError
-from ...study import PROTOCOLS, TIE
+from ...kinds import KINDS, Kind
+from ...study import TIE
 from ...words import listing
 from .. import names
 from ..column import Column, as_number, is_number, quote
@@ -17,7 +18,7 @@ from . import scores
 
 _SIGNS = {"✓": "x", "✔": "x", "☑": "x", "=": "same"}
 _CODES = ({0, 0.5, 1}, {1, 2, 3}, {-1, 0, 1})
-_NOTHING = {"", ".", "-", "–", "—"}  # beside one other answer, these may be a "no" and not a gap
+_NOTHING = {"", ".", "-", "–", "—"}  # beside one other answer, these may be a "no" and not missing
 _WORDS = names.YES | names.NO | names.NO_DIFFERENCE
 # Alone, a T, an F or a C is more likely a label, such as a sex.
 _SURE_WORDS = (names.YES | names.NO | {"nodifference", "nopreference"}) - {"t", "f", "c"}
@@ -61,7 +62,7 @@ def holds_few_values(column: Column) -> bool:
 
 def coded(columns: Sequence[Column]) -> list[Column]:
     """The columns that could code a choice, if they are half or more and no faint attributes."""
-    # A column of zeros fits any kind, and one of ones may be ticks.
+    # A column of zeros fits any kind, and one of ones may be CATA.
     telling = [
         c for c in columns if c.levels > 30 or (c.answered.any() and c.distinct_values != {0})
     ]
@@ -84,7 +85,7 @@ def at_foot(columns: Sequence[Column], scale: Sequence[Column] = ()) -> float:
 
 def holds_answers(table: RawTable, column: Column) -> bool:
     """Whether a column of text holds choices, or mostly the user's codes."""
-    codes = {c.casefold() for c in (*table.options.answers.values(), *table.options.missing)}
+    codes = {c.casefold() for c in (*table.options.codes.values(), *table.options.missing)}
     if codes and column.share(column.where(lambda text: text.casefold() in codes)) > 0.5:
         return True
     return holds_words(column) or bool(named_control(table, column))
@@ -97,10 +98,18 @@ def odd_samples(table: RawTable) -> list[Column]:
     return table.having("odd") or table.free("odd") or marked
 
 
+def may_be_choices(table: RawTable) -> bool:
+    """Whether the options allow comparisons with a control, or a discrimination test."""
+    kinds = applicable.possible_kinds(table.options)
+    return any(KINDS[kind].answers in ("choices", "right or wrong") for kind in kinds)
+
+
 def need_no_product(table: RawTable) -> bool:
     """Choices can all be about one product, where scores cannot."""
-    if table.options.kind or table.options.answers or odd_samples(table):
-        return table.options.kind not in ("profile", "cata")
+    if not may_be_choices(table):
+        return False
+    if table.options.kind or table.options.codes or odd_samples(table):
+        return True
     return bool(coded(list(filter(could_be_answers, table.free(None, "scores")))))
 
 
@@ -115,7 +124,7 @@ def control(table: RawTable) -> str | None:
 def name_lone_product(table: RawTable) -> None:
     """With no column of products, the one name that stands among the control's is the product."""
     name = control(table)
-    if table.having("product") or table.options.answers or not name:
+    if table.having("product") or table.options.codes or not name:
         return
     others: set[str] = set()
     for column in table.free(None, "scores"):
@@ -142,31 +151,31 @@ def named_control(table: RawTable, column: Column) -> str | None:
     product = table.labels("product")
     if column.levels > product.levels + 10:
         return None
-    own, name = column.equals(product), control(table)
-    if not (own.any() or name):
+    is_product, name = column.equals(product), control(table)
+    if not (is_product.any() or name):
         return None
-    rest = column.answered & ~own & ~among(column, names.NO_DIFFERENCE)
+    rest = column.answered & ~is_product & ~among(column, names.NO_DIFFERENCE)
     if not rest.any():
-        return name if own.any() else None
+        return name if is_product.any() else None
     # Scores may well equal a product's number, so a number must be long, or fit in full.
     if name and column.holding(name).any():
         least = 1 if is_number(name) and len(name) < 3 else 0.5
     else:
         name = str(column.texts[np.bincount(column.codes[rest]).argmax()])
-        if not own.any() or name in product.texts or (is_number(name) and len(name) < 3):
+        if not is_product.any() or name in product.texts or (is_number(name) and len(name) < 3):
             return None
         least = 1 if is_number(name) else 0.8
     return name if column.share(~rest | column.holding(name)) >= least else None
 
 
-def _answers(kind: str) -> tuple[str, ...]:
-    known = {"paired": ("test", "control", "tie"), "cata": ("yes", "no")}
-    return known.get(kind, ("right", "wrong"))
+def _answers(kind: Kind) -> tuple[str, ...]:
+    known = {"choices": ("test", "control", "tie"), "citations": ("yes", "no")}
+    return known.get(kind.answers, ("right", "wrong"))
 
 
-def likely_coding(table: RawTable, columns: Sequence[Column], kind: str) -> dict[str, str]:
+def likely_coding(table: RawTable, columns: Sequence[Column], kind: Kind) -> dict[str, str]:
     """The usual meaning of these codes, where they are not plainly 1 and 0. Only for asking."""
-    if table.options.answers:
+    if table.options.codes:
         return {}
     numeric = all(column.numeric for column in columns if column.answered.any())
     values = {value for column in columns if numeric for value in column.distinct_values}
@@ -182,19 +191,29 @@ def likely_coding(table: RawTable, columns: Sequence[Column], kind: str) -> dict
     return dict(zip(answers, codes, strict=False)) if len(codes) <= len(answers) else {}
 
 
-def read(table: RawTable, columns: Sequence[Column], kind: str) -> Array:
-    """Rows × columns of answers: scores, or 1, 0 and `TIE`. Beside ticks, a score stays a score."""
+def is_scored(table: RawTable, column: Column) -> bool:
+    """Whether a column is stated to hold liking or just-about-right answers, in any of its rows."""
+    stated = {name.casefold() for name in table.consumer_attributes()}
+    return column.header.casefold() in stated or bool(stated and table.having("attribute names"))
+
+
+def read(table: RawTable, columns: Sequence[Column], kind: Kind) -> Array:
+    """Rows × columns of answers: scores, or 1, 0 and `TIE`. Beside CATA, a score stays a score."""
     chosen = list(columns)
-    if kind == "profile":
+    if kind.answers in ("scores", "ranks"):
         chosen = [column for column in columns if not column.numeric and holds_words(column)]
-    elif kind == "cata":
+    elif kind.answers == "citations":
         chosen = [c for c in columns if not c.numeric or holds_few_values(c)]
-    named = kind == "paired" and any(named_control(table, column) for column in chosen)
+        chosen = [column for column in chosen if not is_scored(table, column)]
+    named = kind.answers == "choices" and any(named_control(table, column) for column in chosen)
     if not named and (coding := likely_coding(table, chosen, kind)):
-        answers = [Choice(f"they mean {listing(coding)}", {"answers": coding})]
+        stated = table.options.answers
+        answers = [Choice(f"they mean {listing(coding)}", {"answers": {**stated, **coding}})]
         for nothing in _NOTHING.intersection(coding.values()):
             plain = dict(zip(coding, ("1", "0"), strict=True))
-            answers.append(Choice(f"{nothing or 'a blank'} is a gap", {"answers": plain}))
+            answers.append(
+                Choice(f"{nothing or 'a blank'} is missing", {"answers": {**stated, **plain}})
+            )
         codes = listing(code or "blank" for code in coding.values())
         raise Question(f"The answers are coded {codes}. State which is which.", *answers)
     scored = [column for column in columns if column not in chosen]
@@ -203,24 +222,24 @@ def read(table: RawTable, columns: Sequence[Column], kind: str) -> Array:
     return np.column_stack([values[column] for column in columns])
 
 
-def _decoded(table: RawTable, column: Column, kind: str) -> Array:
+def _decoded(table: RawTable, column: Column, kind: Kind) -> Array:
     expected, meanings = _meanings(table, column, kind)
     values = np.full(len(table), np.nan)
     for value, rows in meanings:
-        if value != TIE or kind == "paired":
+        if value != TIE or kind.answers == "choices":
             values[rows] = value
     wrong = column.answered & np.isnan(values)
     if wrong.any():
         problem = f"is not {expected}."
         alone = len(table.having("attribute", "scores")) == 1
-        if kind in PROTOCOLS and alone and column.share(wrong) > 0.3:
+        if kind.answers == "right or wrong" and alone and column.share(wrong) > 0.3:
             advice = "If it is the sample that was chosen, add a column headed Odd sample."
             table.refuse(column, wrong, f"{problem} {advice}")
         table.refuse(column, wrong, problem, *_remedies(table, column, values, kind))
     return values
 
 
-def _remedies(table: RawTable, column: Column, values: Array, kind: str) -> list[Choice]:
+def _remedies(table: RawTable, column: Column, values: Array, kind: Kind) -> list[Choice]:
     """What the cells that gave none of the `values` could be."""
     wrong = column.answered & np.isnan(values)
     attribute = table.labels("attribute names")
@@ -230,7 +249,9 @@ def _remedies(table: RawTable, column: Column, values: Array, kind: str) -> list
     if len(np.unique(column.codes[wrong])) == 1 and all(rows.any() for rows in known.values()):
         coding = {answer: column[rows.argmax()] for answer, rows in known.items()} | {"tie": text}
         tie = Choice('it means "no difference"', {"answers": coding})
-        return [missing, tie] if kind == "paired" and not table.options.answers else [missing]
+        return (
+            [missing, tie] if kind.answers == "choices" and not table.options.codes else [missing]
+        )
     sound = np.bincount(attribute.codes, wrong) < 0.3 * np.bincount(attribute.codes)
     if sound.any() and not sound.all():
         only = {"attributes": list(attribute.texts[sound])}
@@ -240,9 +261,9 @@ def _remedies(table: RawTable, column: Column, values: Array, kind: str) -> list
     return [missing]
 
 
-def _meanings(table: RawTable, column: Column, kind: str) -> tuple[str, list[tuple[float, Mask]]]:
+def _meanings(table: RawTable, column: Column, kind: Kind) -> tuple[str, list[tuple[float, Mask]]]:
     """What the column should hold, in words; and each answer's value with its rows."""
-    if stated := table.options.answers:
+    if stated := table.options.codes:
         if len({code.casefold() for code in stated.values()}) < len(stated):
             raise DataError("Two of the answers have the same code. Give each its own.")
         return " or ".join(map(quote, stated.values())), [
@@ -250,18 +271,18 @@ def _meanings(table: RawTable, column: Column, kind: str) -> tuple[str, list[tup
             for answer, code in stated.items()
         ]
     ties = among(column, names.NO_DIFFERENCE)
-    if kind == "paired" and (name := named_control(table, column)):
+    if kind.answers == "choices" and (name := named_control(table, column)):
         if not control(table) and names.squash(name) not in names.NO:
             raise Question(
                 f"The column {quote(column.name)} seems to name the product that was chosen.",
                 Choice(f"the control is {quote(name)}", {"control": name}),
             )
         name = control(table) or name
-        own, other = column.equals(table.labels("product")), column.holding(name)
+        is_product, other = column.equals(table.labels("product")), column.holding(name)
         problem = "is both the product and the control. Give the two samples different names."
-        table.refuse(column, own & other, problem)
+        table.refuse(column, is_product & other, problem)
         expected = f"this row's product or the control, {quote(name)}"
-        return expected, [(TIE, ties), (1, own), (0, other)]
+        return expected, [(TIE, ties), (1, is_product), (0, other)]
     words = [(1, among(column, names.YES)), (0, among(column, names.NO)), (TIE, ties)]
     expected = "1 for {} or 0 for {}".format(*_answers(kind))
     return expected, [(value, rows | (column.numbers == value)) for value, rows in words]

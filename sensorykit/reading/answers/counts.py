@@ -8,16 +8,18 @@ import pandas as pd
 from ...common.arrays import Array
 from ...description import Choice
 from ...errors import DataError
+from ...kinds import Kind
+from ...messages import message
 from ...words import listing
 from .. import names
 from ..column import Column, as_text, quote
 from ..table import RawTable
-from . import scores
+from . import choices, scores
 
 _FIRST = names.YES | names.CHOSEN
 
 
-def found(table: RawTable) -> bool:
+def are_given(table: RawTable) -> bool:
     """Whether the answers are counts."""
     return bool(table.having("trials") or _trials(table) or _tallies(table))
 
@@ -28,12 +30,12 @@ def _headed(table: RawTable, words: frozenset[str]) -> list[Column]:
 
 def _trials(table: RawTable) -> list[Column]:
     """One column of trials for all attributes, or columns such as "Sweet trials"."""
-    if table.options.kind in ("profile", "cata"):
+    if not choices.may_be_choices(table):
         return []
     plain = [c for c in table.free() if names.squash(c.header) in names.TRIALS]
     loose = [c for c in _headed(table, names.MAYBE_TRIALS) if _caps(table, c)]
-    own = [c for c in table.free() if _stem(c.header, names.TRIALS) and c.whole]
-    return plain[:1] or loose[:1] or own
+    each = [c for c in table.free() if _stem(c.header, names.TRIALS) and c.whole]
+    return plain[:1] or loose[:1] or each
 
 
 def _caps(table: RawTable, total: Column) -> bool:
@@ -55,8 +57,7 @@ def _tallies(table: RawTable) -> list[Column]:
     pair = [column for column in pair if len(column.header) > 1 and column not in numbered]
     tallies = pair + _headed(table, names.NO_DIFFERENCE)
     others = [c for c in table.free(None) if c.numeric and c not in tallies]
-    stated = table.options.kind in ("profile", "cata")
-    return tallies if len(pair) == 2 and not others and not stated else []
+    return tallies if len(pair) == 2 and not others and choices.may_be_choices(table) else []
 
 
 def assign(table: RawTable) -> None:
@@ -65,7 +66,8 @@ def assign(table: RawTable) -> None:
     if tallies and not trials:
         codes, sums = pd.factorize(sum(column.numbers for column in tallies))
         table.put(tallies[1].with_texts([*map(as_text, sums), ""], codes))
-        table.note(f"The trials are the sum of {listing(map(table.public, tallies))}.")
+        columns = listing(map(table.cited, tallies))
+        table.note(message("The trials are the sum of {columns}.", columns=columns))
         trials = [tallies[1]]
     for column in trials:
         table.assign(column, "trials")
@@ -83,7 +85,7 @@ def _stem(header: str, words: frozenset[str]) -> str | None:
     return " ".join(kept) if 0 < len(kept) < len(parts) else None
 
 
-def read(table: RawTable, columns: Sequence[Column], kind: str) -> tuple[list[str], list[Array]]:
+def read(table: RawTable, columns: Sequence[Column], kind: Kind) -> tuple[list[str], list[Array]]:
     """The attributes' names; and rows × attributes of the times chosen, the ties and the trials."""
     by_stem = {_stem(column.header, names.TRIALS): column for column in table.having("trials")}
     shared = by_stem.get(None)
@@ -95,17 +97,18 @@ def read(table: RawTable, columns: Sequence[Column], kind: str) -> tuple[list[st
         )
     totals = [shared or by_stem[name] for name in attributes]
     tied = table.having("ties")
-    if tied and (len(columns) > 1 or kind != "paired"):
+    if tied and (len(columns) > 1 or kind.answers != "choices"):
         raise DataError(f"{quote(tied[0].name)} fits only one attribute of paired comparisons.")
     chosen, trials = scores.numbers(table, columns), scores.numbers(table, totals)
     ties = np.nan_to_num(scores.numbers(table, tied)) if tied else np.zeros_like(chosen)
     scored = Choice("these are scores on a scale", {"kind": "profile"})
     for k, (column, total) in enumerate(zip(columns, totals, strict=True)):
         given = ~np.isnan(chosen[:, k])
-        for own, counts in ((column, chosen), (total, trials), *((c, ties) for c in tied)):
+        for source, counts in ((column, chosen), (total, trials), *((c, ties) for c in tied)):
             wrong = given & ((counts[:, k] < 0) | (counts[:, k] % 1 != 0))
-            table.refuse(own, wrong, "is not a count. Write a whole number from 0 up.", scored)
+            table.refuse(source, wrong, "is not a count. Write a whole number from 0 up.", scored)
         beyond = chosen[:, k] + ties[:, k] > trials[:, k]
         table.refuse(column, beyond, f"is more than {quote(total.name)} allows. Correct it.")
-    table.note("The answers are counts, so the order of each assessor's trials is not known.")
+    text = message("The answers are counts, so the order of each assessor's trials is not known.")
+    table.note(text, for_client=True)
     return attributes, [chosen, ties, np.where(np.isnan(chosen), np.nan, trials)]

@@ -1,4 +1,4 @@
-"""Difference tests: the protocol that a file names, and which answers are right."""
+"""Discrimination tests: the protocol that a file names, and which answers are right."""
 
 from collections.abc import Sequence
 
@@ -6,6 +6,7 @@ import numpy as np
 
 from ...description import Choice, Question
 from ...errors import DataError
+from ...messages import message
 from ...study import LONE_ATTRIBUTE, PROTOCOLS
 from ...words import listing
 from .. import names
@@ -23,10 +24,10 @@ def assign_protocol(table: RawTable) -> None:
 
 def mark_against_odd(table: RawTable) -> None:
     """Where the odd sample's code stands beside the one chosen, mark answers right or wrong."""
-    found = choices.odd_samples(table)
-    if not found:
+    columns = choices.odd_samples(table)
+    if not columns:
         return
-    odd, stated = found[0], table.options.attributes + table.options.keep
+    odd, stated = columns[0], table.options.attributes + table.options.keep
     picked = [c for c in table.free() if names.has_word(c.header, names.PICKED)]
     picked = [c for c in [table[name] for name in stated] or picked if c is not odd]
     if table.options.odd and not picked:
@@ -40,31 +41,31 @@ def mark_against_odd(table: RawTable) -> None:
         marks = np.where(column.answered, column.equals(odd), 2)
         table.put(column.with_texts(["wrong", "right", "NA"], marks))
         table.assign(column, "scores" if len(picked) == 1 else "attribute")
-    table.note(f"An answer is right where it equals {table.public(odd)}.")
+    table.note(message("An answer is right where it equals {column}.", column=table.cited(odd)))
 
 
 def assign_answer(table: RawTable) -> None:
     """A lone column headed Correct holds the answers, and the others only describe the trial."""
     if table.options.kind not in PROTOCOLS and not table.having("protocol"):
         return
-    found = [c for c in table.free() if names.has_word(c.header, names.RIGHT)]
-    found = [column for column in found if choices.holds_few_values(column)]
+    columns = [c for c in table.free() if names.has_word(c.header, names.RIGHT)]
+    columns = [column for column in columns if choices.holds_few_values(column)]
     taken = table.having("scores", "attribute") or table.options.attributes + table.options.keep
-    if len(found) == 1 and not taken:
-        table.assign(found[0], "scores")
+    if len(columns) == 1 and not taken:
+        table.assign(columns[0], "scores")
 
 
 def protocol(table: RawTable, answers: Sequence[Column]) -> str | None:
     """The test that a column names, or the header of every column of answers."""
     kind = table.options.kind
     headed = {names.protocol(c.header): c for c in answers if c.name not in table.options.keep}
-    found = {} if None in headed else headed
-    found |= {names.protocol(t): c for c in table.having("protocol") for t in c.texts}
-    named = sorted(filter(None, found))
+    by_test = {} if None in headed else headed
+    by_test |= {names.protocol(t): c for c in table.having("protocol") for t in c.texts}
+    named = sorted(filter(None, by_test))
     if len(named) > 1:
         raise DataError(f"The file holds {listing(named)} tests. Give each its own file.")
     if named and kind not in (None, named[0]):
-        column = found[named[0]]
+        column = by_test[named[0]]
         option = "keep" if column in answers else "ignore"
         raise Question(
             f"The kind is given as {kind}, yet {quote(column.name)} says {named[0]}.",

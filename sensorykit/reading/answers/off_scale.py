@@ -7,7 +7,6 @@ import numpy as np
 
 from ...common.arrays import Array, Codes, Mask
 from ...description import Choice, Question
-from ...words import count
 from ..column import as_text, quote
 from ..grouping import EVIDENCE
 from ..table import RawTable
@@ -26,21 +25,45 @@ def require_on_scale(
         problem = f"is off the scale of {scale[0]:g} to {scale[1]:g}"
     elif (off := _beyond_a_gap(values)).any():
         problem = "stands apart from all the other scores"
+    elif table.options.blank is not None:
+        return
     else:
         off = _uniform_rows(values, product)
         problem = "fills the whole row, as a mark for a missing serving would"
-    if not off.any():
-        return
+    if off.any():
+        true_scores = Choice("these are true scores", {"scale": _usual_scale(values)})
+        raise _question(table, values, off, attributes, place, problem, true_scores)
+
+
+def require_no_codes(
+    table: RawTable, values: Array, attributes: Sequence[str], place: Callable[..., str]
+) -> None:
+    """Ask about just-about-right answers that stand apart from all the others."""
+    if (off := _beyond_a_gap(values)).any():
+        raise _question(
+            table, values, off, attributes, place, "stands apart from the other answers"
+        )
+
+
+def _question(
+    table: RawTable,
+    values: Array,
+    off: Mask,
+    attributes: Sequence[str],
+    place: Callable[..., str],
+    problem: str,
+    *choices: Choice,
+) -> Question:
     row, k = np.argwhere(off)[0]
     codes = np.unique(values[off])
-    answers = [Choice("these are true scores", {"scale": _usual_scale(values)})]
+    answers = list(choices)
     # A code that is also a score elsewhere cannot be told from it.
     if len(codes) <= 5 and not np.isin(values[~off], codes).any():
         answers.insert(0, table.adding("that means no score", "missing", *map(as_text, codes)))
-    more = f" There are {count(int(off.sum()), 'such value')}." if off.sum() > 1 else ""
-    raise Question(
-        f"In {place(row, k)}, {values[row, k]:g} for {quote(attributes[k])} {problem}.{more} "
-        "Correct or empty any cell that is wrong.",
+    more = f" There are {off.sum():,} such values." if off.sum() > 1 else ""
+    return Question(
+        f"In {place(row, attributes[k])}, {values[row, k]:g} for {quote(attributes[k])} {problem}."
+        f"{more} Correct or empty any cell that is wrong.",
         *answers,
     )
 
@@ -59,7 +82,7 @@ def _beyond_a_gap(values: Array) -> Mask:
     much longer scale than most are pooled apart.
     """
     levels = [np.unique(column[~np.isnan(column)]) for column in values.T]
-    middles = np.array([np.median(own) if len(own) else 0 for own in levels])
+    middles = np.array([np.median(used) if len(used) else 0 for used in levels])
     longer = middles > 3 * max(float(np.median(middles)), 3)
     far = np.zeros(values.shape, dtype=bool)
     for pooled in (longer, ~longer):

@@ -5,9 +5,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ...common.arrays import Array
+from ...common.arrays import Array, Mask
 from ...description import Choice
-from ...words import count, listing
+from ...messages import message, plural
+from ...words import listing
+from .. import names
 from ..column import Column, as_number, is_date, is_formula_error, quote
 from ..table import RawTable
 
@@ -15,24 +17,40 @@ _THOUSANDS = {mark: re.compile(rf"[-+−]?[1-9]\d{{0,2}}[{mark}]\d{{3}}") for ma
 
 
 def without_codes(table: RawTable, columns: Sequence[Column]) -> list[Column]:
-    """The columns with the user's codes for a missing score made NA."""
-    if not table.options.missing:
-        return list(columns)
+    """The columns with NA for the user's codes of a missing score, and for "0 - N/A"."""
     texts = {code.casefold() for code in table.options.missing}
     numbers = [as_number(code) for code in table.options.missing]
-    cleared, found = [], 0
+    cleared, cells, codes = [], 0, set[str]()
     for column in columns:
-        coded = np.isin(column.distinct_numbers, numbers)
-        coded |= [text.casefold() in texts for text in column.texts]
-        found += int((coded[column.codes] & column.answered).sum())
-        cleared.append(column.with_texts(np.where(coded, "NA", column.texts), column.codes))
-    codes = listing(map(quote, table.options.missing), most=6)
-    table.note(f"As asked, {count(found, 'cell')} with the code {codes} counted as missing.")
+        coded = np.isin(column.distinct_numbers, numbers) | _in_words(column)
+        if texts:
+            coded |= [text.casefold() in texts for text in column.texts]
+        if coded.any():
+            cells += int((coded[column.codes] & column.answered).sum())
+            codes.update(column.texts[coded])
+            column = column.with_texts(np.where(coded, "NA", column.texts), column.codes)
+        cleared.append(column)
+    if cells:
+        text = plural(
+            "{n} cell with the code {codes} was counted as missing.",
+            "{n} cells with the code {codes} were counted as missing.",
+            cells,
+            codes=listing(map(quote, sorted(codes)), most=6),
+        )
+        table.note(text)
     return cleared
 
 
+def _in_words(column: Column) -> Mask:
+    """Which of the distinct texts are a number whose words say that there is no answer."""
+    if not re.search(r"[^\W\d_]", "".join(column.texts)):
+        return np.zeros(column.levels, dtype=bool)
+    numbered = ~np.isnan(column.distinct_numbers)
+    return numbered & np.array([names.says_no_answer(text) for text in column.texts])
+
+
 def numbers(table: RawTable, columns: Sequence[Column]) -> Array:
-    """Rows × columns of numbers. Text that is neither a number nor a gap is an error."""
+    """Rows × columns of numbers. Text that is neither a number nor missing is an error."""
     grouping = _grouping_mark(table, columns)
     values = np.empty((len(table), len(columns)))
     for k, column in enumerate(columns):
@@ -89,7 +107,10 @@ def _grouping_mark(table: RawTable, columns: Sequence[Column]) -> str | None:
                 Choice("it is a point", {"decimal": "."}),
             )
     if marked["."] and table.from_text:
-        table.note("Some scores have a decimal comma and some a point. Both were read as decimals.")
+        text = message(
+            "Some scores have a decimal comma and some a point. Both are read as decimals."
+        )
+        table.note(text)
     return None
 
 

@@ -5,8 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from ...common.arrays import Array, Codes, Mask, group_ids
+from ...messages import message
 from ..grouping import EVIDENCE
 
+REASON = message("a summary, such as a mean or a total")
 _SAMPLE = 20_000  # scores, which settle whether rows are a summary
 
 
@@ -16,17 +18,17 @@ def summaries(values: Array, label: Codes, others: Sequence[Codes]) -> Mask:
     `others` holds the remaining keys. A summary may run over the second of them too.
     """
     n = int(label.max()) + 1
-    found = np.zeros(n, dtype=bool)
+    is_summary = np.zeros(n, dtype=bool)
     if not 3 <= n <= 2000:
-        return found
+        return is_summary
     for group in (group_ids(*others), others[0]):
         rows = np.flatnonzero(group < max(6, (int(group.max()) + 1) * _SAMPLE // (2 * len(group))))
         sample = values[rows, : max(2, _SAMPLE // len(rows))]
         # Several summaries stand last, and none of them is part of another.
         for last in {n, max(n - 2, 2), max(n - 3, 2)}:
-            found |= _summarise(sample, label[rows], group[rows], n, last)
+            is_summary |= _summarise(sample, label[rows], group[rows], n, last)
     # Of three, each is settled by the other two, and the summary is the last.
-    return found & (np.arange(n) == n - 1) if found.sum() > n - 2 else found
+    return is_summary & (np.arange(n) == n - 1) if is_summary.sum() > n - 2 else is_summary
 
 
 def _summarise(values: Array, label: Codes, group: Codes, labels: int, last: int) -> Mask:
@@ -47,5 +49,5 @@ def _summarise(values: Array, label: Codes, group: Codes, labels: int, last: int
     rounded = [per_label(np.abs(values - values.round(d)) > 1e-9) == 0 for d in (0, 1)]
     tolerance = np.select(rounded, [0.501, 0.0501], 0.00501)[label, None]
     evidence = per_label(np.log(np.maximum(sd / tolerance, 1)))
-    misses = [per_label(np.abs(values - own) > tolerance) for own in (mean, total, sd)]
+    misses = [per_label(np.abs(values - summary) > tolerance) for summary in (mean, total, sd)]
     return np.asarray((np.min(misses, axis=0) == 0) & (evidence >= 2 * EVIDENCE))

@@ -21,6 +21,7 @@ from ...common.arrays import Codes
 from ...description import Choice, Question
 from ...description.spelling import as_keywords
 from ...errors import DataError
+from ...messages import message
 from ...study import limits
 from ...study.notes import Note
 from .. import names
@@ -123,7 +124,8 @@ def _delimited(data: bytes, encoding: str | None) -> Grid:
     notes = []
     if encoding is None and (encoding := _encoding(data)) == "cp1252":
         advice = f"If letters look wrong, give {as_keywords({'encoding': 'cp1250'})} or another."
-        notes.append(Note("The file was read as Western European (Windows-1252).", advice=advice))
+        note = message("The file was read as Western European (Windows-1252).")
+        notes.append(Note(note, advice=advice))
     try:
         with io.TextIOWrapper(io.BytesIO(data), encoding, newline="") as text:
             separator = _start(text)
@@ -170,8 +172,8 @@ def _header_separator(lines: Sequence[str]) -> str | None:
     for k, line in enumerate(lines[:20]):
         marks = _SEPARATORS + " " if k == 0 else _SEPARATORS
         for mark in marks:
-            found = {names.meaning(cell) for cell in line.split(mark)[:100]}
-            if "assessor" in found and found & set(names.PRODUCT):
+            meanings = {names.meaning(cell) for cell in line.split(mark)[:100]}
+            if "assessor" in meanings and meanings & set(names.PRODUCT):
                 usual = np.median([other.count(mark) for other in lines if other.strip()])
                 if usual >= line.count(mark):
                     return mark

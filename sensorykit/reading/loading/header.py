@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 
 from ...common.arrays import Codes
-from ...description import Data
+from ...description import Data, Layout
 from ...errors import DataError
+from ...messages import message, plural
 from ...study import limits
-from ...words import count
 from .. import names
 from ..column import NO_ANSWER, Column, is_number
 from ..table import RawTable, named_columns
@@ -55,11 +55,9 @@ def from_grid(grid: Grid, options: Data) -> RawTable:
         raise DataError("There is nothing in the table. Export or save it again.")
     limits.require_columns(int(grid.codes.any(axis=0).sum()))
     headers, filled = grid.row(top), np.asarray(grid.codes.any(axis=1))
-    if (
-        not keys_named(headers, options)
-        and sum(map(is_number, headers)) > sum(map(bool, headers)) / 3
-    ):
-        raise DataError(
+    numbered = sum(map(is_number, headers)) > sum(map(bool, headers)) / 3
+    if numbered and not keys_named(headers, options) and not _labels_columns(headers, options):
+        raise Layout(
             f"Row {top + 1} holds numbers where the column names should be. Add a row above the "
             "data that names the columns, such as Assessor, Product, Replicate, Sweet, Sour."
         )
@@ -71,10 +69,16 @@ def from_grid(grid: Grid, options: Data) -> RawTable:
         return _with_columns(table, grid, headers, body)
     if top and _begins_above(grid.row(top - 1), headers, grid.codes[body[:_SEARCHED]]):
         headers = _joined(grid.row(top - 1), headers)
-        table.note(f"Rows {top} and {top + 1} together name the columns.")
+        table.note(_two_header_rows(top, top + 1))
         filled[top - 1] = False
     if titles := int(filled[:top].sum()):
-        table.note(f"Left out {count(titles, 'row')} above the column names in row {top + 1}.")
+        text = plural(
+            "{n} row above the column names in row {row} was left out.",
+            "{n} rows above the column names in row {row} were left out.",
+            titles,
+            row=top + 1,
+        )
+        table.note(text)
     below = grid.row(body[0])
     if keys_named(below, options) and not below[-1] and all(map(_is_key, filter(None, below))):
         # A pivot table names its keys in a row of their own.
@@ -88,9 +92,9 @@ def from_grid(grid: Grid, options: Data) -> RawTable:
         below = grid.row(body[0])
         if _repeats(headers) or any(b and not h for h, b in zip(headers, below, strict=True)):
             headers = _joined(headers, below)
-            table.note(f"Rows {top + 1} and {body[0] + 1} together name the columns.")
+            table.note(_two_header_rows(top + 1, body[0] + 1))
         else:
-            table.note(f"Left out row {body[0] + 1}: it holds units or labels, and no scores.")
+            table.note_left_out(np.zeros(1, np.intp), message("units or labels, and no scores"))
         body = body[1:]
         table.rows, table.lengths = table.rows[1:], table.lengths[1:]
     width = int(grid.lengths[top])
@@ -98,6 +102,16 @@ def from_grid(grid: Grid, options: Data) -> RawTable:
         headers, width = ["", *headers[:-1]], width + 1
     _require_no_overflow(table, grid.codes[body], headers, width)
     return _with_columns(table, grid, headers, body)
+
+
+def _two_header_rows(upper: int, lower: int) -> str:
+    return message("Rows {upper} and {lower} together name the columns.", upper=upper, lower=lower)
+
+
+def _labels_columns(numbers: Sequence[str], options: Data) -> bool:
+    """Whether a row of numbers labels assessors or products: each once, after an empty corner."""
+    labels = [cell for cell in numbers if cell]
+    return (not numbers[0] or bool(options.columns_are)) and len(set(labels)) == len(labels)
 
 
 def _with_columns(table: RawTable, grid: Grid, headers: list[str], body: Codes) -> RawTable:

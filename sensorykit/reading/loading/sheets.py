@@ -7,10 +7,11 @@ import numpy as np
 
 from ...description import Choice, Data, Question
 from ...errors import DataError, require_choice
+from ...messages import message
 from ...words import listing
 from .. import names
 from ..column import Column, quote
-from ..table import SHEET, RawTable
+from ..table import SHEET, RawTable, typed
 from .files import Grid
 from .header import from_grid, header_row, keys_named
 
@@ -34,21 +35,21 @@ def _choose(grids: Sequence[Grid], options: Data) -> list[Grid]:
         return [grids[_position(str(options.sheet), sheets)]]
     if len(grids) == 1:
         return list(grids)
-    found = likely(grids, options)
-    if not found:
+    fitting = likely(grids, options)
+    if not fitting:
         raise DataError("There is nothing in the workbook. Export or save it again.")
-    titles = [str(grid.sheet) for grid in found]
-    if options.sheet == ALL or (len(found) > 1 and are_occasions(titles)):
+    titles = [str(grid.sheet) for grid in fitting]
+    if options.sheet == ALL or (len(fitting) > 1 and are_occasions(titles)):
         # A sheet with a slip in one header must be refused, and not left out.
-        return [grid for grid in grids if grid in found or _all_but_alike(grid, found[0], options)]
-    if len(found) == 1:
-        return found
-    answers = [Choice(f"the study is on {quote(title)}", {"sheet": title}) for title in titles[:6]]
+        return [
+            grid for grid in grids if grid in fitting or _all_but_alike(grid, fitting[0], options)
+        ]
+    if len(fitting) == 1:
+        return fitting
+    answers = [Choice(f"the study is on {quote(title)}", {"sheet": title}) for title in titles]
     parts = Choice("they are parts of one study, such as a sheet for each assessor", {"sheet": ALL})
-    likeliest = names.are_descriptors(titles) or all("day" in names.hints(t) for t in titles)
-    answers.insert(0 if likeliest else len(answers), parts)
     shown = listing(map(quote, titles), most=6)
-    raise Question(f"The sheets {shown} could each hold the scores. Choose one.", *answers)
+    raise Question(f"The sheets {shown} could each hold the scores. Choose one.", *answers, parts)
 
 
 def are_occasions(titles: Iterable[str]) -> bool:
@@ -70,8 +71,8 @@ def likely(grids: Sequence[Grid], options: Data) -> list[Grid]:
 
 
 def _all_but_alike(grid: Grid, model: Grid, options: Data) -> bool:
-    own, wanted = set(_headers(grid, options)), set(_headers(model, options))
-    return not grid.hidden and len(own) == len(wanted) > 2 and len(own - wanted) == 1
+    headers, wanted = set(_headers(grid, options)), set(_headers(model, options))
+    return not grid.hidden and len(headers) == len(wanted) > 2 and len(headers - wanted) == 1
 
 
 def _headers(grid: Grid, options: Data) -> list[str]:
@@ -115,20 +116,35 @@ def _stack(grids: Sequence[Grid], options: Data) -> RawTable:
         np.full(len(rows), _ROWS),
         options,
         # A sheet goes by its place, as its name may be a person's and notes cite rows.
-        label=lambda row: f"{row % _ROWS} of data sheet {row // _ROWS + 1}",
+        label=_row_of_sheet,
         private_label=lambda row: f"{row % _ROWS} of sheet {quote(str(grids[row // _ROWS].sheet))}",
     )
-    for text in list(dict.fromkeys(str(note) for table in tables for note in table.notes))[:8]:
-        stacked.note(f"In one or more sheets: {text[0].lower()}{text[1:]}")
+    notes = {str(note): note for table in tables for note in table.notes}
+    for note in list(notes.values())[:8]:
+        stacked.note(message("In one or more sheets: {note}", note=note.text))
     return stacked
+
+
+def _row_of_sheet(number: int) -> str:
+    return message("{row} of data sheet {sheet}", row=number % _ROWS, sheet=number // _ROWS + 1)
 
 
 def remark(table: RawTable) -> None:
     """Say which sheets were read, if there was a choice."""
-    sheets, read = table.sheets
-    if read > 1:
-        table.note(f"{read} of the workbook's {len(sheets)} sheets were read as one table.")
+    sheets, n = table.sheets
+    if n > 1:
+        table.note(
+            message(
+                "{n} of the workbook's {total} sheets were read as one table.",
+                n=n,
+                total=len(sheets),
+            )
+        )
     elif len(sheets) > 1:
-        sheet = str(table.sheet)
-        shown = str(sheets.index(sheet) + 1) if table.mentions_someone(sheet) else quote(sheet)
-        table.note(f"Of the workbook's {len(sheets)} sheets, only sheet {shown} was read.")
+        sheet = typed(str(table.sheet), str(sheets.index(str(table.sheet)) + 1))
+        text = message(
+            "Of the workbook's {total} sheets, only sheet {sheet} was read.",
+            total=len(sheets),
+            sheet=sheet,
+        )
+        table.note(text)

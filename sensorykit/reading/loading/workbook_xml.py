@@ -12,6 +12,7 @@ from typing import IO
 
 import numpy as np
 
+from ...messages import message
 from ...study import limits
 from ...study.notes import Note
 
@@ -20,12 +21,17 @@ _FILLED = re.compile(rb'<(?:\w+:)?c [^<>]*?\br="([A-Z]{1,3})(\d{1,9})"[^<>]*(?<!
 _ODS_TAG = re.compile(rb"<table:(?:covered-)?table(-row|-cell|)([ />][^<]*)")
 _ODS_REPEATS = re.compile(rb'repeated="(\d{1,12})"')
 _NO_VALUE = rb"(?:</f>|<f [^<>]*/>)(?:<v ?/>|<v></v>)?</c>"
-_HIDDEN = "The sheet has hidden {}. They were read like the others."
 _UNSEEN = {
-    _HIDDEN.format("rows"): rb'<(?:x:)?row [^>]*hidden="[1t]|-row [^>]*visibility="[cf]',
-    _HIDDEN.format("columns"): rb'<(?:x:)?col [^>]*hidden="[1t]|-column [^>]*visibility="[cf]',
-    "Some formulas have no saved value, and count as empty cells. Open the workbook in a "
-    "spreadsheet and save it, to have them worked out.": _NO_VALUE,
+    message("The sheet has hidden rows. They were read like the others."): (
+        rb'<(?:x:)?row [^>]*hidden="[1t]|-row [^>]*visibility="[cf]'
+    ),
+    message("The sheet has hidden columns. They were read like the others."): (
+        rb'<(?:x:)?col [^>]*hidden="[1t]|-column [^>]*visibility="[cf]'
+    ),
+    message(
+        "Some formulas have no saved value, and count as empty cells. Open the workbook in a "
+        "spreadsheet and save it, to have them worked out."
+    ): _NO_VALUE,
 }
 
 
@@ -35,7 +41,7 @@ def survey(data: bytes) -> dict[str, list[Note]]:
         size = np.ceil(sum(member.file_size for member in archive.infolist()) / 2**20)
         remedy = "Save the sheet with the scores as CSV."
         limits.require_within(size, limits.UNPACKED_MB, "MB in the unpacked workbook", remedy)
-        found: dict[str, set[str]] = {}
+        by_sheet: dict[str, set[str]] = {}
         for part, name in _sheet_parts(archive).items():
             with archive.open(part) as sheet:
                 for area in (_ods_areas if part == "content.xml" else _xlsx_areas)(sheet):
@@ -43,9 +49,9 @@ def survey(data: bytes) -> dict[str, list[Note]]:
                         area, limits.WORKBOOK_CELLS, "cells in a sheet", limits.TRIM
                     )
                 sheet.seek(0)
-                for own, text in _unseen(_pieces(sheet), name):
-                    found.setdefault(html.unescape(own), set()).add(text)
-    return {name: [Note(text) for text in sorted(texts)] for name, texts in found.items()}
+                for title, text in _unseen(_pieces(sheet), name):
+                    by_sheet.setdefault(html.unescape(title), set()).add(text)
+    return {name: [Note(text) for text in sorted(texts)] for name, texts in by_sheet.items()}
 
 
 def _sheet_parts(archive: zipfile.ZipFile) -> dict[str, str]:
@@ -109,7 +115,7 @@ def _ods_areas(sheet: IO[bytes]) -> Iterator[int]:
     for piece in _pieces(sheet):
         area = 0
         for tag, rest in _ODS_TAG.findall(piece):
-            times = int(found[1]) if (found := _ODS_REPEATS.search(rest)) else 1
+            times = int(match[1]) if (match := _ODS_REPEATS.search(rest)) else 1
             if not tag:
                 row = width = 0
             elif tag == b"-row":

@@ -16,12 +16,12 @@ from ..table import DESIGN, RawTable
 
 def labels(description: Description) -> dict[str, set[str]]:
     """The excluded labels by role, as the file has them. They may be given as they are shown."""
-    found = {"assessor": set(description.exclude.assessors)}
+    gone = {"assessor": set(description.exclude.assessors)}
     for role in ("product", "attribute"):
         given, shown = getattr(description.exclude, f"{role}s"), getattr(description, f"{role}s")
-        found[role] = {label for label in shown if shown[label] in given}
-        found[role] |= {label for label in given if label in shown or label not in shown.values()}
-    return found
+        gone[role] = {label for label in shown if shown[label] in given}
+        gone[role] |= {label for label in given if label in shown or label not in shown.values()}
+    return gone
 
 
 def drop_repeats(table: RawTable) -> None:
@@ -31,18 +31,18 @@ def drop_repeats(table: RawTable) -> None:
 
 def blanked(table: RawTable, columns: Sequence[Column]) -> list[Column]:
     """The columns of answers, with NA in every excluded cell."""
-    rows, found = table.excluded_rows(), list(columns)
+    rows, cleared = table.excluded_rows(), list(columns)
     for k, column in enumerate(columns):
         cells = rows | (column.name in table.gone["attribute"])
         if cells.any():
-            found[k] = column.with_texts([*column.texts, "NA"], np.where(cells, -1, column.codes))
-    return found
+            cleared[k] = column.with_texts([*column.texts, "NA"], np.where(cells, -1, column.codes))
+    return cleared
 
 
 def with_stand_ins(
     table: RawTable, keys: pd.DataFrame, values: Array
 ) -> tuple[pd.DataFrame, Array]:
-    """The servings, and one of zeros for each excluded assessor and product."""
+    """The servings, and a stand-in for each excluded assessor and product."""
     more = [
         keys[:1].assign(**{role: label})
         for role in ("assessor", "product")
@@ -51,4 +51,6 @@ def with_stand_ins(
     ]
     if not more:
         return keys, values
-    return pd.concat([keys, *more], ignore_index=True), np.pad(values, ((0, len(more)), (0, 0)))
+    filler = np.nan if table.options.kind == "ranking" else 0
+    values = np.pad(values, ((0, len(more)), (0, 0)), constant_values=filler)
+    return pd.concat([keys, *more], ignore_index=True), values

@@ -1,16 +1,18 @@
 """Which columns say who assessed what: by statement, by header, or because only one can."""
 
 from collections.abc import Sequence
+from itertools import combinations
 
 import numpy as np
 
 from ...common.arrays import Codes, group_ids
-from ...description import Choice, Question
+from ...description import Choice, Layout
 from ...errors import DataError
+from ...messages import message
 from ...words import listing
-from .. import names
+from .. import aside, names
 from ..answers import choices, counts
-from ..column import Column, is_date, quote
+from ..column import Column, first_of, is_date, quote
 from ..grouping import balanced, counts_through, depth, distinct, follows, repeats
 from ..table import SHEET, RawTable
 from . import spread
@@ -25,7 +27,7 @@ def assign_stated(table: RawTable) -> None:
     """Give the roles that the user named. One column may be both replicate and session."""
     options = table.options
     stated = {
-        "set aside: as asked": options.ignore,
+        aside.AS_ASKED: options.ignore,
         "assessor": options.assessor,
         "product": options.product,
         "replicate": options.replicate,
@@ -37,7 +39,8 @@ def assign_stated(table: RawTable) -> None:
     for role, given in stated.items():
         for column in map(table.__getitem__, filter(None, given)):
             if column.name in table.roles:
-                both = " and ".join(r.partition(":")[0] for r in (table.roles[column.name], role))
+                earlier = table.roles[column.name]
+                both = f"{'ignored' if earlier == aside.AS_ASKED else earlier} and {role}"
                 raise DataError(f"The column {quote(column.name)} cannot be both {both}.")
             table.assign(column, role)
 
@@ -57,12 +60,18 @@ def find(table: RawTable) -> None:
             _by_elimination(table, role)
 
 
+def find_assessor(table: RawTable) -> None:
+    """Find the assessor of pairs, which need none."""
+    if not table.having("assessor") and (headed := _headed(table, "assessor")):
+        _choose(table, "assessor", headed, [])
+
+
 def _headed(table: RawTable, role: str) -> list[Column]:
     """The columns whose header names the role: plainly, or else loosely, or else in one word."""
     plain, loose = (table.free(*meanings) for meanings in (_SURE[role], [f"maybe {role}"]))
-    for found in (plain, loose):
+    for columns in (plain, loose):
         # A form may fill its column of e-mail addresses with "anonymous".
-        if varied := [c for c in found if c.levels > 1 and c.blank.mean() < 0.995]:
+        if varied := [c for c in columns if c.levels > 1 and c.blank.mean() < 0.995]:
             return varied
     if single := [column for column in plain if not column.blank.all()]:
         return single
@@ -79,59 +88,58 @@ def _hints_at(header: str, role: str) -> bool:
     return "assessor" in hints or ("maybe assessor" in hints and bool(words & names.YOUR))
 
 
-def _require_a_person(table: RawTable, found: Sequence[Column]) -> None:
+def _require_a_person(table: RawTable, columns: Sequence[Column]) -> None:
     """A column headed Name could hold the products, if no other is known to."""
-    named = [column for column in found if names.squash(column.header) in _NAME]
+    named = [column for column in columns if names.squash(column.header) in _NAME]
     others = [c for c in table.free(None) if _holds_labels(table, c) and not c.numeric]
     others = [c for c in others if not names.GOODS & set(names.words_in(c.header))]
-    others = [c for c in found if c not in named] or others
+    others = [c for c in columns if c not in named] or others
     if named and any(not follows(c, named[0].codes) for c in others):
-        raise _which_is_which(table, others + named)
+        raise _which_column(table, "product")
 
 
-def _choose(table: RawTable, role: str, found: list[Column], other: list[Column]) -> None:
+def _choose(table: RawTable, role: str, columns: list[Column], other: list[Column]) -> None:
     """Take the one reading that fits the table, or ask."""
     occasions = table.having("replicate") or table.free(*_OCCASIONS[:2])
     occasions = occasions or table.having("session") or table.free("session")
     occasions = [column for column in occasions if column.levels < len(table)]
     known = [*other, *occasions, *table.having("attribute names"), *table.free("attribute names")]
-    sitting = group_ids(table.group(), *(column.codes for column in known))
-    found = _distinct(sorted(found, key=lambda c: (c.blank.mean() > 0.1, _is_code(c, role))))
-    if role == "product" and not found[0].numeric:
+    visit = group_ids(table.group(), *(column.codes for column in known))
+    columns = _distinct(sorted(columns, key=lambda c: (c.blank.mean() > 0.1, _is_code(c, role))))
+    if role == "product" and not columns[0].numeric:
         # Several three-digit codes for every named product are its blinding codes.
-        found = [c for c in found if not (c.three_digits and c.levels >= 2 * found[0].levels)]
+        columns = [c for c in columns if not (c.three_digits and c.levels >= 2 * columns[0].levels)]
     if role == "product" and other:
-        found += _rivals(table, found[0], other[0], sitting)
-    fitting = [c for c in found if len(found) > 1 and occasions and _apart(c, sitting)]
-    if len(found) == 1 or len(fitting) == 1:
-        table.assign((fitting or found)[0], role)
+        columns += _rivals(table, columns[0], other[0], visit)
+    fitting = [c for c in columns if len(columns) > 1 and occasions and _apart(c, visit)]
+    if len(columns) == 1 or len(fitting) == 1:
+        table.assign((fitting or columns)[0], role)
         return
-    found.sort(key=lambda c: (c not in fitting, c.levels if role == "product" else 0, c.numeric))
-    answers = [_as(role, column, found, sitting) for column in found[:4]]
-    if not any(follows(a, b.codes) for a in found for b in found if a is not b):
-        together = Choice(f"together they are the {role}", {role: [c.name for c in found]})
-        if not any(_apart(column, sitting) for column in found):
-            answers.insert(0, together)
-    shown = listing((quote(column.name) for column in found), most=4)
-    raise Question(f"The columns {shown} could each be the {role}, and do not agree.", *answers)
+    columns.sort(key=lambda column: column.position)
+    answers = [_as(role, column, columns, visit) for column in columns]
+    if not any(follows(a, b.codes) for a in columns for b in columns if a is not b):
+        answers.append(Choice(f"together they are the {role}", {role: [c.name for c in columns]}))
+    shown = listing((quote(column.name) for column in columns), most=4)
+    raise Layout(f"The columns {shown} could each be the {role}, and do not agree.", *answers)
 
 
 def _is_code(column: Column, role: str) -> bool:
     return column.numeric if role == "product" else "mail" in column.header.casefold()
 
 
-def _as(role: str, column: Column, found: Sequence[Column], sitting: Codes) -> Choice:
-    """The choice of one candidate. Another that numbers each sitting is then the serving order."""
+def _as(role: str, column: Column, columns: Sequence[Column], visit: Codes) -> Choice:
+    """The choice of one candidate. Another that numbers each session is then the serving order."""
     settings = {role: column.name}
     if role == "product" and not column.numeric:
-        orders = [c for c in found if counts_through(c, sitting) and not follows(c, column.codes)]
+        orders = [c for c in columns if counts_through(c, visit) and not follows(c, column.codes)]
         settings |= {"order": orders[0].name} if orders else {}
-    return Choice(f"the {role} is {quote(column.name)}", settings)
+    outcome = f"{role}s: {first_of(column.texts)}"
+    return Choice(f"the {role} is {quote(column.name)}", settings, outcome)
 
 
-def _rivals(table: RawTable, product: Column, assessor: Column, sitting: Codes) -> list[Column]:
+def _rivals(table: RawTable, product: Column, assessor: Column, visit: Codes) -> list[Column]:
     """Columns of names that could tell an assessor's samples apart as well as `product` does."""
-    found = []
+    columns = []
     for column in table.free(None, "maybe product"):
         if column.numeric or column.name == SHEET or not _holds_labels(table, column):
             continue
@@ -140,20 +148,20 @@ def _rivals(table: RawTable, product: Column, assessor: Column, sitting: Codes) 
         coded = (
             product.three_digits and follows(column, product.codes) and not table.free(*_OCCASIONS)
         )
-        if coded or depth(sitting, column.codes) <= depth(sitting, product.codes):
-            found.append(column)
-    return _distinct([product, *found])[1:]
+        if coded or depth(visit, column.codes) <= depth(visit, product.codes):
+            columns.append(column)
+    return _distinct([product, *columns])[1:]
 
 
-def _apart(column: Column, sitting: Codes) -> bool:
-    """Whether the column tells the rows of each sitting apart, but for a slip."""
-    return repeats(sitting, column.codes) <= 0.02 * len(sitting)
+def _apart(column: Column, visit: Codes) -> bool:
+    """Whether the column tells the rows of each session apart, but for a slip."""
+    return repeats(visit, column.codes) <= 0.02 * len(visit)
 
 
-def _distinct(found: Sequence[Column]) -> list[Column]:
+def _distinct(columns: Sequence[Column]) -> list[Column]:
     """Without those that only give an earlier column other labels, on the rows that have both."""
     kept: list[Column] = []
-    for column in found:
+    for column in columns:
         if not any(_same_labels(column, earlier) for earlier in kept):
             kept.append(column)
     return kept
@@ -190,8 +198,8 @@ def _by_elimination(table: RawTable, role: str) -> None:
     numbers = table.free("row number", "blinding code")
     labels = [c for c in table.free(None, "site") + numbers if _holds_labels(table, c)]
     one_key = not table.having(_OTHER[role])
-    if one_key and not parts and not choices.need_no_product(table) and not counts.found(table):
-        raise _which_is_which(table, [c for c in labels if not c.numeric] + numbers)
+    if one_key and not parts and not choices.need_no_product(table) and not counts.are_given(table):
+        raise _which_column(table, "product")
     labels = [c for c in labels if not follows(c, other) and c not in choices.odd_samples(table)]
     labels = [c for c in labels if not c.numeric or c in numbers or balanced(c, other)]
     labels = _distinct(sorted(labels, key=lambda c: (c not in numbers, c.numeric, c.position)))
@@ -201,13 +209,21 @@ def _by_elimination(table: RawTable, role: str) -> None:
         return
     if len(sure) == 1 and not _could_name_attributes(table, sure[0], role):
         table.assign(sure[0], role)
-        table.note(f"The {role} was taken from {table.public(sure[0])}, the only column that fits.")
+        table.note(_only_fit(role, table.cited(sure[0])))
     elif (
         labels
         or role == "assessor"
-        or (not choices.need_no_product(table) and not counts.found(table))
+        or (not choices.need_no_product(table) and not counts.are_given(table))
     ):
-        raise _not_found(table, role, labels)
+        raise _lacking(table, role, labels)
+
+
+def _only_fit(role: str, column: str) -> str:
+    if role == "assessor":
+        return message(
+            "The assessor was taken from {column}, the only one that fits.", column=column
+        )
+    return message("The product was taken from {column}, the only one that fits.", column=column)
 
 
 def _by_row(table: RawTable, labels: Sequence[Column]) -> bool:
@@ -215,21 +231,21 @@ def _by_row(table: RawTable, labels: Sequence[Column]) -> bool:
     if len(labels) == 1 and labels[0].levels > 2 and _is_even(labels[0]):
         return False
     if labels:
-        raise Question(
-            f"No header names the assessor. {_headers(table)}",
+        raise Layout(
+            f"No assessor column was found. {_headers(table, 'assessor')}",
             table.adding("each row is another assessor", "ignore", *(c.name for c in labels)),
-            *(Choice(f"the assessor is {quote(c.name)}", {"assessor": c.name}) for c in labels[:3]),
+            *(Choice(f"the assessor is {quote(c.name)}", {"assessor": c.name}) for c in labels),
         )
     texts = [c for c in table.free(None) if not c.numeric and not is_date(c[0])]
-    found = [c for c in texts + table.free("row number") if c.levels == len(table)]
-    if found:
-        table.assign(found[0], "assessor")
-    elif counts.found(table) or table.free("replicate", "session", "attribute names"):
+    columns = [c for c in texts + table.free("row number") if c.levels == len(table)]
+    if columns:
+        table.assign(columns[0], "assessor")
+    elif counts.are_given(table) or table.free("replicate", "session", "attribute names"):
         return False
     else:
         rows = Column.of("rows", map(str, table.rows), np.arange(len(table)))
         table.add(rows, "assessor")
-    table.note("No assessor's label comes twice, so each row was taken as another person's.")
+    table.note(message("No assessor's label comes twice, so each row is another person's."))
     return True
 
 
@@ -247,45 +263,62 @@ def _could_name_attributes(table: RawTable, column: Column, role: str) -> bool:
     return role == "assessor" or hinted or names.are_descriptors(column.texts)
 
 
-def _which_is_which(table: RawTable, labels: Sequence[Column]) -> DataError:
-    found = _distinct(labels)[:3]
-    people = [c for c in table.free("maybe assessor") if names.squash(c.header) not in _NAME]
-    found.sort(key=lambda column: (column not in people, -column.levels))
-    return Question(
-        f"No header says which column is the assessor and which the product. {_headers(table)}",
-        *(
-            Choice(
-                f"the assessor is {quote(who.name)} and the product {quote(what.name)}",
-                {"assessor": who.name, "product": what.name},
-            )
-            for who in found
-            for what in found
-            if who is not what
-        ),
-        *spread.suggestions(table, "product"),
+def _candidates(table: RawTable, role: str) -> list[Column]:
+    """Every column that could hold the role, in the file's order."""
+    meanings = (None, "site", "row number", "blinding code", "test details", *names.ASSESSOR[1:])
+    columns = table.free(*meanings, *names.PRODUCT)
+    if table.options.columns_are:
+        return [c for c in columns if not c.numeric or not c.header or c is table.columns[0]]
+    other = table.having(_OTHER[role])
+    columns = [c for c in columns if _holds_labels(table, c)]
+    return [c for c in columns if not other or not follows(c, table.group(_OTHER[role]))]
+
+
+def _which_column(table: RawTable, role: str) -> Layout:
+    """Offer each column that could hold the role, and each way in which the headers could."""
+    columns, has_other = _candidates(table, role), bool(table.having(_OTHER[role]))
+    answers = [_as(role, column, [], table.group()) for column in columns]
+    if not has_other and len(columns) == 2:
+        for answer, other in zip(answers, reversed(columns), strict=True):
+            answer.meaning += f" and the {_OTHER[role]} {quote(other.name)}"
+            answer.settings = {_OTHER[role]: other.name, **answer.settings}
+    if has_other and role == "product" and len(columns) > 1:
+        cells = table.group("assessor")
+        parts = [c for c in columns if not c.numeric] if len(columns) > 3 else columns
+        if 1 < len(parts) <= 3 and repeats(cells, parts[0].codes):
+            together = {role: [column.name for column in parts]}
+            answers.append(Choice("together they are the product", together))
+    in_headers = spread.crossed(table, role)
+    if in_headers and not has_other and not _any_cross(columns):
+        answers = []
+    answers += in_headers or spread.one_each(table, role)
+    if has_other or table.options.columns_are:
+        return Layout(f"No {role} column was found. {_headers(table, role)}", *answers)
+    return Layout(
+        "No header says which column is the assessor and which the product. "
+        + _headers(table, "assessor", "product"),
+        *answers,
     )
 
 
-def _not_found(table: RawTable, role: str, labels: Sequence[Column]) -> DataError:
+def _any_cross(columns: Sequence[Column]) -> bool:
+    """Whether two of the columns cross evenly, as assessors and products do."""
+    sizes = (np.bincount(group_ids(a.codes, b.codes)) for a, b in combinations(columns, 2))
+    return any(np.median(cells) == cells.max() for cells in sizes)
+
+
+def _lacking(table: RawTable, role: str, labels: Sequence[Column]) -> DataError:
     if empty := [column for column in table.free(role) if column.blank.all()]:
         return DataError(f"The column {quote(empty[0].name)} is empty. Give each row its {role}.")
-    if role == "assessor" and counts.found(table) and not labels:
+    if role == "assessor" and counts.are_given(table) and not labels:
         return DataError(
             "These are counts, and no column names the assessor. Give each assessor a row. For a "
-            "whole panel's totals in a difference test, use the command sensorykit difference."
+            "whole panel's totals in a discrimination test, use the command sensorykit difference."
         )
-    answers = [Choice(f"the {role} is {quote(c.name)}", {role: c.name}) for c in labels[:3]]
-    factors = role == "product" and 1 < len(labels) <= 3
-    if factors and balanced(labels[1], group_ids(table.group("assessor"), labels[0].codes)):
-        answers.insert(0, Choice("together they are the product", {role: [c.name for c in labels]}))
-    in_headers = spread.suggestions(table, role)
-    descriptors = any(names.are_descriptors(column.texts) for column in labels)
-    return Question(
-        f"No header names the {role}. {_headers(table)}",
-        *(in_headers + answers if descriptors else answers + in_headers),
-    )
+    return _which_column(table, role)
 
 
-def _headers(table: RawTable) -> str:
+def _headers(table: RawTable, *roles: str) -> str:
     shown = listing((quote(column.name) for column in table.columns), most=8)
-    return f"The columns are {shown}. Head one Assessor and one Product, or state them."
+    headers = listing(quote(role.capitalize()) for role in roles)
+    return f"The columns are {shown}. Rename {'the right one' if len(roles) == 1 else 'the right ones'} {headers}, or give an option."

@@ -10,7 +10,7 @@ import numpy as np
 
 from ...common.arrays import Mask, group_ids
 from ...description import Choice, Question
-from ...study.notes import Who
+from ...messages import Who, message
 from ...words import listing
 from ..column import NO_ANSWER, Column, as_number, is_number, quote
 from ..grouping import depth, first_rows, follows
@@ -20,19 +20,18 @@ from ..table import DESIGN, RawTable
 def name_products(table: RawTable) -> None:
     """Products that go by a number, because a name was served under two, get their names."""
     code = table.labels("product")
-    found = [c for c in table.free("product", "sample") if not c.numeric and follows(c, code.codes)]
-    if table.options.product or not code.numeric or not found or found[0].levels == 1:
+    named = [c for c in table.free("product", "sample") if not c.numeric and follows(c, code.codes)]
+    if table.options.product or not code.numeric or not named or named[0].levels == 1:
         return
-    name = found[0].codes[first_rows(code.codes)]
-    texts, shared = found[0].texts[name], np.bincount(name)[name] > 1
+    name = named[0].codes[first_rows(code.codes)]
+    texts, shared = named[0].texts[name], np.bincount(name)[name] > 1
     texts[shared] += " (" + code.texts[shared] + ")"
     table.put(code.with_texts(texts, code.codes))
-    table.assign(found[0], "product names")
-    # The names stay out of the note, since a description may hide them from a client.
-    table.note(
-        f"A product name was served under more than one {table.public(code)}. Those are "
-        "separate products."
+    table.assign(named[0], "product names")
+    text = message(
+        "A product name was served under more than one number. Those are separate products."
     )
+    table.note(text, for_client=True)
 
 
 def respell(table: RawTable) -> None:
@@ -40,11 +39,14 @@ def respell(table: RawTable) -> None:
     for role in ("assessor", "product", "replicate", "attribute names"):
         noun = role.removesuffix(" names")
         for name in table.names(role):
-            _join(table, noun, table[name])
+            families = same_but_for_case(table[name])
+            if families := list(compress(families, _fit_together(table, table[name], families))):
+                table.put(joined_spellings(table, noun, table[name], families))
             _check_doubts(table, noun, table[name])
-            like_gaps = [t for t in table[name].texts if t and t.casefold() in NO_ANSWER]
-            for text in like_gaps[:3]:
-                table.note(f"The {noun} ", _shown(noun, text), " was taken as a label, not a gap.")
+            like_missing = [t for t in table[name].texts if t and t.casefold() in NO_ANSWER]
+            for text in like_missing[:3]:
+                label = _shown(noun, text)
+                table.note(message("{label} was read as a label, not as missing.", label=label))
 
 
 def _shown(role: str, label: str) -> str | Who:
@@ -53,6 +55,8 @@ def _shown(role: str, label: str) -> str | Who:
 
 def _fit_together(table: RawTable, column: Column, families: Sequence[list[int]]) -> Mask:
     """For each family of labels, whether they could be one and yet repeat no serving."""
+    if not families:
+        return np.zeros(0, dtype=bool)
     family = np.zeros(column.levels, dtype=np.intp)
     for k, members in enumerate(families, start=1):
         family[members] = k
@@ -62,27 +66,34 @@ def _fit_together(table: RawTable, column: Column, families: Sequence[list[int]]
     return np.asarray(np.bincount(family[column.codes], crowded, len(families) + 1)[1:] == 0)
 
 
-def _join(table: RawTable, role: str, column: Column) -> None:
-    families = _alike(column, lambda label: label.casefold().replace(" ", ""))
-    if families:
-        families = list(compress(families, _fit_together(table, column, families)))
+def same_but_for_case(column: Column) -> list[list[int]]:
+    """The families of labels that differ only in case or spacing."""
+    return _alike(column, lambda label: label.casefold().replace(" ", ""))
+
+
+def joined_spellings(
+    table: RawTable, role: str, column: Column, families: Sequence[list[int]]
+) -> Column:
+    """The column with each family under its commonest spelling, and a note."""
     if not families:
-        return
+        return column
     texts, used = column.texts.copy(), np.bincount(column.codes)
     for members in families:
         stated = [k for k in members if column.texts[k] in table.gone[role]]
         texts[members] = texts[max(stated or members, key=used.__getitem__)]
-    table.put(column.with_texts(texts, column.codes))
-    which = f"{role.capitalize()}s that differ only in case or spacing"
-    if role != "assessor":
-        which += f", such as {listing(map(quote, column.texts[families[0][:2]]))},"
-    table.note(f"{which} were read as one: {len(families):,} in all.")
+    text = message(
+        "In {column}, labels that differ only in case or spacing were read as one: {n} in all.",
+        column=table.cited(column),
+        n=len(families),
+    )
+    table.note(text)
+    return column.with_texts(texts, column.codes)
 
 
 def _check_doubts(table: RawTable, role: str, column: Column) -> None:
-    """Ask about labels that are almost alike and fill each other's gaps; point out the others."""
-    found = [*_alike(column, _gist), *_slips(column)]
-    doubts = (own for own in found if table.gone[role].isdisjoint(column.texts[own]))
+    """Ask about labels that are almost alike and complete each other's servings; point out the others."""
+    families = [*_alike(column, _gist), *_slips(column)]
+    doubts = (family for family in families if table.gone[role].isdisjoint(column.texts[family]))
     ask = role in ("assessor", "product") and not getattr(table.options, role) and not table.spread
     for k, members in enumerate(islice(doubts, 20)):
         spellings = column.texts[members]
@@ -96,15 +107,20 @@ def _check_doubts(table: RawTable, role: str, column: Column) -> None:
             )
         if k < 3:
             first, second = (_shown(role, text) for text in spellings[:2])
-            ending = " are spelt almost alike, and were kept apart."
-            table.note(f"The {role}s ", first, " and ", second, ending, warning=could_be_one)
+            text = message(
+                "{first} and {second} were kept apart, though their labels in the file are spelt "
+                "almost alike.",
+                first=first,
+                second=second,
+            )
+            table.note(text, warning=could_be_one)
 
 
 def _alike(column: Column, likeness: Callable[[str], object]) -> list[list[int]]:
-    found: dict[object, list[int]] = {}
+    by_likeness: dict[object, list[int]] = {}
     for k, text in enumerate(column.texts):
-        found.setdefault(likeness(text), []).append(k)
-    return [members for members in found.values() if len(members) > 1]
+        by_likeness.setdefault(likeness(text), []).append(k)
+    return [members for members in by_likeness.values() if len(members) > 1]
 
 
 def _gist(label: str) -> object:

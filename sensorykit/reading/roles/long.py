@@ -3,35 +3,45 @@
 import numpy as np
 
 from ...common.arrays import Mask
-from ...errors import DataError, require_choice
+from ...description import Choice, Layout
+from ...errors import require_choice
+from ...messages import message
 from ...study import limits
 from ...words import listing
 from .. import names
 from ..answers import choices, counts
 from ..column import Column, quote
 from ..grouping import balanced, distinct
-from ..table import RawTable
+from ..table import RawTable, typed
 from . import rows, spread
 
 
 def assign(table: RawTable) -> None:
-    """Give the two columns their roles, if there are such, and keep the rows of attributes."""
+    """Give the two columns their roles, if there are such."""
     column = next(iter(table.having("attribute names")), None) or _names(table)
     if column is None:
         return
     table.assign(column, "attribute names")
-    if not table.having("scores") and not counts.found(table):
+    if not table.having("scores") and not counts.are_given(table):
         table.assign(_scores(table, column), "scores")
-    column = rows.complete(table, column, "attribute")
+    rows.complete(table, column, "attribute")
+
+
+def keep_attributes(table: RawTable) -> None:
+    """Leave out the rows of other attributes than those stated, and of open questions."""
+    if not table.having("attribute names"):
+        return
+    column = table.labels("attribute names")
     if wanted := [name for name in table.options.attributes if name not in table.spread]:
         for name in wanted:
             require_choice(name, list(column.texts), "attribute")
-        table.leave_out(column.where(lambda text: text not in wanted), "other attributes")
+        wanted += table.consumer_attributes()
+        table.leave_out(column.where(lambda text: text not in wanted), message("other attributes"))
     else:
         others = column.where(names.is_bookkeeping) | _open_questions(table, column)
-        found = column.texts[np.unique(column.codes[others])]
-        shown = ("another" if table.mentions_someone(text) else quote(text) for text in found)
-        table.leave_out(others, f"no scores, but answers to {listing(shown, most=5)}")
+        questions = column.texts[np.unique(column.codes[others])]
+        shown = listing((typed(text, message("a question")) for text in questions), most=5)
+        table.leave_out(others, message("no scores, but answers to {questions}", questions=shown))
     attributes = table[column.name].levels
     limits.require_attributes(attributes)
     limits.require_scores(distinct(table.group("assessor", "product")) * attributes)
@@ -44,35 +54,59 @@ def _unknown_answers(table: RawTable) -> list[Column]:
 def _names(table: RawTable) -> Column | None:
     """A header such as Attribute; or, beside one column of scores, one that hints at that."""
     headed = list(filter(choices.could_be_answers, table.free("scores")))
-    alone = bool(table.having("scores")) or len(_unknown_answers(table) + headed) == 1
-    found = [column for column in table.free("attribute names") if not column.blank.all()]
+    kept = [c for c in table.columns if c.name in table.options.keep]
+    alone = (
+        bool(table.having("scores"))
+        or _headed_as_scores(kept)
+        or len(_unknown_answers(table) + headed) == 1
+    )
+    columns = [column for column in table.free("attribute names") if not column.blank.all()]
     if not alone:
-        found = [column for column in found if column.levels > 1 and not column.numeric]
-    elif not found:
-        found = [
+        columns = [column for column in columns if column.levels > 1 and not column.numeric]
+    elif not columns:
+        columns = [
             column
             for column in table.free()
             if "attribute names" in names.hints(column.header) or column.header in {"name", "key"}
             if not column.numeric and balanced(column, table.group("assessor", "product"))
         ]
     return min(
-        found, key=lambda c: (c.levels == 1, c.numeric, c.header == "Question"), default=None
+        columns, key=lambda c: (c.levels == 1, c.numeric, c.header == "Question"), default=None
     )
 
 
 def _scores(table: RawTable, attribute: Column) -> Column:
+    """The one column of scores: that which is stated, so headed, or alone in holding numbers."""
     headed = table.free("scores")
-    found = (
-        [c for c in headed if c.numeric] or headed or _unknown_answers(table) or table.free(None)
+    columns = [c for c in headed if c.numeric] or headed
+    if kept := [table[name] for name in table.options.keep if name not in attribute.texts]:
+        columns = [c for c in columns if c.numeric and not _headed_as_scores(kept)] + kept
+    columns = columns or _unknown_answers(table) or table.free("rank") or table.free(None)
+    if len(columns) == 1:
+        return columns[0]
+    spread.require_no_replicates(table, columns)
+    shown = listing((quote(column.name) for column in columns), most=5) or "none"
+    raise Layout(
+        f"The column {quote(attribute.name)} names attributes, so one column must hold the "
+        f'scores. There are {shown}. Rename the right one "Score".',
+        *(
+            Choice(
+                f"the scores are in {quote(column.name)}",
+                {
+                    "keep": column.name,
+                    "ignore": [
+                        *table.options.ignore,
+                        *(c.name for c in columns if c is not column),
+                    ],
+                },
+            )
+            for column in columns
+        ),
     )
-    if len(found) != 1:
-        spread.require_no_replicates(table, found)
-        shown = listing((quote(column.name) for column in found), most=5) or "none"
-        raise DataError(
-            f"The column {quote(attribute.name)} names attributes, so one column must hold the "
-            f"scores; found {shown}. Head that one Score."
-        )
-    return found[0]
+
+
+def _headed_as_scores(columns: list[Column]) -> bool:
+    return any(names.meaning(column.header) == "scores" for column in columns)
 
 
 def _open_questions(table: RawTable, attribute: Column) -> Mask:

@@ -6,8 +6,9 @@ import numpy as np
 import pandas as pd
 
 from ...common.arrays import Codes, Mask, group_ids, occurrence
-from ...description import Choice, Question
+from ...description import Choice, Layout, Question
 from ...description.spelling import as_keywords
+from ...messages import message
 from ...words import listing, natural_order
 from .. import names
 from ..answers import choices
@@ -32,18 +33,18 @@ _CELL = ("assessor", "product", "attribute names")
 def assign(table: RawTable) -> None:
     """Give the columns of replicates and of sessions their roles, by their headers."""
     cell = table.group(*_CELL)
-    found = [column for column in table.free("replicate") if not column.blank.all()][::-1]
-    found += [c for c in table.free("replicate or row number") if c.levels < len(table) / 2]
+    columns = [column for column in table.free("replicate") if not column.blank.all()][::-1]
+    columns += [c for c in table.free("replicate or row number") if c.levels < len(table) / 2]
     hinted = [c for c in table.free(None) if names.hints(c.header) & {"replicate", "session"}]
-    found += [column for column in hinted if _counts_rows(column, cell)]
-    if found and not table.having("replicate"):
-        table.assign(found[0], "replicate")
-    found = [c for c in table.free("session", "day") if _holds_sessions(table, c, cell)]
-    found.sort(key=lambda c: (names.meaning(c.header) == "day", repeats(cell, c.codes)))
-    if found and not table.options.session:
-        table.assign(found[0], "session")
-        # Morning and afternoon come again on every date, so a column that parts a sitting counts.
-        for column in found[1:]:
+    columns += [column for column in hinted if _counts_rows(column, cell)]
+    if columns and not table.having("replicate"):
+        table.assign(columns[0], "replicate")
+    columns = [c for c in table.free("session", "day") if _holds_sessions(table, c, cell)]
+    columns.sort(key=lambda c: (names.meaning(c.header) == "day", repeats(cell, c.codes)))
+    if columns and not table.options.session:
+        table.assign(columns[0], "session")
+        # Morning and afternoon come again on every date, so a column that parts a session counts.
+        for column in columns[1:]:
             if not column.blank.any() and not follows(column, table.group("assessor", "session")):
                 table.assign(column, "session")
     for role in ("replicate", "session"):
@@ -75,7 +76,8 @@ def _require_distinct_sessions(table: RawTable) -> None:
             Choice("a session held several replicates", {"session": table.names("session")}),
         )
     table.note(
-        "Each session is taken to have held every replicate of its products.",
+        message("Each session is taken to have held every replicate of its products."),
+        for_client=True,
         advice=f"If sessions are numbered anew in each replicate, give {as_keywords(both)}.",
     )
 
@@ -96,10 +98,22 @@ def _holds_sessions(table: RawTable, column: Column, cell: Codes) -> bool:
     uncounted = is_day and column.distinct_values != set(range(1, column.levels + 1))
     if uncounted and (0 in column.distinct_values or repeats(cell, table.group("replicate"))):
         return False
-    if names.is_also_descriptor(column.header):
-        assessor = table.group("assessor")
-        return column.whole and (balanced(column, assessor) or follows(column, assessor))
-    return column.whole or not is_day
+    if column.whole and not names.is_also_descriptor(column.header):
+        return True
+    return (column.whole or not is_day) and _is_planned(table, column)
+
+
+def _is_planned(table: RawTable, column: Column) -> bool:
+    """Whether a column follows the assessors' plan, as scores would not."""
+    assessor = table.group("assessor")
+    if _counts_rows(column, table.group(*_CELL)):
+        return True
+    in_runs = np.count_nonzero(np.diff(group_ids(assessor, column.codes))) < len(table) / 2
+    return (
+        balanced(column, assessor)
+        or follows(column, assessor)
+        or (in_runs and not names.is_also_descriptor(column.header))
+    )
 
 
 def sessions(table: RawTable) -> Column | None:
@@ -118,12 +132,20 @@ def replicates(table: RawTable) -> Column:
         replicate = _from_repeats(table, cell, occasions)
     else:
         return _numbered(np.zeros(len(table), dtype=np.intp))
-    if any(map(table.mentions_someone, replicate.texts[:1000])):
-        table.note("The replicates' labels name assessors, so they were replaced by numbers.")
+    if _name_their_assessors(replicate, table.labels("assessor")):
+        table.note(message("The replicates' labels name assessors, so they became numbers."))
         pair = table.group("assessor", "product")
         serving = group_ids(pair, replicate.codes)
         return _numbered(occurrence(pair[first_rows(serving)])[serving])
     return replicate
+
+
+def _name_their_assessors(replicate: Column, assessor: Column) -> bool:
+    """As "Anna 1" does. Such a label would show a name where the assessors are under codes."""
+    first = first_rows(replicate.codes)
+    people = [{w for w in names.words_in(label) if len(w) > 1} for label in assessor.at(first)]
+    labels = map(names.words_in, replicate.texts)
+    return follows(assessor, replicate.codes) and any(map(set.intersection, people, labels))
 
 
 def _stated(table: RawTable, cell: Codes, occasions: list[Column]) -> Column:
@@ -141,8 +163,8 @@ def _stated(table: RawTable, cell: Codes, occasions: list[Column]) -> Column:
     for session in occasions:
         if not repeats(serving, session.codes):
             table.assign(session, "replicate")
-            both = f"{table.public(session)} and {table.public(replicate)}"
-            table.note(f"Replicates are told apart by {both}.")
+            both = listing(map(table.cited, (session, replicate)))
+            table.note(message("Replicates are identified by {columns}.", columns=both))
             return joined([session, replicate])
     _require_no_factor(table, serving)
     raise _repeated(table, serving)
@@ -150,14 +172,15 @@ def _stated(table: RawTable, cell: Codes, occasions: list[Column]) -> Column:
 
 def _from_repeats(table: RawTable, cell: Codes, occasions: list[Column]) -> Column:
     """Without a column of replicates: the sessions if they fit, or else the order of the rows."""
-    order, how, serving = None, "from top to bottom", cell
+    order, serving = None, cell
+    text = message("Rows that repeat an assessor and a product are replicates, from top to bottom.")
     if occasions:
         session = occasions[0]
         if _counts_rows(session, cell):
             table.assign(session, "replicate")
             return session
         order = pd.Index(natural_order(session.texts)).get_indexer(session.texts)[session.codes]
-        how = f"in the order of {table.public(session)}"
+        text = message("Rows that repeat an assessor and a product are replicates, by session.")
         serving = group_ids(cell, session.codes)
     if repeats(serving):
         _require_no_factor(table, serving)
@@ -167,7 +190,7 @@ def _from_repeats(table: RawTable, cell: Codes, occasions: list[Column]) -> Colu
         planned = any((np.bincount(key, again) >= np.bincount(key) / 4).any() for key in keys)
         if not planned and not choices.need_no_product(table):
             raise _repeated(table, serving)
-    table.note(f"Rows that repeat an assessor and a product are replicates, numbered {how}.")
+    table.note(text)
     return _numbered(occurrence(cell, order))
 
 
@@ -189,22 +212,15 @@ def _require_no_factor(table: RawTable, serving: Codes) -> None:
         return
     first, product = table[factors[0]], [*table.names("product"), *factors]
     answers = [Choice("that is part of the product", {"product": product})]
-
-    def offer(meaning: str, settings: dict[str, object], likeliest: bool) -> None:
-        answers.insert(0 if likeliest else len(answers), Choice(meaning, settings))
-
-    is_site = "site" in names.hints(first.header) or names.has_word(first.header, names.PANEL)
     if not table.having("replicate"):
-        is_trial = names.meaning(first.header) == "test details"
-        offer("it counts the replicates", {"replicate": first.name}, is_trial)
+        answers.append(Choice("it counts the replicates", {"replicate": first.name}))
     if first.name == SHEET and not table.having("session"):
-        offer("each sheet is a session", {"session": SHEET}, True)
+        answers.append(Choice("each sheet is a session", {"session": SHEET}))
     assessor = [first.name, *table.names("assessor")]
-    offer("its assessors are other people", {"assessor": assessor}, is_site)
+    answers.append(Choice("its assessors are other people", {"assessor": assessor}))
     if not table.having("attribute names") and sum(c.numeric for c in table.free()) <= 2:
-        are_attributes = names.are_descriptors(first.texts)
-        offer("it names the attributes", {"attribute_column": first.name}, are_attributes)
-    raise Question(
+        answers.append(Choice("it names the attributes", {"attribute_column": first.name}))
+    raise Layout(
         f"An assessor has several rows for one product ({_first_repeat(table, serving)}), which "
         f"differ in {listing(map(quote, factors))}.",
         *answers,
@@ -221,7 +237,9 @@ def _crosses(table: RawTable, column: Column, serving: Codes) -> bool:
     headed = meaning is not None and not names.is_also_descriptor(column.header)
     if choices.could_be_answers(column) and not headed:
         # Scores can separate a few rows by chance, so they must do it in many.
-        if column.levels > np.bincount(serving).max() or repeats(serving) < 12:
+        combinations = distinct(table.group("product"), column.codes)
+        in_every_replicate = combinations <= depth(table.group("assessor", "replicate"))
+        if repeats(serving) < 12 or (column.levels > depth(serving) and not in_every_replicate):
             return False
     elif not column.numeric and (
         column.where(is_date).any() or choices.is_chosen_name(table, column)
@@ -233,39 +251,52 @@ def _crosses(table: RawTable, column: Column, serving: Codes) -> bool:
 
 def _first_repeat(table: RawTable, serving: Codes) -> str:
     row = int(occurrence(serving).astype(bool).argmax())
-    return table.places(np.flatnonzero(serving == serving[row]), private=True)
+    return table.places(np.flatnonzero(serving == serving[row]))
 
 
-def _repeated(table: RawTable, serving: Codes) -> Question:
+def _repeated(table: RawTable, serving: Codes) -> Layout:
     row = int(occurrence(serving).astype(bool).argmax())
     roles = ("assessor", "product", "replicate", "attribute names")
     shown = listing(f"{c.name} {quote(c[row])}" for c in table.having(*roles))
-    more = f" {repeats(serving):,} rows repeat another in all." if repeats(serving) > 1 else ""
-    return Question(
-        f"The same serving is in {_first_repeat(table, serving)}: {shown}.{more} Delete a copy, "
-        "correct a label, or give each serving its own number in a column headed Replicate."
+    problem = f"The same serving is in {_first_repeat(table, serving)}: {shown}."
+    if repeats(serving) > 1:
+        problem += f" {repeats(serving):,} rows repeat another in all."
+    rest = [column for column in table.columns if column.name not in table.roles]
+    if (
+        repeats(serving) > 1
+        and not repeats(serving, *(c.codes for c in rest))
+        and table.having("scores")
+    ):
+        return Layout(
+            f"{problem} They are not copies, and a serving can have only one score for each attribute."
+        )
+    return Layout(
+        f"{problem} Delete a copy, correct a label, or give each serving its own number in a "
+        "column headed Replicate."
     )
 
 
-def positions(table: RawTable, sitting: Codes, session: Column | None) -> Codes | None:
-    """Each row's place in its sitting, from 1, if a column of serving orders gives it."""
+def positions(table: RawTable, visit: Codes, session: Column | None) -> Codes | None:
+    """Each row's place in its session, from 1, if a column of serving orders gives it."""
     for column in table.having("order") or table.free("serving order", "rank"):
         places = column.with_texts(map(_digits, column.texts), column.codes)
-        if not table.options.order and not _is_order(places, sitting):
+        if not table.options.order and not _is_order(places, visit):
             continue
         if places.blank.any():
             _require_places(table, column, places.blank)
         table.assign(column, "order")
         numbers = pd.Series(places.numbers).ffill().bfill()  # rows without answers may have none
+        if table.is_study_frame:
+            return numbers.to_numpy(np.intp)
         if places.levels > depth(table.group("assessor")):
-            return np.asarray(numbers.groupby(sitting).rank(method="dense"), dtype=np.intp)
+            return np.asarray(numbers.groupby(visit).rank(method="dense"), dtype=np.intp)
         start = numbers.groupby(session.codes).transform("min") if session else numbers.min()
         return np.asarray(numbers - start + 1, dtype=np.intp)
     return None
 
 
 def _require_places(table: RawTable, column: Column, blank: Mask) -> None:
-    """Dropping the order for one gap would let it pass for a difference between the products."""
+    """Dropping the order for one empty cell would let it pass for a difference between the products."""
     answers = [c for c in table.columns if table.roles.get(c.name) in (None, "scores", "attribute")]
     answers = [c for c in answers if names.meaning(c.header) in (None, "scores") and c.numeric]
     served = np.any([c.answered for c in answers], axis=0) if answers else blank
@@ -275,16 +306,16 @@ def _require_places(table: RawTable, column: Column, blank: Mask) -> None:
 
 
 def _digits(text: str) -> str:
-    found = re.fullmatch(r"\D*(\d{1,15})\D*", text)
-    return found[1] if found else ""
+    match = re.fullmatch(r"\D*(\d{1,15})(?:[.,]0+)?\D*", text)
+    return match[1] if match else ""
 
 
-def _is_order(places: Column, sitting: Codes) -> bool:
+def _is_order(places: Column, visit: Codes) -> bool:
     given = ~places.blank
     if given.mean() < 0.5:
         return False
-    twice = repeats(sitting[given], places.codes[given])
-    # Rank is a descriptor too, so it must count through the sittings.
+    twice = repeats(visit[given], places.codes[given])
+    # Rank is a descriptor too, so it must count through the sessions.
     if names.meaning(places.header) == "rank" and twice:
-        return counts_through(places, sitting)
-    return twice < repeats(sitting[given]) / 2
+        return counts_through(places, visit)
+    return twice < repeats(visit[given]) / 2

@@ -6,31 +6,38 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from ...description import Layout
 from ...description.spelling import as_keywords
 from ...errors import DataError
+from ...messages import joined, message
 from ...study import PROTOCOLS
+from ...study.roles import SetAside
 from ...words import listing
-from .. import names
-from ..answers import choices
+from .. import aside, names
+from ..answers import choices, ranks
 from ..column import Column, is_date, quote
 from ..grouping import follows
-from ..table import SET_ASIDE, SHEET, RawTable
+from ..table import SHEET, RawTable
 from . import patterns, spread
 
 _SPOILT_SCORE = re.compile(r"#.*[!?]|[-<>~]? ?\d.{0,24}")  # "#REF!", "5 cm"
 _BAND = re.compile(r"\d\d ?(\+|(-|–|to) ?\d\d)\D*")  # "26 - 35", "65+"
+_DESIGN = ("replicate", "session", "serving order", "rank", "previous product")
 _BY_HEADER = {
-    **dict.fromkeys(names.ASSESSOR, "another label for the assessor"),
-    **dict.fromkeys(names.PRODUCT, "another label for the product"),
-    **dict.fromkeys(("replicate", "session"), "another label for the replicate"),
-    **dict.fromkeys(("replicate or row number", "row number"), "row number"),
-    **dict.fromkeys(("day", "date or time", "time"), "date or time"),
-    **dict.fromkeys(("serving order", "rank"), "serving order"),
-    **dict.fromkeys(("test details", "site"), "test details"),
-    **{same: same for same in ("comments", "previous product", "blinding code")},
-    "summary": "summary of other columns",
-    "assessor details": "describes the assessor",
+    **dict.fromkeys((*names.ASSESSOR, "assessor details"), aside.ASSESSOR),
+    **dict.fromkeys((*names.PRODUCT, "blinding code"), aside.PRODUCT),
+    **dict.fromkeys(_DESIGN, aside.DESIGN),
+    **dict.fromkeys(("test details", "site"), aside.TEST_DETAILS),
+    **dict.fromkeys(("replicate or row number", "row number"), aside.ROW_NUMBER),
+    **dict.fromkeys(("day", "date or time", "time"), aside.DATE),
+    "comments": aside.COMMENTS,
+    "summary": aside.SUMMARY,
 }
+
+
+def reason_for(column: Column) -> SetAside | None:
+    """Why a column's header, or the lack of one, sets it aside."""
+    return _BY_HEADER.get(str(names.meaning(column.header))) if column.header else aside.NO_HEADER
 
 
 def answers(table: RawTable, design: patterns.DesignKeys) -> list[Column]:
@@ -39,33 +46,34 @@ def answers(table: RawTable, design: patterns.DesignKeys) -> list[Column]:
     if not long:
         _assign_stated(table)
     closed = bool(table.having("scores") or (table.options.attributes and not long))
-    found, texts = [], []
+    columns, texts = [], []
     for column in [c for c in table.columns if c.name not in table.roles]:
         reason = _by_header(table, column, design) or _by_content(table, column)
         if reason or closed:
-            table.set_aside(column, reason or ("not the scores" if long else "not chosen"))
+            table.assign(column, reason or aside.NOT_CHOSEN)
         else:
-            found.append(column)
-        if reason == "text":
+            columns.append(column)
+        if reason == aside.TEXT:
             texts.append(column)
-    found = _without_remarks(table, found)
-    several = len(found) + len(table.having("attribute")) > 1
-    ranked = found or table.having("scores", "attribute") or _lone_order(table, texts, design)
-    if not patterns.are_rankings(table, ranked, design["sitting"]) and several:
-        patterns.check_numbers(table, found, design)
-    spread.require_no_replicates(table, found)
-    for column in found:
+    columns = _without_remarks(table, columns)
+    patterns.require_no_coordinates(table, columns)
+    several = len(columns) + len(table.having("attribute")) > 1
+    ranked = columns or table.having("scores", "attribute") or _lone_order(table, texts, design)
+    if not ranks.require_kind(table, ranked, design["session"]) and several:
+        patterns.check_numbers(table, columns, design)
+    spread.require_no_replicates(table, columns)
+    for column in columns:
         table.roles.setdefault(column.name, "attribute")
-    found = table.having("attribute", "scores")
-    _require_usable(table, found)
+    columns = table.having("attribute", "scores")
+    _require_usable(table, columns)
     if not table.having("product"):
         patterns.require_one_product(table)
     if table.options.attributes:
-        return found
+        return columns
     if table.having("product") and table.options.kind not in PROTOCOLS:
         for column in texts:
             patterns.check_labels(table, column, design)
-    return sorted(found, key=lambda column: column.position)
+    return sorted(columns, key=lambda column: column.position)
 
 
 def _lone_order(table: RawTable, texts: list[Column], design: patterns.DesignKeys) -> list[Column]:
@@ -76,30 +84,38 @@ def _lone_order(table: RawTable, texts: list[Column], design: patterns.DesignKey
 
 def _assign_stated(table: RawTable) -> None:
     excluded = [c.name for c in table.columns if c.name in table.gone["attribute"]]
-    for name in (*table.options.attributes, *table.options.keep):
+    for name in (*table.options.attributes, *table.options.keep, *table.consumer_attributes()):
         role = table.roles.setdefault(table[name].name, "attribute")
-        if role != "attribute":
+        if isinstance(role, SetAside):
+            raise DataError(f"The column {quote(name)} cannot be both ignored and an attribute.")
+        if role not in ("attribute", "listed terms"):
             raise DataError(f"The column {quote(name)} is the {role}, and cannot be an attribute.")
     for name in excluded:
         table.roles.setdefault(name, "attribute")
 
 
-def _by_header(table: RawTable, column: Column, design: patterns.DesignKeys) -> str | None:
+def _by_header(table: RawTable, column: Column, design: patterns.DesignKeys) -> SetAside | None:
     meaning = names.meaning(column.header)
     if not column.header:
-        return "row number" if column.levels == len(table) else "no header"
+        return aside.ROW_NUMBER if column.levels == len(table) else aside.NO_HEADER
     if column.name == SHEET and not column.numeric:
-        return "sheet"
+        return aside.DESIGN
     if meaning == "control" and column.levels == 1:
-        return "name of the control"
+        return aside.DESIGN
     if meaning not in _BY_HEADER:
         return None
-    if meaning.startswith("maybe") and column.numeric and not column.whole:
+    graded = column.numeric and not column.whole
+    if meaning.startswith("maybe") and graded:
         return None
     if meaning in names.PRODUCT and not follows(column, design["product"]):
-        return "not chosen as the product"
-    if names.is_also_descriptor(column.header) and _holds_scores(table, column, design):
-        table.note(f"{quote(column.name)} was analysed as scores, whatever else it can mean.")
+        return aside.NOT_CHOSEN
+    may_be_scores = names.is_also_descriptor(column.header) or (graded and meaning == "session")
+    if may_be_scores and _holds_scores(table, column, design):
+        text = message(
+            "{column} was analysed as scores, whatever else that header can mean.",
+            column=table.cited(column),
+        )
+        table.note(text)
         return None
     return _BY_HEADER[meaning]
 
@@ -113,50 +129,50 @@ def _holds_scores(table: RawTable, column: Column, design: patterns.DesignKeys) 
     return not settled and bool(np.nanmedian(column.distinct_numbers) <= highest)
 
 
-def _by_content(table: RawTable, column: Column) -> str | None:
+def _by_content(table: RawTable, column: Column) -> SetAside | None:
     """Text is set aside, unless it may be scores with slips, which must be an error."""
     if not column.answered.any():
-        return None if column[0] in table.options.answers.values() else "empty"
+        return None if column[0] in table.options.codes.values() else aside.EMPTY
     if column.numeric or choices.holds_answers(table, column):
         return None
     numbers = len(column.distinct_values)
     if not numbers and column.share(column.where(is_date)) > 0.9:
-        return "date or time"
+        return aside.DATE
     if column.levels == 1 or (not numbers and column.answered.mean() < 0.2):
-        return "text"
+        return aside.TEXT
     if numbers >= 2 and column.levels - numbers <= 3:
         return None
     spoilt = column.where(lambda text: _SPOILT_SCORE.fullmatch(text) and not _BAND.fullmatch(text))
-    return None if column.share(spoilt) >= (0.2 if numbers else 0.8) else "text"
+    return None if column.share(spoilt) >= (0.2 if numbers else 0.8) else aside.TEXT
 
 
-def _without_remarks(table: RawTable, found: Sequence[Column]) -> list[Column]:
+def _without_remarks(table: RawTable, columns: Sequence[Column]) -> list[Column]:
     """Among scores, a column of yes and no is a remark such as Completed."""
-    words = [c for c in found if not c.numeric and choices.holds_words(c)]
+    words = [c for c in columns if not c.numeric and choices.holds_words(c)]
     if not words or table.options.kind not in (None, "profile"):
-        return list(found)
-    graded = sum(c.numeric and not choices.holds_few_values(c) for c in found)
+        return list(columns)
+    graded = sum(c.numeric and not choices.holds_few_values(c) for c in columns)
     if graded > (0 if table.options.kind else len(words)):
         for column in words:
             if not choices.says_paired(column):
-                table.set_aside(column, "yes or no, among scores")
-    return [column for column in found if column.name not in table.roles]
+                table.assign(column, aside.YES_OR_NO)
+    return [column for column in columns if column.name not in table.roles]
 
 
-def _require_usable(table: RawTable, found: Sequence[Column]) -> None:
-    if not found:
-        aside = [
-            f"{quote(name)} ({role.removeprefix(SET_ASIDE)})"
+def _require_usable(table: RawTable, columns: Sequence[Column]) -> None:
+    if not columns:
+        unused = [
+            f"{quote(name)} ({role.reason})"
             for name, role in table.roles.items()
-            if role.startswith(SET_ASIDE)
+            if isinstance(role, SetAside)
         ]
-        seen = f" Set aside: {listing(aside, most=6)}." if aside else ""
+        seen = f" Set aside: {listing(unused, most=6)}." if unused else ""
         example = as_keywords({"answers": {"test": "A", "control": "B"}})
         remedy = f"Write scores as numbers and choices as 1 and 0, or state codes as in {example}."
-        raise DataError(f"No column holds scores or answers.{seen} {remedy}")
-    for header, times in Counter(column.header for column in found).items():
+        raise Layout(f"No column holds scores or answers.{seen} {remedy}")
+    for header, times in Counter(column.header for column in columns).items():
         if header and times > 1:
-            twins = listing((c.name for c in found if c.header == header), most=4)
+            twins = listing((c.name for c in columns if c.header == header), most=4)
             raise DataError(
                 f"More than one column is headed {quote(header)}: {twins}. Give each attribute "
                 "its own name, and each replicate its own row."
@@ -167,10 +183,14 @@ def remark(table: RawTable) -> None:
     """Say what was set aside."""
     by_reason: dict[str, list[str]] = {}
     for column in table.columns:
-        if (role := table.roles[column.name]).startswith(SET_ASIDE):
-            by_reason.setdefault(role.removeprefix(SET_ASIDE), []).append(table.public(column))
-    if shown := [f"{listing(own, most=5)} ({reason})" for reason, own in by_reason.items()]:
-        table.note(f"Set aside, and not analysed: {'; '.join(shown)}.")
+        if isinstance(role := table.roles[column.name], SetAside):
+            by_reason.setdefault(role.reason, []).append(table.cited(column))
+    groups = [
+        joined([listing(columns, most=5), " (", reason, ")"], "")
+        for reason, columns in by_reason.items()
+    ]
+    if groups:
+        table.note(message("Set aside, and not analysed: {columns}.", columns=joined(groups, "; ")))
 
 
 def roles_so_far(table: RawTable) -> dict[str, str]:
@@ -181,9 +201,9 @@ def roles_so_far(table: RawTable) -> dict[str, str]:
         if meaning in {"assessor", "product", "replicate"} and not table.having(meaning):
             return meaning
         if reason := _BY_HEADER.get(meaning):
-            return SET_ASIDE + reason
+            return reason
         return "attribute" if choices.could_be_answers(column) else "unknown"
 
-    own = [c for c in table.columns if c.name not in table.made]
-    roles = {column.name: table.roles.get(column.name) or guess(column) for column in own}
+    in_source = [c for c in table.columns if c.name not in table.made]
+    roles = {column.name: table.roles.get(column.name) or guess(column) for column in in_source}
     return roles | dict.fromkeys(table.spread, "scores")

@@ -6,45 +6,31 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from ...common.arrays import Codes, group_ids
-from ...description import Choice, Question
+from ...description import Choice, Layout
 from ...words import listing
-from .. import names
+from .. import aside, names
 from ..column import Column, quote
 from ..grouping import balanced, counts_through, depth, follows, same_in_each, settled
-from ..table import SET_ASIDE, RawTable
+from ..table import RawTable
 
-DesignKeys = Mapping[str, Codes]  # the rows' assessor, product, replicate, sitting and position
+# The rows' assessor, product, replicate and serving position; and each assessor's own sessions.
+DesignKeys = Mapping[str, Codes]
 _BATCH = "product in each replicate"
-_AMOUNT = re.compile(r"%|dos[eia]|[ck]on[cz]|level|pri[cx]|\b(m?g|ml|ph|ppm)\b", re.IGNORECASE)
+_DESCRIBES = {"assessor": aside.ASSESSOR, "product": aside.PRODUCT, None: aside.ROW_NUMBER}
+_AXIS = re.compile(r"(?<![A-Za-z])[xX](?![A-Za-z])")
 
 
-def are_rankings(table: RawTable, found: Sequence[Column], sitting: Codes) -> bool:
-    """Whether each assessor put the products in order. That is refused unless `kind` is given."""
-    sitting = group_ids(sitting, table.group("attribute names"))
-    sizes = np.bincount(sitting)
-    if not found or np.median(sizes) < 3:
-        return False
-    checked = 0
-    for column in found:
-        # Ranks that are tied share their places, so the sum stays that of 1, 2, 3 ...
-        sums = np.bincount(sitting, column.numbers)
-        full = np.isfinite(sums) & (sizes >= np.quantile(sizes, 0.75))
-        fitting = (sums == sizes * (sizes + 1) / 2)[full]
-        within = (column.numbers >= 1) & (column.numbers <= sizes.max())
-        if fitting.sum() < 0.8 * len(fitting) or column.share(within) < 0.9:
-            return False
-        checked += len(fitting)
-    if checked < 4:
-        return False
-    if table.options.kind is None:
-        stated = {"keep": found[0].name} if table.roles.get(found[0].name) == "order" else {}
-        raise Question(
-            f"Every assessor's values in {listing((quote(c.name) for c in found), most=3)} are a "
-            "ranking of the products, and sensorykit does not analyse ranks. As scores, the "
-            "product ranked first would come out lowest.",
-            Choice("they are scores after all, high for strong", {"kind": "profile", **stated}),
+def require_no_coordinates(table: RawTable, columns: Sequence[Column]) -> None:
+    """Ask about columns such as X1 and Y1, which place the products on a sheet."""
+    by_header = {column.header.casefold(): column for column in columns if column.numeric}
+    partners = {header: _AXIS.sub("y", header) for header in by_header if _AXIS.search(header)}
+    axes = [by_header[h].name for pair in partners.items() if pair[1] in by_header for h in pair]
+    if axes:
+        raise Layout(
+            f"The columns {listing(map(quote, axes), most=4)} seem to hold coordinates, as in napping.",
+            table.adding("only the other columns are to be analysed", "ignore", *axes),
+            table.adding("they hold scores", "keep", *axes),
         )
-    return True
 
 
 def usual_top(columns: Sequence[Column]) -> float:
@@ -53,68 +39,57 @@ def usual_top(columns: Sequence[Column]) -> float:
     return float(tops[(len(tops) - 1) // 2]) if tops else np.inf
 
 
-def check_numbers(table: RawTable, found: Sequence[Column], design: DesignKeys) -> None:
+def check_numbers(table: RawTable, columns: Sequence[Column], design: DesignKeys) -> None:
     """Ask about numbers that the design accounts for, unless they stand among the labels."""
     last_key = max(key.position for key in table.having("assessor", "product"))
-    highest = max(150, 1.5 * usual_top(found))
+    highest = max(150, 1.5 * usual_top(columns))
     plans = {**design, _BATCH: group_ids(design["product"], design["replicate"])}
-    for column in found:
+    for column in columns:
         if not column.numeric or column.levels == 1:
             continue
         by = next((key for key, codes in plans.items() if settled(column, codes)), None)
-        is_order = counts_through(column, design["sitting"])
+        is_order = counts_through(column, design["session"])
         far = np.nanmedian(column.distinct_numbers) > highest
         numbered = column.levels == len(table) >= 24 and column.whole
         numbered = numbered and bool(far or np.ptp(column.numbers) < 1.5 * len(table))
-        among_labels = column.position < last_key < found[-1].position
+        among_labels = column.position < last_key < columns[-1].position
         if among_labels and (numbered or (by and not is_order)):
-            table.set_aside(column, f"describes the {by}" if by else "row number")
+            table.assign(column, _DESCRIBES.get(by, aside.DESIGN))
             continue
         if by:
             sign = f"has one value for each {by}, as a part of the design would"
         elif is_order:
-            sign = "never has a number twice in a sitting, like a serving order"
-        elif same_in_each(column, design["sitting"]):
-            sign = "has the same values in every sitting, as a part of the design would"
+            sign = "never has a number twice in a session, like a serving order"
+        elif same_in_each(column, design["session"]):
+            sign = "has the same values in every session, as a part of the design would"
         elif numbered or far:
             sign = "numbers the rows" if numbered else "lies far above the other scores"
         else:
             continue
-        answers = _what_else(table, column, found, design)
-        if by in ("product", _BATCH) and column.whole and not table.having("session"):
-            session = Choice("it is the session", {"session": column.name})
-            answers.insert(0 if by == _BATCH else len(answers), session)
-        raise Question(f"The column {quote(column.name)} {sign}.", *answers)
+        answers = _what_else(table, column, design, by)
+        raise Layout(f"The column {quote(column.name)} {sign}.", *answers)
 
 
-def _what_else(
-    table: RawTable, column: Column, found: Sequence[Column], design: DesignKeys
-) -> list[Choice]:
-    ignore = table.adding("it is no attribute", "ignore", column.name)
-    keep = table.adding("it holds scores", "keep", column.name)
-    sitting, product = design["sitting"], design["product"]
-    is_order = counts_through(column, sitting) and column.levels <= depth(sitting)
-    # A panel can agree closely on whole numbers, within its scale.
-    cell = group_ids(product, column.codes)
-    agreed = np.bincount(cell)[cell] > np.bincount(product)[product] / 2
-    others = [other for other in found if other is not column]
-    on_scale = max(column.distinct_values) <= max(usual_top(others), 10)
-    leads = column is found[0] and not names.are_descriptors([column.header])
-    like_design = leads or _AMOUNT.search(column.header)
-    like_scores = on_scale and all(other.whole for other in found) and not like_design
-    if like_scores and agreed.mean() > (0.7 if is_order else 0.9):
-        return [keep, ignore]
-    if not is_order or table.having("order") or follows(column, product):
-        return [ignore, keep]
-    order = Choice("it is the serving order", {"order": column.name})
-    return [order, ignore, keep, Choice("it is the product", {"product": column.name})]
+def _what_else(table: RawTable, column: Column, design: DesignKeys, by: str | None) -> list[Choice]:
+    answers = [
+        table.adding("it is no attribute", "ignore", column.name),
+        table.adding("it holds scores", "keep", column.name),
+    ]
+    visit = design["session"]
+    is_order = counts_through(column, visit) and column.levels <= depth(visit)
+    if is_order and not table.having("order") and not follows(column, design["product"]):
+        answers.append(Choice("it is the serving order", {"order": column.name}))
+        answers.append(Choice("it is the product", {"product": column.name}))
+    if by in ("product", _BATCH) and column.whole and not table.having("session"):
+        answers.append(Choice("it is the session", {"session": column.name}))
+    return answers
 
 
 def check_labels(table: RawTable, column: Column, design: DesignKeys) -> None:
     """Ask about labels that cross the design: a second factor, or scores written in words."""
     if not 1 < column.levels <= min(30, len(table) / 4) or column.answered.mean() < 0.9:
         return
-    described = [design[key] for key in design if key not in ("replicate", "sitting")]
+    described = [design[key] for key in design if key not in ("replicate", "session")]
     described += [c.codes for c in table.having("attribute names")]
     for replicate in table.having("replicate"):
         if names.meaning(replicate.header) == "replicate" and replicate.levels == column.levels:
@@ -124,13 +99,17 @@ def check_labels(table: RawTable, column: Column, design: DesignKeys) -> None:
     answers = [table.adding("it is not needed", "ignore", column.name)]
     if balanced(column, group_ids(design["assessor"], design["product"])):
         product = [*table.names("product"), column.name]
-        answers.insert(0, Choice("it is part of the product", {"product": product}))
-    elif follows(column, design["sitting"]):
+        answers.append(Choice("it is part of the product", {"product": product}))
+    elif follows(column, design["session"]):
         return
-    raise Question(
+    if len(table.names("product")) == 1 and {*column.texts} & {*table.labels("product").texts}:
+        pair = {"kind": "pairs", "pair": [*table.names("product"), column.name]}
+        answers.append(Choice("each row compares two products", pair))
+    elif column.levels <= 9 and table.options.kind in (None, "profile", "cata"):
+        answers.append(table.adding("they are just-about-right answers", "jar", column.name))
+    raise Layout(
         f"The labels in {quote(column.name)}, such as {quote(column[column.answered.argmax()])}, "
-        "describe neither the assessor nor the product. If they are scores, write them as numbers. "
-        "If they are a control that changes, keep the rows of one control.",
+        "describe neither the assessor nor the product. If they are scores, write them as numbers.",
         *answers,
     )
 
@@ -140,14 +119,14 @@ def require_one_product(table: RawTable) -> None:
     one_protocol = [
         c for c in table.having("protocol") if len({*map(names.protocol, c.texts)}) == 1
     ]
-    for column in table.having(f"{SET_ASIDE}text", f"{SET_ASIDE}test details") + one_protocol:
+    for column in table.having(aside.TEXT, aside.TEST_DETAILS) + one_protocol:
         if column.numeric or not 1 < column.levels <= len(table) / 4 or column.blank.any():
             continue
         in_blocks = np.count_nonzero(np.diff(column.codes)) < column.levels
         named = names.squash(column.header) in names.COMPARISON
         planned = in_blocks and names.meaning(column.header) is None
         if (named or planned) and not all(map(names.is_arrangement, column.texts)):
-            raise Question(
+            raise Layout(
                 f"The labels in {quote(column.name)}, such as {quote(column[0])}, part the rows, "
                 "and no column names the product.",
                 Choice("each is a test of its own", {"product": column.name}),

@@ -1,24 +1,66 @@
 """Rows that are not servings, and labels that are written once for a block of rows."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
-from ...common.arrays import Mask
+from ...common.arrays import Mask, group_ids
+from ...description import Layout
 from ...errors import DataError
+from ...messages import message
 from .. import names
+from ..answers import summary_rows
 from ..column import Column, is_formula_error, quote
 from ..table import SHEET, RawTable
 
 
-def tidy(table: RawTable) -> None:
+def tidy(table: RawTable, roles: Sequence[str] = ("assessor", "product")) -> None:
     """Leave out repeated headers, summaries and remarks; then every row must have its keys."""
-    if not table.having("assessor", "product"):
+    if not table.having(*roles):
         return
-    table.leave_out(_repeated_headers(table), "the column names again")
-    table.leave_out(_summaries(table), "a summary, such as a mean or a total")
-    table.leave_out(_remarks(table), "no scores, and no assessor or no product")
-    for role in ("assessor", "product"):
+    table.leave_out(_repeated_headers(table), message("the column names again"))
+    table.leave_out(_summaries(table, table.having(*roles)), summary_rows.REASON)
+    reason = message("no scores, and no assessor or no product")
+    table.leave_out(_remarks(table, table.having(*roles)), reason)
+    for role in roles:
         for column in table.having(role):
-            complete(table, column, role)
+            complete(table, column, "product" if role == "pair" else role)
+
+
+def require_one_table(table: RawTable) -> None:
+    """Refuse a second table under the first, unless it only goes on with more servings."""
+    keys = table.having("assessor", "product") or table.free(*names.ASSESSOR, *names.PRODUCT)
+    again = np.flatnonzero(keys[0].holding(keys[0].header)) if keys else []
+    if not len(again) or not 0 < (start := int(again[0])) < len(table) - 1:
+        return
+    if len(again) > 1 and not _repeated_headers(table)[start] and np.diff(again).min() < 3:
+        return  # an assessor may be called Judge
+    below = np.arange(len(table)) > start
+    turns_to_text = any(
+        np.isfinite(c.numbers[:start]).mean() > 0.5
+        and (c.answered & np.isnan(c.numbers))[below].mean() > 0.5
+        for c in table.columns
+    )
+    has_other_headers = any(
+        c.answered[start] and np.isnan(c.numbers[start]) and c[start] != c.header
+        for c in table.columns
+        if c.numeric
+    )
+    if turns_to_text or has_other_headers or _repeats_under_a_title(table, keys, start):
+        raise Layout(
+            f"A second table begins at {table.places([start])}. Delete it, or move it to a sheet "
+            "of its own. If it holds further attributes, put its columns beside the first table's."
+        )
+
+
+def _repeats_under_a_title(table: RawTable, keys: Sequence[Column], start: int) -> bool:
+    """Whether the same servings come again under a title that names no replicate or session."""
+    title = [column[start - 1] for column in table.columns if column[start - 1]]
+    if len(title) != 1 or names.hints(title[0]) & {"replicate", "session", "day"}:
+        return False
+    design = table.having("replicate", "session") + table.free("replicate", "session", "day")
+    serving = group_ids(*(c.codes for c in (*keys, *design, *table.free("attribute names"))))
+    return bool(np.isin(serving[start + 1 :], serving[:start]).mean() > 0.5)
 
 
 def complete(table: RawTable, column: Column, role: str) -> Column:
@@ -27,10 +69,12 @@ def complete(table: RawTable, column: Column, role: str) -> Column:
         above = np.maximum.accumulate(np.where(column.blank, 0, np.arange(len(table))))
         column = column.with_codes(column.codes[above])
         table.put(column)
-        table.note(
-            f"The column {table.public(column)} is filled in once for each block of rows, as "
-            "with merged cells. Each label was carried down to the next."
+        text = message(
+            "In {column}, a label stands once for each block of rows, as with merged cells. Each "
+            "was carried down to the next.",
+            column=table.cited(column),
         )
+        table.note(text)
     blank = column.blank
     if blank.any() and role in ("replicate", "session"):
         # One label for all the replicates may be their mean, which its scores will show.
@@ -63,9 +107,8 @@ def _repeated_headers(table: RawTable) -> Mask:
     return rows
 
 
-def _summaries(table: RawTable) -> Mask:
+def _summaries(table: RawTable, keys: list[Column]) -> Mask:
     """A plain word such as Mean marks a summary anywhere; Max or SD only under the table."""
-    keys = table.having("assessor", "product")
     replicates = table.having("replicate") + table.free("replicate", "session")
     incomplete = np.any([key.blank for key in keys], axis=0)
     sure = np.zeros(len(table), dtype=bool)
@@ -76,19 +119,18 @@ def _summaries(table: RawTable) -> Mask:
             marked_rows &= np.any([incomplete, *(c.blank for c in replicates)], axis=0)
         sure |= marked_rows
     words = names.SUMMARY | names.MAYBE_SUMMARY
-    found, labelled = sure.copy(), [*keys, table.columns[0]]
+    is_summary, labelled = sure.copy(), [*keys, table.columns[0]]
     for row in range(len(table) - 1, max(len(table) - 250, 0), -1):
         marked = [c for c in labelled if names.squash(c[row]) in words]
         if incomplete[row] and any((c.codes == c.codes[row]).sum() == 1 for c in marked):
-            found[row] = True
+            is_summary[row] = True
         elif not (sure[row] or incomplete[row]):
             break
-    return found
+    return is_summary
 
 
-def _remarks(table: RawTable) -> Mask:
+def _remarks(table: RawTable, keys: list[Column]) -> Mask:
     """Rows that lack a key and hold nothing else, such as a footer."""
-    keys = table.having("assessor", "product")
     rows: Mask = np.any([key.blank for key in keys], axis=0)
     for column in table.columns:
         if rows.any() and column not in keys and column.name != SHEET:

@@ -3,15 +3,16 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import permutations
 
 import numpy as np
 
-from ...description import Choice, Data, Question
+from ...description import Choice, Data, Layout
 from ...errors import DataError, require_choice
 from ...study import limits
 from ...words import listing
-from .. import names
-from ..answers import choices
+from .. import jar_words, names
+from ..answers import choices, terms
 from ..column import Column, quote
 from ..table import RawTable
 
@@ -29,13 +30,13 @@ def parts(options: Data) -> list[str]:
     """What each header of the scores holds."""
     if options.columns_are is None:
         return []
-    found = [require_choice(p, _ROLES, "part") for p in re.findall(r"{(.*?)}", options.columns_are)]
-    if not found or len(set(found)) < len(found) or "}{" in options.columns_are:
+    held = [require_choice(p, _ROLES, "part") for p in re.findall(r"{(.*?)}", options.columns_are)]
+    if not held or len(set(held)) < len(held) or "}{" in options.columns_are:
         raise DataError(
             "columns_are holds {product}, {assessor}, {attribute} or {replicate}, each at most "
             'once and with the text between them, as in "{product} [{attribute}]".'
         )
-    return found
+    return held
 
 
 def _pattern(columns_are: str) -> re.Pattern[str]:
@@ -49,66 +50,78 @@ def _pattern(columns_are: str) -> re.Pattern[str]:
 def _answers(table: RawTable) -> list[Column]:
     """The columns that could hold scores. Headers such as "Sample 1" count, and Age does not."""
     stated = {*table.options.attributes, *table.options.keep}
-    found = table.free(None, *names.PRODUCT[:2]) + [c for c in table.columns if c.name in stated]
-    texts = [c for c in found if c.answered.any() and not choices.could_be_answers(c)]
+    columns = table.free(None, *names.PRODUCT[:2]) + [c for c in table.columns if c.name in stated]
+    texts = [c for c in columns if c.answered.any() and not _could_be_answers(c)]
     # Scores with many slips, and excluded ones, must not pass for text.
     gone = [label for labels in table.gone.values() for label in labels]
     texts = [
         c for c in texts if len(c.distinct_values) < 3 and not any(g in c.header for g in gone)
     ]
-    return sorted((c for c in found if c.header and c not in texts), key=lambda c: c.position)
+    return sorted((c for c in columns if c.header and c not in texts), key=lambda c: c.position)
 
 
-def _strays(table: RawTable, found: Sequence[Column]) -> list[str]:
+def _could_be_answers(column: Column) -> bool:
+    if choices.could_be_answers(column) or terms.are_listed(column):
+        return True
+    return column.share(column.where(lambda t: jar_words.is_middle(t) or jar_words.side(t))) > 0.5
+
+
+def _strays(table: RawTable, columns: Sequence[Column]) -> list[str]:
     """Those that columns about the assessor or the test cut off from the longest run."""
     runs: list[list[str]] = [[]]
     for column in table.columns:
-        if column in found:
+        if column in columns:
             runs[-1].append(column.name)
         elif names.meaning(column.header) != "comments":
             runs.append([])
     longest = max(reversed(runs), key=len)
-    return [c.name for c in found if c.name not in longest and c.name not in table.options.keep]
+    return [c.name for c in columns if c.name not in longest and c.name not in table.options.keep]
 
 
-def suggestions(table: RawTable, role: str) -> list[Choice]:
-    """The ways in which the headers could hold the assessors or the products."""
-    found = _answers(table)
-    if len(found) < 2 or table.options.columns_are:
-        return []
+def crossed(table: RawTable, role: str) -> list[Choice]:
+    """The two ways round, if the headers cross two lists, as "Tea A - Bitter" does."""
+    columns = [] if table.options.columns_are else _answers(table)
     for shape in _SHAPES:
-        for order in ((role, "attribute"), ("attribute", role)):
-            pattern = shape.format(*(f"{{{part}}}" for part in order))
-            matches = [m for column in found if (m := _pattern(pattern).fullmatch(column.header))]
-            own, attributes = ({match[part] for match in matches} for part in (role, "attribute"))
-            crossed = 4 <= len(own) * len(attributes) <= 1.1 * len(matches)
-            if crossed and min(len(own), len(attributes)) > 1:
-                swapped = shape.format(*(f"{{{part}}}" for part in order[::-1]))
-                both = [swapped, pattern] if _is_likelier(own, attributes) else [pattern, swapped]
-                return [Choice(f"the headers are {p}", {"columns_are": p}) for p in both]
-    if names.are_descriptors(column.header for column in found):
+        patterns = [shape.format(*order) for order in permutations((f"{{{role}}}", "{attribute}"))]
+        for pattern in patterns:
+            matches = [m for c in columns if (m := _pattern(pattern).fullmatch(c.header))]
+            sizes = [len({match[part] for match in matches}) for part in (role, "attribute")]
+            if min(sizes) > 1 and sizes[0] * sizes[1] <= 1.1 * len(matches):
+                example = quote(matches[0].string)
+                return [
+                    Choice(f"headers such as {example} are {p}", {"columns_are": p})
+                    for p in patterns
+                ]
+    return []
+
+
+def one_each(table: RawTable, role: str) -> list[Choice]:
+    """A column for each assessor or product. A table with neither is offered both ways round."""
+    columns = [] if table.options.columns_are else _answers(table)
+    if len(columns) < 2:
         return []
-    settings: dict[str, object] = {"columns_are": f"{{{role}}}"}
-    if strays := _strays(table, found):
-        settings["ignore"] = [*table.options.ignore, *strays]
-    return [Choice(f"each {role} has a column", settings)]
+    strays = _strays(table, columns)
+    ignored = {"ignore": [*table.options.ignore, *strays]} if strays else {}
+    first = table.columns[0]
+    if table.having("assessor", "product") or first in columns or first.name in table.roles:
+        return [Choice(f"each {role} has a column", {"columns_are": f"{{{role}}}", **ignored})]
+    return [
+        Choice(
+            f"each {across} has a column, and {quote(first.name)} is the {down}",
+            {"columns_are": f"{{{across}}}", down: first.name, **ignored},
+        )
+        for across, down in permutations(("product", "assessor"))
+    ]
 
 
-def _is_likelier(these: set[str], those: set[str]) -> bool:
-    """Whether `these` are the attributes: known words, or words beside numbered labels."""
-    if names.are_descriptors(these) != names.are_descriptors(those):
-        return names.are_descriptors(these)
-    return all(re.search(r"\d|\b\w$", text) for text in those)
-
-
-def require_no_replicates(table: RawTable, found: Sequence[Column]) -> None:
+def require_no_replicates(table: RawTable, columns: Sequence[Column]) -> None:
     """Headers such as "Sweet rep1" and "Sweet rep2" are hardly two attributes."""
-    numbered = {c.name: m for c in found if (m := _REPLICATE.fullmatch(c.header))}
+    numbered = {c.name: m for c in columns if (m := _REPLICATE.fullmatch(c.header))}
     if len(numbered) > 1:
         first, match = next(iter(numbered.items()))
         stem, between = match.groups()
         pattern = ("{attribute}" if stem else "") + between + "{replicate}"
-        raise Question(
+        raise Layout(
             f"Headers such as {quote(first)} seem to hold a replicate.",
             Choice("they do", {"columns_are": pattern}),
             table.adding("each is an attribute of its own", "keep", *numbered),
@@ -118,13 +131,13 @@ def require_no_replicates(table: RawTable, found: Sequence[Column]) -> None:
 def gather(table: RawTable) -> None:
     """Put the columns under one another, with a new column for each part of their headers."""
     stated, held = str(table.options.columns_are), parts(table.options)
-    pattern, found = _pattern(stated), _answers(table)
-    found = [column for column in found if pattern.fullmatch(column.header)]
-    if not found:
+    pattern, columns = _pattern(stated), _answers(table)
+    columns = [column for column in columns if pattern.fullmatch(column.header)]
+    if not columns:
         shown = listing((quote(column.name) for column in table.free()), most=6)
-        raise DataError(f"No header of scores has the form {stated}. The headers are {shown}.")
-    if len(held) == 1 and stated[0] + stated[-1] == "{}" and (strays := _strays(table, found)):
-        raise Question(
+        raise Layout(f"No header of scores has the form {stated}. The headers are {shown}.")
+    if len(held) == 1 and stated[0] + stated[-1] == "{}" and (strays := _strays(table, columns)):
+        raise Layout(
             f"Other columns stand between {listing(map(quote, strays), most=4)} and the scores.",
             table.adding(f"these are no {held[0]}s", "ignore", *strays),
             table.adding(f"they are {held[0]}s too", "keep", *strays),
@@ -132,16 +145,16 @@ def gather(table: RawTable) -> None:
     for part in held:
         if twice := table.having(_ROLES[part]):
             raise DataError(f"Both the headers and {quote(twice[0].name)} are to hold the {part}.")
-    limits.require_scores(len(table) * len(found))
-    last = max(column.position for column in found)
-    block, row = np.divmod(np.arange(len(table) * len(found)), len(table))
-    table.spread = [column.name for column in found]
+    limits.require_scores(len(table) * len(columns))
+    last = max(column.position for column in columns)
+    block, row = np.divmod(np.arange(len(table) * len(columns)), len(table))
+    table.spread = [column.name for column in columns]
     _number_rows(table, row, block)
-    table.columns = [replace(c, codes=c.codes[row]) for c in table.columns if c not in found]
+    table.columns = [replace(c, codes=c.codes[row]) for c in table.columns if c not in columns]
     for part in held:
-        texts = [match[part] for c in found if (match := pattern.fullmatch(c.header))]
+        texts = [match[part] for c in columns if (match := pattern.fullmatch(c.header))]
         table.add(Column.of(f"{part}s in the headers", texts, block, last), _ROLES[part])
-    stacked = replace(Column.stacked(found), name="scores under the headers", header="Score")
+    stacked = replace(Column.stacked(columns), name="scores under the headers", header="Score")
     table.add(replace(stacked, position=last), "scores")
     table.options = replace(table.options, keep=())
 

@@ -1,0 +1,127 @@
+"""CATA terms that are listed in one cell, as web forms export them."""
+
+from collections import Counter
+from dataclasses import replace
+
+import numpy as np
+
+from ...common.arrays import Codes, Mask, occurrence
+from ...description import Choice, Question
+from ...messages import message
+from ...study import limits
+from ...words import natural_order
+from .. import names
+from ..column import NO_ANSWER, Column, is_number, quote
+from ..grouping import follows
+from ..table import RawTable
+
+_SEPARATORS = ";|,"
+
+
+def _lists(column: Column) -> list[list[str]]:
+    """The terms in each of the column's distinct texts."""
+    everything = "".join(column.texts)
+    separator = next((mark for mark in _SEPARATORS if mark in everything), ",")
+    parts = ([part.strip() for part in text.split(separator)] for text in column.texts)
+    return [[term for term in terms if term.casefold() not in NO_ANSWER] for terms in parts]
+
+
+def are_listed(column: Column) -> bool:
+    """Whether the cells combine a few terms in many ways, as comments and decimals do not."""
+    if not _has_separator(column):
+        return False
+    lists = _lists(column)
+    several = [terms for terms in lists if len(terms) > 1]
+    uses = Counter(term.casefold() for terms in lists for term in set(terms))
+    if len(several) < 3 or sum(n > 1 for n in uses.values()) < max(len(uses) / 2, 3):
+        return False
+    if not column.numeric:
+        return not all(is_number(terms[0]) for terms in several) or _ascend(several)
+    # Halves always have a 5 after the comma, and other decimals come in any order.
+    return _ascend(several) and len({terms[-1] for terms in several}) > 1 and len(several) >= 8
+
+
+def _ascend(lists: list[list[str]]) -> bool:
+    if not all(term.isdecimal() and term[0] != "0" for terms in lists for term in terms):
+        return False
+    numbers = [[int(term) for term in terms] for terms in lists]
+    # Decimals of a faint attribute ascend too, but end in digits that begin no cell.
+    last, first = max(map(max, numbers)), max(terms[-2] for terms in numbers)
+    return last <= first + 2 and all(terms == sorted(set(terms)) for terms in numbers)
+
+
+def split(table: RawTable) -> None:
+    """Give each listed term a column, or a row in the long layout. With no kind stated, ask."""
+    options = table.options
+    for name, column, rows in table.attributes(_has_separator):
+        cells = column.with_codes(column.codes[rows])
+        if name in table.gone["attribute"] or not are_listed(cells):
+            continue
+        if cells.numeric and (options.decimal or names.is_liking(name) or name in options.keep):
+            continue
+        if any(follows(cells, table.group(role)[rows]) for role in ("assessor", "product")):
+            continue
+        if options.kind == "cata":
+            _split(table, name, column, rows)
+        elif options.kind in (None, "profile") and not options.attributes:
+            raise _question(table, name, cells)
+
+
+def _has_separator(column: Column) -> bool:
+    return any(mark in "".join(column.texts) for mark in _SEPARATORS)
+
+
+def _question(table: RawTable, name: str, cells: Column) -> Question:
+    example = max(cells.texts, key=len)
+    choices = [Choice("they are check-all-that-apply (CATA) terms", {"kind": "cata"})]
+    if cells.numeric:
+        choices.append(Choice("they are scores with a decimal comma", {"decimal": ","}))
+    if not table.having("scores"):
+        choices.append(table.adding("they are not needed", "ignore", name))
+    return Question(
+        f"The cells of {quote(name)}, such as {quote(example)}, seem to list terms.", *choices
+    )
+
+
+def _split(table: RawTable, name: str, column: Column, rows: Mask) -> None:
+    cells = column.with_codes(column.codes[rows])
+    lists = _lists(cells)
+    spellings = {term.casefold(): term for terms in reversed(lists) for term in terms}
+    terms = natural_order(spellings.values())
+    limits.require_attributes(len(terms))
+    limits.require_scores(len(terms) * int(rows.sum()))
+    cited = np.array([[t.casefold() in map(str.casefold, cell) for t in terms] for cell in lists])
+    marks = np.where(_took_place(table, column)[rows, None], cited[cells.codes], 2)
+    taken = {other.casefold() for other, _, _ in table.attributes(lambda c: True)}
+    if all(map(is_number, terms)) or taken & spellings.keys():
+        terms = [f"{name}: {term}" for term in terms]
+    if table.having("attribute names"):
+        _as_rows(table, column, rows, terms, marks)
+    else:
+        table.assign(column, "listed terms")
+        for term, codes in zip(terms, marks.T, strict=True):
+            term_column = Column.of(f"{term} in {name}", ["0", "1", "NA"], codes, column.position)
+            table.add(replace(term_column, header=term), "attribute")
+    table.note(message("Terms that were listed in one cell were read as separate attributes."))
+
+
+def _took_place(table: RawTable, column: Column) -> Mask:
+    """An empty list cites no term, unless the assessor gave no answer at all."""
+    others = [c for c in table.free(None, "scores") if c.numeric and c is not column]
+    answered = np.any([column.answered, *(c.answered for c in others)], axis=0)
+    has_scores = others or table.having("attribute names")
+    group = table.group("assessor", "product") if has_scores else table.group("assessor")
+    return np.asarray((np.bincount(group, answered) > 0)[group] & (column.answered | column.blank))
+
+
+def _as_rows(table: RawTable, column: Column, rows: Mask, terms: list[str], marks: Codes) -> None:
+    """Put a row for each term at the end of the table, in place of each list."""
+    attribute, n = table.labels("attribute names"), len(table)
+    source = np.repeat(np.flatnonzero(rows), len(terms))
+    table.keep(np.concatenate([np.arange(n), source]))
+    for old, texts, codes in (
+        (attribute, terms, occurrence(source)),
+        (column, ["0", "1", "NA"], marks.ravel()),
+    ):
+        table.put(old.with_texts([*old.texts, *texts], np.append(old.codes, codes + old.levels)))
+    table.keep(np.append(~rows, np.ones(len(source), dtype=bool)))
