@@ -8,7 +8,7 @@ import numpy as np
 from ...description import Choice, Question
 from ...messages import message
 from ...study import FACTOR, KEYS
-from ...study.editing import crossed
+from ...study.factors import crossed
 from ...words import natural_order
 from .. import names
 from ..column import Column, quote
