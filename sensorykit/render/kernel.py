@@ -12,7 +12,7 @@ import subprocess
 import sys
 import threading
 import warnings
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from contextlib import ExitStack
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -36,10 +36,20 @@ EVERY_OUTPUT: dict[str, Any] = {"iopub_timeout": 3600, "raise_on_iopub_timeout":
 _QUIET = logging.Logger("kernel", logging.CRITICAL)
 _STOP_SIGNALS = [stop for stop in signal.Signals if stop.name in ("SIGTERM", "SIGHUP")]
 # Imports and figures make many objects that last, so collecting garbage less often is faster.
-_SETUP = """
-import gc
+# Nobody debugs or completes code in this kernel, and it starts sooner without those libraries.
+_LAUNCH = """
+import gc, sys
 gc.set_threshold(50_000)
-import matplotlib.figure, pandas
+sys.modules.update(debugpy=None, jedi=None)
+from ipykernel.kernelapp import IPKernelApp
+app = IPKernelApp.instance()
+app.initialize()
+del sys.modules["debugpy"], sys.modules["jedi"]
+app.start()
+app.control_thread.join(2)  # it would wait for ever on a socket that was closed before it
+"""
+_SETUP = """
+import gc, matplotlib.figure, pandas
 from IPython import get_ipython
 from sensorykit.show import as_svg
 shell = get_ipython()
@@ -51,6 +61,7 @@ options = pandas.options.display
 options.max_rows, options.max_columns, options.max_colwidth, options.width = 2000, 200, None, 96
 sender = shell.kernel.iopub_thread
 sender.schedule(lambda: sender.socket.set_hwm(0))  # queue outputs without limit, and drop none
+gc.freeze()
 """
 
 
@@ -66,17 +77,16 @@ def execute(
 class Kernel:
     """A kernel of this very interpreter, which draws figures as SVG and prints tables whole.
 
-    It starts in the background as the ``with`` block is entered, and imports `preload`. It works
-    in `folder`, or else in an empty one, and reads none of the user's IPython or matplotlib
-    settings. Neither it nor its workers outlive the block, even if the program is told to stop.
+    It starts in the background as the ``with`` block is entered. It works in `folder`, or else in
+    an empty one, and reads none of the user's IPython or matplotlib settings. Neither it nor its
+    workers outlive the block, even if the program is told to stop.
     """
 
-    def __init__(self, folder: Path | None = None, *, preload: Sequence[str] = ()) -> None:
+    def __init__(self, folder: Path | None = None) -> None:
         self._folder = folder
-        imports = [f"import {module}" for module in ("gc", *preload)]
-        self._setup = "\n".join([_SETUP, *imports, "gc.freeze()"])
         self._manager = Manager(kernel_spec_manager=_ThisInterpreter(), log=_QUIET)
         self._client: Any = None
+        self._is_heard = self._is_dismissed = False
 
     def __enter__(self) -> Self:
         ensure_event_loop(prefer_selector_loop=True)  # on Windows, ZeroMQ warns of any other
@@ -89,20 +99,30 @@ class Kernel:
                 if is_fatal and threading.current_thread() is threading.main_thread():
                     signal.signal(stop, lambda number, _: sys.exit(128 + number))
                     stack.callback(signal.signal, stop, signal.SIG_DFL)
-            home = stack.enter_context(TemporaryDirectory(ignore_cleanup_errors=True))
-            Path(home, "matplotlibrc").touch()
-            private = dict.fromkeys(["IPYTHONDIR", "MATPLOTLIBRC", "JOBLIB_TEMP_FOLDER"], home)
-            private["MPLBACKEND"] = "module://matplotlib_inline.backend_inline"
-            stack.callback(run_sync(self._stop))
-            run_sync(self._manager.start_kernel)(
-                cwd=str(self._folder or home),
-                env=os.environ | private | {"PYTHONSTARTUP": ""},
-                extra_arguments=[f"--IPKernelApp.code_to_run=exec({self._setup!r}, dict())"],
-                stdout=subprocess.DEVNULL,
-                stderr=subprocess.DEVNULL,
-            )
+            try:
+                home = stack.enter_context(TemporaryDirectory(ignore_cleanup_errors=True))
+                stack.callback(run_sync(self._stop))
+                self._start(home)
+            except OSError as error:
+                raise DataError(
+                    f"Python could not be started to run the notebook: {error.strerror}. The "
+                    "temporary folder may be full. Free some space, or set TMPDIR to another."
+                ) from None
             self._exit = stack.pop_all()
         return self
+
+    def _start(self, home: str) -> None:
+        Path(home, "matplotlibrc").touch()
+        private = dict.fromkeys(["IPYTHONDIR", "MATPLOTLIBRC", "JOBLIB_TEMP_FOLDER"], home)
+        private["MPLBACKEND"] = "module://matplotlib_inline.backend_inline"
+        self._manager.connection_file = str(Path(home, "connection.json"))
+        run_sync(self._manager.start_kernel)(
+            cwd=str(self._folder or home),
+            env=os.environ | private | {"PYTHONSTARTUP": ""},
+            extra_arguments=[f"--IPKernelApp.code_to_run=exec({_SETUP!r}, dict())"],
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+        )
 
     def __exit__(self, *_: object) -> None:
         self._exit.close()
@@ -155,6 +175,16 @@ class Kernel:
         widgets.mark_as_current(notebook)
         return notebook
 
+    def preload(self, module: str) -> None:
+        """Have the kernel import a module, while the caller goes on with other work."""
+        self._connect().execute(f"__import__({module!r})", silent=True, stop_on_error=False)
+
+    def dismiss(self) -> None:
+        """Let the kernel shut down, while the caller goes on with other work."""
+        if self._client is not None and not self._is_dismissed:
+            self._is_dismissed = True
+            run_sync(self._manager.request_shutdown)()
+
     def evaluate(self, expression: str) -> Any:
         """The value of an expression among the notebook's variables. It must be a literal."""
         result = run_sync(self._ask)(f"repr({expression})")
@@ -170,18 +200,23 @@ class Kernel:
         if problem := run_sync(self._ask)(f"globals().update({unpacked})").get("evalue"):
             raise DataError(f"The notebook could not be given its variables: {problem}")
 
-    async def _ask(self, expression: str) -> dict[str, Any]:
+    def _connect(self) -> Any:
         if self._client is None:
             self._client = self._manager.client()
             self._client.allow_stdin = False
             self._client.start_channels(stdin=False, hb=False)
-            # Outputs are broadcast, and any that come before we are heard to listen are lost.
-            while not await self._client.iopub_channel.msg_ready():
-                if not await self._manager.is_alive():
-                    raise DataError("Python could not be started to run the notebook.")
-                self._client.kernel_info()
-                await asyncio.sleep(0.03)
-        reply = await self._client.execute(
+        return self._client
+
+    async def _ask(self, expression: str) -> dict[str, Any]:
+        client = self._connect()
+        # Outputs are broadcast, and any that come before we are heard to listen are lost.
+        while not (self._is_heard or await client.iopub_channel.msg_ready()):
+            if not await self._manager.is_alive():
+                raise DataError("Python could not be started to run the notebook.")
+            client.kernel_info()
+            await asyncio.sleep(0.03)
+        self._is_heard = True
+        reply = await client.execute(
             "", silent=True, user_expressions={"asked": expression}, reply=True, timeout=300
         )
         return dict(reply["content"]["user_expressions"]["asked"])
@@ -193,8 +228,11 @@ class Kernel:
         await asyncio.gather(*filter(None, interrupted), return_exceptions=True)
         if self._client is not None:
             self._client.stop_channels()
-        if self._manager.has_kernel:
-            await self._manager.shutdown_kernel(now=self._client is None)
+        if self._is_dismissed:
+            await self._manager.finish_shutdown(pollinterval=0.01)
+            await self._manager.cleanup_resources()
+        elif self._manager.has_kernel:
+            await self._manager.shutdown_kernel(now=not self._is_heard)
 
 
 def _require_python(notebook: "NotebookNode") -> None:
@@ -210,7 +248,7 @@ class _ThisInterpreter(KernelSpecManager):
     """Whichever kernel the notebook names, so that a stale ``python3`` of the user's cannot win."""
 
     def get_kernel_spec(self, kernel_name: str) -> KernelSpec:
-        command = [sys.executable, "-m", "ipykernel_launcher", "-f", "{connection_file}"]
+        command = [sys.executable, "-P", "-c", f"exec({_LAUNCH!r})", "-f", "{connection_file}"]
         return KernelSpec(argv=[*command, "--HistoryManager.enabled=False"], language="python")
 
 

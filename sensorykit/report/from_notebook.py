@@ -3,7 +3,6 @@
 import re
 import warnings
 from collections.abc import Iterator, Mapping
-from pathlib import Path
 
 from nbformat import NotebookNode
 
@@ -20,7 +19,7 @@ _TEXT_TYPES = ("text/plain", "text/markdown", "text/html")
 
 
 def run(
-    notebook: NotebookNode, folder: Path, options: Report, ending: str
+    kernel: "render.Kernel", notebook: NotebookNode, options: Report, ending: str
 ) -> tuple[NotebookNode, Mapping[str, str]]:
     """The notebook with fresh outputs, and the key to its codes if it is a report of ours."""
     ours = notebook.metadata.sensorykit
@@ -28,16 +27,16 @@ def run(
         return notebook, {}
     language = languages.checked(options.language or ours.get("language") or languages.current())
     unneeded = running.unneeded_tags(ending, workbook=bool(options.tables))
-    with render.Kernel(folder) as kernel:
-        running.call(kernel, languages.use_language, repr(language))
-        if ending == ".pptx":
-            running.call(kernel, running.draw_for_slides)
-        if _is_report(notebook):
-            notebook, key = _run_report(kernel, notebook, options, unneeded)
-        else:
-            notebook = kernel.execute(notebook, is_wanted=lambda cell: not tags(cell) & unneeded)
-            key = {}
-        language = running.call(kernel, languages.current)  # a cell may have chosen another
+    notebooks.converter(ending)  # imports its libraries, while the kernel starts
+    running.call(kernel, languages.use_language, repr(language))
+    if ending == ".pptx":
+        running.call(kernel, running.draw_for_slides)
+    if _is_report(notebook):
+        notebook, key = _run_report(kernel, notebook, options, unneeded)
+    else:
+        notebook = kernel.execute(notebook, is_wanted=lambda cell: not tags(cell) & unneeded)
+        key = {}
+    language = running.call(kernel, languages.current)  # a cell may have chosen another
     if "report" in ours:
         _retranslate(notebook, language)
     notebook.metadata.sensorykit["language"] = language

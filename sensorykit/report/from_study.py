@@ -1,6 +1,6 @@
 """A report from a data file, a description or a study: our template, run on the study.
 
-The kernel takes a second to start, so it is started before pandas and the reader are imported.
+The kernel takes a second to start, so pandas and the reader are imported only once it is under way.
 """
 
 from collections.abc import Mapping
@@ -26,9 +26,17 @@ MOST_RESULTS = 10_000  # products × attributes, which already make some hundred
 
 
 def run(
-    source: "Path | Study", options: Report, reading: Mapping[str, Any], target: Path
+    kernel: "render.Kernel",
+    source: "Path | Study",
+    options: Report,
+    reading: Mapping[str, Any],
+    target: Path,
 ) -> tuple["NotebookNode", Mapping[str, str], tuple[str, ...]]:
     """The notebook with its outputs, the key to its codes, and lines on what was read."""
+    from ..reading import Reader
+    from ..study import Study, require_kind
+    from ..study.short_names import short_names
+
     ending, is_clients = target.suffix.lower(), options.audience == "client"
     is_editable = ending == ".ipynb" and not is_clients
     if not isinstance(source, Path) and (is_editable or reading):
@@ -37,40 +45,39 @@ def run(
             "Pass the file, or make one with study.to_frame().to_csv('scores.csv', index=False)."
         )
     language = languages.checked(options.language or languages.current())
-    with render.Kernel(preload=["sensorykit.plots.style", "scipy.special"]) as kernel:
-        from ..reading import Reader
-        from ..study import Study, require_kind
-        from ..study.short_names import short_names
-        from . import composing
+    if isinstance(source, Path):
+        reader = Reader.of(source, **reading)
+        study, labels = reader.study(), reader.description.attributes
+    else:
+        require_kind(source, Study)
+        study, labels = source, {}
+    kind = kind_named(study.kind)
+    kernel.preload(f"{__package__}.{kind.report}")
+    read = (study.headline, *study.advice)
+    names = short_names(study.attributes)
+    shown = names | {label: names.get(name or label, name) for label, name in labels.items()}
+    study = study.renamed(attributes=names)
+    wishes = {shown.get(label, label): wish for label, wish in options.wishes.items()}
+    settings = _settings(study, replace(options, wishes=wishes))
+    handed = _for_the_kernel(study, options, settings)
 
-        if isinstance(source, Path):
-            reader = Reader.of(source, **reading)
-            study, labels = reader.study(), reader.description.attributes
-        else:
-            require_kind(source, Study)
-            study, labels = source, {}
-        read = (study.headline, *study.advice)
-        names = short_names(study.attributes)
-        shown = names | {label: names.get(name or label, name) for label, name in labels.items()}
-        study = study.renamed(attributes=names)
-        wishes = {shown.get(label, label): wish for label, wish in options.wishes.items()}
-        settings = _settings(study, replace(options, wishes=wishes))
-        handed = _for_the_kernel(study, options, settings)
+    from . import composing, notebooks
 
-        unneeded = running.unneeded_tags(ending, workbook=bool(options.tables))
-        unneeded.update(AUDIENCES[options.audience or "all"])
-        if ending == ".pptx":
-            running.call(kernel, running.draw_for_slides)
-            if not options.tables and not options.figures:
-                unneeded.add("no-slide")
-        notebook = kernel.execute(
-            composing.for_study(kind_named(study.kind), settings, language),
-            variables={"study": handed},
-            is_wanted=running.chooser(kernel, unneeded),
-        )
-        if is_editable and "Settings(" in str(notebook):
-            sections = running.call(kernel, running.sections, "study, settings")
-            notebook.metadata.sensorykit["sections"] = sections
+    notebooks.converter(ending)  # imports its libraries, while the kernel imports the statistics
+    unneeded = running.unneeded_tags(ending, workbook=bool(options.tables))
+    unneeded.update(AUDIENCES[options.audience or "all"])
+    if ending == ".pptx":
+        running.call(kernel, running.draw_for_slides)
+        if not options.tables and not options.figures:
+            unneeded.add("no-slide")
+    notebook = kernel.execute(
+        composing.for_study(kind, settings, language),
+        variables={"study": handed},
+        is_wanted=running.chooser(kernel, unneeded),
+    )
+    if is_editable and "Settings(" in str(notebook):
+        sections = running.call(kernel, running.sections, "study, settings")
+        notebook.metadata.sensorykit["sections"] = sections
     is_coded = not options.name_assessors
     if isinstance(source, Path) and not is_clients:
         notebook.metadata.sensorykit["data_name"] = Path(str(reader.description.file)).stem

@@ -1,6 +1,7 @@
 """A notebook as a file: opening it, finding its cells, and saving or printing it."""
 
 import re
+from collections.abc import Callable
 from pathlib import Path
 
 import nbformat
@@ -39,10 +40,15 @@ def converted(
     notebook: NotebookNode, ending: str, layout: "render.Layout", folder: Path, name: str
 ) -> bytes:
     """The content of a file with this ending, of a notebook that has been run."""
-    if ending == ".ipynb":
-        return as_file(notebook)
-    content = getattr(render, f"to_{ending[1:]}")(notebook, layout, folder=folder, name=name)
+    content = converter(ending)(notebook, layout, folder=folder, name=name)
     return content.encode("utf-8") if isinstance(content, str) else bytes(content)
+
+
+def converter(ending: str) -> Callable[..., str | bytes]:
+    """The function that makes a file with this ending."""
+    if ending == ".ipynb":
+        return lambda notebook, *_, **__: as_file(notebook)
+    return getattr(render, f"to_{ending[1:]}")
 
 
 def as_file(notebook: NotebookNode) -> bytes:

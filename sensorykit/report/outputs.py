@@ -2,6 +2,7 @@
 
 import errno
 import os
+import tempfile
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
@@ -75,6 +76,20 @@ def put(files: Mapping[Path, bytes], *, record: bool = True) -> None:
         undoing.pop_all()
     if record:
         records.add(files)
+
+
+@contextmanager
+def using_temporary_files() -> Iterator[None]:
+    """Turn a temporary folder that is full into a message."""
+    try:
+        yield
+    except OSError as error:
+        if error.errno not in _NO_ROOM:
+            raise
+        raise DataError(
+            f"The temporary folder, {tempfile.gettempdir()}, has no room: {error.strerror}. Free "
+            "some space, or set TMPDIR to another folder."
+        ) from None
 
 
 @contextmanager

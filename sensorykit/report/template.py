@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Self
 from .. import languages, render
 from ..common.folders import TEMPLATES
 from ..errors import DataError
-from . import notebooks, prose, running
+from . import notebooks, outputs, prose, running
 
 if TYPE_CHECKING:
     from nbformat import NotebookNode
@@ -40,7 +40,7 @@ class Template:
         for cell in notebooks.tagged(self.notebook, "settings", "data"):
             cell.source = ""
         prose.translate(self.notebook, self.language)
-        self._kernel = render.Kernel(copy and copy.resolve().parent, preload=["sensorykit.plots"])
+        self._kernel = render.Kernel(copy and copy.resolve().parent)
 
     def __enter__(self) -> Self:
         self._kernel.__enter__()
@@ -59,5 +59,5 @@ class Template:
     ) -> bytes:
         """The content of a .pdf, .html, .docx or .pptx file of the notebook, as `run` gives it."""
         notebook = self.run(variables)
-        with languages.using(self.language):
+        with languages.using(self.language), outputs.using_temporary_files():
             return notebooks.converted(notebook, ending, layout, self.path.parent, self.path.stem)

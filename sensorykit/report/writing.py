@@ -110,24 +110,31 @@ def write(
     inputs = inputs_of([given, report.logo, report.template])
     Settings.of(report)  # refuses a bad setting before anything is started
 
+    is_notebook = isinstance(given, Path) and given.suffix.lower() == ".ipynb"
     read: tuple[str, ...] = ()
-    if isinstance(given, Path) and given.suffix.lower() == ".ipynb":
-        from . import from_notebook, notebooks
+    if isinstance(given, Path) and is_notebook:
+        from . import notebooks
 
         _refuse_study_options(report, reading)
         folder, name = given.resolve().parent, given.stem
         notebook = notebooks.load(given)
         inputs += inputs_of(notebooks.files_read(notebook, folder))
-        _require_targets(target, report, inputs)
-        notebook, key = from_notebook.run(notebook, folder, report, target.suffix.lower())
     else:
         folder, name = Path.cwd(), target.stem
-        _require_targets(target, report, inputs)
-        notebook, key, read = from_study.run(given, report, reading, target)
-    layout.save_in(notebook)
+    _require_targets(target, report, inputs)
 
-    with languages.using(notebook.metadata.sensorykit.get("language", languages.ENGLISH)):
-        files = _contents(notebook, target, report, folder, name)
+    with render.Kernel(folder if is_notebook else None) as kernel:
+        if is_notebook:
+            from . import from_notebook
+
+            notebook, key = from_notebook.run(kernel, notebook, report, target.suffix.lower())
+        else:
+            notebook, key, read = from_study.run(kernel, given, report, reading, target)
+        kernel.dismiss()
+        layout.save_in(notebook)
+        language = notebook.metadata.sensorykit.get("language", languages.ENGLISH)
+        with languages.using(language), outputs.using_temporary_files():
+            files = _contents(notebook, target, report, folder, name)
     replaced = tuple(path for path in files if path.exists())
     outputs.require_writable(replaced, inputs, replace=bool(report.replace))
     outputs.put(files)
