@@ -4,6 +4,7 @@ from functools import lru_cache
 
 import numpy as np
 import pandas as pd
+from numpy.polynomial import Chebyshev
 from numpy.typing import ArrayLike
 from scipy.interpolate import CubicSpline
 from scipy.special import chdtri, log_ndtr, ndtr, stdtr, stdtrit
@@ -14,6 +15,7 @@ from .arrays import Array
 _STATISTICS = np.linspace(0, 10, 201)
 _COMMON = np.linspace(-9, 14, 185)
 _AS_GOOD_AS_NORMAL = 1e9  # degrees of freedom
+_NODES = 16  # at which critical values are solved for, where there are many different df
 
 
 def holm(p_values: ArrayLike) -> Array:
@@ -30,7 +32,7 @@ def holm(p_values: ArrayLike) -> Array:
 
 
 def false_discovery(p_values: ArrayLike) -> Array:
-    """Benjamini and Hochberg's adjustment, which bounds the share of findings that are false.
+    """Benjamini and Hochberg's adjustment, which bounds the proportion of findings that are false.
 
     >>> false_discovery([0.01, 0.04, 0.03]).tolist()
     [0.03, 0.04, 0.04]
@@ -72,13 +74,23 @@ class Family:
     def critical(self, alpha: float, df: ArrayLike = np.inf) -> Array:
         """The |t| whose p-value is `alpha`."""
         distinct, places = np.unique(np.minimum(df, _AS_GOOD_AS_NORMAL), return_inverse=True)
-        t = -stdtrit(distinct, alpha / 2)
+        known = distinct[np.isfinite(distinct)]
+        if len(known) <= 2 * _NODES:
+            return np.asarray(self._solved(alpha, distinct)[places])
+        # In a mixed model each pair has df of its own. The log of t is nearly straight in 1 / df.
+        curve = Chebyshev.interpolate(
+            lambda inverse: np.log(self._solved(alpha, 1 / inverse)), _NODES, 1 / known[[-1, 0]]
+        )
+        return np.asarray(np.exp(curve(1 / distinct))[places])
+
+    def _solved(self, alpha: float, df: Array) -> Array:
+        t = -stdtrit(df, alpha / 2)
         for _ in range(200):
             before = t
-            t = -stdtrit(distinct, alpha / 2 / self._tests_worth(t, distinct))
+            t = -stdtrit(df, alpha / 2 / self._tests_worth(t, df))
             if not (np.abs(t - before) > 1e-8 * t).any():
                 break
-        return np.asarray(t[places])
+        return np.asarray(t)
 
     def _tests_worth(self, t: Array, df: Array) -> Array:
         """How many times likelier the family is to pass t than a single test."""
@@ -113,7 +125,7 @@ def tukey(groups: int) -> Family:
 def dunnett(covariance: Array) -> Family:
     """Differences from one control, given their covariance.
 
-    Each is taken as a share of one common part plus a part of its own (Hsu 1992). That is exact
+    Each is taken as a multiple of one common part plus an independent part (Hsu 1992). That is exact
     where the means are independent or equally correlated, and close otherwise.
     """
     sd = np.sqrt(np.diag(covariance))
@@ -131,12 +143,12 @@ def dunnett(covariance: Array) -> Family:
 
 
 @lru_cache(maxsize=16)
-def _dunnett(shares: tuple[float, ...]) -> Family:
+def _dunnett(common: tuple[float, ...]) -> Family:
     z, limits = _COMMON[_COMMON >= 0], _STATISTICS[::4, None]
     log_inside = np.zeros((len(limits), len(z)))
-    for share, count in zip(*np.unique(shares, return_counts=True), strict=True):
-        loading, own_sd = np.sqrt([share, 1 - share])
-        outside = ndtr((loading * z - limits) / own_sd) + ndtr((-loading * z - limits) / own_sd)
+    for part, count in zip(*np.unique(common, return_counts=True), strict=True):
+        loading, rest = np.sqrt([part, 1 - part])
+        outside = ndtr((loading * z - limits) / rest) + ndtr((-loading * z - limits) / rest)
         with np.errstate(divide="ignore"):
             log_inside += count * np.log1p(-np.minimum(outside, 1))
     density = np.exp(-(z**2) / 2) * np.where(z > 0, 2, 1)

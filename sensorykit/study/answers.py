@@ -72,6 +72,8 @@ class Answers:
         The answers for an imagined product, as a study of their own. It is not in `products`.
     code_key, coded
         The key to the assessors' codes, if not the lab's; and whether they are under codes now.
+    other_names
+        Names of people in the file that are not labels of `assessors`, which no report may print.
     permutations
         What `sk.profile.with_test` chose, in place of the default permutations.
     """
@@ -99,6 +101,7 @@ class Answers:
     ideal: Self | None = None
     code_key: str | None = None
     coded: bool = False
+    other_names: tuple[str, ...] = ()
     permutations: Permutations | None = None
 
     def __post_init__(self) -> None:

@@ -46,7 +46,7 @@ def refuse(study: Answers, wrong: Mask, rule: str) -> None:
     """Raise for the first answer that is marked as `wrong`."""
     if wrong.any():
         row, column = np.argwhere(wrong)[0]
-        assessor, product, _ = study.keys[row]
+        assessor, product = study.keys[row, :2]
         raise DataError(
             f"Assessor {study.assessors[assessor]} has {study.values[row, column]:g} for product "
             f"{study.products[product]} on {study.attributes[column]}. {rule}"

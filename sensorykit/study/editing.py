@@ -116,7 +116,7 @@ def without(study: A, role: str, reasons: Mapping[str, str]) -> A:
         rest = with_attributes(study, kept)
     else:
         rest = _without_unserved(arranged(study, role, kept))
-    everybody = {*study.assessors, *people_in_notes(study)}
+    everybody = {*study.assessors, *study.other_names, *people_in_notes(study)}
     exclusions = [
         Exclusion(role, label, with_mentions(reason.rstrip("."), everybody))
         for label, reason in reasons.items()
@@ -143,6 +143,7 @@ def under_codes(study: A, codes: Mapping[str, str]) -> A:
         reading_notes=tuple(note.renamed(codes) for note in study.reading_notes),
         exclusions=tuple(exclusions),
         columns=(),  # a header may be somebody's name
+        other_names=(),
         code_key=None,
         coded=True,
     )

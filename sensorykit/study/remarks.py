@@ -18,7 +18,7 @@ _MOST_NAMED = 6
 def on_any_study(study: Answers) -> list[Note]:
     """Exclusions, missing values, unequal replicates and constant attributes."""
     return [
-        *_exclusions(study),
+        *exclusions(study),
         *_rare_labels(study),
         *_missing_values(study),
         *_unequal_replicates(study),
@@ -46,7 +46,7 @@ def on_choices(study: Answers) -> list[Note]:
     return [Note(text, for_client=True), *_one_answer(study)]
 
 
-def _exclusions(study: Answers) -> Iterator[Note]:
+def exclusions(study: Answers) -> Iterator[Note]:
     """A client reads what was left out. Who it was, and why, is for the panel leader."""
     excluded: dict[str, list[str]] = {"assessor": [], "product": [], "attribute": []}
     for role, label, _ in study.exclusions:

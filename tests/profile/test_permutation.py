@@ -95,7 +95,7 @@ def test_the_smallest_p_is_the_chance_of_drawing_the_data_again(scheme):
     cube = np.array([[[1, 1], [2, 3]], [[1, 2], [3, 3.0]]])
     data = Attribute(cube)
     null = Null(data, scheme)
-    drawn = null._shuffled(200_000, np.random.default_rng(0)).reshape(200_000, 2, 2, -1)
+    drawn = null._permuted(200_000, np.random.default_rng(0)).reshape(200_000, 2, 2, -1)
     drawn, own = np.sort(drawn, axis=3), np.sort(null.observed.reshape(2, 2, -1), axis=2)
     same = sum(np.isclose(drawn, again).all(axis=(1, 2, 3)) for again in (own, own[:, ::-1]))
     assert null.smallest_p() == pytest.approx(same.mean(), rel=0.15)

@@ -13,8 +13,9 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize import nnls
+from scipy.sparse import coo_array
 
-from ...common.arrays import Array, Codes
+from ...common.arrays import Array, Codes, group_ids
 
 # Scores have unit variance. Copied replicates would take the error's to 0, and D to singular.
 LEAST_ERROR = 1e-6
@@ -52,6 +53,9 @@ class Blocks:
         together = (levels[..., None] == levels[..., None, :]) & (levels[..., None] > 0)
         self.kernels = together.astype(float)
         self.padding = np.eye(self.shape[1]) - self.kernels[0]
+        # Assessors who had the same plan have the same block of D, which is inverted once.
+        self.plan = group_ids(np.array([block.tobytes() for block in together.swapaxes(0, 1)], "O"))
+        self.first_with_plan = np.unique(self.plan, return_index=True)[1]
 
         terms = [*fixed, *shared.values()]
         starts = np.cumsum([0, *(codes.max() + 1 for codes in terms)])
@@ -75,6 +79,12 @@ class Blocks:
         blocks = np.zeros(self.shape)
         blocks[self.places] = values
         return blocks
+
+    def sum_by_plan(self, blocks: Array) -> Array:
+        """The sum of the assessors' blocks within each plan."""
+        n = len(self.plan)
+        members = coo_array((np.ones(n), (self.plan, np.arange(n)))).tocsr()
+        return np.asarray(members @ blocks.reshape(n, -1)).reshape(-1, *blocks.shape[1:])
 
     def cross(self, left: Array, right: Array) -> Array:
         """left′ right over the whole panel, for two matrices laid out like `u`."""
@@ -107,8 +117,9 @@ class Likelihood:
     def __init__(self, blocks: Blocks, scores: Array, variances: Array) -> None:
         self.blocks, self.scores, self.variances = blocks, scores, variances
         within, shared = np.split(variances, [len(blocks.kernels)])
-        d = np.einsum("k,kiab->iab", within, blocks.kernels) + blocks.padding
-        self.d_inverse = np.linalg.inv(d)
+        first = blocks.first_with_plan
+        d = np.tensordot(within, blocks.kernels[:, first], 1) + blocks.padding[first]
+        self.d_inverse = np.linalg.inv(d)[blocks.plan]
         self.g = self.d_inverse @ blocks.u
         self.s = blocks.cross(blocks.u, self.g)
 
@@ -121,7 +132,9 @@ class Likelihood:
         self.m = np.linalg.inv(equations) * np.outer(sd, sd)
 
         self.residuals = self.project(scores)
-        log_determinant = np.linalg.slogdet(d)[1].sum() + np.linalg.slogdet(equations)[1]
+        log_determinant = (
+            np.linalg.slogdet(d)[1][blocks.plan].sum() + np.linalg.slogdet(equations)[1]
+        )
         self.deviance = log_determinant + np.vdot(scores, self.residuals)
 
     def project(self, scores: Array) -> Array:
@@ -165,11 +178,13 @@ class Likelihood:
     @cached_property
     def expected_information(self) -> Array:
         """½ tr P K P L for each two terms."""
-        kernels, n_within = self.blocks.kernels, len(self.blocks.kernels)
+        first, n_within = self.blocks.first_with_plan, len(self.blocks.kernels)
+        kernels = self.blocks.kernels[:, first]
         traces = np.zeros((len(self.variances),) * 2)
         through = self.m @ self._sandwiches
         traces[:n_within, :n_within] = _inner(
-            (self.d_inverse - 2 * self._explained) @ kernels, kernels @ self.d_inverse
+            self.blocks.sum_by_plan(self.d_inverse - 2 * self._explained) @ kernels,
+            kernels @ self.d_inverse[first],
         ) + _inner(through, through.mT)
         for k, columns in enumerate(self.blocks.shared, n_within):
             left_over = self._left_over[:, columns]
@@ -190,10 +205,10 @@ class Likelihood:
         This is Kenward and Roger's adjustment, where the variances have covariance `uncertainty`.
         """
         blocks = self.blocks
-        weights = [blocks.expand(self.g, within) for within in self.m[: blocks.n_fixed]]
-        moved = np.array([blocks.patterns_times(within) for within in weights])
+        weights = [blocks.expand(self.g, row) for row in self.m[: blocks.n_fixed]]
+        moved = np.array([blocks.patterns_times(w) for w in weights])
         projected = [
-            [self.project(w) for w in np.tensordot(uncertainty, within, 1)] for within in moved
+            [self.project(w) for w in np.tensordot(uncertainty, each, 1)] for each in moved
         ]
         values, vectors = np.linalg.eigh(2 * _inner(moved, np.array(projected)))
         # Where the days explain everything, rounding could make it negative.

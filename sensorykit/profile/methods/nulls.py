@@ -1,17 +1,53 @@
-"""Data sets in which the products do not differ: three ways to shuffle and two to simulate."""
+"""Data sets in which the products do not differ: three ways to permute and two to simulate."""
 
 from collections import Counter
+from itertools import permutations
+from math import factorial
+from typing import NamedTuple
 from zlib import crc32
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.special import gammaln
 
-from ...common.arrays import Array
+from ...common.arrays import Array, Codes
 from ..cells import Attribute, Cells, Design
 
 PERMUTATIONS = ("cells", "restricted", "unrestricted")
 SCHEMES = (*PERMUTATIONS, "simulated_equal", "simulated_unequal")
+MOST_TRAINED, MOST_TABULATED = 50, 1_000_000  # assessors on a trained panel; values in `Orders`
+
+
+class Orders(NamedTuple):
+    """Every order of each assessor's values, where there are many assessors and few products.
+
+    Looking one up stands for `Null._permuted`, in a quarter of the time.
+
+    Attributes
+    ----------
+    table
+        J × (distinct assessors × J!): each column is one assessor's values in one order.
+    starts
+        Each assessor's first column.
+    """
+
+    table: Array
+    starts: Codes
+
+    @classmethod
+    def of(cls, values: Array) -> "Orders | None":
+        """From assessors × products; None if the table would be too large."""
+        distinct, which = np.unique(values, axis=0, return_inverse=True)
+        n = values.shape[1]
+        if distinct.size * factorial(n) > MOST_TABULATED:
+            return None
+        ordered = distinct[:, list(permutations(range(n)))]
+        return cls(ordered.reshape(-1, n).T.copy(), which * factorial(n))
+
+    def draw(self, size: int, rng: np.random.Generator) -> Array:
+        """B × I × J. The assessors vary fastest in memory, since here they outnumber the draws."""
+        picks = rng.integers(factorial(len(self.table)), size=(size, len(self.starts)), dtype="u4")
+        return self.table.take(self.starts + picks, axis=1).transpose(1, 2, 0)
 
 
 class Null:
@@ -40,29 +76,36 @@ class Null:
         self.observed, self.filled = observed, np.isfinite(observed)
         groups = observed.reshape(1 if scheme == "unrestricted" else len(observed), -1)
         self.groups = np.sort(groups, axis=1)
+        consumers = self.design.complete and self.design.n_assessors > MOST_TRAINED
+        self.orders = Orders.of(self.groups) if scheme == "cells" and consumers else None
 
     def draw(self, size: int, rng: np.random.Generator) -> Cells:
+        if self.orders:
+            return Cells(self.design, self.orders.draw(size, rng), *self.sums)
         if self.scheme == "cells":
-            return Cells(self.design, self._shuffled(size, rng), *self.sums)
+            return Cells(self.design, self._permuted(size, rng), *self.sums)
         if self.scheme in PERMUTATIONS:
-            return Cells.from_scores(self.design, self._shuffled(size, rng))
+            return Cells.from_scores(self.design, self._permuted(size, rng))
         # No F depends on the scores' mean or on a common SD, so those are left at 0 and 1.
         scores = rng.standard_normal((*self.filled.shape, size)) * self.filled[..., None]
         if self.scheme == "simulated_unequal":
             scores *= rng.uniform(0.1, 1, (len(scores), 1, 1, size))
         return Cells.from_scores(self.design, np.moveaxis(scores, -1, 0))
 
-    def _shuffled(self, size: int, rng: np.random.Generator) -> Array:
-        """Each group's values in random order over its filled places, and 0 in the gaps."""
+    def _permuted(self, size: int, rng: np.random.Generator) -> Array:
+        """Each group's values in random order over its filled places, and 0 elsewhere."""
         batch = np.zeros((*self.groups.shape, size))
         filled = self.filled.reshape(self.groups.shape)
-        for places, values, out in zip(filled, self.groups, batch, strict=True):
-            copies = np.tile(values[: places.sum()], (size, 1))
-            out[places] = rng.permuted(copies, axis=1, out=copies).T
+        lengths = filled.sum(axis=1)
+        for length in np.unique(lengths):
+            alike = lengths == length
+            copies = np.repeat(self.groups[alike, None, :length], size, axis=1)
+            rng.permuted(copies, axis=2, out=copies)
+            batch[filled & alike[:, None]] = copies.transpose(0, 2, 1).reshape(-1, size)
         return np.moveaxis(batch.reshape(*self.filled.shape, size), -1, 0)
 
     def smallest_p(self) -> float:
-        """The chance that a shuffle returns the observed data, up to the products' names.
+        """The chance that a permutation returns the observed data, up to the products' names.
 
         No p-value can be lower. Five assessors and two products give 2 / 2⁵ = 1 / 16.
         """
@@ -70,11 +113,11 @@ class Null:
             return float(np.finfo(float).tiny)
         shape = self.design.counts.shape
         cells = np.sort(self.observed.reshape(*shape, -1), axis=2).round(8)
-        # Shuffles that give the same table: equal values swap, and so do a cell's replicates.
+        # Permutations that give the same table: equal values swap, and so do a cell's replicates.
         log_p = _log_ties(self.groups.round(8)) - _log_orders(self.groups)
         rows = cells.reshape(-1, cells.shape[2])
         log_p += _log_orders(rows) - _log_ties(rows)
-        # Products with the same pattern of gaps may swap names, unless their scores are the same.
+        # Products with the same missing values may swap names, unless their scores are the same.
         columns = np.nan_to_num(cells, nan=np.inf).transpose(1, 0, 2).reshape(shape[1], -1) + 0.0
         log_p += _log_repeats(np.isfinite(columns)) - _log_repeats(columns)
         return float(np.clip(np.exp(log_p), np.finfo(float).tiny, 1))
