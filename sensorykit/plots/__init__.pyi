@@ -1,13 +1,18 @@
 from . import arrange as arrange, style as style
 from .arrange import panels as panels
-from .assessors import (
+from .assessor_lines import (
     interaction as interaction,
     interactions as interactions,
     own_scores as own_scores,
+)
+from .assessors import (
     p_mse as p_mse,
+    p_mse_panels as p_mse_panels,
     performance as performance,
     tucker1 as tucker1,
+    tucker1_panels as tucker1_panels,
 )
+from .biplot import loadings as loadings, product_map as product_map
 from .consumer import (
     ideal as ideal,
     jar as jar,
@@ -16,13 +21,23 @@ from .consumer import (
     lifts as lifts,
     penalties as penalties,
 )
-from .control import against_control as against_control, control_map as control_map
+from .control import (
+    against_control as against_control,
+    control_map as control_map,
+    control_panels as control_panels,
+    differences as differences,
+)
 from .discrimination import (
     difference_intervals as difference_intervals,
     protocols as protocols,
     right_answers as right_answers,
 )
-from .effects import factor_interaction as factor_interaction, serving_order as serving_order
+from .effects import (
+    factor_interaction as factor_interaction,
+    factor_panels as factor_panels,
+    order_panels as order_panels,
+    serving_order as serving_order,
+)
 from .heat import heat_map as heat_map
 from .nulls import (
     corrected_p_values as corrected_p_values,
@@ -46,10 +61,8 @@ from .paired import (
 )
 from .planning import power as power
 from .products import (
-    loadings as loadings,
     means as means,
     means_map as means_map,
-    product_map as product_map,
     scores as scores,
 )
 from .radar import spider as spider, spiders as spiders

@@ -1,27 +1,29 @@
-"""How the assessors of a profile study perform."""
+"""Panel performance over all attributes: discrimination, agreement and repeatability."""
 
-from collections.abc import Mapping, Sequence
-from math import ceil
+from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
-from matplotlib.collections import LineCollection
 from matplotlib.colors import ListedColormap
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
-from matplotlib.patches import Circle, Patch, Rectangle
+from matplotlib.patches import Circle, Patch
 
 from .. import profile
-from ..common.arrays import Array
 from ..errors import DataError, require_choice
+from ..messages import joined, message
 from ..profile import PermutationTest
 from ..study import Profile
+from ..words import brief
 from . import arrange
+from .assessor_lines import assessor_name
 from .heat import heat_map
-from .products import wide
-from .style import BLUE, GREY, HIGHLIGHTS, INK, PALE, RED, SMALL_FONT, WIDTH, Look, axes, styled
+from .point_labels import label_points
+from .style import BLUE, GREY, INK, PALE, RED, axes, literal, sizes, styled
+from .units import intensities, wide
 
 FLAG_LETTERS = {
     "reversed": "R",
@@ -31,13 +33,8 @@ FLAG_LETTERS = {
     "narrow": "S",
     "wide": "L",
 }
-AGREEMENT = {
-    "Negative agreement": "#f3b88a",
-    "Agreement 0 to 0.4": "#eaf1f8",
-    "Agreement 0.4 to 0.7": "#c3dbef",
-    "Agreement above 0.7": "#85b5dc",
-    "Agreement not judged": "#ffffff",
-}
+LIMITS = (0, 0.4, 0.7)  # of the bands of agreement
+SHADES = ("#f3b88a", "#eaf1f8", "#c3dbef", "#85b5dc", "#ffffff")  # the last is "not judged"
 
 
 @styled
@@ -50,155 +47,78 @@ def performance(
     flags: pd.DataFrame | None = None,
     ax: Axes | None = None,
 ) -> Axes:
-    """Attributes × assessors: agreement as a shade, discrimination as a dot, flags as letters.
+    """Draw each assessor's agreement as a shade, discrimination as a dot, and flags as letters.
 
-    Agreement is the correlation with the panel, on attributes that separate the products. The
-    letters stand for the flags of `profile.feedback`. A page holds about 32 `assessors`. When
-    plotting some of a study's attributes, pass the whole study's `flags`.
+    Parameters
+    ----------
+    study : Profile
+        A descriptive analysis.
+    alpha : float, default 0.05
+        The significance level.
+    test : PermutationTest, optional
+        Your own permutations, as for `sk.profile.verdicts`.
+    assessors : list of str, optional
+        Draw only these columns. A page holds about 32.
+    flags : pandas.DataFrame, optional
+        The result of `sk.profile.feedback`. When you draw some of a study's attributes, pass the
+        whole study's, since the flags are adjusted for the number of tests.
+    ax : matplotlib.axes.Axes, optional
+        Where to draw; by default on a new figure.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+        Attributes × assessors.
+
+    Notes
+    -----
+    Agreement is the correlation of an assessor's product means with the panel's. It is judged
+    only for attributes with a significant product effect.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> study = sk.simulate.profile(6, 4, attributes=["Sweet", "Sour"], effects=2)
+    >>> ax = sk.plots.performance(study)
     """
     shown = [require_choice(a, study.assessors, "assessor") for a in assessors or study.assessors]
-    rows = pd.MultiIndex.from_product([study.attributes, shown])
+    rows = pd.MultiIndex.from_product([intensities(study), shown])
     table = profile.performance(study).loc[rows]
     flags = (profile.feedback(study, alpha=alpha, test=test) if flags is None else flags).loc[rows]
     separates = profile.verdicts(study, alpha=alpha, test=test)["significant"]
 
-    correlation = wide(table["correlation"]).mul(separates.map({True: 1, False: np.nan}), axis=0)
-    bands = correlation.apply(np.digitize, bins=[0, 0.4, 0.7]).where(correlation.notna(), 4)
+    correlation = wide(table["correlation"])
+    correlation.loc[~separates[correlation.index]] = np.nan
+    bands = correlation.apply(np.digitize, bins=LIMITS).where(correlation.notna(), 4)
     letters = np.array([FLAG_LETTERS[flag] for flag in flags.columns])
     marks = wide(pd.Series(["".join(letters[row]) for row in flags.to_numpy()], rows))
 
-    key: dict[str, Artist] = {text: Patch(fc=shade, ec=PALE) for text, shade in AGREEMENT.items()}
+    ends = [brief(limit) for limit in (-1, *LIMITS, 1)]
+    names = [
+        message("Agreement {low} to {high}", low=low, high=high) for low, high in pairwise(ends)
+    ]
+    names.append(message("Agreement not judged"))
+    key: dict[str, Artist] = {
+        name: Patch(fc=shade, ec=PALE) for name, shade in zip(names, SHADES, strict=True)
+    }
     if table["p_discrimination"].notna().any():
-        key["Tells the products apart"] = Line2D([], [], ls="", marker="o", ms=2.5, color=INK)
+        dot = Line2D([], [], ls="", marker="o", ms=2.5, color=INK)
+        key[message("Significant discrimination")] = dot
     for flag in flags.columns[flags.any()]:
-        key[f"{FLAG_LETTERS[flag]}: {profile.FLAGS[flag]}"] = Patch(visible=False)
+        key[joined([FLAG_LETTERS[flag], profile.FLAGS[flag]], " = ")] = Patch(visible=False)
     ax = heat_map(
         bands,
         marks,
         short=marks.map(lambda mark: mark[:1]),
-        limits=(0, len(AGREEMENT) - 1),
-        colours=ListedColormap(list(AGREEMENT.values())),
-        least_width=WIDTH,
+        limits=(0, len(SHADES) - 1),
+        colours=ListedColormap(SHADES),
+        least_width=sizes().width,
         groups=study.groups,
         key=key,
         ax=ax,
     )
     y, x = np.nonzero(wide(table["p_discrimination"] <= alpha).to_numpy())
     ax.scatter(x + 0.33 * (marks.to_numpy()[y, x] != ""), y, s=5, color=INK, lw=0)
-    return ax
-
-
-@styled
-def interaction(
-    study: Profile,
-    attribute: str,
-    assessor: str | None = None,
-    *,
-    flagged: Sequence[str] = (),
-    ax: Axes | None = None,
-) -> Axes:
-    """Each assessor's product means as a line, with the products in the panel's order.
-
-    Parallel lines differ only in level, steeper ones in scaling, and crossing ones disagree.
-    `assessor` is picked out; so are the first five of `flagged`, each named beside their line.
-    """
-    ax = axes(ax, 5, 3.2)
-    products = _assessors_lines(ax, study, attribute, assessor, flagged)
-    arrange.column_labels(ax, products, arrange.inches(ax))
-    ax.set_ylabel("Mean score")
-    return ax
-
-
-@styled
-def interactions(study: Profile, flagged: Mapping[str, Sequence[str]]) -> Figure:
-    """A small `interaction` plot for each attribute in `flagged`, naming those listed for it."""
-    columns, height, margins = interaction_grid(study)
-    figure, panels = arrange.panels(len(flagged), columns, height, margins=margins)
-    for (attribute, named), ax in zip(flagged.items(), panels, strict=True):
-        products = _assessors_lines(axes(ax), study, attribute, None, named)
-        arrange.names_below(ax, products)
-    return figure
-
-
-def interaction_grid(study: Profile) -> tuple[int, float, arrange.Margins]:
-    """The columns, row height and margins of `interactions`."""
-    columns = 3 if len(study.products) <= 14 and len(study.attributes) > 2 else 2
-    left, right, top = 0.3, 0.42, arrange.title_height(study.attributes, 26)
-    room = 72 * (WIDTH / columns - left - right) / len(study.products)
-    bottom = 0.15 + arrange.column_height(study.products, room)
-    return columns, 0.9 + bottom + top, (left, right, bottom, top)
-
-
-def _assessors_lines(
-    ax: Axes, study: Profile, attribute: str, assessor: str | None, flagged: Sequence[str]
-) -> list[str]:
-    """Draw the lines, and return the products in the order in which they lie."""
-    attribute = require_choice(attribute, study.attributes, "attribute")
-    panel = profile.mean_table(study.select(attribute))[attribute].to_numpy()
-    order = np.argsort(panel, kind="stable")
-    cells = _cell_means(study, attribute)[:, order]
-    dots = "." if np.isnan(cells).any() else ""  # a score between two gaps has no line
-    ax.plot(cells.T, color=GREY, lw=0.6, alpha=0.45, marker=dots, ms=2)
-    key = {"Panel": ax.plot(panel[order], color=INK, lw=1.8)[0]}
-    if assessor is not None:
-        assessor = require_choice(assessor, study.assessors, "assessor")
-        own = cells[study.assessors.index(assessor)]
-        key[arrange.wrapped(f"Assessor {assessor}")] = ax.plot(own, "o--", color=RED, ms=3)[0]
-        ax.legend(key.values(), key, fontsize=SMALL_FONT)
-    named = [require_choice(who, study.assessors, "assessor") for who in flagged]
-    _pick_out(ax, {who: cells[study.assessors.index(who)] for who in named[: len(HIGHLIGHTS)]})
-    ax.locator_params(axis="y", nbins=4)
-    ax.set_title(arrange.wrapped(attribute, 26, lines=2))
-    return [study.products[k] for k in order]
-
-
-def _cell_means(study: Profile, attribute: str) -> Array:
-    return np.asarray(np.ma.masked_invalid(study.scores(attribute)).mean(axis=2).filled(np.nan))
-
-
-def _pick_out(ax: Axes, lines: Mapping[str, Array]) -> None:
-    """Colour some lines, and name each at its right-hand end, clear of the other names."""
-    ends = {who: own[np.isfinite(own)][-1] for who, own in lines.items() if np.isfinite(own).any()}
-    height, gap = -np.inf, 0.11 * np.ptp(ax.get_ylim())
-    for who, colour in sorted(zip(ends, HIGHLIGHTS, strict=False), key=lambda pair: ends[pair[0]]):
-        ax.plot(lines[who], color=colour, lw=1, marker=".", ms=3)
-        height = max(ends[who], height + gap)
-        name, beside = arrange.wrapped(who, 10, lines=1), ax.get_yaxis_transform()
-        ax.text(0.98, height, name, transform=beside, color=colour, size=SMALL_FONT, va="center")
-
-
-@styled
-def own_scores(study: Profile, assessor: str, *, ax: Axes | None = None) -> Axes:
-    """One assessor's product means as dots, on a line through those of the rest of the panel.
-
-    Each attribute has a small chart, with the products from low to high, all on one scale. No
-    product or other assessor is named, so the assessor may see it and still taste blind.
-    """
-    who = study.assessors.index(require_choice(assessor, study.assessors, "assessor"))
-    columns = min(len(study.attributes), 5)
-    rows = ceil(len(study.attributes) / columns)
-    low, high = study.scale or (np.nanmin(study.values), np.nanmax(study.values))
-    # The charts share one axes, which is many times quicker to draw than an axes for each.
-    ax = axes(ax, min(2.2 * columns, WIDTH), min(max(1.1 * rows, 1.8), 5.4))
-    lines, dots = [], []
-    for k, name in enumerate(study.attributes):
-        left, bottom = k % columns, -(k // columns)
-        cells = pd.DataFrame(0.66 * (_cell_means(study, name) - low) / (high - low or 1))
-        panel = cells.drop(index=who).mean().sort_values()
-        x = left + np.linspace(0.17, 0.9, len(panel))
-        lines.append(np.column_stack([x, bottom + panel]))
-        dots.append(np.column_stack([x, bottom + cells.loc[who, panel.index]]))
-        ax.add_artist(Rectangle((left + 0.12, bottom - 0.03), 0.83, 0.72, fc="#f1f3f6", zorder=0))
-        title = arrange.wrapped(name, 20 if columns == 5 else 24, lines=2 if rows < 5 else 1)
-        ax.text(left + 0.12, bottom + 0.71, title, size=SMALL_FONT, va="bottom", linespacing=1)
-        if left == 0:
-            look: Look = {"size": SMALL_FONT, "color": GREY, "ha": "right", "va": "center"}
-            ax.text(0.1, bottom + 0.02, f"{low:.3g}", **look)
-            ax.text(0.1, bottom + 0.64, f"{high:.3g}", **look)
-    ax.add_collection(LineCollection(lines, color=GREY, lw=1.2))
-    ax.plot(*np.vstack(dots).T, "o", ms=2.8, mew=0, color=BLUE)
-    ax.set(xlim=(0, columns), ylim=(0.95 - rows, 0.95))
-    ax.set_axis_off()
     return ax
 
 
@@ -211,10 +131,31 @@ def p_mse(
     alpha: float = 0.05,
     ax: Axes | None = None,
 ) -> Axes:
-    """Discrimination against repeatability. The best assessors lie at the bottom left.
+    """Plot discrimination (p) against repeatability (MSE). The bottom left is best.
 
-    With an `attribute`, each point is an assessor. Without, each is an assessor on one attribute.
-    In place of the study, its `profile.performance` table saves time over many plots.
+    Parameters
+    ----------
+    study : Profile or pandas.DataFrame
+        A study with replicates, or its table from `sk.profile.performance`.
+    attribute : str, optional
+        Draw a point for each assessor on this attribute. By default every attribute is drawn.
+    assessor : str, optional
+        Pick out this assessor's points.
+    alpha : float, default 0.05
+        The place of the dashed line.
+    ax : matplotlib.axes.Axes, optional
+        Where to draw; by default on a new figure.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+        The p-value and the error mean square of each assessor's own one-way ANOVA.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> study = sk.simulate.profile(6, 4, attributes=["Sweet", "Sour"], effects=2)
+    >>> ax = sk.plots.p_mse(study, "Sweet")
     """
     table = study if isinstance(study, pd.DataFrame) else profile.performance(study)
     if table["repeatability"].isna().all():
@@ -228,46 +169,130 @@ def p_mse(
     who = table.index.get_level_values("assessor")
     ax = axes(ax, 4.2, 3.2)
     ax.plot(*points.T, "o", ms=3.3, mew=0, color=BLUE if assessor is None else PALE)
-    title = attribute or "All attributes"
+    title = attribute or message("All attributes")
     if assessor is not None:
         assessor = require_choice(assessor, assessors, "assessor")
         ax.plot(*points[who == assessor].T, "D", ms=3.6, mew=0, color=RED)
-        title = attribute or (f"Assessor {assessor}" if assessor.isdigit() else assessor)
+        title = attribute or assessor_name(assessor)
     ax.axhline(alpha, color=GREY, ls="--", lw=0.8)
-    ax.set(xlabel="MSE", ylabel="p-value", ylim=(-0.06, 1.04), yticks=[0, 0.5, 1])
+    ax.set(xlabel=literal(message("MSE")), ylabel="p", ylim=(-0.06, 1.04), yticks=[0, 0.5, 1])
     ax.locator_params(axis="x", nbins=3)
     ax.set_title(arrange.wrapped(title, 26))
     if attribute is not None and 0 < len(points) <= 40:
-        arrange.label_points(ax, points, list(who))
+        label_points(ax, points, list(who))
     return ax
+
+
+@styled
+def p_mse_panels(study: Profile, assessors: Sequence[str], *, alpha: float = 0.05) -> Figure:
+    """Draw a `p_mse` plot for each of some assessors, with the rest of the panel in grey.
+
+    Parameters
+    ----------
+    study : Profile
+        A descriptive analysis with replicates.
+    assessors : list of str
+        Up to about 16.
+    alpha : float, default 0.05
+        The place of the dashed line.
+
+    Returns
+    -------
+    matplotlib.figure.Figure
+        The panels, all on one scale. Each point is an attribute.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> study = sk.simulate.profile(6, 4, attributes=["Sweet", "Sour"], effects=2)
+    >>> figure = sk.plots.p_mse_panels(study, ["1", "2"])
+    """
+    table, columns = profile.performance(study), 4
+    figure, panels = arrange.panels(len(assessors), columns, 1.15, margins=(0.3, 0, 0.1, 0.26))
+    for k, (assessor, ax) in enumerate(zip(assessors, panels, strict=True)):
+        p_mse(table, assessor=assessor, alpha=alpha, ax=ax)
+        # Ticks take most of the time, so only the outer panels have them.
+        ax.yaxis.set_visible(k % columns == 0)
+        ax.xaxis.set_visible(k >= len(panels) - columns)
+    return figure
 
 
 @styled
 def tucker1(
     loadings: pd.DataFrame, attribute: str, assessor: str | None = None, *, ax: Axes | None = None
 ) -> Axes:
-    """One attribute's assessors, from `profile.tucker1`. A tight group near the rim agrees.
+    """Draw one attribute's Tucker-1 plot. Assessors who agree lie together near the rim.
 
-    The inner circle marks half of an assessor's variation explained, and the outer one all of it.
+    Parameters
+    ----------
+    loadings : pandas.DataFrame
+        The result of `sk.profile.tucker1`.
+    attribute : str
+        The attribute to draw.
+    assessor : str, optional
+        Pick out this assessor.
+    ax : matplotlib.axes.Axes, optional
+        Where to draw; by default on a new figure.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+        The inner circle marks half of an assessor's variation explained, and the outer one all.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> study = sk.simulate.profile(6, 4, attributes=["Sweet", "Sour"], effects=2)
+    >>> ax = sk.plots.tucker1(sk.profile.tucker1(study), "Sweet")
     """
     attribute = require_choice(attribute, list(loadings.index.unique("attribute")), "attribute")
     assessor = None if assessor is None else str(assessor)
-    own = loadings.loc[attribute].dropna()
+    points = loadings.loc[attribute].dropna()
     ax = axes(ax, 3.2, 3.3)
     for radius, line in ((1, "-"), (np.sqrt(0.5), ":")):
         ax.add_patch(Circle((0, 0), radius, fill=False, ec=GREY, lw=0.6, ls=line))
-    tints = [RED if label == assessor else BLUE for label in own.index]
-    ax.scatter(own["PC1"], own["PC2"], s=11, c=tints, lw=0, zorder=3)
+    tints = [RED if label == assessor else BLUE for label in points.index]
+    ax.scatter(points["PC1"], points["PC2"], s=11, c=tints, lw=0, zorder=3)
     ax.set(xlim=(-1.15, 1.15), ylim=(-1.15, 1.15), aspect="equal")
     ax.set_axis_off()
     arrange.origin_lines(ax)
-    ax.set_title(arrange.wrapped(attribute, 20, lines=2), loc="center", fontsize=SMALL_FONT)
+    ax.set_title(arrange.wrapped(attribute, 20, lines=2), loc="center", fontsize=sizes().font)
     # In a crowd, only those furthest from the others are named.
-    distance = np.linalg.norm(own - own.median(), axis=1)
+    distance = np.linalg.norm(points - points.median(), axis=1)
     roomy = arrange.inches(ax) > 2
-    named = own.iloc[np.argsort(-distance)[: 16 if roomy else 3]]
-    if assessor in own.index and assessor not in named.index:
-        named = own.loc[[*named.index, assessor]]
+    named = points.iloc[np.argsort(-distance)[: 16 if roomy else 2]]
+    if assessor in points.index and assessor not in named.index:
+        named = points.loc[[*named.index, assessor]]
     if len(named):
-        arrange.label_points(ax, named.to_numpy(), list(named.index))
+        label_points(ax, named.to_numpy(), list(named.index))
     return ax
+
+
+@styled
+def tucker1_panels(study: Profile, attributes: Sequence[str]) -> Figure:
+    """Draw a `tucker1` plot for each of some attributes.
+
+    Parameters
+    ----------
+    study : Profile
+        A descriptive analysis.
+    attributes : list of str
+        Up to about twelve.
+
+    Returns
+    -------
+    matplotlib.figure.Figure
+        The panels. Each names the two assessors who lie furthest from the others.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> study = sk.simulate.profile(6, 4, attributes=["Sweet", "Sour"], effects=2)
+    >>> figure = sk.plots.tucker1_panels(study, ["Sweet", "Sour"])
+    """
+    loadings, top = profile.tucker1(study), arrange.title_height(attributes, 20)
+    columns = 3 if len(attributes) in (5, 6, 9) else 4
+    figure, panels = arrange.panels(len(attributes), columns, 1.4 + top, margins=(0, 0, 0, top))
+    for name, ax in zip(attributes, panels, strict=True):
+        tucker1(loadings, name, ax=ax)
+    return figure

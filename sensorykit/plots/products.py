@@ -1,24 +1,26 @@
-"""How the products of a profile study compare."""
+"""The products' means and scores in a descriptive analysis or a liking test."""
 
 from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.patches import Ellipse
 
 from .. import profile
+from ..common.arrays import Array
 from ..errors import require_choice
-from ..profile import PermutationTest, ProductMap
+from ..messages import joined, message
+from ..profile import PermutationTest
 from ..study import Profile
 from ..words import MISSING
 from . import arrange
 from .heat import heat_map
-from .style import BLUE, GREY, MAX_HEIGHT, WIDTH, Look, axes, colours, styled
-from .units import printed, stretch
+from .style import INK, PALE, axes, colours, literal, styled
+from .units import intensities, printed, require_intensity, stretch, wide
 
 MARKS = {"high": "▲", "low": "▼", "higher": "▲", "lower": "▼", "": ""}
 DEEPEST = 7  # the t at which a cell's colour is full
+MOST_BINS = 15
 
 
 @styled
@@ -28,41 +30,113 @@ def means(
     *,
     alpha: float = 0.05,
     test: PermutationTest | None = None,
+    products: Sequence[str] | None = None,
     ax: Axes | None = None,
 ) -> Axes:
-    """One attribute's product means from high to low, with standard errors and letters."""
-    attribute = require_choice(attribute, study.attributes, "attribute")
+    """Plot one attribute's product means from high to low, with standard errors and letters.
+
+    Parameters
+    ----------
+    study : Profile
+        A descriptive analysis or a consumer test.
+    attribute : str
+        An intensity, a liking score or a CATA term.
+    alpha : float, default 0.05
+        The significance level of the letters.
+    test : PermutationTest, optional
+        Your own permutations, as for `sk.profile.verdicts`.
+    products : list of str, optional
+        Draw only these. The letters still come from all of the products.
+    ax : matplotlib.axes.Axes, optional
+        Where to draw; by default on a new figure.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+        The plot.
+
+    See Also
+    --------
+    scores : The scores behind the means.
+
+    Notes
+    -----
+    The standard errors leave out the differences between the assessors' levels. They serve for
+    comparing products, and do not say how far a mean might move with another panel.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> ax = sk.plots.means(sk.simulate.profile(6, 3, attributes=["Sweet"]), "Sweet")
+    """
+    attribute = require_intensity(study, attribute)
     table = profile.means(study.select(attribute), alpha=alpha, test=test).loc[attribute]
-    table = table.dropna(subset="mean").sort_values("mean", ascending=False)
+    table = table.loc[_ranked(study, attribute, products)]
     mean, se = (table[column] * stretch(study)[attribute] for column in ("mean", "se"))
-    ax = axes(ax, 4.5, 0.8 + arrange.row_height(study.products) * len(table))
+    ax = axes(ax, None, arrange.rows_figure_height(table.index, 0.24))
     rows, colour = np.arange(len(table)), colours(study.products)
-    ax.hlines(rows, mean - se, mean + se, GREY, lw=1)
-    ax.scatter(mean, rows, c=[colour[product] for product in table.index], zorder=3)
-    for row, letters in enumerate(table["letters"]):
-        ax.text(1.02, row, letters, va="center", transform=ax.get_yaxis_transform())
+    ax.hlines(rows, mean - se, mean + se, INK, lw=1)
+    ax.scatter(mean, rows, s=48, c=[colour[product] for product in table.index], zorder=3)
+    for row, (value, letters) in enumerate(zip(table["mean"], table["letters"], strict=True)):
+        text = literal(joined([printed(study, attribute, value, more=1), letters], "  "))
+        ax.text(1.02, row, text, va="center", transform=ax.get_yaxis_transform())
     arrange.row_labels(ax, list(table.index))
-    measure = "Ticked (%)" if attribute in study.ticks else "Mean score"
-    ax.set(title=arrange.wrapped(attribute), xlabel=f"{measure} ± standard error")
+    ax.grid(axis="y", color=PALE, lw=0.4)
+    ax.set_axisbelow(True)
+    if attribute in study.ticks:
+        measure = message("Citation frequency (%) ± standard error")
+    else:
+        measure = message("Mean score ± standard error")
+    ax.set(title=arrange.wrapped(attribute, 60), xlabel=literal(measure))
     return ax
 
 
 @styled
-def scores(study: Profile, attribute: str, *, ax: Axes | None = None) -> Axes:
-    """How one attribute's scores are spread, which a mean can hide. Rows are as in `means`."""
-    import seaborn as sns
+def scores(
+    study: Profile,
+    attribute: str,
+    *,
+    products: Sequence[str] | None = None,
+    ax: Axes | None = None,
+) -> Axes:
+    """Plot a histogram of each product's scores, which shows a split that a mean would hide.
 
-    attribute = require_choice(attribute, study.attributes, "attribute")
-    cube = study.scores(attribute)
-    order = profile.mean_table(study)[attribute].dropna().sort_values(ascending=False).index
-    own = (cube[:, study.products.index(product)] for product in order)
-    given = [values[np.isfinite(values)] for values in own]
-    ax = axes(ax, 4.5, 0.8 + arrange.row_height(study.products, 0.3) * len(given))
-    palette = [colours(study.products)[product] for product in order]
-    look: Look = {"cut": 0, "inner": "quart", "linewidth": 0.6, "alpha": 0.5}
-    sns.violinplot(given, orient="h", palette=palette, ax=ax, **look)
-    arrange.row_labels(ax, list(order))
-    ax.set(title=arrange.wrapped(attribute), xlabel="Score, with its median and quartiles")
+    Parameters
+    ----------
+    study : Profile
+        A descriptive analysis or a consumer test.
+    attribute : str
+        An intensity or a liking score.
+    products : list of str, optional
+        Draw only these.
+    ax : matplotlib.axes.Axes, optional
+        Where to draw; by default on a new figure.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+        A row for each product, in the order of `means`, with a black line at its median.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> ax = sk.plots.scores(sk.simulate.profile(30, 3, attributes=["Liking"]), "Liking")
+    """
+    attribute = require_intensity(study, attribute)
+    cube, order = study.scores(attribute), _ranked(study, attribute, products)
+    given = [cube[:, study.products.index(product)].ravel() for product in order]
+    given = [values[np.isfinite(values)] for values in given]
+    edges = _bin_edges(np.concatenate(given))
+    proportions = np.array([np.histogram(values, edges)[0] / len(values) for values in given])
+    ax = axes(ax, None, arrange.rows_figure_height(order, 0.3))
+    floors, colour = np.arange(len(order)) + 0.4, colours(study.products)
+    for product, floor, heights in zip(order, floors, proportions / proportions.max(), strict=True):
+        tops = floor - 0.85 * heights
+        ax.stairs(tops, edges, baseline=floor, fill=True, color=colour[product], alpha=0.75, lw=0)
+    ax.vlines([np.median(values) for values in given], floors - 0.85, floors, INK, lw=1.2)
+    arrange.row_labels(ax, order)
+    ax.set_title(arrange.wrapped(attribute, 60))
+    ax.set_xlabel(literal(message("Score, with a line at the median")))
     return ax
 
 
@@ -75,17 +149,42 @@ def means_map(
     products: Sequence[str] | None = None,
     ax: Axes | None = None,
 ) -> Axes:
-    """Attributes × products: the means, and where a product is high (▲) or low (▼).
+    """Draw a heat map of the means, marked where a product is above (▲) or below (▼) the average.
 
-    The colour deepens with the evidence that a product is above or below the average one. An
-    attribute that does not separate the products stays white. `products` limits the columns.
+    Parameters
+    ----------
+    study : Profile
+        A descriptive analysis or a consumer test. Just-about-right attributes are left out.
+    alpha : float, default 0.05
+        The significance level of the marks.
+    test : PermutationTest, optional
+        Your own permutations, as for `sk.profile.verdicts`.
+    products : list of str, optional
+        Draw only these columns.
+    ax : matplotlib.axes.Axes, optional
+        Where to draw; by default on a new figure.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+        Attributes × products.
+
+    Notes
+    -----
+    The colour deepens with the t of `sk.profile.standouts`. An attribute with no significant
+    product effect stays white, and a mean that could not be compared is hatched.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> ax = sk.plots.means_map(sk.simulate.profile(6, 3, attributes=2, effects=2))
     """
     shown = [require_choice(p, study.products, "product") for p in products or study.products]
-    found = profile.standouts(study, alpha=alpha, test=test)
+    standouts = profile.standouts(study, alpha=alpha, test=test)
     separates = profile.verdicts(study, alpha=alpha, test=test)["significant"]
-    t = wide(found["t"])[shown].mul(separates, axis=0)
+    t = wide(standouts["t"])[shown].mul(separates, axis=0)
     table = profile.mean_table(study).T[shown]
-    return marked_map(study, table, t, wide(found["direction"])[shown], ax=ax)
+    return marked_map(study, table, t, wide(standouts["direction"])[shown], ax=ax)
 
 
 def marked_map(
@@ -98,71 +197,32 @@ def marked_map(
     ax: Axes | None,
 ) -> Axes:
     """Attributes × products of `values`, shaded by `t`, with ▲ or ▼ where there is a direction."""
+    values, t, directions = (table.loc[intensities(study)] for table in (values, t, directions))
     marks = directions.map(MARKS.get)
-    texts = values.astype(object)
-    for name, own in values.iterrows():
-        texts.loc[name] = [printed(study, name, value, signed=signed) for value in own]
-    short = marks.mask(values.isna(), MISSING)
-    limits = (-DEEPEST, DEEPEST)
+    figures = [
+        [literal(printed(study, name, value, signed=signed)) for value in row]
+        for name, row in values.iterrows()
+    ]
     return heat_map(
-        t.fillna(0), texts + marks, short=short, limits=limits, groups=study.groups, ax=ax
+        t.fillna(0),
+        pd.DataFrame(figures, values.index, values.columns) + marks,
+        short=marks.mask(values.isna(), MISSING),
+        limits=(-DEEPEST, DEEPEST),
+        groups=study.groups,
+        not_compared=t.isna(),
+        ax=ax,
     )
 
 
-@styled
-def product_map(
-    found: ProductMap, *, ellipses: bool = True, attributes: int = 14, ax: Axes | None = None
-) -> Axes:
-    """The products on the first two principal components. Near ones were scored alike.
-
-    Arrows show where each attribute rises, for the `attributes` that vary most across the map.
-    """
-    places, colour = found.scores.to_numpy(), colours(list(found.scores.index))
-    strength = np.linalg.norm(found.loadings * found.scores.std(), axis=1)
-    drawn = found.loadings.iloc[np.sort(np.argsort(-strength)[:attributes])]
-    longest = np.linalg.norm(drawn, axis=1).max(initial=1e-9)
-    tips = drawn.to_numpy() * 0.85 * np.linalg.norm(places, axis=1).max() / longest
-
-    spans = np.ptp([*places, *tips], axis=0) + found.ellipses["height"].fillna(0).max() / 2
-    ax = axes(ax, WIDTH, float(np.clip(0.8 + 6 * spans[1] / max(spans[0], 1e-9), 3.0, 3.9)))
-    ax.scatter(places[:, 0], places[:, 1], c=list(colour.values()), zorder=3)
-    if ellipses:
-        for product, (width, height, angle) in found.ellipses.dropna().iterrows():
-            centre, tint = tuple(found.scores.loc[product]), colour[product]
-            look: Look = {"fc": (tint, 0.04), "ec": (tint, 0.6), "lw": 0.6}
-            ax.add_patch(Ellipse(centre, width, height, angle=angle, **look))
-    if len(tips):
-        look = {"color": GREY, "alpha": 0.6, "width": 0.0012, "headwidth": 9, "headlength": 10}
-        ax.quiver(*(0 * tips.T), *tips.T, angles="xy", scale_units="xy", scale=1, **look)
-        ax.update_datalim(tips)
-    _components(ax, found)
-    looks = [{"weight": "bold"}] * len(places) + [{"style": "italic", "color": "#555"}] * len(tips)
-    arrange.label_points(ax, np.vstack([places, tips]), [*colour, *drawn.index], looks)
-    return ax
+def _ranked(study: Profile, attribute: str, products: Sequence[str] | None) -> list[str]:
+    """The products that have a mean, from the highest to the lowest."""
+    shown = [require_choice(p, study.products, "product") for p in products or study.products]
+    column = profile.mean_table(study).loc[shown, attribute].dropna()
+    return list(column.sort_values(ascending=False, kind="stable").index)
 
 
-@styled
-def loadings(found: ProductMap, *, ax: Axes | None = None) -> Axes:
-    """The direction in which each attribute rises on the product map."""
-    ax = axes(ax, WIDTH, min(3.0 + 0.03 * len(found.loadings), MAX_HEIGHT))
-    for x, y in found.loadings.to_numpy():
-        ax.plot([0, x], [0, y], color=BLUE, lw=0.7, alpha=0.4)
-    ax.scatter(found.loadings["PC1"], found.loadings["PC2"], s=12, color=BLUE, zorder=3)
-    _components(ax, found)
-    arrange.label_points(ax, found.loadings.to_numpy(), list(found.loadings.index))
-    return ax
-
-
-def wide(column: pd.Series) -> pd.DataFrame:
-    """A column indexed by attribute and one more label, as a table in the same order."""
-    rows, columns = (list(column.index.unique(level)) for level in range(2))
-    return pd.DataFrame(column.to_numpy().reshape(len(rows), -1), rows, columns)
-
-
-def _components(ax: Axes, found: ProductMap) -> None:
-    for k, (axis, name) in enumerate([(ax.xaxis, "First"), (ax.yaxis, "Second")]):
-        doubt = ", may be noise" if found.real is not None and found.real <= k else ""
-        axis.set_label_text(f"{name} direction ({found.explained.iloc[k]:.0%}{doubt})")
-    ax.margins(0.08)
-    ax.set_aspect("equal", adjustable="datalim")
-    arrange.origin_lines(ax)
+def _bin_edges(values: Array) -> Array:
+    """A bin for each point of a category scale, and equal bins for any other scale."""
+    if (values % 1 == 0).all() and np.ptp(values) <= MOST_BINS:
+        return np.arange(values.min() - 0.5, values.max() + 1)
+    return np.histogram_bin_edges(values, MOST_BINS)

@@ -1,59 +1,46 @@
-"""The results of a profile study, put into words, tables and pages."""
+"""The report of a descriptive analysis or a consumer test: what its template's cells call."""
 
-# ruff: noqa: F401  (these are the names that a report notebook calls)
+from .control import candidates, show_candidate, show_control_summary, show_control_table
+from .factors import show_factor_plots, show_factor_tables, show_levels
+from .liking import best_liked
+from .methods import show_mam, show_method_comparison, show_methods
+from .occasions import show_order, show_replicates
+from .page_one import answer
+from .panel import assessors_to_watch, attributes_to_watch, show_panel, show_training
+from .products import map_caption, map_finding, show_contrast, show_descriptions
+from .scope import described, prepared, sections
+from .sheet import overall, own_table, to_practise
+from .tables import show_means, show_verdicts
 
-from ...plots.units import decimals
-from .effects import (
-    effects_finding,
-    effects_table,
-    factor_finding,
-    order_sentence,
-    replicate_sentences,
-    replicates,
-    shifted,
-)
-from .page_one import show_overview, summary
-from .paging import (
-    control_pages,
-    factor_pages,
-    interaction_pages,
-    map_pages,
-    null_pages,
-    p_mse_pages,
-    performance_pages,
-    spider_pages,
-    tucker_pages,
-)
-from .panel import (
-    assessor_table,
-    flagged,
-    is_trained_panel,
-    most_flagged,
-    standing_finding,
-    standings,
-    training,
-    training_finding,
-    without_outliers,
-)
-from .products import (
-    alike_finding,
-    control_finding,
-    map_finding,
-    map_words,
-    product_map,
-    range_finding,
-    verdict_finding,
-    wish_finding,
-    wished,
-    wishes_in_words,
-)
-from .sheet import own_attributes, own_standing, own_table, to_practise
-from .tables import (
-    clearest,
-    control_table,
-    f_table,
-    lettered_means,
-    methods_table,
-    verdict_table,
-    wish_table,
-)
+__all__ = [
+    "answer",
+    "assessors_to_watch",
+    "attributes_to_watch",
+    "best_liked",
+    "candidates",
+    "described",
+    "map_caption",
+    "map_finding",
+    "overall",
+    "own_table",
+    "prepared",
+    "sections",
+    "show_candidate",
+    "show_contrast",
+    "show_control_summary",
+    "show_control_table",
+    "show_descriptions",
+    "show_factor_plots",
+    "show_factor_tables",
+    "show_levels",
+    "show_mam",
+    "show_means",
+    "show_method_comparison",
+    "show_methods",
+    "show_order",
+    "show_panel",
+    "show_replicates",
+    "show_training",
+    "show_verdicts",
+    "to_practise",
+]

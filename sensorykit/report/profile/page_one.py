@@ -1,180 +1,103 @@
-"""Page one of a profile report: what was found, how large it is, and what to be wary of."""
+"""Page one of the report: one answer, and the caveats that could change the decision."""
 
 from collections.abc import Iterator
 
-import pandas as pd
+import numpy as np
 
-from ... import plots, profile, show
-from ...plots.units import printed
-from ...profile import PermutationTest
-from ...show import Paragraph
+from ... import profile
+from ...messages import message
 from ...study import Profile
-from ...study.wishes import Wishes
-from ...words import count, listing, percent, whole_percent
-from ..parts import Summary, assessor_warnings, lines, public_warnings, servings
-from . import effects, products
-from .paging import MAP_COLUMNS, profiled
-from .panel import panel_cautions
-from .tables import clearest, unit
+from ...words import listing, whole_percent
+from .. import consumer, parts
+from ..answer import Answer
+from ..settings import Settings
+from . import control, factors, findings, liking, occasions, panel, products, scope
 
-FINDING_LINES = 14
+MANY_MISSING = 0.1
 
 
-def summary(
-    study: Profile,
-    test: PermutationTest | None = None,
-    *,
-    alpha: float = 0.05,
-    wishes: Wishes | None = None,
-) -> Summary:
-    """Page one. It leads with the control if there is one, and with any factors."""
-    study = profile.with_test(study, test) if test else study
-    opening: list[Paragraph] = [_design(study)]
-    if wishes:
-        opening += products.wishes_in_words(study, wishes, alpha=alpha)
-    if study.control:
-        lead_in = f"{products.control_finding(study, alpha=alpha)}."
-        opening.append((lead_in, products.nearest_to_control(profiled(study), alpha)))
-        heading = f"Against the control, in {unit(study)}"
-    else:
-        opening.append(_separation(profiled(study), alpha))
-        subject = "What matters" if study.factors else "What is alike and what stands apart"
-        heading = f"{subject}, in {unit(study)}"
-    if study.ticks:
-        opening += [p for name in study.scored for p in products.ranking(study, name, alpha=alpha)]
-    return Summary(
-        opening,
-        heading,
-        _findings(profiled(study), alpha),
-        [*public_warnings(study), *_cautions(study, alpha)],
-        [*assessor_warnings(study), *panel_cautions(study, alpha)],
-    )
+def answer(study: Profile, settings: Settings) -> Answer:
+    """Give the one answer of a descriptive analysis or a consumer test.
+
+    Parameters
+    ----------
+    study : Profile
+        The study of the report.
+    settings : Settings
+        Its significance level, permutations and action standards are used.
+
+    Returns
+    -------
+    Answer
+        The headline, a few details, and the caveats that could change a decision.
+
+    Notes
+    -----
+    The answer is about the first of these that the study has: action standards, a liking score,
+    changes that consumers ask for, a control, and factors. Otherwise it gives the main contrast
+    between the products. Every claim is adjusted for the number of attributes, and a comparison
+    that could not be made is never reported as "no significant difference".
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> study = sk.simulate.profile(12, ["A", "B"], attributes=["Sweet"], effects=[0, 3])
+    >>> sk.report.profile.answer(study, sk.report.Settings()).headline
+    'B scores higher than A for Sweet.'
+    """
+    study, alpha = scope.prepared(study, settings), settings.alpha
+    lead = scope.lead(study, settings)
+    said = {
+        "standards": lambda: control.with_standards(study, settings),
+        "liking": lambda: liking.answer(study, settings),
+        "changes": lambda: consumer.answer(study, settings),
+        "control": lambda: control.answer(study, alpha),
+        "factors": lambda: factors.answer(study, alpha),
+        "products": lambda: products.answer(study, alpha),
+    }[lead]()
+    caveats = [*parts.public_warnings(study), *_on_the_design(study, alpha), *said.caveats]
+    if lead == "products":
+        caveats += _on_weak_evidence(study, alpha)
+    for_panel = parts.assessor_warnings(study)
+    if scope.is_trained_panel(study):
+        for_panel += panel.caveats(study, alpha)
+        if lead == "standards" and not study.liking:
+            caveats.append(
+                message(
+                    "A trained panel measures differences. It does not say which product "
+                    "consumers prefer."
+                )
+            )
+    return Answer(said.headline, said.details, caveats, for_panel)
 
 
-def show_overview(study: Profile, rows: int, *, alpha: float = 0.05) -> bool:
-    """Page one's figure, on the `rows` clearest attributes. Returns whether it holds everything."""
-    study = profiled(study)
-    names = clearest(profile.verdicts(study, alpha=alpha), rows)
-    part = study if len(names) == len(study.attributes) else study.select(names)
-    shown = study.products[:MAP_COLUMNS]
-    single = len(study.attributes) == 1 and len(study.products) <= rows
-    which = f" on the {len(names)} clearest attributes" if names != list(study.attributes) else ""
-    if not single and shown != study.products:
-        which += f", for the first {len(shown)} products"
-    if study.control:
-        finding = products.control_finding(study, alpha=alpha)
-        caption = f"Differences from {study.control}{which}. Arrowheads mark the clear ones."
-        if single:
-            ax = plots.against_control(study, names[0], alpha=alpha)
-        else:
-            ax = plots.control_map(part, products=shown, alpha=alpha)
-    else:
-        finding = products.range_finding(study, alpha=alpha)
-        measure = "Share ticked (%)" if study.ticks else "Mean scores"
-        caption = f"{measure}{which}. "
-        if single:
-            ax = plots.means(study, names[0], alpha=alpha)
-            caption += "Products that share a letter were not shown to differ."
-        else:
-            ax = plots.means_map(part, products=shown, alpha=alpha)
-            caption += "▲ and ▼ mark a product clearly above or below the average one."
-    show.figure(ax, caption, finding=finding)
-    return not which
-
-
-def _design(study: Profile) -> str:
-    who, what = count(len(study.assessors), "assessor"), count(len(study.products), "product")
-    if study.factors:
-        sizes = [f"{len(set(levels))} {name}" for name, levels in study.factors.items()]
-        what += f" ({' × '.join(sizes)})"
-    if study.ticks:
-        scored = f", and scored {listing(study.scored, most=3)}" if study.scored else ""
-        task = f"ticked which of {count(len(study.ticks), 'term')} apply to {what}{scored}"
-    else:
-        task = f"scored {what} on {count(len(study.attributes), 'attribute')}"
-    if study.scale and study.scored:
-        task += f" from {study.scale[0]:g} to {study.scale[1]:g}"
-    return f"{who} {task}, {servings(study)}."
-
-
-def _separation(study: Profile, alpha: float) -> Paragraph:
-    verdicts = profile.verdicts(study, alpha=alpha)
-    spans = products.ranges(study, alpha)
-    others = verdicts.index[~verdicts["significant"] & verdicts["p_value"].notna()]
-    rest = []
-    if len(spans) and len(verdicts) > 1:
-        sizes = [f"{name} ({printed(study, name, span)})" for name, span in spans[:3].items()]
-        rest.append(f"The widest gaps, in {unit(study)}, are on {listing(sizes)}.")
-    if verdicts["survives"].any() and len(others):
-        rest.append(f"No difference was shown on {listing(others, most=4)}, though one may exist.")
-    elif len(others):
-        rest.append("They may still differ.")
-    return f"{products.verdict_finding(verdicts)}.", " ".join(rest)
-
-
-def _findings(study: Profile, alpha: float) -> list[Paragraph]:
-    """As much detail as the page holds: first fewer attributes, and then fewer products."""
-    factors = effects.about_factors(study, alpha=alpha) if study.factors else []
-    if study.control:
-        about = products.about_control
-    elif not products.confirmed(study, alpha):
-        return factors
-    elif len(study.attributes) == 1 and study.scored:
-        return [*factors, *products.ranking(study, study.attributes[0], alpha=alpha)]
-    else:
-        about = products.about_two if len(study.products) == 2 else products.about_sets
-    room = FINDING_LINES - lines(factors) // 2
-    details = (8, 3, 2) if len(study.products) <= 3 else (3, 2)
-    for most in details:
-        if lines(said := about(study, most, alpha=alpha)) <= room:
-            return [*factors, *said]
-    while lines(said) >= room and len(said) > 1:
-        said.pop()
-    return [*factors, *said, "The tables of the findings have the other products."]
-
-
-def _cautions(study: Profile, alpha: float) -> Iterator[str]:
+def _on_the_design(study: Profile, alpha: float) -> Iterator[str]:
     yield from profile.model(study).cautions
-    if study.positions is not None and effects.shifted(profile.order_effect(study), alpha=alpha):
-        yield effects.order_sentence(study, alpha=alpha)
-    if study.depth.any():
-        if names := effects.shifted(profile.product_by_replicate(study), alpha=alpha):
-            yield f"Product differences changed between replicates on {listing(names, most=3)}."
-        if names := effects.shifted(profile.replicate_effect(study), alpha=alpha):
-            yield f"Scores moved between the replicates on {listing(names, most=3)}."
-    yield from _doubts(profiled(study), alpha)
-    if (missing := pd.isna(study.values).mean()) >= 0.01:
-        yield f"{whole_percent(missing)} of the scores are missing. The means allow for that."
-
-
-def _doubts(study: Profile, alpha: float) -> Iterator[str]:
-    """Findings that may be chance, and attributes on which little could be found."""
-    verdicts = profile.verdicts(study, alpha=alpha)
-    if study.control:
-        clear = products.control_differences(study, alpha)
-        holds = clear["confirmed"].set_axis(clear["product"] + " on " + clear["attribute"])
-    else:
-        holds = verdicts["survives"][verdicts["significant"]]
-        told = profile.pairwise(study, alpha=alpha)["differ"].groupby(level="attribute").any()
-        if vague := [name for name in holds.index[holds] if not told[name]]:
-            yield f"On {listing(vague, most=3)} the products differ, but no two can be singled out."
-    if not holds.all():
-        yield (
-            f"Among so many attributes a few differ by chance. Allowing for that, {holds.sum()} "
-            f"of the {len(holds)} findings hold; treat {listing(holds.index[~holds], most=3)} "
-            "as unconfirmed."
+    verdicts = findings.verdicts(study, alpha)
+    if len(untested := verdicts.index[verdicts["p_value"].isna()]):
+        yield message(
+            "The products could not be compared for {attributes}.",
+            attributes=listing(untested, most=3),
         )
     if len(small := verdicts.index[verdicts["p_smallest"] > alpha]):
-        where = "" if len(small) == len(verdicts) else f" on {listing(small, most=3)}"
-        if study.control:
-            yield (
-                f"Too few assessors told the products apart{where} for the overall test to pass. "
-                "Any difference from the control there rests on the scores being normal."
-            )
-        else:
-            yield (
-                f"Too few assessors told the products apart{where} for any result to pass the "
-                f"{percent(alpha)} test."
-            )
-    if len(untested := verdicts.index[verdicts["p_value"].isna()]):
-        yield f"The products could not be compared on {listing(untested, most=3)}."
+        yield message(
+            "Too few assessors gave the products different scores for {attributes}, so the overall "
+            "test could not be significant there, whatever the differences.",
+            attributes=listing(small, most=3),
+        )
+    yield from occasions.unstable(study, alpha)
+    if (missing := np.isnan(study.values).mean()) >= MANY_MISSING:
+        yield message(
+            "{proportion} of the answers are missing. The means are adjusted for that.",
+            proportion=whole_percent(missing),
+        )
+
+
+def _on_weak_evidence(study: Profile, alpha: float) -> Iterator[str]:
+    verdicts = findings.verdicts(study, alpha)
+    if verdicts["significant"].any() and not verdicts["survives"].any():
+        yield message(
+            "The differences in {attributes} are significant only before adjustment for the number "
+            "of attributes, and may be due to chance.",
+            attributes=listing(verdicts.index[verdicts["significant"]], most=3),
+        )

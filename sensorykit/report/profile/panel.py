@@ -1,219 +1,264 @@
-"""Sentences and tables on a profile's assessors. None of them is for a client."""
+"""Panel performance, for the panel leader. None of it is for a client."""
 
 import pandas as pd
 
-from ... import profile
+from ... import profile, show
 from ...errors import DataError
-from ...plots.products import wide
+from ...messages import Text, joined, message, plural
+from ...plots.units import decimals, wide
 from ...profile.assessors.standing import DIFFERS, FOLLOWS, NOT_SHOWN
-from ...show import Paragraph
-from ...study import Profile
-from ...words import count, listing, number, verb
-from .products import confirmed
+from ...study import Profile, once
+from ...study.notes import assessors_named
+from ...words import MISSING, listing, number
+from .. import parts
+from ..settings import Settings
+from . import findings
 
-LARGEST_PANEL = 50  # more assessors than this, with no replicates, are taken to be consumers
+MOST_LISTED = 64
+STANDINGS = {
+    FOLLOWS: message("Agrees"),
+    NOT_SHOWN: message("Not demonstrated"),
+    DIFFERS: message("Disagrees"),
+}
 TRAINING = {
-    "reversed": "Check which end of the scale means what",
-    "disagrees": "Go over the definition with reference samples",
-    "noisy": "Practise on blind repeats",
-    "flat": "Check that they can perceive it",
-    "narrow": "Practise with references from both ends of the scale",
-    "wide": "Agree on anchors for the scale",
+    "reversed": message("Check the direction of the scale."),
+    "disagrees": message("Go over the definition with reference samples."),
+    "noisy": message("Practise on blind replicates."),
+    "flat": message("Check that the attribute is perceived."),
+    "narrow": message("Practise with references from both ends of the scale."),
+    "wide": message("Agree on anchors for the scale."),
 }
 
 
-def is_trained_panel(study: Profile) -> bool:
-    """Whether the assessors are meant to agree. Consumers, and those who tick, are not."""
-    consumers = len(study.assessors) > LARGEST_PANEL and not study.depth.any()
-    return study.kind == "profile" and not consumers
+@once
+def summary(study: Profile, alpha: float) -> pd.DataFrame:
+    return profile.assessor_summary(study, alpha=alpha)
+
+
+@once
+def flags(study: Profile, alpha: float) -> pd.DataFrame:
+    return profile.feedback(study, alpha=alpha)
+
+
+def caveats(study: Profile, alpha: float) -> list[Text]:
+    """What page one tells the panel leader."""
+    said = []
+    if (summary(study, alpha)["standing"] == DIFFERS).any():
+        said.append(agreement_finding(study, alpha))
+    if flags(study, alpha).any(axis=None) or len(lagging(study, alpha)):
+        said.append(training_finding(study, alpha))
+    return [*said, message("All scores are included. The appendix has the details.")] if said else []
+
+
+def show_panel(study: Profile, settings: Settings) -> None:
+    """Show each assessor's agreement, discrimination, scaling, repeatability and level.
+
+    Parameters
+    ----------
+    study : Profile
+        A descriptive analysis by a trained panel.
+    settings : Settings
+        Its alpha is used.
+
+    Notes
+    -----
+    The text also says what would change without the assessors who disagree with the panel, or who
+    reversed a scale. Of a large panel, the table has the 64 who need most attention.
+    """
+    table, finding = summary(study, settings.alpha), agreement_finding(study, settings.alpha)
+    show.text((finding, why_no_standing(study, settings.alpha)))
+    if said := without_outliers(study, settings.alpha):
+        show.text(said)
+    headings = {
+        "standing": message("With the panel"),
+        "agreement": message("Agreement"),
+        "discriminates": message("Attributes discriminated"),
+        "scaling": message("Scaling"),
+        "repeatability": message("Repeatability SD"),
+        "level": message("Level"),
+    }
+    shown = table.loc[assessors_to_watch(study, settings, MOST_LISTED), list(headings)]
+    shown["standing"] = pd.Series([STANDINGS[k] for k in shown["standing"]], shown.index, object)
+    shown = shown.dropna(axis=1, how="all")
+    show.table(
+        table,
+        message("Each assessor over all attributes."),
+        shown=shown.set_axis(pd.Index([headings[k] for k in shown], dtype=object), axis=1),
+        decimals=max(decimals(study) + 1, 2),
+        sheet=message("Assessors"),
+        note=message(
+            "Agreement is one correlation with the other assessors, over all attributes. Scaling "
+            "is the median slope on the panel, where 1 is average. Level is the mean score minus "
+            "the panel’s. “Not demonstrated” is a lack of evidence, and no sign of disagreement."
+        ),
+        finding=finding,
+    )
+
+
+def show_training(study: Profile, settings: Settings) -> None:
+    """Show who needs what training: the weaknesses that are significant after adjustment.
+
+    Parameters
+    ----------
+    study : Profile
+        A descriptive analysis by a trained panel.
+    settings : Settings
+        Its alpha is used, with Holm's adjustment over every assessor, attribute and check.
+    """
+    rows, table = [], flags(study, settings.alpha)
+    for assessor, row in table.groupby(level="assessor", sort=False).any().iterrows():
+        for flag in row.index[row]:
+            flagged = table[flag].xs(assessor, level="assessor")
+            attributes = listing(flagged.index[flagged], most=5)
+            rows.append([assessor, profile.FLAGS[flag], attributes, TRAINING[flag]])
+    for assessor in lagging(study, settings.alpha):
+        weakness = message("discriminates on far fewer attributes than a typical assessor")
+        rows.append([assessor, weakness, MISSING, TRAINING["noisy"]])
+    finding = training_finding(study, settings.alpha)
+    if not rows:
+        show.text(finding)
+        return
+    headings = [message("Assessor"), message("Weakness"), message("Attributes")]
+    columns = pd.Index([*headings, message("Suggested training")], dtype=object)
+    show.table(
+        pd.DataFrame(sorted(rows, key=lambda row: row[0]), columns=columns, dtype=object),
+        message("Who needs what training."),
+        sheet=message("Training"),
+        note=message(
+            "A panel is put through hundreds of checks, and some fail by chance. A weakness on an "
+            "attribute is listed only if it is significant after adjustment for that."
+        ),
+        finding=finding,
+    )
+
+
+def assessors_to_watch(study: Profile, settings: Settings, most: int) -> list[str]:
+    """Choose the assessors who need most attention, where a figure has no room for all.
+
+    Parameters
+    ----------
+    study : Profile
+        A descriptive analysis by a trained panel.
+    settings : Settings
+        Its alpha is used.
+    most : int
+        How many to choose: first those who disagree with the panel, then the most flagged.
+
+    Returns
+    -------
+    list of str
+        In the study's order.
+    """
+    n_flags = flags(study, settings.alpha).sum(axis=1).groupby(level="assessor").sum()
+    table = summary(study, settings.alpha)
+    table = table.assign(differs=table["standing"] == DIFFERS, n_flags=n_flags)
+    ranked = table.sort_values(["differs", "n_flags", "agreement"], ascending=[False, False, True])
+    return [assessor for assessor in study.assessors if assessor in ranked.index[:most]]
+
+
+def attributes_to_watch(study: Profile, settings: Settings, most: int) -> dict[str, list[str]]:
+    """Choose attributes for a closer look at the panel, with the assessors to name on each.
+
+    Parameters
+    ----------
+    study : Profile
+        A descriptive analysis by a trained panel.
+    settings : Settings
+        Its alpha is used.
+    most : int
+        How many to choose: first the most flagged, then those with the largest product F.
+
+    Returns
+    -------
+    dict
+        For each attribute, those who are flagged on it and those who disagree with the panel.
+    """
+    flagged = wide(flags(study, settings.alpha).any(axis=1))
+    differs = summary(study, settings.alpha)["standing"] == DIFFERS
+    table = findings.verdicts(study, settings.alpha).assign(n_flags=flagged.sum(axis=1))
+    chosen = table.sort_values(["n_flags", "F"], ascending=False).index[:most]
+    return {
+        name: [*row.index[row], *row.index[differs & ~row]]
+        for name, row in flagged.iterrows()
+        if name in chosen
+    }
+
+
+def agreement_finding(study: Profile, alpha: float) -> Text:
+    standing = summary(study, alpha)["standing"]
+    n_agree, n_differ = ((standing == word).sum() for word in (FOLLOWS, DIFFERS))
+    if n_differ:
+        return plural(
+            "{n} assessor disagrees with the rest of the panel.",
+            "{n} assessors disagree with the rest of the panel.",
+            n_differ,
+        )
+    if why_no_standing(study, alpha):
+        return message("The assessors’ agreement could not be judged.")
+    if n_agree == len(standing):
+        return message("Every assessor agrees with the panel.")
+    return message(
+        "Agreement with the panel was demonstrated for {n} of the {total} assessors.",
+        n=n_agree,
+        total=len(standing),
+    )
+
+
+def training_finding(study: Profile, alpha: float) -> Text:
+    flagged = flags(study, alpha).any(axis=1)
+    who = {*flagged[flagged].index.unique("assessor"), *lagging(study, alpha)}
+    if not who:
+        return message("No assessor has a significant weakness on any attribute.")
+    return plural(
+        "{n} assessor would gain from training.",
+        "{n} assessors would gain from training.",
+        len(who),
+    )
 
 
 def why_no_standing(study: Profile, alpha: float) -> str:
-    """Why nobody could be shown to follow the panel; empty if they could."""
+    """Why nobody could be shown to agree with the panel; empty if they could."""
     if study.servings.astype(bool).sum(axis=1).max() <= 3:
-        return "three products or fewer are too few to show who follows the panel"
-    follows = profile.standing(study, alpha=alpha)["standing"] == FOLLOWS
-    if not confirmed(study, alpha) and follows.mean() < 0.5:
-        return "the panel did not clearly separate the products, so there is nothing to follow"
+        return message("Three products or fewer are too few to demonstrate agreement.")
+    agrees = summary(study, alpha)["standing"] == FOLLOWS
+    if not findings.separating(study, alpha) and agrees.mean() < 0.5:
+        return message("The panel found no significant differences to agree on.")
     return ""
 
 
-def standing_finding(study: Profile, *, alpha: float = 0.05) -> str:
-    standing = profile.standing(study, alpha=alpha)["standing"]
-    follow, differ = (int((standing == word).sum()) for word in (FOLLOWS, DIFFERS))
-    if differ:
-        who = f"{differ} of the {len(standing)} assessors"
-        return f"{who} {verb('differ', differ)} from the rest of the panel"
-    if why_no_standing(study, alpha):
-        return "Nobody was shown to differ from the panel"
-    share = "All" if follow == len(standing) else f"{follow} of the"
-    return f"{share} {len(standing)} assessors are shown to follow the panel"
+def lagging(study: Profile, alpha: float) -> list[str]:
+    """Those who discriminate on at most a third as many attributes as a typical assessor."""
+    counts = summary(study, alpha)["discriminates"].dropna().astype(int)
+    return list(counts.index[counts <= counts.median() / 3]) if counts.median() >= 3 else []
 
 
-def standings(study: Profile, *, alpha: float = 0.05) -> list[Paragraph]:
-    """Who follows the panel, and on how many attributes each tells the products apart."""
-    table = profile.assessor_summary(study, alpha=alpha)
-    text = []
-    if len(differ := table[table["standing"] == DIFFERS]):
-        sizes = [f"{who} ({number(r)})" for who, r in differ["agreement"].items()]
-        text.append(
-            f"Over all attributes, agreement with the others is low for {listing(sizes, most=8)}; "
-            f"the panel's median is {number(table['agreement'].median())}."
-        )
-    if reason := why_no_standing(study, alpha):
-        text.append(f"{reason.capitalize()}.")
-    elif len(unclear := table.index[table["standing"] == NOT_SHOWN]):
-        text.append(
-            f"For {_assessors(unclear)} there is too little evidence that they follow the panel, "
-            "which does not show that they differ."
-        )
-    said: list[Paragraph] = [(f"{standing_finding(study, alpha=alpha)}.", " ".join(text))]
-
-    counts = table["discriminates"].dropna().astype(int)
-    if not study.depth.any():
-        said.append(
-            "Without repeat servings, nobody's discrimination or consistency can be tested."
-        )
-    elif len(counts) and confirmed(study, alpha):
-        total = int(profile.verdicts(study, alpha=alpha)["significant"].sum())
-        fewest = lagging(counts)
-        lines = [f"{_assessors(own.index)} on {n or 'none'}" for n, own in fewest.groupby(fewest)]
-        text = [
-            f"Of the {count(total, 'attribute')} on which the panel separates the products, a "
-            f"typical assessor does so alone on {counts.median():g}, and the best on "
-            f"{counts.max()}."
-        ]
-        if lines:
-            text.append(f"The fewest: {'; '.join(lines)}.")
-        said.append(("Telling the products apart.", " ".join(text)))
-    return said
-
-
-def lagging(counts: pd.Series) -> pd.Series:
-    """The counts of discrimination far below the typical one, unless that is itself low."""
-    counts = counts.dropna().astype(int)
-    return counts[(counts <= counts.median() / 3) & (counts.median() >= 3)]
-
-
-def with_permutations(study: Profile, n_resamples: int, rng: int) -> Profile:
-    """The study with its verdicts from these permutations, if its model takes any."""
-    if profile.model(study).mixed:
-        return study
-    methods = ("raw", "mam_ca") if study.ticks else "mam_ca"
-    test = profile.permutation_test(study, methods=methods, n_resamples=n_resamples, rng=rng)
-    return profile.with_test(study, test)
-
-
-def without_outliers(
-    study: Profile, *, alpha: float = 0.05, n_resamples: int = 9999, rng: int = 0
-) -> list[Paragraph]:
-    """Whether the conclusions hold without those who differ, or who turned a scale round."""
-    differs = profile.standing(study, alpha=alpha)["standing"] == DIFFERS
-    turned = profile.feedback(study, alpha=alpha)["reversed"].groupby(level="assessor").any()
-    if not (who := [a for a in study.assessors if differs[a] or turned[a]]):
-        return []
-    lead_in = f"Without {_assessors(who)},"
+def without_outliers(study: Profile, alpha: float) -> Text | None:
+    """What changes without those who disagree with the panel, or who reversed a scale."""
+    differs = summary(study, alpha)["standing"] == DIFFERS
+    turned = flags(study, alpha)["reversed"].groupby(level="assessor").any()
+    if not (who := [label for label in study.assessors if differs[label] or turned[label]]):
+        return None
+    lead_in = message("Without {assessors}", assessors=assessors_named(who))
+    too_few = parts.labelled(lead_in, message("Too few scores are left to compare all products."))
     try:
         rest = study.without(assessors=who)
     except DataError:
-        return [(lead_in, "too few scores are left to compare the products.")]
+        return too_few
     if rest.products != study.products:
-        return [(lead_in, "not every product was scored.")]
-    rest = with_permutations(rest, n_resamples, rng)
-    before, after = (profile.verdicts(s, alpha=alpha)["significant"] for s in (study, rest))
-    changes = [
-        f"the products {change} on {listing(before.index[changed], most=5)}"
-        for change, changed in (
-            ("also differ", after & ~before),
-            ("are no longer shown to differ", before & ~after),
-        )
-        if changed.any()
-    ]
-    text = f"{', and '.join(changes) or 'every verdict on an attribute stays as it is'}."
-    old, new = (profile.pairwise(s, alpha=alpha)["differ"] for s in (study, rest))
-    if old.any() or new.any():
-        text += (
-            f" Of {count(int(old.sum()), 'clear difference')} between two products, "
-            f"{(old & new).sum():,} remain, and {(new & ~old).sum():,} more appear."
-        )
-    moved = (profile.mean_table(rest) - profile.mean_table(study)).abs().max()
-    text += f" A mean moves by {moved.max():.2g} at most, on {moved.idxmax()}."
-    return [(lead_in, f"{text} The rest of this report includes their scores.")]
-
-
-def training(feedback: pd.DataFrame, *, most: int = 15) -> list[Paragraph]:
-    """A sentence or two for each assessor whom `profile.feedback` flags, the most flagged first."""
-    flags = feedback.sum(axis=1).groupby(level="assessor", sort=False).sum()
-    flags = flags[flags > 0].sort_values(ascending=False, kind="stable")
-    advice: list[Paragraph] = []
-    for assessor in flags.index[:most]:
-        own = feedback.xs(assessor, level="assessor")
-        faults = [
-            f"{profile.FLAGS[flag]} on {listing(own.index[own[flag]], most=5)}. {TRAINING[flag]}."
-            for flag in own.columns[own.any()]
-        ]
-        advice.append((f"Assessor {assessor}", " This assessor also ".join(faults)))
-    if len(flags) > most:
-        advice.append(f"The workbook lists {count(len(flags) - most, 'more assessor')}.")
-    return advice or ["No assessor has a weakness on one attribute that stands out beyond chance."]
-
-
-def _to_train(feedback: pd.DataFrame) -> int:
-    return int(feedback.any(axis=1).groupby(level="assessor").any().sum())
-
-
-def training_finding(feedback: pd.DataFrame) -> str:
-    if not (n := _to_train(feedback)):
-        return "No weakness on these attributes stands out beyond chance"
-    return f"{count(n, 'assessor')} would gain from training on these attributes"
-
-
-def flagged(study: Profile, *, alpha: float = 0.05) -> dict[str, list[str]]:
-    """By attribute: those who are flagged on it, then those who differ from the panel overall."""
-    flags = wide(profile.feedback(study, alpha=alpha).any(axis=1))
-    differs = profile.standing(study, alpha=alpha)["standing"] == DIFFERS
-    return {name: [*own.index[own], *own.index[differs & ~own]] for name, own in flags.iterrows()}
-
-
-def most_flagged(study: Profile, most: int, *, alpha: float = 0.05) -> list[str]:
-    """Up to `most` assessors in the study's order, choosing those who need most attention."""
-    flags = profile.feedback(study, alpha=alpha).sum(axis=1).groupby(level="assessor").sum()
-    table = profile.standing(study, alpha=alpha)
-    table = table.assign(differs=table["standing"] == DIFFERS, flags=flags)
-    chosen = table.sort_values(["differs", "flags", "agreement"], ascending=[False, False, True])
-    return [assessor for assessor in study.assessors if assessor in chosen.index[:most]]
-
-
-def assessor_table(study: Profile, *, alpha: float = 0.05) -> pd.DataFrame:
-    """`profile.assessor_summary` under its printed names, less the columns that are empty."""
-    names = {
-        "standing": "Standing",
-        "agreement": "Agreement",
-        "discriminates": "Tells apart on",
-        "scaling": "Use of scale",
-        "repeatability": "Repeat SD",
-        "level": "Level",
-    }
-    table = profile.assessor_summary(study, alpha=alpha)[list(names)].rename(columns=names)
-    return table.rename_axis("Assessor").dropna(axis=1, how="all")
-
-
-def panel_cautions(study: Profile, alpha: float) -> list[str]:
-    """What page one tells the panel leader."""
-    if not is_trained_panel(study):
-        return []
-    table = profile.assessor_summary(study, alpha=alpha)
-    differs = table["standing"] == DIFFERS
+        return too_few
+    before, after = (set(findings.separating(part, alpha)) for part in (study, rest))
     said = []
-    if differs.any():
-        said.append(f"{standing_finding(study, alpha=alpha)}.")
-    if silent := int((lagging(table["discriminates"]) == 0).sum()):
-        said.append(f"{count(silent, 'assessor')} told the products apart on no attribute.")
-    if n := _to_train(profile.feedback(study, alpha=alpha)):
-        said.append(f"{count(n, 'assessor')} would gain from training on some attribute.")
-    return [*said, "Their scores are included; see the appendix."] if said else []
-
-
-def _assessors(labels: pd.Index | list[str]) -> str:
-    noun = "assessor" if len(labels) == 1 else "assessors"
-    return f"{noun} {listing(labels, most=8)}"
+    if gained := [name for name in study.attributes if name in after - before]:
+        said.append(message("The products also differ in {names}.", names=listing(gained, most=5)))
+    if lost := [name for name in study.attributes if name in before - after]:
+        names = listing(lost, most=5)
+        said.append(message("The differences in {names} are no longer significant.", names=names))
+    moved = (profile.mean_table(rest) - profile.mean_table(study)).abs().max()
+    said = said or [message("The same attributes separate the products.")]
+    said.append(
+        message(
+            "No mean moves by more than {size}. The rest of this report includes their scores.",
+            size=number(moved.max(), decimals(study) + 1),
+        )
+    )
+    return parts.labelled(lead_in, joined(said))

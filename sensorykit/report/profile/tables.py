@@ -1,121 +1,165 @@
-"""The products' results as they are printed."""
-
-from collections.abc import Collection
+"""The full tables of the product tests and the means, as they are printed."""
 
 import pandas as pd
 
-from ... import profile
-from ...plots.products import MARKS
-from ...plots.units import printed
+from ... import profile, show
+from ...messages import Text, joined, message
+from ...plots.units import printed, stretch, wide
 from ...study import Profile
-from ...words import MISSING, decimals_for, listing, number, p_value, percent
+from ...words import MISSING, number, p_value, percent
+from ..settings import Settings
+from . import findings, phrases, products
+from .phrases import GREY, NOT_COMPARED
+
+SHADED = message("Shaded results are significant after adjustment for the number of attributes.")
+SIGNIFICANT = "#e1eef7"
+FEW_COLUMNS = 8  # they leave room for one more decimal
 
 
-def clearest(verdicts: pd.DataFrame, most: int) -> list[str]:
-    """The `most` attributes with the strongest evidence of differences, in the study's order."""
-    best = verdicts.sort_values(["significant", "F"], ascending=False).index[:most]
-    return [name for name in verdicts.index if name in best]
+def show_verdicts(study: Profile, settings: Settings) -> None:
+    """Show the test of the product effect for each attribute, with its lowest and highest mean.
 
-
-def unit(study: Profile) -> str:
-    return "percentage points" if study.ticks else "points"
-
-
-def verdict_table(study: Profile, verdicts: pd.DataFrame) -> pd.DataFrame:
-    """Each attribute's verdict in words, with its lowest and highest product and the evidence."""
-    means = profile.mean_table(study)
-
-    def end(name: str, highest: bool) -> str:
-        if not verdicts.loc[name, "significant"]:
-            return MISSING
-        column = means[name].round(9)
-        value = column.max() if highest else column.min()
-        sign = "%" if name in study.ticks else ""
-        products = listing(column.index[column == value], most=1)
-        return f"{printed(study, name, value)}{sign} ({products})"
-
-    words = {name: _in_a_word(verdict) for name, verdict in verdicts.iterrows()}
-    columns = {
-        "Products differ?": words,
-        "Lowest mean": {name: end(name, False) for name in words},
-        "Highest mean": {name: end(name, True) for name in words},
-        "F": verdicts["F"],
-        "p": verdicts["p_value"],
-        "Adjusted p": verdicts["p_adjusted"],
-    }
-    return pd.DataFrame(columns).loc[verdicts.index].rename_axis("Attribute")
-
-
-def _in_a_word(verdict: pd.Series) -> str:
-    if verdict["note"]:
-        return str(verdict["note"])
-    if verdict["survives"]:
-        return "Yes"
-    return "Probably" if verdict["significant"] else "Not shown"
-
-
-def lettered_means(means: pd.DataFrame, *, ticks: Collection[str] = ()) -> pd.DataFrame:
-    """Attributes × products of printed means with their letters, and a last column of SEs.
-
-    `means` comes from `profile.means` or `profile.factor_means`. `ticks` are printed in percent.
+    Parameters
+    ----------
+    study : Profile
+        A descriptive analysis or a consumer test. Just-about-right attributes are left out.
+    settings : Settings
+        Its alpha is used.
     """
-    decimals = decimals_for(means["mean"].drop(list(ticks), level="attribute"))
-    rows = {}
-    for name, own in means.groupby(level="attribute", sort=False):
-        values = pd.Series([*own["mean"], own["se"].max()])
-        if name in ticks:
-            cells = (100 * values).map(lambda share: number(share, 0))
-        else:
-            cells = values.map(lambda mean: number(mean, decimals))
-        if own["letters"].nunique() > 1:
-            cells = (cells + " " + [*own["letters"], ""]).str.rstrip()
-        rows[name] = list(cells)
-    table = pd.DataFrame(rows, [*means.index.unique(1), "SE"]).T.rename_axis("Attribute")
-    # The longer side runs down the page.
-    if len(table) < len(table.columns) - 1:
-        return table.T.rename_axis(index=str(means.index.names[1]).capitalize(), columns=None)
-    return table
-
-
-def control_table(study: Profile, differences: pd.DataFrame) -> pd.DataFrame:
-    """Attributes × products of printed differences, from `profile.against_control`."""
-    rows = {}
-    for name, own in differences.groupby(level="attribute", sort=False):
-        sizes = [printed(study, name, size, signed=True, more=1) for size in own["difference"]]
-        margin = printed(study, name, (own["upper"] - own["difference"]).max(), more=1)
-        rows[name] = [*(sizes + own["direction"].map(MARKS)), margin]
-    columns = [*differences.index.unique("product"), "±"]
-    return pd.DataFrame(rows, columns).T.rename_axis("Attribute")
-
-
-def wish_table(study: Profile, attribute: str, evidence: pd.DataFrame) -> pd.DataFrame:
-    """For each product, the interval that decides one wish, from `profile.wish_evidence`."""
-    own = evidence.loc[attribute]
-    sizes = own[["difference", "lower", "upper"]].map(
-        lambda size: printed(study, attribute, size, signed=True, more=1)
+    verdicts, means = findings.verdicts(study, settings.alpha), profile.mean_table(study)
+    rows, shades = {}, {}
+    for name, verdict in verdicts.iterrows():
+        ends = [_end(study, name, means[name], highest) for highest in (False, True)]
+        test = [number(verdict["F"]), p_value(verdict["p_value"]), p_value(verdict["p_adjusted"])]
+        rows[name] = [_in_a_word(verdict), *ends, *test]
+        shades[name] = [ground(verdict["p_value"], verdict["survives"]), *[""] * 5]
+    headings = [message("Product effect"), message("Lowest mean"), message("Highest mean")]
+    headings += ["F", "p", message("Adjusted p")]
+    note = message(
+        "The adjusted p allows for the number of attributes. “Not significant” does not show that "
+        "the products are the same."
     )
-    interval = (sizes["lower"] + " to " + sizes["upper"]).where(own["lower"].notna(), MISSING)
-    columns = {
-        "Difference": sizes["difference"],
-        f"{percent(round(own['level'].iloc[0], 3))} interval": interval,
-        "The wish is": own["outcome"],
-        "Shown to be": own["direction"].replace("", MISSING),
-    }
-    return pd.DataFrame(columns).rename_axis("Product")
+    show.table(
+        verdicts,
+        message("The test of the product effect for each attribute."),
+        shown=phrases.frame(rows, message("Attribute"), headings),
+        shade=phrases.frame(shades, message("Attribute"), headings),
+        sheet=message("Verdicts"),
+        note=joined([note, notes(verdicts)]),
+        finding=products.verdict_finding(study, settings.alpha),
+    )
 
 
-def f_table(table: pd.DataFrame) -> pd.DataFrame:
-    """Attributes × effects of printed F and p, from `profile.anova` or `profile.mam`."""
-    columns = {
-        (effect.capitalize(), name): own[column].droplevel("effect").map(shown)
-        for effect, own in table.groupby(level="effect", sort=False)
-        if own["F"].notna().any() or effect == "product"
-        for name, column, shown in (("F", "F", number), ("p", "p_value", p_value))
-    }
-    return pd.DataFrame(columns).rename_axis("Attribute")
+def show_means(study: Profile, settings: Settings) -> None:
+    """Show the least-squares means with their letters, shaded where a product stands out.
+
+    Parameters
+    ----------
+    study : Profile
+        A descriptive analysis or a consumer test. Just-about-right attributes are left out.
+    settings : Settings
+        Its alpha is used.
+    """
+    means = profile.means(study, alpha=settings.alpha).drop(list(study.jar), level="attribute")
+    standouts = findings.standouts(study, settings.alpha)
+    shown, shade = lettered(study, means, standouts, message("Product"))
+    show.table(
+        means,
+        message("Product means, with letters."),
+        shown=shown,
+        shade=shade,
+        sheet=message("Means"),
+        printed_sheet=message("Means with letters"),
+        note=letters_note(study, means, settings.alpha),
+    )
 
 
-def methods_table(test: profile.PermutationTest) -> pd.DataFrame:
-    """Attributes × methods of printed p-values."""
-    p = test.wide().dropna(axis=1, how="all").rename(columns=profile.METHOD_NAMES)
-    return p.map(p_value).rename_axis(index="Attribute", columns=None)
+def lettered(
+    study: Profile, means: pd.DataFrame, deviations: pd.DataFrame, title: str
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Printed means with their letters and standard errors, and the ground of each cell."""
+    more = int(min(len(means.index.unique(level)) for level in (0, 1)) <= FEW_COLUMNS)
+    cells = [
+        joined([printed(study, name, mean, more=more), letters], "\N{NO-BREAK SPACE}")
+        for (name, _), mean, letters in zip(
+            means.index, means["mean"], means["letters"], strict=True
+        )
+    ]
+    sizes = deviations["difference"].mul(stretch(study), level=0)[deviations["significant"]]
+    shades = sizes.map(lambda size: phrases.tint(size, sizes.abs().max())).astype(object)
+    shades = shades.reindex(means.index, fill_value="").mask(means["letters"] == "", GREY)
+    shown, shade = wide(pd.Series(cells, means.index, dtype=object)), wide(shades)
+    errors = [_errors(study, name, row) for name, row in wide(means["se"]).iterrows()]
+    heading = pd.Index([*shown.columns, message("SE")], dtype=object)
+    tables = [
+        pd.concat([table, pd.Series(last, table.index, dtype=object)], axis=1)
+        for table, last in ((shown, errors), (shade, ""))
+    ]
+    shown, shade = (phrases.upright(table.set_axis(heading, axis=1), title) for table in tables)
+    return shown, shade
+
+
+def letters_note(study: Profile, means: pd.DataFrame, alpha: float) -> Text:
+    sentences = [
+        message(
+            "Means that share a letter do not differ significantly (Tukey’s test at {alpha}). "
+            "Orange is significantly above the average, and blue below.",
+            alpha=percent(alpha),
+        ),
+        standard_errors(study),
+        phrases.units_note(study),
+    ]
+    if (means["letters"] == "").any():
+        sentences.append(message("Grey, with no letter: not compared."))
+    return joined([*sentences, notes(means)])
+
+
+def standard_errors(study: Profile) -> str:
+    if not study.scored:
+        return ""
+    return message(
+        "The standard error (SE) of a mean score leaves out the differences between the assessors’ "
+        "levels: it serves to compare products, and another panel’s means may differ by more."
+    )
+
+
+def ground(p: float, significant: bool) -> str:
+    """The colour behind a test's result."""
+    if pd.isna(p):
+        return GREY
+    return SIGNIFICANT if significant else ""
+
+
+def notes(table: pd.DataFrame) -> Text:
+    """The distinct notes of a result, one after another."""
+    return joined(dict.fromkeys(table["note"].dropna()))
+
+
+def _in_a_word(verdict: pd.Series) -> Text:
+    if pd.isna(verdict["p_value"]):
+        return NOT_COMPARED
+    if verdict["survives"]:
+        return message("Significant")
+    if verdict["significant"]:
+        return message("Only before adjustment")
+    return message("Partly compared") if verdict["note"] else message("Not significant")
+
+
+def _end(study: Profile, attribute: str, means: pd.Series, highest: bool) -> str:
+    """The lowest or the highest mean, with its product unless several share it."""
+    if means.isna().all():
+        return MISSING
+    value = means.max() if highest else means.min()
+    holders = means.index[(means - value).abs() < 1e-9]
+    product = f"({holders[0]})" if len(holders) == 1 else ""
+    return joined([phrases.amount(study, attribute, value), product])
+
+
+def _errors(study: Profile, attribute: str, errors: pd.Series) -> Text:
+    """The standard error of a row's means, or the range of those where they are unequal."""
+    ends = (printed(study, attribute, se, more=1) for se in (errors.min(), errors.max()))
+    return joined(dict.fromkeys(ends), "–")
+
+
+def f_and_p(f: float, p: float) -> str:
+    return NOT_COMPARED if pd.isna(p) else joined([number(f, 1), " (", p_value(p), ")"], "")

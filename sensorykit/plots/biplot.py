@@ -1,0 +1,119 @@
+"""The principal components of the product means."""
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
+from matplotlib.patches import Ellipse
+
+from ..messages import message
+from ..profile import ProductMap
+from ..words import whole_percent
+from . import arrange
+from .point_labels import label_points
+from .style import BLUE, GREY, Look, axes, colours, literal, styled
+
+
+@styled
+def product_map(
+    pca: ProductMap, *, ellipses: bool = True, attributes: int = 10, ax: Axes | None = None
+) -> Axes:
+    """Draw the PCA biplot. Products that lie close together have similar means.
+
+    Parameters
+    ----------
+    pca : ProductMap
+        The result of `sk.profile.pca`.
+    ellipses : bool, default True
+        Whether to draw each product's confidence ellipse, where it has one.
+    attributes : int, default 10
+        How many attributes get an arrow: those that vary most across the map. An attribute rises
+        in the direction of its arrow.
+    ax : matplotlib.axes.Axes, optional
+        Where to draw; by default on a new figure.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+        The plot, with PC1 and PC2 on the same scale.
+
+    See Also
+    --------
+    loadings : Every attribute, without the products.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> study = sk.simulate.profile(6, 4, attributes=3, effects=2)
+    >>> ax = sk.plots.product_map(sk.profile.pca(study))
+    """
+    places, colour = pca.scores.to_numpy(), colours(list(pca.scores.index))
+    strength = np.linalg.norm(pca.loadings * pca.scores.std(), axis=1)
+    drawn = pca.loadings.iloc[np.sort(np.argsort(-strength)[:attributes])]
+    longest = np.linalg.norm(drawn, axis=1).max(initial=1e-9)
+    tips = drawn.to_numpy() * 0.85 * np.linalg.norm(places, axis=1).max() / longest
+
+    spans = np.ptp([*places, *tips], axis=0) + pca.ellipses["height"].fillna(0).max() / 2
+    ax = axes(ax, None, float(np.clip(0.8 + 6 * spans[1] / max(spans[0], 1e-9), 3.4, 3.9)))
+    ax.scatter(*places.T, s=40, c=list(colour.values()), ec="white", lw=0.5, zorder=3)
+    if ellipses:
+        for product, (width, height, angle) in pca.ellipses.dropna().iterrows():
+            centre, tint = tuple(pca.scores.loc[product]), colour[product]
+            look: Look = {"fc": (tint, 0.05), "ec": (tint, 0.55), "lw": 0.6}
+            ax.add_patch(Ellipse(centre, width, height, angle=angle, **look))
+    if len(tips):
+        look = {"color": GREY, "alpha": 0.6, "width": 0.0012, "headwidth": 9, "headlength": 10}
+        ax.quiver(*(0 * tips.T), *tips.T, angles="xy", scale_units="xy", scale=1, **look)
+        ax.update_datalim(tips)
+    _components(ax, pca)
+    looks = [{"weight": "bold"}] * len(places) + [{"style": "italic", "color": "#555"}] * len(tips)
+    label_points(ax, np.vstack([places, tips]), [*colour, *drawn.index], looks, rays=tips)
+    return ax
+
+
+@styled
+def loadings(pca: ProductMap, *, ax: Axes | None = None) -> Axes:
+    """Plot the direction in which each attribute rises on the first two principal components.
+
+    Parameters
+    ----------
+    pca : ProductMap
+        The result of `sk.profile.pca`.
+    ax : matplotlib.axes.Axes, optional
+        Where to draw; by default on a new figure.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+        The plot.
+
+    See Also
+    --------
+    product_map : The products on the same components.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> study = sk.simulate.profile(6, 4, attributes=3, effects=2)
+    >>> ax = sk.plots.loadings(sk.profile.pca(study))
+    """
+    tips = pca.loadings.to_numpy()
+    ax = axes(ax, None, 3.0 + 0.03 * len(tips))
+    ax.add_collection(LineCollection([[(0, 0), tip] for tip in tips], color=BLUE, lw=0.4))
+    ax.scatter(*tips.T, s=12, color=BLUE, zorder=3)
+    _components(ax, pca)
+    label_points(ax, tips, list(pca.loadings.index), rays=tips)
+    return ax
+
+
+def _components(ax: Axes, pca: ProductMap) -> None:
+    for k, axis in enumerate([ax.xaxis, ax.yaxis]):
+        values = {"number": k + 1, "explained": whole_percent(pca.explained.iloc[k])}
+        if pca.real is not None and pca.real <= k:
+            label = message("PC{number} ({explained}, not significant)", **values)
+        else:
+            label = message("PC{number} ({explained})", **values)
+        axis.set_label_text(literal(label))
+    ax.margins(0.1)
+    ax.locator_params(nbins=5)
+    ax.set_aspect("equal", adjustable="datalim")
+    arrange.origin_lines(ax)

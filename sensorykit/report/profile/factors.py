@@ -1,0 +1,190 @@
+"""The factors of a factorial design: which matter, and what each level does."""
+
+from ... import plots, profile, show
+from ...messages import Text, joined, message, plural
+from ...plots.units import intensities, wide
+from ...study import Profile
+from ...words import either, listing
+from ..answer import Answer
+from ..settings import Settings
+from . import findings, phrases, tables
+from .phrases import GREY, NOT_COMPARED
+
+
+def answer(study: Profile, alpha: float) -> Answer:
+    """Which factors matter. With no significant effect, a factor that was not tested leads."""
+    outcomes = _outcomes(study, alpha)
+    said = []
+    if outcomes.significant:
+        said.append(
+            plural(
+                "{factors} has a significant effect.",
+                "{factors} each have a significant effect.",
+                len(outcomes.significant),
+                factors=listing(outcomes.significant),
+            )
+        )
+    if outcomes.significant and len(intensities(study)) > 1:
+        said += [factor_finding(study, factor, alpha) for factor in outcomes.significant]
+    if findings.affected(study, findings.interactions(study), alpha):
+        said.append(interaction_finding(study, alpha))
+    untested = [*outcomes.not_compared, *outcomes.partly_compared]
+    said += [factor_finding(study, factor, alpha) for factor in untested]
+    if outcomes.not_significant:
+        said.append(_no_effect(outcomes.not_significant))
+    if apart := findings.affected(study, ["control"] * bool(profile.model(study).apart), alpha):
+        text = message(
+            "{products}, outside the factorial design, differs from the average of the other "
+            "products in {attributes}.",
+            products=phrases.names(study, profile.model(study).apart),
+            attributes=listing(apart, most=3),
+        )
+        said.insert(len(said) if outcomes.significant else 0, text)
+    return Answer(said[0], said[1:])
+
+
+def factor_finding(study: Profile, factor: str, alpha: float) -> Text:
+    """Where one factor has an effect; or that it has none, or was not tested."""
+    outcomes = _outcomes(study, alpha)
+    if factor in outcomes.not_significant:
+        return _no_effect([factor])
+    if factor not in outcomes.significant:
+        return message("The effect of {factor} could not be fully tested.", factor=factor)
+    attributes = _some(study, findings.affected(study, [factor], alpha))
+    return message("{factor} affects {attributes}.", factor=factor, attributes=attributes)
+
+
+def interaction_finding(study: Profile, alpha: float) -> Text:
+    terms = findings.interactions(study)
+    if attributes := findings.affected(study, terms, alpha):
+        return message(
+            "The effect of one factor depends on the level of another for {attributes}.",
+            attributes=_some(study, attributes),
+        )
+    if _outcomes(study, alpha, terms).not_significant == terms:
+        return message("No significant interaction between the factors was found.")
+    return message("The interaction between the factors could not be fully tested.")
+
+
+def show_factor_plots(study: Profile, settings: Settings, *, most: int = 3) -> None:
+    """Show interaction plots of the attributes on which the factors have most effect.
+
+    Parameters
+    ----------
+    study : Profile
+        A study whose products combine two or more factors.
+    settings : Settings
+        Its alpha is used.
+    most : int, default 3
+        The number of attributes: up to six on a page, or three on a slide. Those with a
+        significant interaction go first.
+    """
+    interacting = findings.affected(study, findings.interactions(study), settings.alpha)
+    affected = findings.affected(study, list(study.factors), settings.alpha)
+    attributes = list(dict.fromkeys([*interacting, *affected, *intensities(study)]))[:most]
+    show.figure(
+        plots.factor_panels(study, attributes),
+        message("Means ± standard error. Lines that are not parallel suggest an interaction."),
+        finding=interaction_finding(study, settings.alpha),
+    )
+
+
+def show_levels(study: Profile, settings: Settings, factor: str | None = None) -> None:
+    """Show a row for each level, with where it lies significantly above or below the average.
+
+    Parameters
+    ----------
+    study : Profile
+        A study whose products combine two or more factors.
+    settings : Settings
+        Its alpha is used.
+    factor : str, optional
+        Show only this factor, and only if it has a significant effect.
+    """
+    outcomes, rows = _outcomes(study, settings.alpha), {}
+    if factor and factor not in outcomes.significant:
+        return
+    for name in [factor] if factor else study.factors:
+        if name not in outcomes.significant:
+            is_tested = name in outcomes.not_significant
+            rows[name] = [message("No significant effect") if is_tested else NOT_COMPARED] * 2
+            continue
+        table = findings.levels(study, name, settings.alpha)
+        for level in table.index.unique(1):
+            sizes = findings.largest(study, table.xs(level, level=1))
+            label = level if level.startswith(name) else f"{name} {level}"
+            rows[label] = phrases.higher_and_lower(study, sizes, 3 if factor else 2)
+    shown = phrases.frame(rows, message("Level of a factor"), [phrases.HIGHER, phrases.LOWER])
+    show.table(
+        shown,
+        message("Each level’s largest significant differences from the average level."),
+        shade=shown.map(lambda cell: GREY if cell is NOT_COMPARED else ""),
+        finding=factor and factor_finding(study, factor, settings.alpha),
+    )
+
+
+def show_factor_tables(study: Profile, settings: Settings) -> None:
+    """Show the F test of each factor and interaction, and the means of each factor's levels.
+
+    Parameters
+    ----------
+    study : Profile
+        A study whose products combine two or more factors.
+    settings : Settings
+        Its alpha is used.
+    """
+    table = findings.effects(study, settings.alpha)
+    f, p, significant = (wide(table[column]) for column in ("F", "p_adjusted", "significant"))
+    headings = {term: term.replace(":", " × ") for term in profile.model(study).terms}
+    if profile.model(study).apart:
+        headings["control"] = phrases.names(study, profile.model(study).apart)
+    rows, shades = {}, {}
+    for name in f.index:
+        tests = [(f.loc[name, t], p.loc[name, t], significant.loc[name, t]) for t in headings]
+        rows[name] = [tables.f_and_p(f_value, adjusted) for f_value, adjusted, _ in tests]
+        shades[name] = [tables.ground(adjusted, holds) for _, adjusted, holds in tests]
+    show.table(
+        table,
+        message("The test of each factor and interaction: F, and its adjusted p in brackets."),
+        shown=phrases.frame(rows, message("Attribute"), headings.values()),
+        shade=phrases.frame(shades, message("Attribute"), headings.values()),
+        sheet=message("Effects"),
+        note=joined([tables.SHADED, tables.notes(table)]),
+    )
+    for factor in study.factors:
+        levels = findings.levels(study, factor, settings.alpha)
+        shown, shade = tables.lettered(study, levels, levels, factor)
+        show.table(
+            levels.drop(columns="difference"),
+            message("Means for each level of {factor}, over the other factors.", factor=factor),
+            shown=shown,
+            shade=shade,
+            sheet=message("Means by {factor}", factor=factor),
+            note=tables.letters_note(study, levels, settings.alpha),
+        )
+
+
+def _outcomes(study: Profile, alpha: float, terms: list[str] | None = None) -> findings.Outcomes:
+    """Of the factors, or of these terms. A test within sessions alone counts as a partial one."""
+    table = findings.effects(study, alpha)
+    table = table[table.index.isin(terms or list(study.factors), level="term")]
+    outcomes = findings.outcomes(table)
+    noted = table[table["p_value"].notna() & (table["note"] != "")].index.unique("term")
+    return outcomes._replace(
+        not_significant=[term for term in outcomes.not_significant if term not in noted],
+        partly_compared=outcomes.partly_compared + [*noted.intersection(outcomes.not_significant)],
+    )
+
+
+def _no_effect(factors: list[str]) -> Text:
+    return message("No significant effect of {factors} was found.", factors=either(factors))
+
+
+def _some(study: Profile, attributes: list[str]) -> Text:
+    """A few attributes by name, and more by their number."""
+    if len(attributes) <= 3:
+        return listing(attributes)
+    total = len(intensities(study))
+    return message("{n} of the {total} attributes", n=len(attributes), total=total)
+
+

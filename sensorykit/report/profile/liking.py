@@ -1,0 +1,97 @@
+"""Which product is liked best, and then what would improve it."""
+
+from ... import profile
+from ...messages import Text, message
+from ...plots.units import printed
+from ...study import Profile
+from ...words import listing
+from .. import consumer
+from ..answer import Answer
+from ..settings import Settings
+from . import factors, findings, phrases
+from .phrases import MOST_NAMED
+
+
+def answer(study: Profile, settings: Settings) -> Answer:
+    """The winner, by its level of a factor where factors do not interact; and what to change."""
+    liking, alpha = str(study.liking), settings.alpha
+    part, caveats = study.select(liking), []
+    winner = findings.winner(part, liking, alpha)
+    if by_level := findings.best_level(part, liking, alpha):
+        said = _on_levels(part, *by_level, alpha)
+    elif findings.separating(part, alpha) or winner.not_compared:
+        said = _on_products(part, winner)
+    else:
+        said = [message("No significant difference in liking was found."), _range(part)]
+        caveats = phrases.still_possible(part, findings.pairs(part, alpha))
+    if "changes" in consumer.sections(study, settings):
+        said.append(consumer.advice(study, settings, winner.best))
+        caveats += consumer.answer(study, settings).caveats
+    return Answer(said[0], said[1:], caveats)
+
+
+def best_liked(study: Profile) -> list[str]:
+    """Put the products in order of liking.
+
+    Parameters
+    ----------
+    study : Profile
+        A consumer test.
+
+    Returns
+    -------
+    list of str
+        From the highest mean liking to the lowest. With no liking score, in the study's order.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> study = sk.simulate.profile(20, ["A", "B"], 1, attributes=["Liking"], effects=[0, 3])
+    >>> sk.report.profile.best_liked(sk.read(study.to_frame(), liking="Liking"))
+    ['B', 'A']
+    """
+    if not study.liking:
+        return list(study.products)
+    means = profile.mean_table(study)[study.liking]
+    return list(means.sort_values(ascending=False, kind="stable").index)
+
+
+def _on_products(study: Profile, winner: findings.Winner) -> list[Text]:
+    best = phrases.name(study, winner.best)
+    if winner.not_compared:
+        headline = message(
+            "{product} has the highest mean liking, but could not be compared with {others}.",
+            product=best,
+            others=phrases.names(study, winner.not_compared),
+        )
+        return [headline, _range(study)]
+    return [*_ahead(best, phrases.names(study, winner.rivals)), _range(study)]
+
+
+def _on_levels(study: Profile, factor: str, winner: findings.Winner, alpha: float) -> list[Text]:
+    rivals = listing((phrases.level_name(factor, k) for k in winner.rivals), most=MOST_NAMED)
+    others = [factors.factor_finding(study, f, alpha) for f in study.factors if f != factor]
+    return [*_ahead(phrases.level_name(factor, winner.best), rivals), *others]
+
+
+def _ahead(best: str, rivals: Text) -> list[Text]:
+    if not rivals:
+        return [message("{product} is liked best.", product=best)]
+    text = message(
+        "{product} has the highest mean liking, but is not significantly ahead of {others}.",
+        product=best,
+        others=rivals,
+    )
+    return [text]
+
+
+def _range(study: Profile) -> Text:
+    liking = study.attributes[0]
+    means = profile.mean_table(study)[liking].dropna()
+    return message(
+        "Mean liking ranges from {low} for {worst} to {high} for {best}.",
+        low=printed(study, liking, means.min()),
+        worst=phrases.name(study, means.idxmin()),
+        high=printed(study, liking, means.max()),
+        best=phrases.name(study, means.idxmax()),
+    )

@@ -1,0 +1,130 @@
+"""The names, sentences and cells that several parts of the report share."""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+import pandas as pd
+
+from ... import words
+from ...messages import Text, joined, message, plural
+from ...plots.units import printed, stretch
+from ...study import Profile
+from ...words import MISSING, listing
+from ..parts import product_name
+
+MOST_NAMED = 4  # products or attributes in a sentence
+NOT_COMPARED = message("Not compared")
+HIGHER, LOWER = message("Scores higher for"), message("Scores lower for")
+GREY_BARS = message("A grey bar is not significant.")
+GREY = "#e4e4e4"  # the ground of a comparison that could not be made
+TINTS = {"higher": ("#fdeadb", "#f8cba6", "#f0a869"), "lower": ("#e1eef7", "#b5d5ea", "#86b9dc")}
+
+
+def name(study: Profile, product: str) -> str:
+    """A product in a sentence. Where its label only lists levels, a bare number gets its factor."""
+    place = study.products.index(product)
+    levels = {factor: labels[place] for factor, labels in study.factors.items()}
+    if product != " / ".join(levels.values()):
+        return product_name(product)
+    return " / ".join(level_name(factor, level) for factor, level in levels.items())
+
+
+def level_name(factor: str, level: str) -> str:
+    is_bare = len(level) == 1 or not any(map(str.isalpha, level))
+    return f"{factor} {level}" if is_bare else level
+
+
+def names(study: Profile, products: Sequence[str]) -> Text:
+    """Products in a list, where only a lone one needs the word "Product" before a bare label."""
+    if len(products) > 1 and not study.factors:
+        return listing(products, most=MOST_NAMED)
+    return listing((name(study, product) for product in products), most=MOST_NAMED - 1)
+
+
+def amount(study: Profile, attribute: str, value: float, *, signed: bool = False) -> Text:
+    """A mean or a difference with its unit: a percent sign for a CATA term, and otherwise none."""
+    if attribute not in study.ticks:
+        return printed(study, attribute, value, signed=signed)
+    return joined(["+" if signed and value >= 0.005 else "", words.whole_percent(value)], "")
+
+
+def comparison(product: str, other: str, sizes: pd.Series, most: int = 2) -> Text:
+    """How a product differs from another, from its significant differences, the largest first."""
+    higher, lower = (listing(sizes.index[side][:most]) for side in (sizes > 0, sizes < 0))
+    pair = {"product": product, "other": other}
+    if higher and lower:
+        return message(
+            "{product} scores higher than {other} for {higher}, and lower for {lower}.",
+            higher=higher,
+            lower=lower,
+            **pair,
+        )
+    if higher:
+        return message("{product} scores higher than {other} for {higher}.", higher=higher, **pair)
+    if lower:
+        return message("{product} scores lower than {other} for {lower}.", lower=lower, **pair)
+    return message("No significant difference was found between {product} and {other}.", **pair)
+
+
+def higher_and_lower(study: Profile, sizes: pd.Series, most: int = 3) -> list[str]:
+    """Two cells: the largest significant differences upwards, and downwards."""
+    cells = []
+    for side in (sizes[sizes > 0], sizes[sizes < 0]):
+        entries = [
+            joined([attribute, amount(study, attribute, size, signed=True)], "\N{NO-BREAK SPACE}")
+            for attribute, size in side.iloc[:most].items()
+        ]
+        cells.append(joined([*entries, "…" if len(side) > most else ""], ", ") or MISSING)
+    return cells
+
+
+def tint(size: float, scale: float) -> str:
+    """The ground of a significant difference, which deepens with its size up to `scale`."""
+    tints = TINTS["higher" if size > 0 else "lower"]
+    return tints[min(int(len(tints) * abs(size) / scale), len(tints) - 1)]
+
+
+def frame(rows: Mapping[str, Sequence[object]], title: str, columns: Iterable[str]) -> pd.DataFrame:
+    """A table of printed cells, in which every message stays a message."""
+    index, headings = pd.Index(list(rows), dtype=object), pd.Index(list(columns), dtype=object)
+    return pd.DataFrame(list(rows.values()), index.rename(title), headings, dtype=object)
+
+
+def upright(table: pd.DataFrame, columns_title: str) -> pd.DataFrame:
+    """A table of attributes by products or levels, turned so that its longer side runs down."""
+    if len(table.columns) > max(len(table) + 2, 6):
+        return table.T.rename_axis(index=columns_title, columns=message("Attribute"))
+    return table.rename_axis(index=message("Attribute"), columns=columns_title)
+
+
+def most_different(study: Profile, rows: pd.DataFrame, most: int) -> list[str]:
+    """The attributes with the largest differences, the significant ones before any other."""
+    sizes = (rows["difference"] * stretch(study)[rows.index]).abs()
+    ranked = rows.assign(size=sizes).sort_values(["significant", "size"], ascending=False)
+    return list(ranked.index[:most])
+
+
+def still_possible(study: Profile, rows: pd.DataFrame) -> list[Text]:
+    """A caveat on the furthest confidence limit of some differences that are not significant."""
+    reach = rows[["lower", "upper"]].abs().max(axis=1).dropna()
+    if reach.empty:
+        return []
+    key = reach.mul(stretch(study), level="attribute").idxmax()
+    text = message(
+        "“No significant difference” does not show that products are the same: a difference of "
+        "up to {size} in {attribute} is still possible.",
+        size=amount(study, key[0], reach[key]),
+        attribute=key[0],
+    )
+    return [text]
+
+
+def units_note(study: Profile) -> str:
+    return message("CATA terms are in percent of the assessors.") if study.ticks else ""
+
+
+def left_off(n_products: int) -> str:
+    if not n_products:
+        return ""
+    return plural(
+        "The full table has {n} more product.", "The full table has {n} more products.", n_products
+    )

@@ -1,0 +1,177 @@
+"""Which parts of the report a study has, and which of them page one leads with."""
+
+from dataclasses import replace
+
+from ... import profile
+from ...common.parallel import root_seed
+from ...errors import DataError
+from ...plots.units import intensities
+from ...profile.products.verdicts import DEFAULT
+from ...study import Profile, once
+from .. import consumer
+from ..settings import Settings
+from . import findings
+
+LARGEST_PANEL = 50  # more assessors than this, with no replicates, are taken to be consumers
+MOST_SPOKES, MOST_SHAPES = 36, 16  # the attributes and products that spider plots can show
+FEW_PRODUCTS = 7  # their table leaves room for a figure on page one
+
+
+def sections(study: Profile, settings: Settings) -> set[str]:
+    """Name the parts of the report that apply to a study.
+
+    Parameters
+    ----------
+    study : Profile
+        A descriptive analysis or a consumer test.
+    settings : Settings
+        The settings of the report.
+
+    Returns
+    -------
+    set of str
+        A cell of the template that is tagged ``if-NAME`` is kept if NAME is among them. One name
+        starts with "lead", and says what page one answers.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> parts = sk.report.profile.sections(sk.simulate.profile(), sk.report.Settings())
+    >>> "lead-products" in parts, "control" in parts
+    (True, False)
+    """
+    study, first = prepared(study, settings), lead(study, settings)
+    measured, descriptors = intensities(study), _descriptors(study)
+    n_products, is_replicated = len(study.products), bool(study.depth.any())
+    several, is_panel = len(measured) > 1, is_trained_panel(study)
+    has_map = len(descriptors) > 1 and _has_map(described(study), settings.alpha)
+    applies = {
+        f"lead-{first}": True,
+        "lead-consumers": first in ("liking", "changes"),
+        "means": measured,
+        "one-attribute": len(measured) == 1,
+        "several-attributes": several,
+        "two-products": n_products == 2,
+        "several-products": n_products > 2,
+        "few-products": 2 < n_products <= FEW_PRODUCTS,
+        "liking": study.liking,
+        "control": study.control and measured,
+        "candidates": first in ("standards", "control") and several,
+        "factors": study.factors and measured,
+        "descriptions": len(descriptors) > 1 and n_products > 2 and not study.factors,
+        "map": has_map,
+        "later-map": has_map and first != "products",
+        "no-map": not has_map,
+        "spiders": _has_spiders(study),
+        "replicates": is_replicated and measured,
+        "order": study.positions is not None and measured,
+        "panel": is_panel,
+        "permutations": measured and not profile.model(study).mixed,
+        "scaling": is_panel and not profile.model(study).mixed,
+    }
+    return {name for name, holds in applies.items() if holds} | consumer.sections(study, settings)
+
+
+def prepared(study: Profile, settings: Settings) -> Profile:
+    """Give a study the seed and the number of permutations that the settings ask for.
+
+    Parameters
+    ----------
+    study : Profile
+        A descriptive analysis or a consumer test.
+    settings : Settings
+        The settings of the report.
+
+    Returns
+    -------
+    Profile
+        The same data. Every table and plot of it rests on the same permutations.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> settings = sk.report.Settings(permutations=99)
+    >>> study = sk.report.profile.prepared(sk.simulate.profile(effects=3), settings)
+    >>> sk.profile.verdicts(study)["p_value"].tolist()
+    [0.01]
+    """
+    return _permuted(study, settings.permutations, settings.seed)
+
+
+@once
+def _permuted(study: Profile, n_resamples: int, seed: int) -> Profile:
+    wanted = DEFAULT._replace(n_resamples=n_resamples, seed=root_seed(seed))
+    if wanted == (study.permutations or DEFAULT):
+        return study
+    return replace(study, permutations=wanted)
+
+
+def described(study: Profile) -> Profile:
+    """Keep the attributes that describe the products, for the biplot and the spider plots.
+
+    Parameters
+    ----------
+    study : Profile
+        A descriptive analysis or a consumer test.
+
+    Returns
+    -------
+    Profile
+        Its CATA terms if it has any, or else its intensities, without liking or just-about-right
+        attributes. A study that has none of those is returned whole.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> sk.report.profile.described(sk.simulate.profile(attributes=["Sweet", "Sour"])).attributes
+    ('Sweet', 'Sour')
+    """
+    return _described(study)
+
+
+@once
+def _described(study: Profile) -> Profile:
+    names = _descriptors(study)
+    return study.select(names) if 0 < len(names) < len(study.attributes) else study
+
+
+def lead(study: Profile, settings: Settings) -> str:
+    """What page one answers: the first of these that the study has."""
+    has = {
+        "standards": settings.wishes,
+        "liking": study.liking,
+        "changes": consumer.sections(study, settings),
+        "control": study.control,
+        "factors": study.factors,
+        "products": True,
+    }
+    return next(name for name, present in has.items() if present)
+
+
+def is_trained_panel(study: Profile) -> bool:
+    """Whether the assessors are meant to agree, which consumers are not."""
+    is_large = len(study.assessors) > LARGEST_PANEL and not study.depth.any()
+    return not study.is_consumer_test and not is_large
+
+
+def _descriptors(study: Profile) -> list[str]:
+    return list(study.ticks) or [name for name in study.scored if name != study.liking]
+
+
+def _has_map(study: Profile, alpha: float) -> bool:
+    """No map is drawn of what may be the sessions alone."""
+    model = profile.model(study)
+    if model.confounded or (model.shared_noise and not findings.separating(study, alpha)):
+        return False
+    try:
+        profile.pca(study, n_resamples=10)
+    except DataError:
+        return False
+    return True
+
+
+def _has_spiders(study: Profile) -> bool:
+    if study.factors or study.is_consumer_test or len(study.products) > MOST_SHAPES:
+        return False
+    means = profile.mean_table(study)[_descriptors(study)].dropna(axis=1, how="all")
+    return 3 <= len(means.columns) <= MOST_SPOKES
