@@ -67,6 +67,33 @@ def test_each_column_is_printed_by_its_kind(shown):
     assert data["body"] == [[-1.234, 13, 1e-5, "yes"], ["∞", 2, None, None]]
 
 
+def test_a_result_is_printed_well_with_no_options(shown):
+    index = pd.MultiIndex.from_tuples([("lift", "mean")], names=["attribute", "product"])
+    values = {"df": 13.0, "df_denominator": 7.26, "p_value": 2e-5, "pc": 0.415, "trials": 66}
+    result = pd.DataFrame(values | {"differ": True, "outcome": "undecided", "note": ""}, index)
+    show.table(result)
+    assert dict(zip(*cells(shown[0]), strict=True)) == {
+        **{"Attribute": "lift", "Product": "mean", "df": "13", "Denominator df": "7.3"},
+        **{"p": "< 0.001", "Proportion correct": "42%", "Trials": "66", "Significant": "yes"},
+        "Outcome": "Not demonstrated",
+    }
+    assert not html(shown[0]).caption and shown[0][show.TABLE_DATA]["head"][0][4] == "p_value"
+
+
+def test_a_users_labels_are_not_taken_for_our_columns(shown):
+    scores = pd.DataFrame({"lift": [0.5], "power": [0.25], "p_value": [0.0001]})
+    show.table(scores.assign(Shine=1, Slip=2, Tack=3))
+    show.table(scores[["lift", "power"]].rename_axis(columns="attribute"))
+    for bundle in shown:
+        assert [row[:2] for row in cells(bundle)] == [["lift", "power"], ["0.50", "0.25"]]
+    assert cells(shown[0])[1][2] == "< 0.001"
+
+
+def test_one_string_is_one_bullet(shown):
+    show.bullets("Launch B.")
+    assert [item.text for item in html(shown[0])("li")] == ["Launch B."]
+
+
 def test_an_index_is_left_out_only_if_it_counts_the_rows(shown):
     show.table(pd.DataFrame({"a": [5, 6]}, index=[1, 0]), "Sorted")
     show.table(pd.Series([5, 6], index=[417, 902], name="a"), "Blinding codes")

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
 
+from babel import Locale
 from nbconvert.filters import strip_ansi
 from nbformat import NotebookNode
 
@@ -16,7 +17,7 @@ from .. import languages, words
 from ..errors import DataError
 from ..messages import in_language, message, plural, worded
 from ..show import TABLE_DATA
-from . import formulas, pictures
+from . import captions, formulas, pictures
 from .layout import AUDIENCES, MEDIA, PAPERS, Layout
 from .nodes import (
     HEADINGS,
@@ -52,7 +53,21 @@ class Document:
     page_size: tuple[float, float]
     blocks: list[Node]
     contents: list[Element]
+    is_chosen: bool  # whether tags picked the cells of a deck, so that all they say is shown
     results: list[Table]  # the tables that code made, with those of `show` that a tag hides
+
+    @property
+    def locale(self) -> Locale:
+        return languages.locale(self.language)
+
+    @property
+    def language_tag(self) -> str:
+        """The language as HTML and Office name it, such as "pt-BR"."""
+        return str(self.locale).replace("_", "-")
+
+    @property
+    def words(self) -> dict[str, str]:
+        return captions.fixed_words()
 
     @property
     def byline(self) -> str:
@@ -78,20 +93,26 @@ def _built(
     cells = _cells_for(str(layout.audience), medium, notebook)
     blocks: list[Node] = [*_unfinished(notebook, cells)]
     results: list[Table] = []
+    appendix: list[Node] = [Element("appendix")] if medium == "slide" else []
     for cell in cells:
         printed = _read(cell, notebook, bool(layout.show_code), folder)
-        is_on_a_page = "workbook-only" not in tags(cell)
-        blocks += printed if is_on_a_page else []
+        if medium == "slide" and "slide-appendix" in tags(cell):
+            appendix += printed
+        elif "workbook-only" not in tags(cell):
+            blocks += printed
         if cell.cell_type == "code":
             results += [node for node in walk(printed) if isinstance(node, Table)] or _hidden(cell)
+    blocks += appendix
     for kind in (Table, Figure):
         captioned = [n for n in walk(blocks) if isinstance(n, kind) and n.caption]
         for number, node in enumerate(captioned, start=1):
             node.number = number
     formulas.share_definitions(n for n in walk(blocks, into_tables=True) if isinstance(n, Formula))
     title = layout.title
+    if medium == "slide" and not title and (heading := _opening_heading(notebook)):
+        title = plain(heading.children, formulas.as_text)  # its cell need not be in the deck
     opening = next((n for n in walk(blocks) if isinstance(n, Table) or _is_text(n)), None)
-    if is_tag(opening, "h1") and title in ("", plain(opening.children)):
+    if is_tag(opening, "h1") and title in ("", plain(opening.children, formulas.as_text)):
         title = plain(opening.children, formulas.as_text)
         blocks = [block for block in blocks if block is not opening]
     contents = _outline(blocks)
@@ -112,6 +133,7 @@ def _built(
         page_size=PAPERS[str(layout.paper).lower()],
         blocks=blocks,
         contents=contents,
+        is_chosen=any("slide" in tags(cell) for cell in cells),
         results=results,
     )
 
@@ -169,6 +191,15 @@ def _completed(layout: Layout, metadata: Mapping[str, Any]) -> Layout:
         "language": language,
     }
     return replace(layout, **{k: v for k, v in saved.items() if getattr(layout, k) is None})
+
+
+def _opening_heading(notebook: NotebookNode) -> Element | None:
+    prose = (cell for cell in notebook.cells if cell.cell_type == "markdown")
+    first = next(prose, None)
+    if first is None or not tags(first).isdisjoint(["remove-cell", "for-panel", "for-client"]):
+        return None
+    blocks = MarkupReader().markdown(first.source)
+    return next((block for block in blocks[:1] if is_tag(block, "h1")), None)
 
 
 def _title_block(cells: list[NotebookNode]) -> Mapping[str, str]:

@@ -1,8 +1,8 @@
 """The four nbconvert exporters, and functions that call them."""
 
+import warnings
 from collections.abc import Callable, Iterator
-from dataclasses import asdict, fields
-from importlib import import_module
+from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
@@ -12,11 +12,12 @@ from nbformat import NotebookNode, ValidationError
 from traitlets import Bool, Unicode, default
 from traitlets.config import Config
 
+from .. import languages
 from ..common.folders import TEMPLATES
 from ..errors import DataError
 from . import document, kernel, pictures
 from .layout import Layout
-from .nodes import Node
+from .nodes import Element, Node
 from .parsing import widgets
 from .writers import compiler, fonts, pdf, table_layout, webpage
 
@@ -44,6 +45,7 @@ class PanelExporter(TemplateExporter):
     optimistic_validation = Bool(True).tag(config=True)  # once, not after each preprocessor
 
     medium = "page"
+    prints_warnings = True  # JupyterLab's menu shows none, so they go on the first page
 
     @property
     def default_config(self) -> Config:
@@ -56,7 +58,34 @@ class PanelExporter(TemplateExporter):
         # Ours first: the copy under share/jupyter is stale in an editable install.
         return [str(TEMPLATES), str(Path.cwd())]
 
-    def _own_template(self) -> Path | None:
+    def from_notebook_node(
+        self, nb: NotebookNode, resources: Resources | None = None, **kw: Any
+    ) -> tuple[Any, Resources]:
+        template = self._users_template()
+        if not self.prints_warnings:
+            nb, resources = Exporter.from_notebook_node(self, nb, resources, **kw)
+            return self._file(nb, resources, template), resources
+        with warnings.catch_warnings(record=True) as caught:
+            warnings.simplefilter("always", UserWarning)
+            nb, resources = Exporter.from_notebook_node(self, nb, resources, **kw)
+            file = self._file(nb, resources, template)
+            unprinted = {str(w.message): None for w in caught if w.category is UserWarning}
+            if unprinted:
+                notices = [Element("p", [Element("notice", [text])]) for text in unprinted]
+                self.document.blocks[:0] = notices
+                file = self._file(nb, resources, template)
+        for warning in {str(w.message): w.message for w in caught}.values():
+            warnings.warn(warning, stacklevel=2)
+        return file, resources
+
+    def _file(self, nb: NotebookNode, resources: Resources, template: Path | None) -> Any:
+        with languages.using(self.document.language):
+            return self._written(nb, resources, template)
+
+    def _written(self, nb: NotebookNode, resources: Resources, template: Path | None) -> Any:
+        raise NotImplementedError
+
+    def _users_template(self) -> Path | None:
         if not self.user_template:
             return None
         path, ending = Path(self.user_template), self.template_extension
@@ -115,22 +144,16 @@ class _JinjaExporter(PanelExporter):
         yield "write", self.write
         yield "picture", self._picture
 
-    def from_notebook_node(
-        self, nb: NotebookNode, resources: Resources | None = None, **kw: Any
-    ) -> tuple[Any, Resources]:
-        if template := self._own_template():
+    def _written(self, nb: NotebookNode, resources: Resources, template: Path | None) -> Any:
+        if template:
             self.template_file = str(template)
+        self.environment.globals["document"] = self.document
         try:
-            return super().from_notebook_node(nb, resources, **kw)
+            return self.template.render(nb=nb, resources=resources).lstrip("\r\n")
         except TemplateError as error:
             line = f", line {error.lineno}" if hasattr(error, "lineno") else ""
             problem = f"{type(error).__name__}: {error.message}"
             raise DataError(f"The template {self.template_file}{line} fails. {problem}") from None
-
-    def _preprocess(self, nb: NotebookNode, resources: Any) -> tuple[NotebookNode, Any]:
-        nb, resources = super()._preprocess(nb, resources)
-        self.environment.globals["document"] = self.document
-        return nb, resources
 
     def _create_environment(self) -> Environment:
         environment = super()._create_environment()
@@ -165,12 +188,9 @@ class PanelPDFExporter(_JinjaExporter):
         yield from super().default_filters()
         yield from {"literal": pdf.string, "runs": pdf.runs, "kind": pdf.kind}.items()
 
-    def from_notebook_node(
-        self, nb: NotebookNode, resources: Resources | None = None, **kw: Any
-    ) -> tuple[Any, Resources]:
+    def _written(self, nb: NotebookNode, resources: Resources, template: Path | None) -> Any:
         self._writer = pdf.Writer()
-        source, resources = super().from_notebook_node(nb, resources, **kw)
-        return compiler.as_pdf(source, self._writer.files), resources
+        return compiler.as_pdf(super()._written(nb, resources, template), self._writer.files)
 
 
 class PanelHTMLExporter(_JinjaExporter):
@@ -184,88 +204,34 @@ class PanelHTMLExporter(_JinjaExporter):
     def write(self, node: Node | list[Node]) -> str:
         return webpage.write(node)
 
-    def from_notebook_node(
-        self, nb: NotebookNode, resources: Resources | None = None, **kw: Any
-    ) -> tuple[Any, Resources]:
-        page, resources = super().from_notebook_node(nb, resources, **kw)
-        return fonts.embedded(page, before="</head>"), resources
+    def _written(self, nb: NotebookNode, resources: Resources, template: Path | None) -> Any:
+        return fonts.embedded(super()._written(nb, resources, template), before="</head>")
 
 
-class _OfficeExporter(PanelExporter):
-    """An exporter whose template is a Word or PowerPoint file."""
-
-    writer: str
-
-    def from_notebook_node(
-        self, nb: NotebookNode, resources: Resources | None = None, **kw: Any
-    ) -> tuple[Any, Resources]:
-        template = self._own_template()
-        _, resources = Exporter.from_notebook_node(self, nb, resources, **kw)
-        writer = import_module(self.writer, __package__)  # a PDF need not wait for its library
-        return writer.write(self.document, template), resources
-
-
-class PanelDocxExporter(_OfficeExporter):
+class PanelDocxExporter(PanelExporter):
     """A Word file with real headings, captions and tables."""
 
-    writer = ".writers.word"
     export_from_notebook = "Panel report (Word)"
     output_mimetype = "application/vnd.openxmlformats-officedocument.wordprocessingml.document"
     file_extension = Unicode(".docx").tag(config=True)
     template_extension = Unicode(".docx")
 
+    def _written(self, nb: NotebookNode, resources: Resources, template: Path | None) -> Any:
+        from .writers import word  # a PDF need not wait for its library
 
-class PanelPptxExporter(_OfficeExporter):
-    """A PowerPoint deck: the title, the summary, and then one finding to a slide."""
+        return word.write(self.document, template)
 
-    writer, medium = ".writers.slides", "slide"
+
+class PanelPptxExporter(PanelExporter):
+    """A PowerPoint deck: the title, the answer, and then one finding to a slide."""
+
+    medium = "slide"
     export_from_notebook = "Panel report (PowerPoint)"
     output_mimetype = "application/vnd.openxmlformats-officedocument.presentationml.presentation"
     file_extension = Unicode(".pptx").tag(config=True)
     template_extension = Unicode(".pptx")
 
+    def _written(self, nb: NotebookNode, resources: Resources, template: Path | None) -> Any:
+        from .writers import slides
 
-def to_pdf(
-    notebook: NotebookNode, layout: Layout | None = None, *, folder: Path, name: str = "Notebook"
-) -> bytes:
-    """Typeset a notebook with the outputs that it holds.
-
-    Pictures are looked for in `folder`, and `name` is the title if nothing else gives one. What
-    cannot be printed (a character with no font, a missing picture) is reported by a warning.
-    """
-    return _export(PanelPDFExporter, notebook, layout, folder, name)
-
-
-def to_html(
-    notebook: NotebookNode, layout: Layout | None = None, *, folder: Path, name: str = "Notebook"
-) -> str:
-    """The same report as `to_pdf`, as one web page that loads nothing."""
-    return _export(PanelHTMLExporter, notebook, layout, folder, name)
-
-
-def to_docx(
-    notebook: NotebookNode, layout: Layout | None = None, *, folder: Path, name: str = "Notebook"
-) -> bytes:
-    """The same report as `to_pdf`, as a Word file."""
-    return _export(PanelDocxExporter, notebook, layout, folder, name)
-
-
-def to_pptx(
-    notebook: NotebookNode, layout: Layout | None = None, *, folder: Path, name: str = "Notebook"
-) -> bytes:
-    """The report's summary, figures and tables as PowerPoint slides."""
-    return _export(PanelPptxExporter, notebook, layout, folder, name)
-
-
-def _export(
-    kind: type[PanelExporter],
-    notebook: NotebookNode,
-    layout: Layout | None,
-    folder: Path,
-    name: str,
-) -> Any:
-    given = {key: value for key, value in asdict(layout or Layout()).items() if value is not None}
-    options = {key: value if key == "show_code" else str(value) for key, value in given.items()}
-    exporter = kind(user_template=options.pop("template", None), **options)
-    resources = {"metadata": {"name": name, "path": str(folder)}}
-    return exporter.from_notebook_node(notebook, resources)[0]
+        return slides.write(self.document, template)

@@ -25,16 +25,24 @@ _REWRITES = [
     (r"\\(begin|end)\{(?:equation|displaymath)\*?\}", ""),
     (r"\\\\\s*(?=\\end)", ""),
 ]
-_SPELLINGS = {"mfrac": "{}/{}", "msup": "{}^{}", "msub": "{}_{}", "msubsup": "{}_{}^{}"}
+_ROWS = {"math", "mrow", "mstyle", "mspace", "mi", "mn", "mo", "mtext"}
+_SCRIPTS = {
+    "msup": dict(zip("0123456789+−ni′″*∗", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ⁿⁱ′″**", strict=True)),
+    "msub": dict(zip("0123456789", "₀₁₂₃₄₅₆₇₈₉", strict=True)),
+}
+_RELATIONS = "=<>≤≥≠≈"
 _IN_TEXT = {r"\&": "&#38;", "<": "&#60;", ">": "&#62;", r"\%": "%", r"\_": "_", r"\#": "#"}
 
 
 @dataclass(frozen=True)
 class Drawing:
-    """An SVG, its signs and its size in ems. `depth` is how far it hangs below the baseline."""
+    """An SVG and its size in ems. `depth` is how far it hangs below the baseline.
+
+    `signs` is the same formula in a line of text, or ``None`` if text would change its meaning.
+    """
 
     svg: bytes
-    signs: str
+    signs: str | None
     width: float
     height: float
     depth: float
@@ -45,8 +53,8 @@ def draw(formula: Formula) -> Drawing | None:
     try:
         return _draw(formula.tex, formula.display, formula.definitions)
     except Exception:  # ziamath and its parser signal bad input with errors of any kind
-        message = f"The formula {formula.tex.strip()} could not be drawn and is printed as typed."
-        warnings.warn(message, stacklevel=2)
+        warning = f"The formula {formula.tex.strip()} could not be drawn and is printed as typed."
+        warnings.warn(warning, stacklevel=2)
         return None
 
 
@@ -56,7 +64,7 @@ def share_definitions(formulas: Iterable[Formula]) -> None:
     for formula in formulas:
         tex = formula.tex.replace(r"\renewcommand", r"\newcommand")
         formula.definitions = "".join(defined.values())
-        defined |= {found[1]: found[0] for found in _DEFINITION.finditer(tex)}
+        defined |= {match[1]: match[0] for match in _DEFINITION.finditer(tex)}
 
 
 def as_picture(formula: Formula, size: float) -> Picture | None:
@@ -73,13 +81,19 @@ def as_typed(formula: Formula) -> Element:
 
 
 def as_text(formula: Formula) -> str:
-    r"""A formula's signs in a row, for where no drawing can go.
+    r"""A formula for where no drawing can go: its signs if they can stand in a row, or its source.
 
-    >>> as_text(Formula(r"\alpha = \frac{1}{n+1}", display=False))
-    'α=1/(n+1)'
+    >>> as_text(Formula(r"\chi^2 = 3", False)), as_text(Formula(r"\binom{n}{k}", False))
+    ('χ² = 3', '\\binom{n}{k}')
     """
     drawing = draw(formula)
-    return formula.tex if drawing is None else drawing.signs
+    return formula.tex if drawing is None or drawing.signs is None else drawing.signs
+
+
+def needs_drawing(formula: Formula) -> bool:
+    """Whether a formula can be drawn, and is set apart or cannot stand in a line of text."""
+    drawing = draw(formula)
+    return drawing is not None and drawing.signs != "" and (formula.display or not drawing.signs)
 
 
 def _rewritten(tex: str) -> str:
@@ -113,10 +127,16 @@ def _draw(tex: str, display: bool, definitions: str) -> Drawing:
     return Drawing(ElementTree.tostring(svg), _spelt(math.mathml), width, height, top + height)
 
 
-def _spelt(element: ElementTree.Element) -> str:
-    parts = [_spelt(child) for child in element]
-    if element.tag in _SPELLINGS:
-        text = _SPELLINGS[element.tag].format(*(f"({p})" if len(p) > 1 else p for p in parts))
-        return text.replace("^′", "′").replace("^2", "²")
+def _spelt(element: ElementTree.Element) -> str | None:
+    """Only signs in a row, and scripts that Unicode has. Any other layout carries meaning."""
+    parts = [text for child in element if (text := _spelt(child)) is not None]
+    if len(parts) < len(element) or element.get("mathvariant", "normal") != "normal":
+        return None
+    if element.tag in _SCRIPTS and set(parts[1]) <= _SCRIPTS[element.tag].keys():
+        return parts[0] + "".join(_SCRIPTS[element.tag][sign] for sign in parts[1])
+    if element.tag not in _ROWS:
+        return None
     text = (element.text or "") + "".join(parts)
-    return f"√({text})" if element.tag == "msqrt" else text
+    if element.tag == "mspace":
+        return " "
+    return f" {text} " if element.tag == "mo" and text in set(_RELATIONS) else text

@@ -13,6 +13,7 @@ HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 HTML_BLOCKS = {*HEADINGS, "p", "div", "ul", "ol", "li", "blockquote", "pre", "hr", "dt", "dd"}
 HTML_BLOCKS |= {"details", "summary"}
 BLOCKS = HTML_BLOCKS | {"source", "table-note", "contents", "page-break", "answer", "headline"}
+BLOCKS |= {"appendix"}
 
 
 @dataclass(frozen=True)
@@ -31,9 +32,9 @@ class Element:
     """A paragraph, list, link and so on, named by its HTML tag.
 
     Our own tags are ``source`` (code), ``notice`` (says what could not be printed), ``anchor``
-    (a place that links lead to), ``table-note``, ``contents``, ``page-break``, ``answer`` (a box,
-    which opens with its ``headline``), ``subheading`` (of a column) and ``apart`` (at a cell's
-    right edge).
+    (a place that links lead to), ``table-note``, ``contents``, ``page-break``, ``appendix`` (where
+    that of a deck begins), ``answer`` (a box, which opens with its ``headline``), ``subheading``
+    (of a column) and ``apart`` (at a cell's right edge).
     """
 
     tag: str
@@ -53,6 +54,7 @@ class Picture:
     width: float
     height: float
     alt: str = ""
+    row_labels: float = 0  # the part of its width, from the left, that names its rows
 
 
 @dataclass
@@ -149,7 +151,11 @@ def is_blank(nodes: Iterable[Node]) -> bool:
     )
 
 
+class Noticed(UserWarning):
+    """A warning that the page carries too."""
+
+
 def notice(text: str) -> Element:
     """A paragraph that tells the reader what is missing, and a warning that tells the author."""
-    warnings.warn(str(text), stacklevel=2)
+    warnings.warn(str(text), Noticed, stacklevel=2)
     return Element("p", [Element("notice", [worded(text)])])

@@ -13,7 +13,8 @@ from urllib.parse import unquote, unquote_to_bytes
 from lxml import etree
 from PIL import Image, ImageOps
 
-from .nodes import Element, Picture
+from ..messages import message, worded
+from .nodes import Element, Noticed, Picture
 
 SVG = "http://www.w3.org/2000/svg"
 MIMETYPES = {"svg": "image/svg+xml", "png": "image/png", "jpg": "image/jpeg"}
@@ -55,10 +56,13 @@ def from_bundle(bundle: Mapping[str, Any]) -> Picture:
 def find(source: str, folder: Path | None, attachments: Mapping[str, Any]) -> Picture | Element:
     """The picture that an ``<img>`` names, or a notice in its place. Nothing is downloaded."""
     scheme, _, rest = source.partition(":")
-    name = "" if scheme == "data" else PureWindowsPath(unquote(source)).name
+    name = message("(unnamed)") if scheme == "data" else PureWindowsPath(unquote(source)).name
     if re.match(r"https?:|ftp:|[/\\]{2}", unquote(source), re.IGNORECASE):
-        problem = "is on the web; save it beside the notebook to print it"
+        problem = message(
+            "The picture {name} is on the web; save it beside the notebook to print it.", name=name
+        )
     else:
+        problem = message("The picture {name} was not found.", name=name)
         try:
             if scheme == "attachment":
                 return from_bundle(attachments.get(rest) or attachments[unquote(rest)])
@@ -68,21 +72,21 @@ def find(source: str, folder: Path | None, attachments: Mapping[str, Any]) -> Pi
                 return read(base64.b64decode(data) if header.endswith("base64") else data)
             if folder is not None and (folder / unquote(source)).is_file():
                 return read((folder / unquote(source)).read_bytes())
-            problem = "was not found"
         except (KeyError, OSError):
-            problem = "was not found"
+            pass
         except ValueError:
-            problem = "is damaged, or in a format that cannot be printed"
-    message = " ".join(filter(None, ["The picture", name, f"{problem}."]))
+            problem = message(
+                "The picture {name} is damaged, or in a format that cannot be printed.", name=name
+            )
     if folder is not None:
-        warnings.warn(message, stacklevel=2)
-    return Element("notice", [message])
+        warnings.warn(str(problem), Noticed, stacklevel=2)
+    return Element("notice", [worded(problem)])
 
 
 def resized(picture: Picture, width: object, height: object) -> Picture:
     """The picture at a width or height given as in HTML, keeping its proportions."""
-    share = re.fullmatch(r"(\d+(\.\d+)?)%", str(width))
-    wide = float(share[1]) / 100 * 6.5 * 72 if share else _points(width)
+    percentage = re.fullmatch(r"(\d+(\.\d+)?)%", str(width))
+    wide = float(percentage[1]) / 100 * 6.5 * 72 if percentage else _points(width)
     scale = wide / picture.width or _points(height) / picture.height or 1
     return replace(picture, width=picture.width * scale, height=picture.height * scale)
 
@@ -91,9 +95,18 @@ def data_uri(data: bytes, suffix: str) -> str:
     return f"data:{MIMETYPES[suffix]};base64,{base64.b64encode(data).decode()}"
 
 
+def as_svg(picture: Picture) -> bytes:
+    """A drawing as it is, or pixels wrapped in one."""
+    if picture.suffix == "svg":
+        return picture.data
+    size = f'width="{picture.width:f}" height="{picture.height:f}"'
+    image = f'<image {size} href="{data_uri(picture.data, picture.suffix)}"/>'
+    return f'<svg xmlns="{SVG}" {size}>{image}</svg>'.encode()
+
+
 def _points(length: object) -> float:
-    found = re.fullmatch(r"\s*(\d*\.?\d+)\s*([a-z]*)\s*", str(length))
-    return float(found[1]) * POINTS.get(found[2], 0) if found else 0
+    match = re.fullmatch(r"\s*(\d*\.?\d+)\s*([a-z]*)\s*", str(length))
+    return float(match[1]) * POINTS.get(match[2], 0) if match else 0
 
 
 def _raster(data: bytes) -> Picture:
@@ -132,4 +145,5 @@ def _vector(data: bytes) -> Picture:
         width, height = width or 225, height or 112.5  # a browser's 300 by 150 pixels
         root.set("viewBox", f"0 0 {width / POINTS['px']:g} {height / POINTS['px']:g}")
     root.attrib.update({"width": f"{width:g}pt", "height": f"{height:g}pt"})
-    return Picture(etree.tostring(root, encoding="utf-8"), "svg", width, height)
+    row_labels = float(root.get("data-row-labels", 0))
+    return Picture(etree.tostring(root, encoding="utf-8"), "svg", width, height, "", row_labels)

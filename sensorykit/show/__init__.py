@@ -260,15 +260,13 @@ def figure(figure: "Figure | Axes", caption: str = "", *, finding: str | None = 
     """
     import matplotlib.pyplot as plt
 
-    from ..plots.style import sizes
-
     # An array of axes, a subfigure and a seaborn grid all lead to the one figure they are on.
     whole = (figure.flat[0] if isinstance(figure, np.ndarray) else figure).figure.figure
     svg = as_svg(whole)
     plt.close(whole)
     bundle = {"image/svg+xml": svg, "text/plain": "Run the notebook to see this figure."}
     caption = plain(caption or "")
-    _display(bundle, caption=caption, finding=plain(finding or ""), medium=sizes().medium)
+    _display(bundle, caption=caption, finding=plain(finding or ""))
     if caption:
         html = f"<p {AS_TYPED}><em>{escape(caption)}</em></p>"
         _display({"text/html": html, "text/plain": caption}, screen_only=True)

@@ -54,6 +54,7 @@ _PERFORMANCE: dict[str, str] = {
     "can tell": message("Discriminates"),
     "not shown": message("Not demonstrated"),
 }
+_CHANGES: dict[str, str] = {"more": message("Increase"), "less": message("Reduce")}
 _SIDES: dict[str, str] = {"too little": message("Too little"), "too much": message("Too much")}
 
 # What a row is about. These names are ours in any table.
@@ -145,6 +146,9 @@ RESULTS = {
     "too_much": _proportion(message("Too much")),
     "share": _proportion(message("Proportion")),
     "drop": Column(message("Mean drop")),
+    "reference": _proportion(message("Reference")),
+    "change": Column(message("Change"), terms=_CHANGES),
+    "gain": Column(message("Difference in liking")),
     "lift": Column(message("Lift in liking")),
 }
 

@@ -10,6 +10,7 @@ from ..common import typefaces
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
+    from matplotlib.transforms import Bbox
 
 
 def as_svg(figure: "Figure") -> str:
@@ -29,7 +30,21 @@ def as_svg(figure: "Figure") -> str:
         inked = figure.get_tightbbox().padded(0.03)
         svg = saved("none")
         fonts = set(re.findall(r"font-family: '?([^',;\"]+)", svg))
-        return svg if fonts <= {typefaces.TEXT, typefaces.FALLBACK} else saved("path")
+        svg = svg if fonts <= {typefaces.TEXT, typefaces.FALLBACK} else saved("path")
+        # A narrow web page keeps this part in view.
+        return svg.replace("<svg ", f'<svg data-row-labels="{_row_labels(figure, inked):.3f}" ', 1)
+
+
+def _row_labels(figure: "Figure", inked: "Bbox") -> float:
+    """The part of a figure's width that lies left of its axes, if named rows are listed there."""
+    from matplotlib.ticker import FixedLocator
+
+    shown = [ax for ax in figure.axes if ax.axison and ax.name == "rectilinear"]
+    first = min(shown, key=lambda ax: ax.bbox.x0, default=None)
+    if first is None or not isinstance(first.yaxis.get_major_locator(), FixedLocator):
+        return 0
+    is_named = len(first.get_yticks()) > 0
+    return (first.bbox.x0 / figure.dpi - inked.x0) / inked.width if is_named else 0
 
 
 @contextmanager

@@ -4,42 +4,44 @@
 #let scaled(share, body) = context text(size: calc.max(smallest, share * text.size), body)
 #let text-height() = page.height - margin.top - margin.bottom
 
-// Sizes are those of DejaVu Sans, the figures' typeface. A narrower font is set larger.
+#let with-fallback(font) = (font, "Source Sans Pro", "DejaVu Sans").flatten()
+
+// Sizes are those of Source Sans Pro, the figures' typeface. A wider font is set smaller.
 #let enlargement(font) = {
   let width(font) = measure(text(font: font, size: 9pt)[Sweetness of 10.25 abc]).width
-  calc.clamp(width("DejaVu Sans") / width(font), 0.8, 1.2)
+  calc.clamp(width("Source Sans Pro") / width(font), 0.75, 1.1)
 }
 
 #let house-style(body) = context {
   set text(
-    font: (body-font, "DejaVu Sans"),
-    size: 9pt * enlargement((body-font, "DejaVu Sans")),
-    top-edge: 0.73em,
+    font: with-fallback(body-font),
+    size: 10.5pt * enlargement(with-fallback(body-font)),
+    top-edge: 0.7em,
     fill: ink,
     ligatures: false,
-    hyphenate: false,
+    hyphenate: text.lang == "de", // its long words would leave deep gaps at the ends of lines
     overhang: false,
     number-type: "lining",
   )
-  set par(leading: 6.5pt, spacing: 11pt, linebreaks: "optimized")
+  set par(leading: 6.8pt, spacing: 11.5pt, linebreaks: "optimized")
   set list(indent: 2pt, body-indent: 7pt, spacing: 8.5pt, marker: text(fill: accent)[•])
   set enum(indent: 2pt, body-indent: 6pt, spacing: 8.5pt)
   set sub(typographic: false, size: 0.78em)
   set super(typographic: false, size: 0.78em)
   show link: set text(fill: accent)
   show heading: it => {
-    let (size, above) = ((13pt, 20pt), (10.5pt, 16pt)).at(it.level - 1, default: (9pt, 13pt))
-    let size = size * enlargement((heading-font, "DejaVu Sans"))
-    set text(font: (heading-font, "DejaVu Sans"), size: size, weight: "bold", fill: accent)
+    let (size, above) = ((14.5pt, 20pt), (12pt, 16pt)).at(it.level - 1, default: (10.5pt, 13pt))
+    let size = size * enlargement(with-fallback(heading-font))
+    set text(font: with-fallback(heading-font), size: size, weight: "bold", fill: accent)
     set text(style: "italic") if it.level > 3
-    block(above: above, below: 0.45 * size + 4pt, sticky: true, it.body)
+    block(above: above, below: 0.4 * size + 3pt, sticky: true, it.body)
   }
   body
 }
 
 #let margin-text(body) = {
-  let font = (body-font, "DejaVu Sans")
-  text(font: font, size: 7.5pt * enlargement(font), fill: muted, body)
+  let font = with-fallback(body-font)
+  text(font: font, size: 8.5pt * enlargement(font), fill: muted, body)
 }
 
 // A word stays whole unless it is wider than its line, and is then broken anywhere.
@@ -49,7 +51,7 @@
 
 #let small-print(body) = scaled(0.85, body)
 #let notice(body) = text(fill: muted, style: "italic", scaled(0.9, body))
-#let inline-code(body) = text(font: code-font, scaled(0.92, body))
+#let inline-code(body) = text(font: code-font, scaled(0.82, body))
 #let lead(body) = block(sticky: true, below: 0.8em, strong(body))
 #let indented(body) = pad(left: 1.5em, body)
 #let rule() = line(length: 100%, stroke: 0.5pt + hairline)
@@ -59,6 +61,20 @@
   let short = measure(boxed(body), width: room.width).height < text-height() / 4
   boxed(stroke: (left: 2pt + accent), breakable: not short, body)
 })
+
+#let headline(body) = block(below: 9pt, {
+  set par(leading: 0.5em)
+  text(font: with-fallback(heading-font), size: 1.4em, weight: "bold", fill: accent, hyphenate: false, body)
+})
+#let answer(body) = block(
+  width: 100%,
+  above: 12pt,
+  below: 14pt,
+  inset: (x: 13pt, y: 12pt),
+  fill: tint,
+  stroke: (left: 3pt + accent),
+  body,
+)
 
 // Monospaced text shrinks as far as `smallest` to keep its lines whole, and then wraps.
 #let monospaced(lines, columns, body, ..look) = block(
@@ -83,9 +99,9 @@
 }
 #let picture(source) = box(layout(room => fitted(source, room.width, 0.9 * text-height())))
 
-// Sizes are in ems. STIX runs smaller than DejaVu Sans.
+// Sizes are in ems. STIX runs a little smaller than Source Sans Pro.
 #let formula(file, tex, width, height, depth, display: false) = context {
-  let em = 1.13 * text.size / enlargement(text.font)
+  let em = 1.02 * text.size / enlargement(text.font)
   let source = (file: file, alt: tex, width: width * em, height: height * em)
   let drawing = layout(room => fitted(source, room.width, text-height()))
   if display { block(width: 100%, breakable: false, align(center, drawing)) } else {
@@ -100,7 +116,7 @@
   set text(size: 0.9em)
   set par(leading: 0.6em)
   text(weight: "bold", fill: accent, caption.label + ". ")
-  if continued { emph[Continued: further columns.] } else { caption.body }
+  if continued { emph(words.continued) } else { caption.body }
 }
 
 #let panel-figure(source, caption) = block(
@@ -109,27 +125,27 @@
   below: 15pt,
   breakable: false,
   layout(room => {
-    let words = if caption != none { block(above: 7pt, caption-text(caption)) }
+    let legend = if caption != none { block(above: 7pt, caption-text(caption)) }
     // Leave room for a heading above.
-    let height = text-height() - measure(words, width: room.width).height - 36pt
+    let height = text-height() - measure(legend, width: room.width).height - 36pt
     align(center)[#block(fitted(source, room.width, calc.max(height, 100pt)))<drawing>]
-    words
+    legend
   }),
 )
 
-#let title-block(title, subtitle: [], byline: [], logo: none) = block(
+#let title-block(title, subtitle: [], byline: [], logo: none, kind: [], description: []) = block(
   width: 100%,
-  below: 14pt,
-  inset: (bottom: 9pt),
-  stroke: (bottom: 1pt + accent),
+  below: 16pt,
   grid(
     columns: (1fr, auto),
     column-gutter: if logo == none { 0pt } else { 18pt },
     align: (left + bottom, right + top),
     {
-      set par(leading: 0.45em, spacing: 9pt)
-      par(text(font: (heading-font, "DejaVu Sans"), size: 2em, weight: "bold", fill: accent, title))
-      if subtitle != [] { par(text(size: 1.2em, subtitle)) }
+      set par(leading: 0.45em, spacing: 8pt)
+      if kind != [] { par(text(size: 0.85em, tracking: 0.08em, fill: muted, upper(kind))) }
+      par(text(font: with-fallback(heading-font), size: 2.3em, weight: "bold", fill: accent, hyphenate: false, title))
+      if description != [] { par(text(size: 1.05em, fill: muted, description)) }
+      if subtitle != [] { par(text(size: 1.05em, fill: muted, subtitle)) }
       if byline != [] { par(text(size: 0.9em, fill: muted, byline)) }
     },
     if logo != none {
@@ -158,7 +174,7 @@
   let cut = (..starts.filter(n => entries.at(n).level == 1), half).first()
   if entries.len() > 0 {
     block(above: 16pt, below: 18pt, breakable: entries.len() > 40, {
-      block(below: 8pt, sticky: true, text(font: (heading-font, "DejaVu Sans"), weight: "bold", fill: accent)[Contents])
+      block(below: 8pt, sticky: true, text(font: with-fallback(heading-font), weight: "bold", fill: accent)[#words.contents])
       set text(size: 0.9em)
       set par(leading: 0.4em)
       grid(

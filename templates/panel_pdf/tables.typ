@@ -11,46 +11,51 @@
   prose: prose,
 )
 
+#let subheading(body) = text(size: 0.88em, weight: "regular", fill: muted, body)
+#let apart(body) = h(1fr) + body
+
 #let table-part(part, room) = {
   let (head, body, widths, size, padding) = part
   // Wider margins, or a box around the table, leave less room than was planned.
   let share = calc.min(1, room / widths.sum())
   let prose = body.any(row => row.any(it => it.prose))
+  // Shaded cells are set off from each other by white lines.
+  let is-shaded = body.any(row => row.any(it => it.fill != none))
   let cell(it, body, ..look) = table.cell(
     colspan: it.span,
     fill: it.fill,
-    inset: (left: share * (padding + it.indent), right: share * padding, y: 0.48em),
+    inset: (left: share * (padding + it.indent), right: share * padding, y: 0.45em),
     breakable: prose,
     ..look,
     body,
   )
+  let bold = text.with(weight: "bold")
   let title(it) = if it.upright > 0pt {
-    let words = box(width: it.upright, align(left, par(leading: 0.3em, strong(it.body))))
+    let words = box(width: it.upright, align(left, par(leading: 0.3em, bold(it.body))))
     cell(it, rotate(-90deg, reflow: true, words), align: bottom + center)
   } else {
     let group = if it.span > 1 { (stroke: (bottom: 0.4pt + hairline)) } else { (:) }
-    cell(it, strong(it.body), align: bottom + it.align, ..group)
+    cell(it, bold(it.body), align: bottom + it.align, ..group)
   }
   // A column of no width ties the first rows, and the last, so that none is alone on a page.
   let tied = not prose and body.len() >= 6
   let tie(y) = if tied and y in (0, body.len() - 3) {
     (table.cell(rowspan: 3, breakable: false, inset: 0pt)[],)
   } else if not tied or (2 < y and y < body.len() - 3) { (table.cell(inset: 0pt)[],) }
-  set text(size: share * size * enlargement(text.font), number-width: "tabular")
+  set text(size: share * size * enlargement(text.font), number-width: "tabular", hyphenate: false)
   set par(leading: 0.48em, linebreaks: "simple")
   let header = table.header(
-    table.hline(stroke: 0.8pt + accent),
     ..for row in head { (table.cell(inset: 0pt)[], ..row.map(title)) },
-    table.hline(stroke: 0.5pt + accent),
+    table.hline(stroke: if is-shaded { none } else { 0.8pt + accent }),
   )
   table(
     columns: (0pt, ..widths.map(width => share * width)),
-    stroke: (x, y) => if y > head.len() { (top: 0.25pt + hairline) },
+    stroke: (x, y) => if is-shaded { 1.2pt + white } else if y > head.len() { (top: 0.25pt + hairline) },
     if head == () { table.hline(stroke: 0.8pt + accent) } else { header },
     ..for (y, row) in body.enumerate() {
       tie(y) + row.map(it => cell(it, it.body, align: it.align + top))
     },
-    table.hline(stroke: 0.8pt + accent),
+    table.hline(stroke: if is-shaded { none } else { 0.5pt + hairline }),
   )
 }
 
@@ -65,7 +70,7 @@
         block(sticky: true, below: 7pt, caption-text(caption, continued: n > 0))
       }
       block(spacing: 0pt, table-part(part, room.width))
-      if has-note { block(above: 6pt, text(size: 0.82em, fill: muted, par(leading: 0.5em, note))) }
+      if has-note { block(above: 6pt, text(size: 0.85em, fill: muted, par(leading: 0.5em, note))) }
     }
     let height = if part.body.len() < 30 { measure(whole, width: room.width).height }
     block(breakable: height == none or height > short-table * text-height(), whole)

@@ -10,7 +10,7 @@ import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 from playwright.sync_api import expect
 
-from sensorykit import render
+from sensorykit import plots, render, show
 
 pytestmark = pytest.mark.xdist_group("browser")
 
@@ -50,6 +50,42 @@ def test_the_menu_exports_what_is_on_screen_and_stops_at_a_failed_cell(lab, text
         export("pdf")()
     expect(opened.value.locator("body")).to_contain_text("Nothing was exported. Mend cell 3")
     opened.value.close()
+
+
+def test_the_menu_prints_a_filter_and_says_what_it_leaves_out(lab):
+    code = """from ipywidgets import HTML, IntRangeSlider, Tab, interact, interact_manual
+interact(lambda age: print("Mean for", age), age=IntRangeSlider(value=(20, 40)))
+interact_manual(lambda n: print("Counted", n), n=(0, 8))
+display(Tab([HTML("First"), HTML("Second")], titles=["Shown", "Closed"]))"""
+    lab.run("filters.ipynb", [new_markdown_cell(r"$\nonsense$"), new_code_cell(code)])
+    lab.page.get_by_role("button", name="Run Interact").click()
+    expect(lab.page.get_by_text("Counted 4")).to_be_visible()
+    page = lab.download(lambda: lab.menu("File", "Save and Export Notebook As", "Panel_html"))
+    text = page[1].decode()
+    assert "age = 20 to 40" in text and "not printed: Closed" in text
+    assert "Counted 4" in text and "n = 4" not in text and "could not be drawn" in text
+
+
+def test_row_labels_of_20_letters_stay_in_view_on_a_phone(lab, tmp_path, monkeypatch):
+    names = pd.Index([letter * 20 for letter in "Wmi"], name="product")
+    frame = pd.DataFrame(1000.25 + np.arange(24).reshape(3, 8), names)
+    outputs = []
+    monkeypatch.setattr(show, "_display", lambda data, **_: outputs.append(data))
+    show.table(frame)
+    show.figure(plots.heat_map(frame))
+    cell = new_code_cell(outputs=[new_output("display_data", data) for data in outputs])
+    page = lab.page.context.new_page()
+    page.set_viewport_size({"width": 390, "height": 800})
+    page.set_content(render.to_html(new_notebook(cells=[cell]), folder=tmp_path))
+
+    for box in page.locator(".scroll").all():
+        assert box.evaluate("box => box.scrollLeft") == 0
+        whole = box.bounding_box()
+        labels, rest = whole | {"width": 110}, whole | {"x": 250, "width": 100}
+        before = [page.screenshot(clip=part) for part in (labels, rest)]
+        box.evaluate("box => box.scrollTo(5000, 0)")
+        assert page.screenshot(clip=labels) == before[0] and page.screenshot(clip=rest) != before[1]
+    page.close()
 
 
 def test_the_page_on_a_phone_and_on_paper(lab, tmp_path, text_of):

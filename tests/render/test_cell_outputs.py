@@ -1,3 +1,5 @@
+import datetime
+
 import ipywidgets.embed
 import numpy as np
 import pandas as pd
@@ -43,6 +45,11 @@ def test_local_paths_are_cut_to_their_last_name(make):
     kept = "and 5 mg/kg, 3 /kg/day https://example.org/home/d.csv a // b"
     page = make.html(stream("".join(f"{path} {kept}\n" for path in paths), "'/home/A B/C D'"))
     assert page.pre.text.splitlines() == [f"a.csv {kept}"] * len(paths) + ["'C D'"]
+
+
+@pytest.mark.parametrize("text", ["Recipe A:/B: 3", "Ratio C:/D/E = 2", r"Mix A:\B 40%", "T:/ha"])
+def test_a_label_that_looks_like_a_path_stays_whole(make, text):
+    assert make.html(stream(text)).pre.text == text
 
 
 @pytest.mark.parametrize("shape", [(5, 23), (100, 2)])
@@ -110,7 +117,12 @@ def widget_page(make, as_of, bundle):
         "all": model("VBox", children=["IPY_MODEL_key", "IPY_MODEL_who", "IPY_MODEL_tabs"]),
         "key": model("Password", description="Key", value="secret"),
         "who": model("Dropdown", description="Who", _options_labels=["A", "B"], index=1),
-        "tabs": model("Tab", children=["IPY_MODEL_closed", "IPY_MODEL_open"], selected_index=1),
+        "tabs": model(
+            "Tab",
+            children=["IPY_MODEL_closed", "IPY_MODEL_open"],
+            selected_index=1,
+            titles=["Notes", "Chart"],
+        ),
         "closed": model("HTML", value="secret"),
         "open": model("VBox", children=["IPY_MODEL_n", "IPY_MODEL_image"]),
         "n": model("IntSlider", description="n", value=7),
@@ -123,11 +135,54 @@ def widget_page(make, as_of, bundle):
     return " ".join(page.main.text.split()), page.figure.img["src"].partition(";")[0]
 
 
-@pytest.mark.filterwarnings("error::UserWarning")
 def test_a_widget_prints_what_it_shows_now(make):
-    assert "Widget settings: Who = B; n = 7" in widget_page(make, "now", {})[0]
+    with pytest.warns(UserWarning, match="not printed: Notes"):
+        text = widget_page(make, "now", {})[0]
+    assert "Widget settings: Key = (not printed); Who = B; n = 7" in text
+    assert "These parts of the widget are not printed: Notes." in text
     text, picture = widget_page(make, "run", {"image/png": make.encoded()})
     assert "Who" not in text and picture == "data:image/png"  # its own picture, and nothing else
+
+
+def printed(make, widget):
+    saved = {
+        "state": ipywidgets.embed.dependency_state(widget, drop_defaults=False),
+        "as_of": "now",
+    }
+    cell = make.output({widgets.VIEW: {"model_id": widget.model_id}})
+    return make.text(cell, metadata={"widgets": {widgets.STATE: saved}})
+
+
+def test_every_control_is_printed_with_its_setting(make):
+    controls = [
+        ipywidgets.FloatRangeSlider(value=(2.5, 7), description="Age"),
+        ipywidgets.SelectionRangeSlider(options="ABCD", index=(1, 3), description="Batch"),
+        ipywidgets.DatePicker(value=datetime.date(2024, 1, 9), description="From"),
+        ipywidgets.Combobox(value="Brie", options=["Brie"], description="Cheese"),
+        ipywidgets.SelectMultiple(options=["x"], description="Without"),
+        ipywidgets.FloatsInput(value=[1.5, 2], description="Doses"),
+        ipywidgets.Checkbox(value=True),
+    ]
+    assert (
+        "Age = 2.5 to 7; Batch = B to D; From = 2024-01-09; Cheese = Brie; Without = –; "
+        "Doses = 1.5, 2; Checkbox = True"
+    ) in printed(make, ipywidgets.VBox(controls))
+
+
+def test_a_closed_section_is_named_and_its_filter_is_printed(make):
+    inside = ipywidgets.VBox([ipywidgets.IntSlider(4, description="n"), ipywidgets.HTML("Unseen")])
+    box = ipywidgets.VBox([ipywidgets.Accordion([inside], titles=["Filters"]), ipywidgets.Video()])
+    with pytest.warns(UserWarning, match="not printed"):
+        text = printed(make, box)
+    assert "n = 4" in text and "not printed: Filters and Video." in text and "Unseen" not in text
+
+
+def test_a_result_that_waits_for_a_button_is_not_printed_over_newer_settings(make):
+    manual = ipywidgets.interactive(lambda n: None, {"manual": True}, n=(0, 8))
+    manual.out.outputs = ({"output_type": "stream", "name": "stdout", "text": "Old mean"},)
+    with pytest.warns(UserWarning, match="button"):
+        text = printed(make, manual)
+    assert "Old mean" in text and "n = 4" not in text and "may have been changed" in text
 
 
 def test_an_explorer_inside_another_widget_prints_no_assessors_name(make):

@@ -11,6 +11,7 @@ from nbconvert.nbconvertapp import NbConvertApp
 from nbformat.v4 import new_code_cell
 
 from sensorykit import DataError, show
+from sensorykit.plots import style
 from sensorykit.render import Layout, kernel
 
 
@@ -85,8 +86,8 @@ def test_a_figure_larger_than_the_page_is_scaled_to_fit(make):
 def test_a_page_and_its_figures_carry_the_one_font(make):
     page = make.html(figure(make, 2))
     svg = base64.b64decode(page.figure.img["src"].partition(",")[2])
-    assert "font-family:'DejaVu Sans';src:url(data:font/woff;base64,d09G" in str(page.head)
-    assert b">Saltiness<" in svg and b"@font-face" in svg
+    assert "font-family:'Source Sans Pro';src:url(data:font/woff;base64,d09G" in str(page.head)
+    assert b">Saltiness<" in svg and b"@font-face{font-family:'DejaVu Sans'" in svg
 
 
 def test_long_words_and_lines_of_code_stay_on_the_page(make):
@@ -109,9 +110,10 @@ def test_the_pdf_has_one_typeface_and_a_missing_house_font_is_reported(make):
     settings = '{% block settings %}#let body-font = "Nonesuch Sans"{% endblock %}'
     house.write_text('{% extends "panel_pdf/index.typ.j2" %}' + settings, encoding="utf-8")
     with pytest.warns(UserWarning, match="Nonesuch Sans is not installed"):
-        pdf = make.pdf("## Map", "Words", figure(make, 2), template=house)
+        ours = make.shown(show.figure, style.styled(style.axes)(None))
+        pdf = make.pdf("## Map", "Words", ours, template=house)
     used = pdf.reader.pages[0]["/Resources"]["/Font"].values()
-    assert {font["/BaseFont"].split("+")[1].split("-")[0] for font in used} == {"DejaVuSans"}
+    assert {font["/BaseFont"].split("+")[1].split("-")[0] for font in used} == {"SourceSansPro"}
 
 
 def test_a_notebook_keeps_its_logo_and_paper_but_no_path(make):
@@ -178,6 +180,14 @@ def test_jupyterlab_is_offered_one_file(make, kind):
     _, resources = exporter.from_notebook_node(make.notebook("Body"))
     assert exporter.export_from_notebook and resources["output_extension"] == f".{kind}"
     assert not resources["outputs"]  # or the download would be a zip
+
+
+def test_a_warning_from_the_export_menu_is_printed_once_on_the_page(make):
+    notebook = make.notebook(r"$\nonsense$ ![](absent.png)")
+    with pytest.warns(UserWarning) as caught:
+        page, _ = get_exporter("panel_html")().from_notebook_node(notebook)
+    assert page.count("could not be drawn") == page.count("was not found") == 1
+    assert sum(issubclass(warning.category, UserWarning) for warning in caught) == 2
 
 
 def test_nbconvert_takes_the_options_and_runs_widgets(make, monkeypatch):

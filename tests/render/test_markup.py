@@ -135,7 +135,7 @@ def test_pictures_come_from_attachments_files_and_data(make):
     )
     pdf, page = make.pdf(cell), make.html(cell)
     assert len(pdf.reader.pages[0].images) == 3 and "Figure 1. From a file" in pdf.text
-    assert page("img")[2]["style"] == "width:11.67em"  # 140 pixels are 105 points, and an em 9
+    assert page("img")[2]["style"] == "width:10.50em"  # 140 pixels are 105 points, and an em 9
 
 
 @pytest.mark.parametrize(

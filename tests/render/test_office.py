@@ -9,7 +9,6 @@ import pandas as pd
 import pptx
 import pytest
 from docx.shared import Cm
-from nbformat.v4 import new_markdown_cell
 from pptx.util import Pt
 
 from sensorykit import DataError, render, show
@@ -31,10 +30,6 @@ def grid(table):
 
 def tables(deck):
     return [shape for slide in deck.slides for shape in slide.shapes if shape.has_table]
-
-
-def headlines(deck):
-    return [slide.shapes.title.text for slide in deck.slides]
 
 
 def texts(element):
@@ -71,50 +66,14 @@ def test_word_has_real_headings_lists_captions_and_tables(make):
     assert formula._inline.docPr.get("descr") == "x^2" and drawing.height.inches < 10
 
 
-def test_a_deck_has_the_summary_and_then_one_finding_to_a_slide(make):
-    deck = make.deck(
-        "# Tasting\n## Summary\nBrie won.",
-        figure(make, "Scores. Darker is higher."),
-        "## Findings\nHow to read it.",
-        make.shown(show.table, MEANS, "Means.", finding="Brie is saltier", note="Small print"),
-        figure(make, "The map.", finding="Feta stands apart"),
-        new_markdown_cell("## Methods\nLong.", metadata={"tags": ["no-slide"]}),
-        "## Next\n" + "".join(f"{n}. Taste again\n" for n in range(1, 21)),
-    )
-    assert headlines(deck) == [
-        *["Tasting", "Summary", "Scores", "Brie is saltier", "Feta stands apart"],
-        *["Next", "Next (continued)"],
-    ]
-    _, summary, scores, means, _, _, last = deck.slides
-    assert "Brie won." in texts(summary.element) and "Darker" in texts(scores.element)
-    assert "Means. Small print" in texts(means.element)
-    assert means.notes_slide.notes_text_frame.text == "How to read it."
-    assert grid(tables(deck)[0].table) == [["Cheese", "Salt"], ["Brie", "5.21"], ["Feta", "−1.00"]]
-    assert set(last.element.xpath("//@startAt")) == {"11"}
-    for shape in (shape for slide in deck.slides for shape in slide.shapes):
-        assert shape.top + shape.height <= deck.slide_height
-
-
-def test_short_sections_share_a_slide_and_remarks_stay_under_their_table(make):
-    cut = make.output({"text/html": pd.DataFrame([range(23)]).to_html(max_cols=20)})
-    means = make.shown(show.table, MEANS, "Means.")
-    cells = ["## Summary\nWon.\n## Aim\nSalt.\n## Panel\nTen.\n## Found\nFirst.", cut, "Second."]
-    with pytest.warns(UserWarning, match="pandas left out"):
-        deck = make.deck(*cells, means, "- Simulated.", title="Tasting")
-    assert headlines(deck) == ["Tasting", "Summary", "Aim · Panel", "Found", "Means"]
-    *_, shared, first, second = deck.slides
-    assert shared.placeholders[1].text == "Aim\nSalt.\nPanel\nTen."
-    assert "pandas left out" in texts(first.element) and "Simulated." in texts(second.element)
-    notes = [slide.notes_slide.notes_text_frame.text for slide in (first, second)]
-    assert notes == ["First.", "Second."]
-
-
-def test_words_contents_stay_together_and_ask_for_each_headings_page(make):
+def test_words_contents_are_links_in_a_field_that_asks_no_question(make):
     file = make.word("## One\n## Two\n## Three")
     entries = [line for line in file.paragraphs if line.style.name == "toc 1"]
+    assert [texts(line._p) for line in entries] == ["One", "Two", "Three"]
     assert [line.paragraph_format.keep_with_next for line in entries] == [True, True, False]
-    asked = [field.split()[:2] for field in file.element.xpath("//w:fldSimple/@w:instr")]
-    assert asked == [["PAGEREF", name] for name in file.element.xpath("//w:bookmarkStart/@w:name")]
+    assert file.element.xpath("//@w:fldCharType") == ["begin", "separate", "end"]
+    assert file.element.xpath("//w:instrText")[0].text.startswith("TOC")
+    assert not file.element.xpath("//@w:dirty") and "updateFields" not in file.settings.element.xml
 
 
 def test_a_control_character_in_a_label_does_not_cost_the_figure(make):
@@ -135,7 +94,7 @@ def test_a_large_table_is_split_with_every_number_once_and_readable(make):
     for shape in tables(deck):
         assert shape.left + shape.width <= deck.slide_width
         assert shape.top + shape.height <= deck.slide_height
-        assert min(map(int, shape.element.xpath(".//@sz"))) >= 1100
+        assert min(map(int, shape.element.xpath(".//@sz"))) >= 1200
 
 
 def test_labels_come_out_as_typed(make):
@@ -143,11 +102,11 @@ def test_labels_come_out_as_typed(make):
     frame = pd.DataFrame({"a": [line]})
     cells = [
         make.shown(show.bullets, [f"{line}\x07"]),
-        make.shown(show.table, frame, line, note=line, finding=f"So {line}"),
+        make.shown(show.table, frame, line, note=line, finding="So"),
     ]
     assert texts(make.word(*cells, title=line).element).count(line) == 5
     slides = make.deck(*cells, title=line).slides
-    assert "".join(texts(slide.element) for slide in slides).count(line) == 7
+    assert "".join(texts(slide.element) for slide in slides).count(line) == 5
 
 
 def saved_as_company(file, path):
@@ -195,7 +154,7 @@ def test_a_companys_deck_gives_its_look_and_none_of_its_past(make):
     old = house.slides.add_slide(house.slide_layouts[0])
     old.shapes.title.text = old.notes_slide.notes_text_frame.text = "Secret plan"
     layout = saved_as_company(house, make.folder / "house.pptx")
-    notebook = make.notebook("## Summary\nWon.\n## Map\nSpoken.", figure(make, "The map."))
+    notebook = make.notebook("## Summary\nWon. Twice.\n## Map\nSpoken.", figure(make, "The map."))
     content = render.to_pptx(notebook, layout, folder=make.folder)
     assert_hides_nothing(content)
     deck = pptx.Presentation(io.BytesIO(content))

@@ -47,7 +47,23 @@ def test_a_styler_keeps_its_colours_and_caption():
 def test_pale_text_keeps_its_colour_only_on_a_printed_background():
     styler = pd.DataFrame({"a": [1], "b": [2]}).style.set_properties(color="white")
     styler = styler.bar(subset="a", vmax=2).set_properties(subset="b", background="navy")
-    assert [cell.style.colour for cell in read(styler.to_html()).body[0][1:]] == ["", "#ffffff"]
+    with pytest.warns(UserWarning, match="bars or borders"):
+        table, _ = MarkupReader().html(styler.to_html())
+    assert [cell.style.colour for cell in table.body[0][1:]] == ["", "#ffffff"]
+
+
+def test_a_stylers_borders_get_a_notice_on_the_page(make):
+    styler = pd.DataFrame({"a": [1, 2]}).style.highlight_max(props="border: 2px solid red")
+    with pytest.warns(UserWarning, match="bars or borders"):
+        assert "borders in this table" in make.text(make.output({"text/html": styler.to_html()}))
+
+
+def test_numbers_with_decimal_commas_line_up_too():
+    cells = {"d": ["−1,25 ab", "1,25 a", "12\u202f%"], "n": ["1\u202f200,5", "3,0", "< 0,001"]}
+    (part,) = table_layout.fit(read(pd.DataFrame(cells).to_html()), 400)
+    negative, positive, _ = (row[1].indent for row in part.body)
+    assert positive - negative == pytest.approx(0.497 * part.size, abs=0.01)
+    assert len({row[2].indent for row in part.body}) == 3
 
 
 def test_a_wide_table_is_split_with_every_number_whole_and_on_the_page(make):
@@ -77,7 +93,7 @@ def test_numbers_line_up_whatever_follows_them(make):
     assert len({round(run["x"]) for run in runs if run["text"][:2] in ("5.", "4.", "0.")}) == 1
     (part,) = table_layout.fit(read(pd.DataFrame({"d": ["−1.2 (−2, 0)", "1.2 ▼"]}).to_html()), 400)
     negative, positive = (row[1].indent for row in part.body)
-    assert positive - negative == pytest.approx(1716 / 2048 * part.size, abs=0.01)  # the font's −
+    assert positive - negative == pytest.approx(0.497 * part.size, abs=0.01)  # the font's −
     (part,) = table_layout.fit(read(pd.DataFrame({"d": ["1.25", "10.5"]}).to_html()), 400)
     assert [row[1].style.align for row in part.body] == ["right", "right"]
 

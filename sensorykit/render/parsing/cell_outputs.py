@@ -9,6 +9,7 @@ from typing import Any
 from nbconvert.preprocessors import CoalesceStreamsPreprocessor
 from nbformat import from_dict
 
+from ...messages import message
 from ...show import TABLE_DATA
 from .. import pictures
 from ..nodes import Figure, Node, Table, is_blank, notice, plain
@@ -21,11 +22,11 @@ _PLOT_OBJECTS = re.compile(
     r"|\bText\([-\d.e]+, [-\d.e]+, ['\"]"
 )
 _CUT_TEXT = re.compile(r"^\[\d+ rows x \d+ columns\]$|\bLength: \d+, dtype", re.M)
-_CUT = (
+_CUT = message(
     "pandas left out part of this table, where it shows dots. To print all of it, use "
     "sk.show.table(table, caption), or print the notebook with sensorykit report."
 )
-_SCRIPTED = (
+_SCRIPTED = message(
     "An interactive chart cannot be printed. Show it as a picture: in Plotly with "
     'figure.show("png"), and in Altair after alt.renderers.enable("png").'
 )
@@ -53,8 +54,8 @@ class OutputReader:
         if output["output_type"] == "error":
             # The traceback is a list of local files, so only its last line is printed, and
             # of a path that it quotes, only the name.
-            message = re.sub(r"(?<=['\"])/(?:[^/'\"]+/)+", "", output["evalue"])
-            return self._text(f"\x1b[31m{output['ename']}: {message}")
+            cause = re.sub(r"(?<=['\"])/(?:[^/'\"]+/)+", "", output["evalue"])
+            return self._text(f"\x1b[31m{output['ename']}: {cause}")
         data, metadata = output["data"], output.get("metadata", {})
         ours = metadata.get("sensorykit", {})
         nodes = [] if ours.get("screen_only") else self._richest(data, metadata)
@@ -109,6 +110,6 @@ def _figure(data: Mapping[str, Any], metadata: Mapping[str, Any]) -> list[Node]:
     try:
         picture = pictures.from_bundle(data)
     except pictures.NotAPicture:
-        return [notice("A figure is damaged and cannot be printed. Run its cell again.")]
+        return [notice(message("A figure is damaged and cannot be printed. Run its cell again."))]
     size = metadata.get(pictures.MIMETYPES[picture.suffix], metadata)
     return [Figure(pictures.resized(picture, size.get("width"), size.get("height")))]

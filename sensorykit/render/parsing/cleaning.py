@@ -36,4 +36,10 @@ def without_paths(text: str, folder: Path | None) -> str:
     spellings = {text for root in roots for text in (str(root), root.as_posix())}
     known = map(re.escape, sorted(spellings, key=len, reverse=True))
     path = rf"(?<![\w.])(?:{'|'.join([*known, *_ROOTS])})(?![\w-])(?:[\\/]+{_NAME})*"
-    return re.sub(path, lambda found: re.split(r"[\\/]", found[0])[-1], text)
+    return re.sub(path, _last_name, text)
+
+
+def _last_name(path: re.Match[str]) -> str:
+    """Labels such as "A:/B" or "C:/D/E" look like paths, but name no folder worth hiding."""
+    *folders, last = re.split(r"[\\/]+", path[0])
+    return last if any(len(folder) > 2 for folder in folders) else path[0]

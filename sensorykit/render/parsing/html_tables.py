@@ -6,9 +6,10 @@ from itertools import takewhile
 
 from bs4 import Tag
 
+from ...messages import message
 from ...show.grids import REPEATED_LABEL, alignment
-from ..nodes import Cell, Node, Style, Table, is_blank, plain
-from .styles import is_hidden, style_of
+from ..nodes import Cell, Node, Style, Table, is_blank, notice, plain
+from .styles import declarations, is_hidden, style_of
 
 
 def read(table: Tag, contents: Callable[[Tag], list[Node]]) -> Table:
@@ -32,6 +33,18 @@ def read(table: Tag, contents: Callable[[Tag], list[Node]]) -> Table:
                 cell.style = replace(cell.style, align="center" if cell.span > 1 else align)
     caption = table.find("caption", recursive=False)
     return Table(head, body, labels, plain(contents(caption)) if isinstance(caption, Tag) else "")
+
+
+def left_out(table: Tag) -> list[Node]:
+    """A notice of the bars and borders with which a pandas Styler marks values."""
+    if not str(table.get("id")).startswith("T_"):
+        return []
+    looks = [declarations(cell) for cell in table.find_all(["tr", "th", "td"])]
+    has_bars = any("gradient" in css.get("background", "") for css in looks)
+    has_borders = any(name.startswith(("border", "outline")) for css in looks for name in css)
+    if has_bars or has_borders:
+        return [notice(message("The bars or borders in this table are not printed."))]
+    return []
 
 
 def _cells(row: Tag) -> list[Tag]:

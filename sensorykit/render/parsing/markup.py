@@ -17,6 +17,7 @@ from pygments.formatters import HtmlFormatter
 from pygments.lexers import get_lexer_by_name
 from pygments.util import ClassNotFound
 
+from ...messages import message, worded
 from .. import pictures
 from ..nodes import (
     BLOCKS,
@@ -86,18 +87,18 @@ def _with_formulas(source: str, to_html: Callable[[str], str]) -> str:
     """The HTML of some text, whose formulas `to_html` never sees."""
     formulas: list[re.Match[str]] = []
 
-    def lift(found: re.Match[str]) -> str:
-        if found["text"]:
-            return found[0]
-        formulas.append(found)
+    def lift(match: re.Match[str]) -> str:
+        if match["text"]:
+            return match[0]
+        formulas.append(match)
         return f"{_LIFTED}{len(formulas) - 1}x"
 
     def put_back(place: re.Match[str]) -> str:
         if place[1] is None:  # in code or in a tag's attributes it stays as typed
             return re.sub(rf"{_LIFTED}(\d+)x", lambda n: escape(formulas[int(n[1])][0]), place[0])
-        found = formulas[int(place[1])]
-        kind = "inline" if found.lastgroup in ("inline", "round") else "display"
-        tex = re.sub(r"\n *> ?", "\n", found[found.lastgroup or 0])  # it may stand in a quotation
+        match = formulas[int(place[1])]
+        kind = "inline" if match.lastgroup in ("inline", "round") else "display"
+        tex = re.sub(r"\n *> ?", "\n", match[match.lastgroup or 0])  # it may stand in a quotation
         return f'<span data-formula="{kind}">{escape(tex)}</span>'
 
     html = to_html(_FORMULA.sub(lift, source))
@@ -152,12 +153,17 @@ class MarkupReader:
         if tag.has_attr("data-formula"):
             return [Formula(tag.get_text(), tag["data-formula"] == "display")]
         if tag.name in _EMBEDDED:
-            return [Element("notice", ["Embedded content is not printed; see the notebook."])]
+            return [
+                Element(
+                    "notice",
+                    [worded(message("Embedded content is not printed; see the notebook."))],
+                )
+            ]
         if tag.name in ("img", "svg"):
             return [self._picture(tag)]
         if tag.name == "table":
             table = html_tables.read(tag, lambda cell: self._children(cell, as_typed))
-            return [table] if table.head or table.body else []
+            return [table, *html_tables.left_out(tag)] if table.head or table.body else []
         if tag.name == "pre":
             for code in tag.find_all("code"):
                 code.unwrap()
@@ -199,13 +205,15 @@ class MarkupReader:
             if "xmlns:xlink" not in map(str, tag.attrs):
                 tag["xmlns:xlink"] = "http://www.w3.org/1999/xlink"
             source = pictures.data_uri(str(tag).encode(), "svg")
-        found = pictures.find(source, self.folder, self.attachments)
-        if not isinstance(found, Picture):
-            return found
+        picture = pictures.find(source, self.folder, self.attachments)
+        if not isinstance(picture, Picture):
+            return picture
         size = {**tag.attrs, **styles.declarations(tag)}
         alt = str(tag.get("alt", ""))
-        found = replace(found, alt="" if re.search(r"\.\w{3,4}$", alt) else alt)  # not a file name
-        picture = pictures.resized(found, size.get("width"), size.get("height"))
+        picture = replace(
+            picture, alt="" if re.search(r"\.\w{3,4}$", alt) else alt
+        )  # not a file name
+        picture = pictures.resized(picture, size.get("width"), size.get("height"))
         return Figure(picture, str(tag["title"])) if _is_captioned(tag) else picture
 
 

@@ -26,12 +26,12 @@ def inline_sheets(soup: BeautifulSoup) -> None:
             with suppress(SelectorSyntaxError, NotImplementedError):
                 tags = [by_id[selector]] if selector in by_id else soup.select(selector)
                 weighted += [(selector in by_id, tag, declarations) for tag in tags]
-    own: dict[int, list[str]] = defaultdict(list)
+    sheets: dict[int, list[str]] = defaultdict(list)
     for _, tag, declarations in sorted(weighted, key=lambda rule: rule[0]):
-        own[id(tag)].append(declarations)
+        sheets[id(tag)].append(declarations)
     for tag in soup.find_all():
-        if id(tag) in own:
-            tag["style"] = ";".join([*own[id(tag)], str(tag.get("style", ""))])
+        if id(tag) in sheets:
+            tag["style"] = ";".join([*sheets[id(tag)], str(tag.get("style", ""))])
 
 
 def declarations(tag: Tag) -> dict[str, str]:

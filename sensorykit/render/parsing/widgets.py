@@ -12,7 +12,10 @@ from typing import Any
 from jupyter_client.blocking import BlockingKernelClient
 from nbformat import NotebookNode
 
+from ...messages import joined, message, worded
+from ...words import listing
 from ..nodes import Element, Node, notice
+from . import controls
 
 VIEW = "application/vnd.jupyter.widget-view+json"
 STATE = "application/vnd.jupyter.widget-state+json"
@@ -20,11 +23,18 @@ _QUESTION = (
     "__import__('json').dumps("
     "__import__('sys').modules['ipywidgets'].Widget.get_manager_state()['state'], default=str)"
 )
-_REMEDY = (
+_REMEDY = message(
     "Run its cell and export from JupyterLab once the kernel is idle, or print the notebook with "
     "sensorykit report."
 )
-_STALE = "This is the widget as {}, which may not be what was last on screen. " + _REMEDY
+_FIRST_DRAWN = message("This is the widget as first drawn, and it may have changed since.")
+_LAST_SAVED = message("This is the widget as last saved, and it may have changed since.")
+_NOT_SAVED = message("What this widget shows was not saved.")
+_BY_BUTTON = message(
+    "This widget runs when its button is pressed. Its settings are not printed, because they may "
+    "have been changed since."
+)
+_INSIDE = message("To print the explorer, show it on its own, outside any other widget.")
 # Its controls name assessors. On its own, it adds an output for print that has their codes.
 _EXPLORER = "sk-explorer"
 Model = Mapping[str, Any]
@@ -87,30 +97,32 @@ class WidgetState:
         self, model_id: str, first_drawn: list[Node], read: Callable[[list], list[Node]]
     ) -> list[Node]:
         """A widget in print: the picture in its output, or else what it holds and its settings."""
-        models = list(self._visible(self._model(model_id)))
+        models = list(self._within(self._model(model_id), closed_too=False))
+        everything = list(self._within(self._model(model_id), closed_too=True))
         names = {model["model_name"] for model in models}
         if names - {"HBoxModel", "HTMLModel"} in ({"FloatProgressModel"}, {"IntProgressModel"}):
             return []  # a progress bar
-        if any(_EXPLORER in model["state"].get("_dom_classes", []) for model in models):
-            return [notice("To print the explorer, show it on its own, outside any other widget.")]
+        if any(_EXPLORER in model["state"].get("_dom_classes", []) for model in everything):
+            return [notice(_INSIDE)]
         if first_drawn:
             is_fresh = self.as_of == "run" and bool(models)
-            return first_drawn if is_fresh else [*first_drawn, notice(_STALE.format("first drawn"))]
+            stale = joined([_FIRST_DRAWN, _REMEDY])
+            return first_drawn if is_fresh else [*first_drawn, notice(stale)]
         if not models:
-            return [notice(f"What this widget shows was not saved. {_REMEDY}")]
+            return [notice(joined([_NOT_SAVED, _REMEDY]))]
         nodes = read([output for model in models for output in _outputs(model)])
-        if settings := "; ".join(filter(None, (_setting(model["state"]) for model in models))):
-            nodes.append(Element("p", [Element("notice", [f"Widget settings: {settings}"])]))
-        return [*nodes, notice(_STALE.format("last saved"))] if self.as_of == "save" else nodes
+        nodes += _settings(everything, has_result=bool(nodes)) + _left_out(models)
+        return [*nodes, notice(joined([_LAST_SAVED, _REMEDY]))] if self.as_of == "save" else nodes
 
-    def _visible(self, model: Model) -> Iterator[Model]:
+    def _within(self, model: Model, closed_too: bool) -> Iterator[Model]:
+        """A widget and those that it holds. One in a closed tab still affects the result."""
         state = model.get("state", {})
         layout = self._model(state.get("layout")).get("state", {})
         if model and layout.get("display") != "none":
             yield model
             for index, child in enumerate(state.get("children", [])):
-                if state.get("selected_index", index) == index:  # of tabs, only the open one
-                    yield from self._visible(self._model(child))
+                if closed_too or state.get("selected_index", index) == index:
+                    yield from self._within(self._model(child), closed_too)
 
     def _model(self, reference: object) -> Model:
         return self.models.get(str(reference).removeprefix("IPY_MODEL_"), {})
@@ -133,14 +145,29 @@ def _outputs(model: Model) -> list[Mapping[str, Any]]:
     return [{"output_type": "display_data", "data": data, "metadata": state}]
 
 
-def _setting(state: Mapping[str, Any]) -> str:
-    """A control's name and value. Typed text is left out: it may be a password or a path."""
-    options, index, value = (state.get(key) for key in ("_options_labels", "index", "value"))
-    if options and index is not None:
-        chosen = [index] if isinstance(index, int) else index
-        value = ", ".join(options[n] for n in chosen)
-    elif isinstance(value, float):
-        value = f"{value:g}"
-    elif not isinstance(value, int):
-        return ""
-    return f"{state['description'].rstrip(': ')} = {value}" if state.get("description") else ""
+def _settings(models: list[Model], has_result: bool) -> list[Node]:
+    settings = [text for model in models if (text := controls.setting(model))]
+    if not settings:
+        return []
+    if has_result and any(model["model_name"] == "ButtonModel" for model in models):
+        return [notice(_BY_BUTTON)]
+    line = message("Widget settings: {settings}", settings=joined(settings, "; "))
+    return [Element("p", [Element("notice", [worded(line)])])]
+
+
+def _left_out(models: list[Model]) -> list[Node]:
+    """A notice that names closed tabs and sections, and whatever has no printed form."""
+    parts = []
+    for model in models:
+        state = model["state"]
+        titles = dict(enumerate(state.get("titles") or []))
+        parts += [
+            titles.get(index) or message("section {number}", number=index + 1)
+            for index in range(len(state.get("children", [])))
+            if state.get("selected_index", index) != index
+        ]
+        is_known = "children" in state or model["model_name"] in ("ButtonModel", "OutputModel")
+        if not (is_known or _outputs(model) or controls.setting(model)):
+            parts.append(model["model_name"].removesuffix("Model"))
+    text = message("These parts of the widget are not printed: {parts}.", parts=listing(parts))
+    return [notice(text)] if parts else []

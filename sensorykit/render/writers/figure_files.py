@@ -6,7 +6,7 @@ from pathlib import Path
 
 from nbformat import NotebookNode
 
-from .. import document
+from .. import captions, document
 from ..layout import Layout
 from ..nodes import Figure, walk
 from . import compiler, fonts
@@ -17,14 +17,36 @@ def figures(
 ) -> dict[str, bytes]:
     """Each printed figure by file name. A vector figure comes as SVG and as a 200 dpi PNG.
 
-    Names such as ``figure-03-product-map.svg`` carry the number that the report prints. Pictures
-    that Markdown cells take from files are included if `folder` says where they are.
+    Parameters
+    ----------
+    notebook : NotebookNode
+        A notebook with its outputs, as `execute` returns it.
+    layout : Layout, optional
+        Its audience decides which figures are included.
+    folder : Path, optional
+        Where the pictures of Markdown cells are. Without it, they are left out.
+
+    Returns
+    -------
+    dict of str to bytes
+        Names such as ``figure-03-product-map.svg`` carry the number that the report prints.
+
+    See Also
+    --------
+    to_pdf : The report itself.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> from nbformat.v4 import new_notebook
+    >>> sk.render.figures(new_notebook())
+    {}
     """
     blocks = document.build(notebook, layout, folder).blocks
-    found = [node for node in walk(blocks) if isinstance(node, Figure)]
-    pixels = compiler.as_pixels([figure.picture for figure in found])
+    printed = [node for node in walk(blocks) if isinstance(node, Figure)]
+    pixels = compiler.as_pixels([figure.picture for figure in printed])
     files, unnumbered = {}, 0
-    for figure in found:
+    for figure in printed:
         unnumbered += figure.number is None
         stem = _stem(figure) if figure.number else f"picture-{unnumbered:02}"
         picture = figure.picture
@@ -35,6 +57,6 @@ def figures(
 
 
 def _stem(figure: Figure) -> str:
-    sentence = unicodedata.normalize("NFC", figure.caption).split(". ")[0]
+    sentence = unicodedata.normalize("NFC", captions.first_sentence(figure.caption))
     words = re.findall(r"[^\W_]+", sentence.lower())[:7]
     return "-".join([f"figure-{figure.number:02}", *words])[:60].rstrip("-")

@@ -61,6 +61,11 @@ def flatten(nodes: list[Node], style: Style | None = None) -> list[Piece]:
     )
 
 
+def has_tab(paragraph: Paragraph) -> bool:
+    """Whether part of a cell's line is to be set at its right edge."""
+    return any("apart" in run.marks for run in paragraph.runs)
+
+
 def in_cell(nodes: list[Node], style: Style) -> list[Paragraph]:
     """A cell's paragraphs, of which it has at least one. A table in it becomes its cells' lines."""
     paragraphs = []
@@ -97,13 +102,13 @@ def _block(node: Node, outer: Paragraph, look: Run) -> Iterator[Piece]:
             if pieces and isinstance(pieces[0], Paragraph) and pieces[0].item_of is None:
                 pieces[0] = replace(pieces[0], item_of=node)
             yield from pieces
-    elif is_tag(node, "hr", "page-break", "contents"):
+    elif is_tag(node, "hr", "page-break", "contents", "appendix"):
         yield Paragraph(tag=node.tag)
     elif isinstance(node, Element):
-        has_own_look = is_block(node) and node.tag not in ("p", "div", "li", "dd", "dt", "summary")
+        has_a_look = is_block(node) and node.tag not in ("p", "div", "li", "dd", "dt", "summary")
         inner = replace(
             outer,
-            tag=node.tag if has_own_look else outer.tag,
+            tag=node.tag if has_a_look else outer.tag,
             align=node.style.align or outer.align,
             anchors=(node.anchor,) if node.anchor else (),
         )
@@ -115,6 +120,8 @@ def _runs(nodes: list[Node], look: Run) -> Iterator[Run]:
         if is_tag(node, "br"):
             yield replace(look, content="\n")
         elif isinstance(node, Element):
+            if node.tag == "apart":
+                yield replace(look, content="\t")
             yield from _runs(node.children, _inside(node, look))
         elif isinstance(node, str | Picture | Formula):
             yield replace(look, content=printable(node) if isinstance(node, str) else node)
@@ -160,10 +167,11 @@ def saved(file: Any, document: Document) -> bytes:
         # Office describes a logo by the path that it was inserted from.
         for element in xml.iter("{*}cNvPr", "{*}docPr"):
             for name in ("descr", "name"):
-                if re.match(r"([A-Za-z]:|file:|[\\/])[\\/\w]", element.get(name, "")):
+                if re.match(r"([A-Za-z]:|file:|\\)[\\/]|/\w", element.get(name, "")):
                     element.set(name, "")
     properties = package.core_properties
     properties.title = document.title[:255]
+    properties.language = document.language_tag
     properties.author = document.author[:255]
     properties.last_modified_by, properties.comments = "", "Written by sensorykit"
     properties.created = properties.modified = datetime.datetime.now(datetime.UTC)

@@ -10,7 +10,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from statistics import median_low
 
-from .. import formulas
+from .. import captions, formulas, pictures
 from ..nodes import (
     HEADINGS,
     Cell,
@@ -41,6 +41,10 @@ _CALLS = {
     "small": "small-print",
     "code": "inline-code",
     "notice": "notice",
+    "answer": "answer",
+    "headline": "headline",
+    "subheading": "subheading",
+    "apart": "apart",
     "blockquote": "aside",
     "details": "aside",
     "summary": "lead",
@@ -64,16 +68,16 @@ def string(text: object) -> str:
 
 def runs(blocks: list[Node]) -> list[list[Node]]:
     """Blocks in runs that share a page: headings, their only paragraph, and what it introduces."""
-    found: list[list[Node]] = []
+    groups: list[list[Node]] = []
     for block in blocks:
-        last: list[Node] = found[-1] if found else [""]
+        last: list[Node] = groups[-1] if groups else [""]
         is_introduced = len(last) > 1 and is_tag(last[-1], "p") and _is_introducible(block)
         is_headed = is_tag(last[-1], "anchor", *HEADINGS) and not is_tag(block, "page-break")
         if is_introduced or is_headed:
             last.append(block)
         else:
-            found.append([block])
-    return found
+            groups.append([block])
+    return groups
 
 
 def kind(run: list[Node]) -> str:
@@ -138,31 +142,31 @@ class Writer:
                 return self._table(node)
         return self._element(node)
 
-    def _file(self, data: bytes, suffix: str) -> str:
-        name = f"{hashlib.sha256(data).hexdigest()[:20]}.{suffix}"
-        self.files[name] = data
+    def _file(self, svg: bytes) -> str:
+        name = f"{hashlib.sha256(svg).hexdigest()[:20]}.svg"
+        self.files[name] = svg
         return string(name)
 
     def _image(self, picture: Picture, alt: str = "") -> str:
-        file = self._file(picture.data, picture.suffix)
+        file = self._file(pictures.as_svg(picture))  # Typst takes only text files from memory
         return (
             f"(file: {file}, alt: {string(picture.alt or alt)}, "
             f"width: {picture.width:.3f}pt, height: {picture.height:.3f}pt)"
         )
 
     def _caption(self, node: Figure | Table) -> str:
-        label = f"{type(node).__name__} {node.number}"
-        return f'(label: "{label}", body: [{self.write(node.caption)}])' if node.number else "none"
+        label = string(captions.label(node))
+        return f"(label: {label}, body: [{self.write(node.caption)}])" if node.number else "none"
 
     def _formula(self, formula: Formula) -> str:
         drawing = formulas.draw(formula)
         if drawing is None:
             return self.write(formulas.as_typed(formula))
         if drawing.width > 1.5 * TEXT_WIDTH / 10:
-            message = "is too long for the page, and is printed small. Break it with align."
-            warnings.warn(f"The formula {formula.tex.strip()[:30]}… {message}", stacklevel=2)
+            problem = "is too long for the page, and is printed small. Break it with align."
+            warnings.warn(f"The formula {formula.tex.strip()[:30]}… {problem}", stacklevel=2)
         return (
-            f"#formula({self._file(drawing.svg, 'svg')}, {string(formula.tex)}, "
+            f"#formula({self._file(drawing.svg)}, {string(formula.tex)}, "
             f"{drawing.width:.3f}, {drawing.height:.3f}, {drawing.depth:.3f}, "
             f"display: {str(formula.display).lower()})"
         )

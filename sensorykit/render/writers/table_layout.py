@@ -12,13 +12,13 @@ from itertools import accumulate, groupby
 from ...errors import DataError
 from ...show.grids import is_number
 from .. import formulas
-from ..nodes import Cell, Formula, Node, Picture, Table, plain, walk
+from ..nodes import Cell, Formula, Node, Picture, Table, is_tag, plain, walk
 from . import fonts
 
 MAX_CELLS = 50_000  # about 80 pages of numbers, for which Typst needs 2 GB
 _PADDINGS = (0.6, 0.5, 0.4)  # ems on either side of a cell, for each size of type
 _LONGEST_WORD = 16  # ems
-_NUMBER_FIRST = re.compile(r"([<>≤≥ ]*[-+−]?(?:[\d.,]*\d|∞)%?)(?: .*|\D*)")
+_NUMBER_FIRST = re.compile(r"([<>≤≥ ]*[-+−]?(?:[\d.,\u202f]*\d|∞)(?:[\xa0\u202f]?%)?)(?: .*|\D*)")
 
 
 @dataclass(frozen=True)
@@ -55,9 +55,16 @@ def require_printable(blocks: list[Node]) -> None:
 
 
 def fit(
-    table: Table, room: float, sizes: Sequence[float] = (8, 7.5, 7), can_turn: bool = True
+    table: Table,
+    room: float,
+    sizes: Sequence[float] = (9.5, 8.5, 8),
+    can_turn: bool = True,
+    stretch: float = 1,
 ) -> list[Part]:
-    """The table in as few parts of `room` points as it takes, in the largest type that serves."""
+    """The table in as few parts of `room` points as it takes, in the largest type that serves.
+
+    `stretch` leaves room for a font that is so many times as wide as ours.
+    """
     columns = [_measured(table, x) for x in range(len((table.head + table.body)[0]))]
     labels = min(max(table.labels, 1), len(columns) - 1)
     can_turn = can_turn and bool(table.head) and all(column.title < 22 for column in columns)
@@ -68,7 +75,7 @@ def fit(
             needs = [
                 c.turned if turned and x >= labels else c.wrapped for x, c in enumerate(columns)
             ]
-            least = [(need + 2 * padding) * size for need in needs]
+            least = [(need * stretch + 2 * padding) * size for need in needs]
             runs = _runs(least, labels, room)
             cost = float(len(runs))
             if turned:  # hard to read, so it must keep a table whole, or save two parts
@@ -78,19 +85,22 @@ def fit(
     is_ragged = any(column.numbers and column.ragged for column in columns)
     parts = []
     for run in runs:
-        most = [max(columns[x].unwrapped * size + 2 * padding, least[x]) for x in run]
+        most = [max(columns[x].unwrapped * stretch * size + 2 * padding, least[x]) for x in run]
         widths = _shared_out(
             [least[x] for x in run], [least[x] for x in run] if turned else most, room
         )
         head, body = ([_cut(row, run) for row in rows] for rows in (table.head, table.body))
         for n, x in enumerate(run):
             if is_ragged and columns[x].numbers:
-                _line_up([row[n] for row in body], columns[x], widths[n] - 2 * padding, size)
+                inside = widths[n] - 2 * padding
+                _line_up([row[n] for row in body], columns[x], inside, size, stretch)
                 for cell in (row[n] for row in head):
                     cell.style = replace(cell.style, align="center")
             if turned and x >= labels and head[-1][n].span == 1:
                 title = columns[x].title
-                head[-1][n].upright = size * min(title, max(columns[x].wrapped, 0.62 * title, 12))
+                head[-1][n].upright = (
+                    size * stretch * min(title, max(columns[x].wrapped, 0.62 * title, 12))
+                )
         parts.append(Part(head, body, widths, size, padding))
     return parts
 
@@ -100,17 +110,26 @@ def width(nodes: list[Node], bold: bool = False) -> float:
     drawn = 0.0
     for node in walk(nodes):
         if isinstance(node, Picture):
-            drawn += node.width / 8
+            drawn += node.width / 9
         elif isinstance(node, Table):
             drawn += _LONGEST_WORD
+        elif is_tag(node, "apart"):
+            drawn += 1
     lines = plain(nodes, formulas.as_text).split("\n")
     return 1.03 * max(fonts.width(line, bold) for line in lines) + drawn
 
 
+def _title_width(cell: Cell) -> float:
+    small = [node for node in cell.children if is_tag(node, "subheading")]
+    large = [node for node in cell.children if node not in small]
+    return max(width(large, bold=True), 0.88 * width(small))
+
+
 def _longest_word(cell: Cell, bold: bool) -> float:
-    if any(isinstance(node, Formula | Picture | Table) for node in walk(cell.children)):
+    nodes = walk(cell.children)
+    if any(isinstance(node, Formula | Picture | Table) or is_tag(node, "apart") for node in nodes):
         return min(width(cell.children, bold), _LONGEST_WORD)
-    words = re.split(r"\s|(?<=[-/])(?=\D)", plain(cell.children))
+    words = re.split(r"[ \n]|(?<=[-/])(?=\D)", plain(cell.children))
     return min(1.03 * max(fonts.width(word, bold) for word in words), _LONGEST_WORD)
 
 
@@ -128,7 +147,7 @@ def _measured(table: Table, x: int) -> _Column:
         default=0,
     )
     numbers, tail = [], 0.0
-    starts = [found[1] if (found := _NUMBER_FIRST.fullmatch(text)) else text for text in texts]
+    starts = [match[1] if (match := _NUMBER_FIRST.fullmatch(text)) else text for text in texts]
     tails = {text.removeprefix(start) for text, start in zip(texts, starts, strict=True)}
     is_numeric = len(cells) == len(table.body) and all(c.style.align == "right" for c in cells)
     if is_numeric and max(map(len, texts), default=99) <= 30:
@@ -139,7 +158,7 @@ def _measured(table: Table, x: int) -> _Column:
     spanning = (next(c for c in row[x::-1] if c.span) for row in table.head + table.body)
     group = max((_longest_word(c, True) / c.span for c in spanning if c.span > 1), default=0)
     least = max(least, min(whole / 2.6, 11), group)  # a narrow column of words is hard to read
-    title = max((width(cell.children, True) for cell in titles), default=0)
+    title = max(map(_title_width, titles), default=0)
     wrapped = max(least, min(title / 3.5, 16), *(_longest_word(cell, True) for cell in titles))
     turned = max(least, 2.4 if title > 12 else 1.2)
     return _Column(max(whole, title), wrapped, turned, title, numbers, tail, len(tails) > 1)
@@ -199,10 +218,10 @@ def _cut(row: list[Cell], columns: list[int]) -> list[Cell]:
     return cells
 
 
-def _line_up(cells: list[Cell], column: _Column, room: float, size: float) -> None:
+def _line_up(cells: list[Cell], column: _Column, room: float, size: float, stretch: float) -> None:
     """Centre cells such as ``5.32 ab`` as a block, in which their first numbers end together."""
     widest = max(column.numbers)
-    margin = max(room - (widest + column.tail) * size, 0) / 2
+    margin = max(room - (widest + column.tail) * size * stretch, 0) / 2
     for cell, number in zip(cells, column.numbers, strict=True):
         cell.style = replace(cell.style, align="left")
         cell.indent = margin + (widest - number) * size

@@ -2,15 +2,18 @@
 
 from html import escape
 
-from .. import formulas, pictures
+from .. import captions, formulas, pictures
 from ..nodes import HEADINGS, Cell, Element, Figure, Formula, Node, Picture, Style, Table, printable
 from . import fonts, table_layout
 from .pdf import TEXT_WIDTH
 
-_EM = 9  # the points of body text on paper, so that figures and tables grow with it on a screen
+_EM = 10  # the points of body text on paper, so that figures and tables grow with it on a screen
+_PHONE = 0.72  # how far a figure may shrink before it scrolls
+_LABELS = 95  # points: the widest column of row labels on a phone, where longer ones wrap
 _PROSE = 170  # points: no number is this wide
 _CLASSES = {"source": "pre", "notice": "span", "page-break": "div", "table-note": "p"}
-_CLASSES["anchor"] = "span"
+_CLASSES |= {"anchor": "span", "answer": "div", "headline": "p", "apart": "span"}
+_CLASSES |= {"subheading": "small"}
 
 
 def write(node: Node | list[Node]) -> str:
@@ -24,7 +27,7 @@ def write(node: Node | list[Node]) -> str:
         case Figure():
             image = _image(node.picture, node.picture.alt or node.caption)
             if b"</text>" in node.picture.data:  # its text must stay readable on a phone
-                image = _scrolling(image, 0.72 * min(node.picture.width, TEXT_WIDTH))
+                image = _scrolling_figure(node, image)
             return f"<figure>{image}{_caption(node)}</figure>"
         case Formula():
             return _formula(node)
@@ -33,22 +36,40 @@ def write(node: Node | list[Node]) -> str:
     return _element(node)
 
 
+def _source(picture: Picture) -> str:
+    is_drawing = picture.suffix == "svg"
+    data = fonts.embedded(picture.data.decode()).encode() if is_drawing else picture.data
+    return pictures.data_uri(data, picture.suffix)
+
+
 def _image(picture: Picture, alt: str) -> str:
-    data = (
-        fonts.embedded(picture.data.decode()).encode() if picture.suffix == "svg" else picture.data
-    )
-    source = pictures.data_uri(data, picture.suffix)
-    return f'<img src="{source}" alt="{escape(alt)}" style="width:{picture.width / _EM:.2f}em">'
+    size = f"width:{picture.width / _EM:.2f}em"
+    return f'<img src="{_source(picture)}" alt="{escape(alt)}" style="{size}">'
+
+
+def _scrolling_figure(figure: Figure, image: str) -> str:
+    """The names of a figure's rows stay in view: a second copy, cut to them, lies on the first."""
+    width = _PHONE * min(figure.picture.width, TEXT_WIDTH)
+    if not 0 < figure.picture.row_labels < 0.5:
+        return _scrolling(image, width)
+    # Both copies come from one variable, or the page would hold the figure twice.
+    css = f"--figure:url({_source(figure.picture)});--names:{figure.picture.row_labels:.3f}"
+    css += f";--shape:{figure.picture.width / figure.picture.height:.4f}"
+    css += f";--most:{figure.picture.width / _EM:.2f}rem"
+    alt = escape(figure.picture.alt or figure.caption)
+    return _scrolling(f'<div class="rows" role="img" aria-label="{alt}"></div>', width, css)
 
 
 def _scrolling(html: str, points: float, css: str = "") -> str:
     """Something that needs this much width, and that says so and scrolls where it has less."""
     style = f"--needs:{points / _EM:.2f}rem;{css}"
-    return f'<div class="wide" style="{style}"><div class="scroll" tabindex="0">{html}</div></div>'
+    cue = escape(captions.fixed_words()["scroll"])
+    scrolled = f'<div class="scroll" tabindex="0">{html}</div>'
+    return f'<div class="wide" data-cue="{cue}" style="{style}">{scrolled}</div>'
 
 
 def _caption(node: Figure | Table) -> str:
-    label = f"<b>{type(node).__name__} {node.number}.</b>"
+    label = f"<b>{write(captions.label(node))}.</b>"
     return f"<figcaption>{label} {write(node.caption)}</figcaption>" if node.caption else ""
 
 
@@ -104,11 +125,13 @@ def _table(table: Table) -> str:
 
 def _grid(part: table_layout.Part) -> str:
     # A column of sentences takes whatever a narrow screen leaves, and wraps further.
-    widths = "".join(
+    first, *others = part.widths
+    labels = min(first, _LABELS)
+    least = labels + sum(_PROSE / 2 if width > _PROSE else width for width in others)
+    widths = '<col class="labels">' + "".join(
         "<col>" if width > _PROSE else f'<col style="width:{width / _EM:.2f}rem">'
-        for width in part.widths
+        for width in others
     )
-    least = sum(_PROSE / 2 if width > _PROSE else width for width in part.widths)
     head, body = (
         "".join(f"<tr>{''.join(_cell(cell, tag, part.size) for cell in row)}</tr>" for row in rows)
         for rows, tag in ((part.head, "th"), (part.body, "td"))
@@ -116,10 +139,10 @@ def _grid(part: table_layout.Part) -> str:
     style = f"font-size:{part.size / _EM:.3f}rem;--padding:{part.padding / _EM:.3f}rem"
     style += f";--most:{sum(part.widths) / _EM:.2f}rem"
     table = f'<table style="{style}">{widths}<thead>{head}</thead><tbody>{body}</tbody></table>'
-    # A narrow column of labels stays in view while the rest is scrolled.
-    fixed = part.widths[0] if part.widths[0] < 100 else 0
-    css = f"--fixed:{fixed / _EM:.2f}rem;--last:{part.widths[-1] / _EM:.2f}rem"
-    return _scrolling(table, least, css + (";--labels:sticky" if fixed else ""))
+    # The row labels stay in view while the rest is scrolled.
+    lengths = {"first": first, "fixed": labels, "last": part.widths[-1]}
+    css = ";".join(f"--{name}:{points / _EM:.2f}rem" for name, points in lengths.items())
+    return _scrolling(table, least, css)
 
 
 def _cell(cell: Cell, tag: str, size: float) -> str:

@@ -1,22 +1,18 @@
 """The document as a Word file. Its look is all in the styles of ``templates/panel_docx``."""
 
-import copy
 import io
 from dataclasses import replace
 from itertools import count
 from pathlib import Path
 from typing import Any
 
-import docx
-from docx.enum.text import WD_ALIGN_PARAGRAPH, WD_TAB_ALIGNMENT, WD_TAB_LEADER
+from docx.enum.text import WD_ALIGN_PARAGRAPH, WD_TAB_ALIGNMENT
 from docx.opc.constants import RELATIONSHIP_TYPE
-from docx.oxml import OxmlElement
 from docx.oxml.ns import qn
 from docx.shared import Pt, RGBColor
 from docx.table import _Cell
 
-from ...common.folders import TEMPLATES
-from .. import formulas
+from .. import captions, formulas
 from ..document import Document
 from ..nodes import (
     HEADINGS,
@@ -31,72 +27,35 @@ from ..nodes import (
     printable,
     walk,
 )
-from . import compiler, office, table_layout
+from . import compiler, fonts, office, table_layout
 from .office import Paragraph, Piece, Run
+from .table_layout import Part
+from .word_template import add, prepared
 
-_OURS = TEMPLATES / "panel_docx" / "index.docx"
-_KEPT = {"styles", "numbering", "theme", "fontTable", "header", "footer"}
 _STYLES = {tag: f"Heading {tag[1]}" for tag in HEADINGS} | {"hr": "Rule", "table-note": "Note"}
 _STYLES |= {"blockquote": "Quote", "details": "Quote", "pre": "Code", "source": "Code"}
+_STYLES |= {"answer": "Answer", "headline": "Answer Headline"}
+_CHARACTER_STYLES = {"code": "Inline Code", "subheading": "Column Note"}
 _MARKS = {"strong": "bold", "em": "italic", "u": "underline", "s": "strike"}
 _MARKS |= {"sub": "subscript", "sup": "superscript"}
 _FORMULA_SIZE = 10.5
-_ACCENT = "1F4E79"
+_TABLE_SIZES = (9.5, 8.5, 8)
 
 
 def write(document: Document, template: Path | None) -> bytes:
     """`template` gives the styles, the page, the header and the footer. Its text is left out."""
-    file, ours = (office.opened(docx.Document, path) for path in (template or _OURS, _OURS))
-    _empty(file, ours)
-    if template is None:
-        file.sections[0].page_width, file.sections[0].page_height = map(Pt, document.page_size)
-    writer = _Writer(file, document, _lend_styles(ours, file))
+    file, styles = prepared(document, template)
+    writer = _Writer(file, document, styles)
     if logo := document.logo:
         scale = min(120 / logo.width, 44 / logo.height)
         writer.picture(writer.paragraph("Logo").add_run(), logo, scale)
-    for style, text in ("Title", document.title), ("Subtitle", document.subtitle):
+    subtitles = [("Subtitle", text) for text in (document.description, document.subtitle)]
+    for style, text in [("Study Kind", document.kind), ("Title", document.title), *subtitles]:
         if text:
             writer.paragraph(style, text)
     writer.paragraph("Byline", document.byline)
     writer.blocks(document.blocks)
     return office.saved(file, document)
-
-
-def _empty(file: Any, ours: Any) -> None:
-    """Take away a template's text and its past, and keep its page, headers and footers."""
-    last = file.element.body.get_or_add_sectPr()
-    for reference in reversed(file.element.xpath("//w:headerReference | //w:footerReference")):
-        kinds = [other.get(qn("w:type")) for other in last.findall(reference.tag)]
-        if reference.get(qn("w:type")) not in kinds:  # it takes this from an earlier section
-            last.insert(0, copy.deepcopy(reference))
-    file.element.body.clear_content()
-    alternates = file.settings.odd_and_even_pages_header_footer
-    office.keep_only(file.part.rels, _KEPT)
-    present = [relation.reltype for relation in file.part.rels.values()]
-    for kind in {RELATIONSHIP_TYPE.SETTINGS, RELATIONSHIP_TYPE.NUMBERING}.difference(present):
-        file.part.relate_to(ours.part.part_related_by(kind), kind)
-    file.settings.odd_and_even_pages_header_footer = alternates
-
-
-def _lend_styles(ours: Any, file: Any) -> dict[str, str]:
-    """Add the styles that a template lacks, without our colour, and return each name's id."""
-    # Word's names for styles are the same in every language, and their ids are not.
-    theirs = {style.name: style.style_id for style in file.styles}
-    ids = {style.style_id: theirs.get(style.name, style.style_id) for style in ours.styles}
-    for style in (s.element for s in ours.styles if ids[s.style_id] not in theirs.values()):
-        for link in style.xpath("w:basedOn | w:next"):
-            link.set(qn("w:val"), ids[link.get(qn("w:val"))])
-        for colour in style.xpath(f".//@*[. = '{_ACCENT}']"):
-            colour.getparent().set(colour.attrname, "auto")
-        file.styles.element.append(copy.deepcopy(style))
-    return {style.name: ids[style.style_id] for style in ours.styles}
-
-
-def _add(parent: Any, tag: str, **attributes: object) -> Any:
-    """Append an element for which python-docx has no call."""
-    child = OxmlElement(f"w:{tag}", {qn(f"w:{k}"): str(v) for k, v in attributes.items()})
-    parent.append(child)
-    return child
 
 
 class _Writer:
@@ -153,8 +112,8 @@ class _Writer:
             numbering.get_or_add_numId().val = self.numbering(piece.item_of, piece.depth)
         for anchor in piece.anchors:
             number = next(self.bookmarks)
-            _add(paragraph._p, "bookmarkStart", id=number, name=_bookmark(anchor))
-            _add(paragraph._p, "bookmarkEnd", id=number)
+            add(paragraph._p, "bookmarkStart", id=number, name=_bookmark(anchor))
+            add(paragraph._p, "bookmarkEnd", id=number)
         for run in piece.runs:
             self.run(paragraph, run, size)
         return paragraph
@@ -165,13 +124,17 @@ class _Writer:
             self.picture(run, picture)
             if isinstance(content, Formula) and (drawing := formulas.draw(content)):
                 lowered = round(-2 * _FORMULA_SIZE * drawing.depth)
-                _add(run._r.get_or_add_rPr(), "position", val=lowered)
+                add(run._r.get_or_add_rPr(), "position", val=lowered)
             return
         run.text = content.tex if isinstance(content, Formula) else content
-        if look.target or "code" in look.marks:
-            run._r.style = self.styles["Hyperlink" if look.target else "Inline Code"]
+        for mark in look.marks & _CHARACTER_STYLES.keys():
+            run._r.style = self.styles[_CHARACTER_STYLES[mark]]
+        if "subheading" in look.marks:
+            run.font.bold = False
+        if look.target:
+            run._r.style = self.styles["Hyperlink"]
         if look.fill or "mark" in look.marks:
-            _add(run._r.get_or_add_rPr(), "shd", val="clear", fill=look.fill[1:] or "ffff00")
+            add(run._r.get_or_add_rPr(), "shd", val="clear", fill=look.fill[1:] or "ffff00")
         if look.colour:
             run.font.color.rgb = RGBColor.from_string(look.colour[1:])
         if size:
@@ -179,9 +142,9 @@ class _Writer:
         for mark in look.marks & _MARKS.keys():
             setattr(run.font, _MARKS[mark], True)
         if look.target.startswith("#"):
-            _add(paragraph._p, "hyperlink", anchor=_bookmark(look.target[1:])).append(run._r)
+            add(paragraph._p, "hyperlink", anchor=_bookmark(look.target[1:])).append(run._r)
         elif look.target:
-            link = _add(paragraph._p, "hyperlink")
+            link = add(paragraph._p, "hyperlink")
             address = paragraph.part.relate_to(look.target, RELATIONSHIP_TYPE.HYPERLINK, True)
             link.set(qn("r:id"), address)
             link.append(run._r)
@@ -199,42 +162,46 @@ class _Writer:
             definitions = self.file.part.numbering_part.element
             taken = definitions.xpath("w:abstractNum/@w:abstractNumId")
             number = max(map(int, taken), default=0) + 1
-            definition = _add(definitions, "abstractNum", abstractNumId=number)
-            level = _add(definition, "lvl", ilvl=0)
-            _add(level, "start", val=items.start)
-            _add(level, "numFmt", val="bullet" if items.tag == "ul" else "decimal")
-            _add(level, "lvlText", val="•" if items.tag == "ul" else "%1.")
-            _add(_add(level, "pPr"), "ind", left=360 * depth, hanging=320)
+            definition = add(definitions, "abstractNum", abstractNumId=number)
+            level = add(definition, "lvl", ilvl=0)
+            add(level, "start", val=items.start)
+            add(level, "numFmt", val="bullet" if items.tag == "ul" else "decimal")
+            add(level, "lvlText", val="•" if items.tag == "ul" else "%1.")
+            add(add(level, "pPr"), "ind", left=360 * depth, hanging=320)
             self.lists[id(items)] = definitions.add_num(number).numId
             definitions.find(qn("w:num")).addprevious(definition)
         return self.lists[id(items)]
 
     def list_contents(self) -> None:
-        """Links to the headings, kept on one page. Word fills in the pages on opening."""
+        """Links to the headings, in a field to which Word adds the pages when it is updated."""
         if self.contents:
-            self.paragraph("TOC Heading", "Contents")
+            self.paragraph("TOC Heading", captions.fixed_words()["contents"])
         for heading in self.contents:
             paragraph = self.paragraph(f"toc {heading.tag[1]}")
             look = paragraph.paragraph_format
             is_last = heading is self.contents[-1]
             look.keep_with_next = not is_last and len(self.contents) <= 30
             look.space_after = Pt(12) if is_last else None
-            look.tab_stops.add_tab_stop(Pt(self.width), WD_TAB_ALIGNMENT.RIGHT, WD_TAB_LEADER.DOTS)
+            if heading is self.contents[0]:
+                add(paragraph.add_run()._r, "fldChar", fldCharType="begin")
+                add(paragraph.add_run()._r, "instrText").text = 'TOC \\o "1-2" \\h \\z'
+                add(paragraph.add_run()._r, "fldChar", fldCharType="separate")
             words = printable(plain(heading.children, formulas.as_text))
             self.run(paragraph, Run(words, target=f"#{heading.anchor}"), None)
-            paragraph.add_run("\t")
-            page = f"PAGEREF {_bookmark(heading.anchor)} \\h"
-            _add(paragraph._p, "fldSimple", instr=page, dirty="true").append(paragraph.add_run()._r)
+            if is_last:
+                add(paragraph.add_run()._r, "fldChar", fldCharType="end")
 
     def caption(self, node: Table | Figure, continued: bool = False) -> Any:
         kind, paragraph = type(node).__name__, self.paragraph("Caption")
-        before, number, after = map(paragraph.add_run, (f"{kind} ", str(node.number), ". "))
+        label = f"{captions.label(node)}. ".partition(str(node.number))
+        before, number, after = map(paragraph.add_run, label)
         before._r.style = number._r.style = after._r.style = self.styles["Strong"]
         if not continued:
-            field = _add(paragraph._p, "fldSimple", instr=f"SEQ {kind} \\* ARABIC")
+            field = add(paragraph._p, "fldSimple", instr=f"SEQ {kind} \\* ARABIC")
             field.append(number._r)
             after._r.addprevious(field)
-        paragraph.add_run("Continued: further columns." if continued else printable(node.caption))
+        text = captions.fixed_words()["continued"] if continued else node.caption
+        paragraph.add_run(printable(text))
         return paragraph
 
     def figure(self, figure: Figure) -> None:
@@ -245,17 +212,17 @@ class _Writer:
             self.caption(figure)
 
     def table(self, table: Table) -> None:
-        parts = table_layout.fit(table, self.width)
+        parts = table_layout.fit(table, self.width, _TABLE_SIZES, stretch=fonts.WIDEST)
         for n, part in enumerate(parts):
             above = self.caption(table, n > 0) if table.number else self.paragraph("Table Text")
             above.paragraph_format.keep_with_next = True
             rows = part.head + part.body
             grid = self.file.add_table(len(rows), len(part.widths))
             grid._tbl.tblStyle_val, grid.autofit = self.styles["Report Table"], False
-            margins = _add(grid._tbl.tblPr, "tblCellMar")
+            margins = add(grid._tbl.tblPr, "tblCellMar")
             grid._tbl.tblPr.find(qn("w:tblLook")).addprevious(margins)
             for side in ("left", "right"):
-                _add(margins, side, w=round(20 * part.padding), type="dxa")
+                add(margins, side, w=round(20 * part.padding), type="dxa")
             for column, width in zip(grid.columns, part.widths, strict=True):
                 column.width = Pt(width)
             for y, (row, cells) in enumerate(zip(grid.rows, rows, strict=True)):
@@ -267,30 +234,37 @@ class _Writer:
                 if upright := max(cell.upright for cell in cells):
                     row.height = Pt(upright + 12)
                 if is_head:
-                    _add(row._tr.get_or_add_trPr(), "tblHeader")
+                    add(row._tr.get_or_add_trPr(), "tblHeader")
                 for x, (place, cell) in enumerate(zip(row._tr.tc_lst, cells, strict=True)):
                     place.width = Pt(sum(part.widths[x : x + cell.span]))
-                    self.cell(_Cell(place, grid), cell, part.size, is_head, is_tied)
+                    self.cell(_Cell(place, grid), cell, part, is_head, is_tied)
         self.paragraph("Note", table.note)
 
-    def cell(self, place: Any, cell: Cell, size: float, is_head: bool, is_tied: bool) -> None:
+    def cell(self, place: Any, cell: Cell, part: Part, is_head: bool, is_tied: bool) -> None:
         if not cell.span:
             place._tc.getparent().remove(place._tc)
             return
         place._tc.grid_span = cell.span
         if cell.style.fill:
-            _add(place._tc.get_or_add_tcPr(), "shd", val="clear", fill=cell.style.fill[1:])
+            borders = add(place._tc.get_or_add_tcPr(), "tcBorders")
+            for side in ("top", "left", "bottom", "right"):
+                add(borders, side, val="single", sz=10, color="FFFFFF")
+            add(place._tc.get_or_add_tcPr(), "shd", val="clear", fill=cell.style.fill[1:])
         if cell.upright:
-            _add(place._tc.get_or_add_tcPr(), "textDirection", val="btLr")
+            add(place._tc.get_or_add_tcPr(), "textDirection", val="btLr")
         if is_head:
-            _add(place._tc.get_or_add_tcPr(), "vAlign", val="center" if cell.upright else "bottom")
+            add(place._tc.get_or_add_tcPr(), "vAlign", val="center" if cell.upright else "bottom")
         place._tc.clear_content()
         style = replace(cell.style, align="left") if cell.upright else cell.style
         for piece in office.in_cell(cell.children, style):
             paragraph = self.paragraph("Table Heading" if is_head else "Table Text", place=place)
-            look = self.fill(paragraph, piece, size).paragraph_format
+            look = self.fill(paragraph, piece, part.size).paragraph_format
             look.left_indent = Pt(cell.indent) or None
             look.keep_with_next = is_tied or None
+            if office.has_tab(piece):
+                look.tab_stops.add_tab_stop(
+                    place.width - Pt(2 * part.padding), WD_TAB_ALIGNMENT.RIGHT
+                )
 
 
 def _bookmark(anchor: str) -> str:

@@ -10,13 +10,16 @@ from nbformat import NotebookNode
 from xlsxwriter import Workbook
 from xlsxwriter.worksheet import Worksheet
 
+from ... import languages
 from ...errors import DataError
+from ...messages import message, worded
 from ...words import MISSING
-from .. import document
+from .. import captions, document
 from ..layout import Layout
 from ..nodes import Cell, Table, plain
 
 Value = str | float | bool | None
+_CONTENTS = [message("Sheet"), message("In the report"), message("Caption"), message("Note")]
 # No leading zero and at most 15 digits, so that a code such as 007 stays text.
 _NUMBER = re.compile(r"[-−]?(0|[1-9]\d{0,14})(\.\d+)?(e[-+]\d{1,2})?")
 
@@ -37,22 +40,50 @@ def to_workbook(notebook: NotebookNode, layout: Layout | None = None) -> bytes:
 
     Tables from `show.table` are unrounded, and are included even if a tag keeps them off the
     pages. Other tables in the printed outputs go in as shown.
+
+    Parameters
+    ----------
+    notebook : NotebookNode
+        A notebook with its outputs, as `execute` returns it.
+    layout : Layout, optional
+        Its audience decides which tables are included.
+
+    Returns
+    -------
+    bytes
+        The content of an ``.xlsx`` file.
+
+    See Also
+    --------
+    to_pdf : The report itself.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> from nbformat.v4 import new_notebook
+    >>> sk.render.to_workbook(new_notebook())[:2]
+    b'PK'
     """
-    tables = document.build(notebook, layout, None, medium="workbook").results
-    sheets = [sheet for table in tables for sheet in _sheets(table)]
+    built = document.build(notebook, layout, None, medium="workbook")
+    with languages.using(built.language):
+        return _written([sheet for table in built.results for sheet in _sheets(table)])
+
+
+def _written(sheets: list[Sheet]) -> bytes:
     file = io.BytesIO()
     with Workbook(file, {"in_memory": True}) as book:
         book.set_properties({"comments": "Written by sensorykit"})
         head = book.add_format(
             {"bold": True, "bottom": 1, "text_wrap": True, "bg_color": "#eaf0f6"}
         )
-        contents = book.add_worksheet("Contents")
+        first, *names = _names([captions.fixed_words()["contents"], *map(_name, sheets)])
+        contents = book.add_worksheet(first)
         entries: list[list[Value]] = []
-        for sheet, name in zip(sheets, _names(sheets), strict=True):
+        for sheet, name in zip(sheets, names, strict=True):
             _fill(book.add_worksheet(name), sheet, head)
-            place = f"Table {sheet.number}" if sheet.number else None
+            place = captions.label(Table([], [], 0, number=sheet.number)) if sheet.number else None
             entries.append([name, place, sheet.caption, sheet.note])
-        headers = ["Sheet", "In the report", "Caption", "Note"]
+        headers = [worded(heading) for heading in _CONTENTS]
         _fill(contents, Sheet([headers], entries, labels=0, caption=""), head)
         contents.set_column(2, 3, 70, book.add_format({"text_wrap": True, "valign": "top"}))
         for row, (entry, *_) in enumerate(entries, start=1):
@@ -86,16 +117,18 @@ def _value(cell: Cell) -> Value:
     return float(text.replace("−", "-")) if _NUMBER.fullmatch(text) else text
 
 
-def _names(sheets: list[Sheet]) -> Iterator[str]:
+def _name(sheet: Sheet) -> str:
+    return sheet.sheet or captions.first_sentence(sheet.caption)
+
+
+def _names(titles: list[str]) -> Iterator[str]:
     """Names that Excel accepts: distinct, at most 31 characters, and free of its own signs."""
-    taken = {"contents", "history"}
-    for position, sheet in enumerate(sheets, start=1):
-        wanted = re.sub(
-            r"[\[\]:*?/\\\s\x00-\x1f]+", " ", sheet.sheet or sheet.caption.split(". ")[0]
-        )
+    taken = {"history"}
+    for position, title in enumerate(titles):
+        wanted = re.sub(r"[\[\]:*?/\\\s\x00-\x1f]+", " ", title)
         # Excel counts in UTF-16.
         stem = wanted.strip(" '").encode("utf-16-le")[:62].decode("utf-16-le", "ignore")
-        name = stem = stem.strip(" '.") or f"Sheet {position}"
+        name = stem = stem.strip(" '.") or worded(message("Sheet {number}", number=position))
         copy = 1
         while name.casefold() in taken:
             copy += 1
