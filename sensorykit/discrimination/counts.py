@@ -21,6 +21,11 @@ TOTALS_ONLY = Note(
 )
 
 
+def printed_label(label: str) -> str:
+    """A label as a report prints it: ours for an unnamed product is a message."""
+    return message("Test product") if label == LONE_PRODUCT else label
+
+
 def from_counts(
     correct: int | Sequence[int],
     trials: int | Sequence[int],

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
-from pandas import DataFrame, Index, concat  # here `pd` is the proportion of distinguishers
+from pandas import DataFrame, Index, concat  # here `pd` is the proportion of discriminators
 from scipy.special import betaincinv
 
 from ..common.arrays import Array
@@ -37,11 +37,11 @@ def discrimination(
     protocol : str or list of str
         "triangle", "tetrad", "duo-trio", "2-afc" or "3-afc". By default all five.
     dprime, pd : float, optional
-        The true difference, as a d-prime or as a proportion of distinguishers. By default it is a
+        The true difference, as a d-prime or as a proportion of discriminators. By default it is a
         d-prime of 1, and with a `margin` it is 0.
     margin : float or str, optional
         For a similarity test, the largest difference that does not matter: a d-prime, or a
-        proportion of distinguishers such as "30%".
+        proportion of discriminators such as "30%".
     products : int
         How many test products divide `alpha`. For a difference the power is then a lower bound.
     alpha : float
@@ -93,11 +93,11 @@ def panel_size(
     protocol : str or list of str
         "triangle", "tetrad", "duo-trio", "2-afc" or "3-afc". By default all five.
     dprime, pd : float, optional
-        The true difference, as a d-prime or as a proportion of distinguishers. By default it is a
+        The true difference, as a d-prime or as a proportion of discriminators. By default it is a
         d-prime of 1, and with a `margin` it is 0.
     margin : float or str, optional
         For a similarity test, the largest difference that does not matter: a d-prime, or a
-        proportion of distinguishers such as "30%".
+        proportion of discriminators such as "30%".
     power : float
         The chance of success that is wanted.
     products : int

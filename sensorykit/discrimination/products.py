@@ -32,7 +32,7 @@ def verdicts(study: Discrimination, *, alpha: float = 0.05) -> pd.DataFrame:
     pandas.DataFrame
         Indexed by attribute and product. correct and trials are the counts, and effective_trials
         is how many independent trials they are worth. pc is the proportion correct, pd the
-        proportion of distinguishers and dprime the Thurstonian distance; none goes below guessing.
+        proportion of discriminators and dprime the Thurstonian distance; none goes below guessing.
         lower, upper, pd_lower and pd_upper are their 1 − `alpha` limits. p_unadjusted is the exact
         one-sided binomial test, and p_value has Holm's adjustment for the products. verdict is
         "different", "no clear difference" (not significant) or "no result". note says what is
@@ -137,7 +137,7 @@ def wishes(study: Discrimination, wanted: Wishes, *, alpha: float = 0.05) -> pd.
         A discrimination test, from `sensorykit.read` or `from_counts`.
     wanted : dict
         For each attribute "different", or "similar" with a margin: "similar:1" in d-prime, and
-        "similar:30%" or "similar:pd=0.3" in the proportion of distinguishers.
+        "similar:30%" or "similar:pd=0.3" in the proportion of discriminators.
     alpha : float
         The greatest chance that any product wrongly meets a standard.
 

@@ -10,7 +10,6 @@ from scipy.special import ndtr, owens_t
 
 from ..common.arrays import Array
 from ..errors import DataError, require_choice
-from ..kinds import KINDS
 
 GUESSING = {"triangle": 1 / 3, "tetrad": 1 / 3, "duo-trio": 1 / 2, "2-afc": 1 / 2, "3-afc": 1 / 3}
 SURE = 24.0  # a d-prime at which every protocol is always answered rightly, to within rounding
@@ -54,8 +53,8 @@ def known(protocol: str) -> str:
 
 
 def printed(protocol: str) -> str:
-    """A protocol's name, as a table or a legend prints it."""
-    return KINDS[protocol].title
+    """A protocol's name, as a legend prints it."""
+    return protocol.capitalize().replace("afc", "AFC")
 
 
 def psychometric(dprime: Any, protocol: str) -> Any:
@@ -130,9 +129,9 @@ def inverse_psychometric(pc: Any, protocol: str) -> Any:
 
 
 def pd_from_pc(pc: Any, protocol: str) -> Any:
-    """The proportion of distinguishers, if all the others guess."""
+    """The proportion of discriminators, if all the others guess."""
     return np.maximum(pc - GUESSING[protocol], 0) / (1 - GUESSING[protocol])
 
 
-def pc_from_pd(distinguishers: Any, protocol: str) -> Any:
-    return GUESSING[protocol] + distinguishers * (1 - GUESSING[protocol])
+def pc_from_pd(discriminators: Any, protocol: str) -> Any:
+    return GUESSING[protocol] + discriminators * (1 - GUESSING[protocol])

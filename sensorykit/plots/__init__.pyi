@@ -32,6 +32,12 @@ from .discrimination import (
     protocols as protocols,
     right_answers as right_answers,
 )
+from .dprimes import (
+    dprime_intervals as dprime_intervals,
+    dprime_map as dprime_map,
+    dprime_profile as dprime_profile,
+    wish_table as wish_table,
+)
 from .effects import (
     factor_interaction as factor_interaction,
     factor_panels as factor_panels,
@@ -49,15 +55,12 @@ from .nulls import (
 )
 from .paired import (
     assessor_dprimes as assessor_dprimes,
-    dprime_intervals as dprime_intervals,
-    dprime_map as dprime_map,
     likelihood_ratios as likelihood_ratios,
     pooled_and_mixed as pooled_and_mixed,
     pooled_and_mixed_tests as pooled_and_mixed_tests,
     psychometric_curve as psychometric_curve,
     thurstone as thurstone,
     who_tasted_what as who_tasted_what,
-    wish_table as wish_table,
 )
 from .planning import power as power
 from .products import (

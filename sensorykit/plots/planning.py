@@ -8,17 +8,42 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
 from ..errors import DataError, require_probability
-from ..words import count, percent
+from ..messages import plural
+from ..words import percent
 from .discrimination import protocol_style
 from .style import GREY, MARKERS, PALETTE, axes, styled
 
 
 @styled
 def power(table: pd.DataFrame, *, target: float = 0.8, ax: Axes | None = None) -> Axes:
-    """Power against the number of assessors, with a line for each protocol or number of replicates.
+    """Draw power against sample size, with a line for each protocol or number of replicates.
 
-    `table` comes from `power.profile`, `power.paired` or `power.discrimination`. Bars span one
-    Monte Carlo standard error either way, and the dashed line is `target`.
+    Parameters
+    ----------
+    table : pandas.DataFrame
+        The result of `sensorykit.power.profile`, `paired` or `discrimination`.
+    target : float
+        The power that is wanted, drawn as a dashed line.
+    ax : matplotlib.axes.Axes, optional
+        The axes to draw on. By default a new figure is made.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+        The axes with the plot.
+
+    See Also
+    --------
+    sensorykit.power.panel_size : The smallest panel for a discrimination test.
+
+    Notes
+    -----
+    For simulated power, the bars span one Monte Carlo standard error either way.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> ax = sk.plots.power(sk.power.discrimination(range(10, 101), "tetrad", dprime=1))
     """
     require_probability(target, "target")
     columns = set(getattr(table, "columns", ()))
@@ -33,7 +58,7 @@ def power(table: pd.DataFrame, *, target: float = 0.8, ax: Axes | None = None) -
         ):
             x, y = rows.index.get_level_values("assessors"), rows["power"]
             ax.vlines(x, y - rows["se"], y + rows["se"], colour, lw=0.8)
-            label = count(replicates, "replicate")
+            label = plural("{n} replicate", "{n} replicates", replicates)
             lines += ax.plot(x, y, color=colour, marker=marker, label=label, clip_on=False)
     else:
         for protocol in table.index.unique("protocol"):

@@ -10,10 +10,11 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import pandas as pd
 
 from .. import __version__, show
+from ..discrimination.counts import printed_label
 from ..kinds import KINDS
 from ..messages import Text, joined, message, plural
 from ..show import Paragraph
-from ..study import Study
+from ..study import LONE_ATTRIBUTE, LONE_PRODUCT, Study
 from ..words import listing
 from . import standards
 from .answer import Answer
@@ -34,7 +35,7 @@ def show_answer(study: Study, answer: Answer, settings: Settings) -> None:
     settings : Settings
         Its conclusions come before the answer.
     """
-    show.text(one_line(study))
+    show.subtitle(one_line(study), kind=KINDS[study.kind].title)
     if settings.conclusions:
         show.heading(message("Conclusions"), 3)
         show.text(*settings.conclusions)
@@ -105,7 +106,7 @@ def show_question(study: Study, settings: Settings, question: str | None = None)
     rows = _design(study, MOST_ON_A_SLIDE)
     if settings.wishes:
         wanted = standards.in_words(study, settings.wishes)
-        details = [labelled(name, phrase) for name, phrase in wanted.items()]
+        details = [phrase if name == LONE_ATTRIBUTE else labelled(name, phrase) for name, phrase in wanted.items()]
         rows[message("Action standards")] = len(wanted), joined(details, "; ")
     headline = question or _question(study, settings)
     show.table(_as_table(rows), KINDS[study.kind].title, finding=headline)
@@ -184,8 +185,10 @@ def software() -> Text:
 
 def one_line(study: Study) -> Text:
     """The size of a study, for the line under the title."""
-    tested = len([product for product in study.products if product != study.control])
-    products = plural("{n} product", "{n} products", tested)
+    tested = _tested(study)
+    products: str = plural("{n} product", "{n} products", len(tested))
+    if len(tested) == 1 and tested != [LONE_PRODUCT]:
+        products = product_name(tested[0])
     if study.control:
         products = message("{products} against {control}", products=products, control=study.control)
     sizes = [products, plural("{n} assessor", "{n} assessors", len(study.assessors))]
@@ -209,7 +212,7 @@ def assessor_warnings(study: Study) -> list[str]:
 def product_name(label: str) -> str:
     """A label that can start a sentence, which a bare number or letter cannot."""
     is_bare = len(label) == 1 or not any(map(str.isalpha, label))
-    return message("Product {label}", label=label) if is_bare else label
+    return message("Product {label}", label=label) if is_bare else printed_label(label)
 
 
 def labelled(label: str, text: str) -> Text:
@@ -217,8 +220,12 @@ def labelled(label: str, text: str) -> Text:
     return message("{label}: {text}", label=label, text=text)
 
 
+def _tested(study: Study) -> list[str]:
+    return [product for product in study.products if product != study.control]
+
+
 def _question(study: Study, settings: Settings) -> Text:
-    tested = len([product for product in study.products if product != study.control])
+    tested = len(_tested(study))
     if settings.wishes:
         return plural(
             "Does the product meet the action standards?",
@@ -236,16 +243,18 @@ def _question(study: Study, settings: Settings) -> Text:
 
 def _design(study: Study, most: int) -> dict[str, tuple[int, str]]:
     """The number and the details of each part of the design, in lists of `most` labels."""
+    products = listing(map(printed_label, study.products), most=most)
     rows: dict[str, tuple[int, str]] = {
         message("Assessors"): (len(study.assessors), _attendance(study)),
-        message("Products"): (len(study.products), listing(study.products, most=most)),
+        message("Products"): (len(study.products), products),
     }
     if study.control:
         rows[message("Control")] = 1, study.control
     for name, levels in study.factors.items():
         distinct = list(dict.fromkeys(levels))
         rows[message("Factor {name}", name=name)] = len(distinct), listing(distinct, most=most)
-    rows[message("Attributes")] = len(study.attributes), _attributes(study, most)
+    if study.attributes != (LONE_ATTRIBUTE,):
+        rows[message("Attributes")] = len(study.attributes), _attributes(study, most)
     return rows
 
 

@@ -4,13 +4,11 @@ Everything here reads a table of `wish_evidence`, whether it comes from a descri
 paired comparisons or from a discrimination test.
 """
 
-from typing import Any
-
-import numpy as np
 import pandas as pd
 
 from .. import show, words
-from ..messages import Text, joined, message, plural
+from ..discrimination.counts import printed_label
+from ..messages import Text, column, joined, message, plural
 from ..study import Discrimination, Paired, Study
 from ..study.wishes import (
     MET,
@@ -20,7 +18,9 @@ from ..study.wishes import (
     UNDECIDED,
     Wish,
     Wishes,
-    best_first,
+    MARKS,
+    TINTS,
+    outcomes,
     is_cata_term,
     parsed,
 )
@@ -28,11 +28,12 @@ from ..words import listing
 from .answer import Answer
 from .settings import Settings
 
-# The marks carry the outcome where the colours are lost, as in a grey copy.
-MARKS = {MET: "✓", MISSED: "✗", UNDECIDED: "?", NO_RESULT: "–"}
-TINTS = {MET: "#cfe9d8", MISSED: "#f6cfc6", UNDECIDED: "#f1f1f1", NO_RESULT: ""}
 MOST_IN_WORDS = 3  # standards; a page has room for more only as marks
 MOST_NAMED = 5  # products in a sentence
+NOT_SIMILARITY = message(
+    "A difference that is not significant may still exist. A claim of similarity needs a limit "
+    "that was set beforehand."
+)
 
 
 def answer(evidence: pd.DataFrame) -> Answer:
@@ -89,7 +90,7 @@ def answer(evidence: pd.DataFrame) -> Answer:
                 "{products} are not ruled out. A larger panel could settle what was not "
                 "demonstrated.",
                 is_open.sum(),
-                products=listing(table.index[is_open], most=MOST_NAMED),
+                products=listing(map(printed_label, table.index[is_open]), most=MOST_NAMED),
             )
         )
     return Answer(_headline(table), details, caveats)
@@ -113,27 +114,25 @@ def show_grid(
     """
     table, phrases = outcomes(evidence), in_words(study, settings.wishes)
     is_narrow = table.shape[1] > MOST_IN_WORDS
-    headings, cells, tints = [], [], []
+    cells = {}
     for name, standard in parsed(study, settings.wishes).items():
-        sizes = _figures(study, evidence, name, standard)[0][table.index]
-        if is_narrow:
-            headings.append((name, phrases[name]))
-            cells.append([joined([MARKS[k], sizes[product]]) for product, k in table[name].items()])
-        else:
-            headings += [(name, phrases[name]), (name, _unit(study, name, standard))]
-            cells += [[_marked(outcome) for outcome in table[name]], list(sizes)]
-        tints += [list(table[name].map(TINTS))] * (1 if is_narrow else 2)
-    key = [_marked(outcome) for outcome in MARKS if is_narrow and (table == outcome).any(axis=None)]
-    note = [_numbers_note(study)]
+        sizes, _, _ = _figures(study, evidence, name, standard)
+        cells[joined([name, phrases[name]], "\n")] = [
+            _marked(outcome)
+            if outcome == NO_RESULT and not is_narrow
+            else joined([MARKS[outcome] if is_narrow else _marked(outcome), sizes[product]], "\t")
+            for product, outcome in table[name].items()
+        ]
+    note = [_numbers_note(study, settings)]
     if (table == UNDECIDED).any(axis=None):
-        note.append(
-            message("“Not demonstrated”: the data neither confirm nor rule out a standard.")
-        )
+        note.append(message("“Not demonstrated”: the data neither confirm nor rule out a standard."))
+    key = [_marked(outcome) for outcome in MARKS if is_narrow and (table == outcome).any(axis=None)]
+    shown, shade = _grid(cells, table)
     show.table(
-        evidence,
+        evidence.rename(columns={"level": message("Confidence level")}),
         message("Action standards."),
-        shown=_frame(cells, table.index, headings),
-        shade=_frame(tints, table.index, headings),
+        shown=shown,
+        shade=shade,
         sheet=message("Action standards"),
         note=joined([*key, joined(note)], " · "),
         finding=finding or _headline(table),
@@ -153,39 +152,24 @@ def show_intervals(study: Study, evidence: pd.DataFrame, settings: Settings) -> 
         The action standards behind `evidence`.
     """
     table, phrases = outcomes(evidence), in_words(study, settings.wishes)
-    headings, cells, tints = [], [], []
+    cells = {}
     for name, standard in parsed(study, settings.wishes).items():
         _, lower, upper = _figures(study, evidence, name, standard)
         level = words.percent(round(evidence.loc[name, "level"].max(), 4))
-        headings.append((name, joined([phrases[name], level], " · ")))
-        cells.append(
-            [
-                PRINTED[NO_RESULT]
-                if outcome == NO_RESULT
-                else joined([MARKS[outcome], interval(lower[product], upper[product])])
-                for product, outcome in table[name].items()
-            ]
-        )
-        tints.append(list(table[name].map(TINTS)))
+        cells[joined([name, joined([phrases[name], level], " · ")], "\n")] = [
+            _marked(outcome)
+            if outcome == NO_RESULT
+            else joined([MARKS[outcome], interval(lower[product], upper[product])], "\t")
+            for product, outcome in table[name].items()
+        ]
     note = message(
         "✓ met, ✗ not met, ? not demonstrated. A margin is met when the whole interval lies within "
         "it, at a confidence level that is adjusted for the number of products. A standard with no "
         "margin follows the test against the control."
     )
-    show.table(
-        _frame(cells, table.index, headings),
-        message("The confidence intervals behind the action standards."),
-        shade=_frame(tints, table.index, headings),
-        note=joined([note, _numbers_note(study)]),
-    )
-
-
-def outcomes(evidence: pd.DataFrame) -> pd.DataFrame:
-    """Products × attributes, best first: "met", "missed", "undecided", or "no result"."""
-    is_compared = evidence[["lower", "upper"]].notna().any(axis=1)
-    outcome = evidence["outcome"].where(is_compared | (evidence["outcome"] != UNDECIDED), NO_RESULT)
-    table = pd.DataFrame({name: outcome.loc[name] for name in evidence.index.unique("attribute")})
-    return best_first(table.iloc[np.argsort((table == NO_RESULT).sum(axis=1), kind="stable")])
+    shown, shade = _grid(cells, table)
+    caption = message("The confidence intervals behind the action standards.")
+    show.table(shown, caption, shade=shade, note=joined([note, _numbers_note(study, settings)]))
 
 
 def leaders(evidence: pd.DataFrame) -> list[str]:
@@ -209,7 +193,7 @@ def _headline(table: pd.DataFrame) -> Text:
     if (table == NO_RESULT).all(axis=None):
         return message("The action standards could not be judged: no comparison could be made.")
     if len(table) == 1:
-        return _on_one_product(table.index[0], table.iloc[0])
+        return _on_one_product(printed_label(table.index[0]), table.iloc[0])
     winners, n_standards = table.index[(table == MET).all(axis=1)], table.shape[1]
     if len(winners) == 1:
         return plural(
@@ -260,7 +244,7 @@ def _on_one_product(product: str, outcome: pd.Series) -> Text:
 
 
 def _phrase(study: Study, attribute: str, standard: Wish) -> Text:
-    in_percent = standard.in_pd or is_cata_term(study, attribute)
+    in_percent = _is_in_percent(study, attribute, standard)
     margin = (words.percent if in_percent else words.brief)(standard.margin)
     if isinstance(study, Discrimination) and standard.has_margin:
         measure = "pd" if standard.in_pd else "d′"
@@ -275,10 +259,11 @@ def _phrase(study: Study, attribute: str, standard: Wish) -> Text:
     }[standard.kind]
 
 
-def _unit(study: Study, attribute: str, standard: Wish) -> str:
-    if standard.in_pd or is_cata_term(study, attribute):
-        return "%"
-    return "d′" if isinstance(study, Paired | Discrimination) else "Δ"
+
+
+
+def _is_in_percent(study: Study, attribute: str, standard: Wish) -> bool:
+    return standard.in_pd or is_cata_term(study, attribute)
 
 
 def _figures(study: Study, evidence: pd.DataFrame, name: str, standard: Wish) -> list[pd.Series]:
@@ -286,35 +271,43 @@ def _figures(study: Study, evidence: pd.DataFrame, name: str, standard: Wish) ->
     estimate = "dprime" if "dprime" in evidence else "difference"
     columns = ["pd", "pd_lower", "pd_upper"] if standard.in_pd else [estimate, "lower", "upper"]
     figures = evidence.loc[name, columns]
-    if _unit(study, name, standard) == "%":
+    if _is_in_percent(study, name, standard):
         figures, decimals = 100 * figures, 1
     else:
         decimals = 2 if estimate == "dprime" else words.decimals_for(study.scores(name).ravel())
     printed = words.number if isinstance(study, Discrimination) else words.signed
     return [
-        pd.Series([printed(value, decimals) for value in values], figures.index, dtype=object)
+        column([printed(value, decimals) for value in values], figures.index)
         for _, values in figures.items()
     ]
 
 
-def _numbers_note(study: Study) -> Text:
-    if isinstance(study, Paired):
-        return message(
-            "Numbers are d′ against the control: the panel-wide d′ under a margin, and otherwise "
-            "the typical assessor's d′."
-        )
-    return message("Numbers are differences from the control.")
+def _numbers_note(study: Study, settings: Settings) -> Text:
+    """What the numbers are, on each scale that the standards use."""
+    sentences = []
+    for name, standard in parsed(study, settings.wishes).items():
+        if isinstance(study, Paired) and standard.has_margin:
+            sentences.append(message("Under a margin, numbers are the panel-wide d′."))
+        elif isinstance(study, Paired):
+            sentences.append(message("With no margin, numbers are a typical assessor's d′."))
+        elif standard.in_pd:
+            sentences.append(message("pd is the proportion of discriminators, in percent."))
+        elif isinstance(study, Discrimination):
+            sentences.append(message("Numbers are d′ against the control."))
+        elif is_cata_term(study, name):
+            sentences.append(message("For CATA terms, differences are in percentage points."))
+        else:
+            sentences.append(message("Numbers are differences from the control."))
+    return joined(dict.fromkeys(sentences))
 
 
 def _marked(outcome: str) -> Text:
     return joined([MARKS[outcome], PRINTED[outcome]])
 
 
-def _frame(
-    columns: list[list[Any]], products: pd.Index, headings: list[tuple[str, Any]]
-) -> pd.DataFrame:
-    """A table with two rows of headings, in which every message stays a message."""
-    levels = [pd.Index(level, dtype=object) for level in zip(*headings, strict=True)]
-    rows = list(zip(*columns, strict=True))
-    index = pd.Index(products, name=message("Product"))
-    return pd.DataFrame(rows, index, pd.MultiIndex.from_arrays(levels), dtype=object)
+def _grid(cells: dict[Text, list[Text]], table: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The printed columns and their tints, in the order of the outcomes in `table`."""
+    products = pd.Index(list(map(printed_label, table.index)), dtype=object, name="product")
+    headings = pd.Index(list(cells), dtype=object)
+    shown = pd.DataFrame(list(zip(*cells.values(), strict=True)), products, headings, dtype=object)
+    return shown, pd.DataFrame(table.map(TINTS.get).to_numpy(), products, headings)

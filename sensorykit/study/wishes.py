@@ -28,9 +28,12 @@ PRINTED = {
     STRONGER: message("Stronger"),
     WEAKER: message("Weaker"),
     DIFFERENT: message("Different"),
-    UNCLEAR: message("No significant difference"),
+    UNCLEAR: message("Not significant"),
     NO_RESULT: message("Not compared"),
 }
+# The marks carry an outcome where its tint is lost, as in a grey copy.
+MARKS = {MET: "✓", MISSED: "✗", UNDECIDED: "?", NO_RESULT: "–"}
+TINTS = {MET: "#cfe9d8", MISSED: "#f6cfc6", UNDECIDED: "#efefef", NO_RESULT: "#ffffff"}
 
 # The verdicts that meet a standard with no margin, and those that fail it.
 DIRECTIONS = {
@@ -55,7 +58,7 @@ Wishes = Mapping[str, str | tuple[str, float | str]]
 
 @dataclass(frozen=True)
 class Wish:
-    """One attribute's action standard. With `in_pd`, the margin is in distinguishers (pd)."""
+    """One attribute's action standard. With `in_pd`, the margin is in discriminators (pd)."""
 
     kind: str
     margin: float = np.nan
@@ -197,8 +200,13 @@ def outcome_table(evidence: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(columns).rename_axis(columns="wish")
 
 
-def best_first(outcomes: pd.DataFrame) -> pd.DataFrame:
-    """First the products that fail the fewest standards; among them, those that meet most."""
-    return outcomes.iloc[
-        np.lexsort([-(outcomes == MET).sum(axis=1), (outcomes == MISSED).sum(axis=1)])
-    ]
+def outcomes(evidence: pd.DataFrame) -> pd.DataFrame:
+    """Products × attributes of outcomes, with "no result" where no comparison was made.
+
+    The products that fail the fewest standards come first, and among them those that meet most.
+    """
+    is_judged = evidence[["lower", "upper"]].notna().any(axis=1) | (evidence["outcome"] != UNDECIDED)
+    outcome = evidence["outcome"].where(is_judged, NO_RESULT)
+    table = pd.DataFrame({name: outcome.loc[name] for name in evidence.index.unique("attribute")})
+    failed, met, skipped = ((table == value).sum(axis=1) for value in (MISSED, MET, NO_RESULT))
+    return table.iloc[np.lexsort([skipped, -met, failed])]

@@ -5,12 +5,13 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 import pytest
+from matplotlib.colors import to_hex
 from matplotlib.text import Annotation, Text
 from numpy.testing import assert_allclose
 from scipy.stats import chi2, norm
 
 import sensorykit as sk
-from sensorykit.plots import paired as plots
+from sensorykit import plots
 
 SILKY = "Silky 0 min"
 STUDY_PLOTS = {
@@ -87,8 +88,34 @@ def test_a_verdict_stands_inside_its_own_panel_and_clear_of_its_interval(study):
     for word in words:
         row, box = verdicts.iloc[word.get_position()[1]], word.get_window_extent()
         left, right = box.transformed(ax.transData.inverted()).intervalx
-        assert word.get_text() == row["verdict"] and ax.bbox.count_contains(box.corners()) == 4
+        assert word.get_text() == row["verdict"].capitalize() and ax.bbox.count_contains(box.corners()) == 4
         assert right < row["lower"] or left > row["upper"]
+
+
+def test_a_products_profile_has_its_verdicts_in_its_own_colour(study):
+    ax = plots.dprime_profile(study, "G")
+    assert rows(ax) == ["Thickness", SILKY]  # 95% and 12.5% in the paper's Table 2
+    assert [text.get_text() for text in ax.texts] == ["Stronger", "Weaker"]
+    colour = plots.style.colours(study.products)["G"]
+    assert {to_hex(face) for face in ax.collections[-1].get_facecolors()} == {colour}
+
+
+def test_a_slide_keeps_the_largest_differences_that_it_can_label(monkeypatch):
+    monkeypatch.setattr(plots.style, "_medium", "slide")
+    study = sk.simulate.paired(20, 30, 1, attributes=["y"], dprime=[3, *[0] * 28, -3])
+    ax = plots.dprime_intervals(study, "y")
+    assert [rows(ax)[0], rows(ax)[-1]] == [study.products[0], study.products[-1]]
+    assert ax.get_ylabel() == f"The {len(rows(ax))} largest differences of 30"
+
+
+def test_a_comparison_that_was_not_made_is_not_drawn_as_no_difference():
+    frame = sk.simulate.paired(10, ["A", "B"], attributes=["x", "y"]).to_frame()
+    frame.loc[frame["product"] == "B", "y"] = np.nan
+    study = sk.read(frame, kind="paired")
+    assert cell_texts(ax := plots.dprime_map(study))[1, 1] == "–"
+    assert "Not compared" in ax.get_xlabel()
+    assert "Not compared" in cell_texts(plots.dprime_intervals(study, "y")).values()
+    assert list(cell_texts(plots.wish_table(study, {"y": "more"})).values()).count("–") == 1
 
 
 def test_pooled_and_mixed(study, right):
@@ -124,7 +151,7 @@ def test_assessors_are_sorted_around_the_consensus(study, right):
 def test_the_map_and_the_wishes_read_without_colour(study):
     """In the paper's Table 3, D alone is above 0, C and F are near it, and H is at −∞."""
     shown = cell_texts(plots.dprime_map(study))
-    assert [shown[0, column] for column in (2, 3, 7)] == ["0.0", "2.3▲", "−∞▼"]
+    assert [shown[0, column] for column in (2, 3, 7)] == ["0.0", "+2.3▲", "−∞▼"]
     ax = plots.wish_table(study, {SILKY: "more"})
     assert ax.get_xticklabels()[0].get_text() == "D"
     assert "".join(cell_texts(ax).values()) == "✓??✗✗✗✗✗"
@@ -138,7 +165,7 @@ def test_many_awkward_labels_are_drawn_inside_the_figure(name):
     ax.figure.draw_without_rendering()
     texts = [text for text in ax.figure.findobj(Text) if text.get_text()]
     assert any(text.get_text().count(r"\$") == 2 for text in texts)
-    assert min(text.get_fontsize() for text in texts) >= 7
+    assert min(text.get_fontsize() for text in texts) >= 8
     assert ax.figure.bbox.padded(1).count_contains(ax.get_tightbbox().corners()) == 4
 
 

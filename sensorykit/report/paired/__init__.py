@@ -1,18 +1,24 @@
-"""The results of a paired study, put into words, tables and pages."""
+"""The report of paired comparisons against a control: its answer, figures, tables and methods."""
 
-# ruff: noqa: F401  (these are the names that a report notebook calls)
+from .figures import show_assessors, show_attributes, show_overview, show_product
+from .page_one import answer, confirmed_products, sections
+from .small_print import assessor_notes, methods, model_notes
+from .tables import show_choices, show_dprimes, show_models, show_pooled, show_tests
 
-from ..wishes import candidates
-from .figures import assessor_figures, interval_figures, show_overview
-from .page_one import confirmed_products, findings, has_ties, headline, overall, summary
-from .small_print import assessor_notes, grouped, methods, model_notes
-from .tables import (
-    chosen_table,
-    dprime_table,
-    model_table,
-    pooled_and_mixed,
-    pooled_table,
-    show_wishes,
-    tests_headline,
-    tests_table,
-)
+__all__ = [
+    "answer",
+    "assessor_notes",
+    "confirmed_products",
+    "methods",
+    "model_notes",
+    "sections",
+    "show_assessors",
+    "show_attributes",
+    "show_choices",
+    "show_dprimes",
+    "show_models",
+    "show_overview",
+    "show_pooled",
+    "show_product",
+    "show_tests",
+]

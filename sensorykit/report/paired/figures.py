@@ -1,67 +1,121 @@
-"""The figures of a paired report, sized for its pages."""
-
-from collections.abc import Iterator, Mapping
+"""The figures of a paired report, sized for its pages and slides."""
 
 import numpy as np
-from matplotlib.figure import Figure
+import pandas as pd
 
 from ... import paired, plots, show
-from ...paired import Fit
+from ...messages import joined, message
+from ...plots import dprime_axes
+from ...plots.style import sizes
 from ...study import Paired
 from .. import parts
-from ..parts import Summary
-from .page_one import MOST_FINDING_LINES, has_ties, overall
+from ..settings import Settings
+from . import sentences
+from .page_one import finding
 
-PANEL_GAP = 0.1  # of the width, so that a row is not read across two panels
-HOW_TO_READ = "On this scale 0 is a toss-up, and 1 means chosen three times in four."
+PANEL_GAP = 0.08  # of the width, so that a row is not read across two panels
+MOST_MAP_ROWS = {"page": 16, "slide": 12}
+MOST_ATTRIBUTE_SLIDES = 4
+SCALE = message(
+    "d′ is the distance from the control for a typical assessor, who at 0 chooses either equally "
+    "often. The proportions of the whole panel give the panel-wide d′, which lies nearer to 0."
+)
 
 
-def show_overview(study: Paired, summary: Summary, *, alpha: float = 0.05) -> None:
-    """The figure of page one, with as many attributes as there is room for, the clearest first."""
-    verdicts, room = paired.verdicts(study, alpha=alpha), summary.figure_rows
-    clearest = paired.any_difference(verdicts)["p_value"].fillna(1).nsmallest(room)
-    shown = [name for name in study.attributes if name in clearest]
-    if _intervals_on_page_one(study):
-        rows = min(1.8 * len(study.products), max(room, len(study.products)))
-        figure, axes = plots.panels(len(shown), len(shown), 0.9 + 0.19 * rows)
-        figure.set_layout_engine("constrained", wspace=PANEL_GAP)
-        for name, ax in zip(shown, axes, strict=True):
-            plots.dprime_intervals(study, name, alpha=alpha, ax=ax)
+def show_overview(study: Paired, settings: Settings) -> None:
+    """Show every product against the control: as intervals, or with many of them as a heat map.
+
+    Parameters
+    ----------
+    study : Paired
+        The study of the report.
+    settings : Settings
+        Its significance level.
+    """
+    alpha, caption = settings.alpha, [message("Each product against the control."), SCALE]
+    verdicts = paired.verdicts(study, alpha=alpha)
+    if len(study.attributes) == 1:
+        ax = plots.dprime_intervals(study, study.attributes[0], alpha=alpha)
+    elif len(study.products) == 1:
+        ax = plots.dprime_profile(study, study.products[0], alpha=alpha)
     else:
+        clearest = _clearest_first(verdicts)[: MOST_MAP_ROWS[sizes().medium]]
+        shown = [name for name in study.attributes if name in clearest]
         ax = plots.dprime_map(study.select(shown), alpha=alpha)
-    which = (
-        f", on the {len(shown)} clearest attributes" if len(shown) < len(study.attributes) else ""
-    )
-    scale = "On this scale 0 is no difference." if has_ties(study) else HOW_TO_READ
-    caption = f"How far each product is from the control (d′){which}. {scale}"
-    show.figure(ax, caption, finding=overall(verdicts, alpha)[0].rstrip("."))
+        if len(shown) < len(study.attributes):
+            caption.append(message("Only the {n} most significant attributes are shown.", n=len(shown)))
+    show.figure(ax, joined(caption), finding=finding(verdicts, alpha))
 
 
-def interval_figures(study: Paired, *, alpha: float = 0.05) -> Iterator[tuple[Figure, list[str]]]:
-    """`plots.dprime_intervals` for every attribute, half a page at a time, with their names."""
-    if _intervals_on_page_one(study):
+def show_product(study: Paired, product: str, settings: Settings) -> None:
+    """Show one product against the control on every attribute.
+
+    Parameters
+    ----------
+    study : Paired
+        The study of the report.
+    product : str
+        The product, such as the best candidate.
+    settings : Settings
+        Its significance level.
+    """
+    ax = plots.dprime_profile(study, product, alpha=settings.alpha)
+    caption = message("{product} against the control.", product=parts.product_name(product))
+    headline = sentences.on_product(paired.verdicts(study, alpha=settings.alpha), product)
+    show.figure(ax, joined([caption, SCALE]), finding=headline)
+
+
+def show_attributes(study: Paired, settings: Settings) -> None:
+    """Show the products' intervals on each attribute. A deck gets the four that matter most.
+
+    Parameters
+    ----------
+    study : Paired
+        The study of the report.
+    settings : Settings
+        Its significance level. Attributes with an action standard come first in a deck.
+    """
+    alpha = settings.alpha
+    caption = message("The products from strongest to weakest. The vertical line is the control.")
+    if sizes().medium == "slide":
+        verdicts = paired.verdicts(study, alpha=alpha)
+        significant = verdicts[sentences.differs(verdicts)]
+        leading = dict.fromkeys([*settings.wishes, *_clearest_first(significant)])
+        for name in list(leading)[:MOST_ATTRIBUTE_SLIDES]:
+            ax = plots.dprime_intervals(study, name, alpha=alpha)
+            show.figure(ax, caption, finding=sentences.on_attribute(verdicts, name))
         return
-    height = 0.75 + 0.16 * min(max(len(study.products), 3), plots.paired.MOST_LABELS)
-    for figure, axes in parts.panel_pages(study.attributes, min(len(study.attributes), 2), height):
+    height = dprime_axes.FRAME + 0.15 * min(max(len(study.products), 3), dprime_axes.most_rows())
+    for figure, axes in parts.panel_pages(study.attributes, 2, height):
         figure.set_layout_engine("constrained", wspace=PANEL_GAP)
         for name, ax in axes.items():
             plots.dprime_intervals(study, name, alpha=alpha, ax=ax)
-        yield figure, list(axes)
+        show.figure(figure, caption)
 
 
-def assessor_figures(fits: Mapping[str, Fit]) -> Iterator[Figure]:
-    """`plots.assessor_dprimes` for each attribute on which assessors spread."""
-    if not (spread := [name for name, fit in fits.items() if 0 < fit.sd_assessor < np.inf]):
+def show_assessors(study: Paired) -> None:
+    """Show the assessors' d-primes on each attribute where they differ. It needs ``for-panel``.
+
+    Parameters
+    ----------
+    study : Paired
+        The study of the report.
+    """
+    varied = [name for name in study.attributes if 0 < paired.fit(study, name).sd_assessor < np.inf]
+    if not varied:
+        show.text(message("No differences between the assessors could be measured."))
         return
-    study = fits[spread[0]].study
-    named = len(study.assessors) <= plots.paired.MOST_LABELS
-    height = 0.8 + 0.115 * max(len(study.assessors), 6) if named else 2.6
-    columns = 4 if len(spread) in (4, 7, 8) else min(len(spread), 3)
-    for figure, axes in parts.panel_pages(spread, columns, height):
+    is_named = len(study.assessors) <= dprime_axes.most_rows()
+    height = 0.7 + 0.125 * max(len(study.assessors), 6) if is_named else 2.6
+    columns = 4 if len(varied) in (4, 7, 8) else min(len(varied), 3)
+    caption = message("Each assessor's d′ ± its standard error. The dotted line is the consensus.")
+    for figure, axes in parts.panel_pages(varied, columns, height):
         for name, ax in axes.items():
             plots.assessor_dprimes(study, name, ax=ax).set_xlabel("d′")
-        yield figure
+        show.figure(figure, caption)
 
 
-def _intervals_on_page_one(study: Paired) -> bool:
-    return len(study.attributes) <= 2 and len(study.products) < MOST_FINDING_LINES
+def _clearest_first(verdicts: pd.DataFrame) -> list[str]:
+    """The attributes in the order of their smallest p-values."""
+    smallest = verdicts["p_value"].groupby(level="attribute", sort=False).min()
+    return list(smallest.sort_values(kind="stable").index)

@@ -1,53 +1,92 @@
 """The notes on a paired study's models, and its methods."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 
-from ...paired import Fit
-from ...show import Paragraph
+from ... import paired
+from ...messages import Text, joined, message
 from ...study import Paired
 from ...words import listing, percent
 from .. import parts
+from ..settings import Settings
 from .page_one import has_ties
 
+REFERENCE = (
+    "Linander, Christensen, Cleaver and Brockhoff (2019), Food Quality and Preference 75, 220–229, "
+    "doi:10.1016/j.foodqual.2019.01.010"
+)
 
-def grouped(notes: Iterable[tuple[str, str]]) -> list[Paragraph]:
+
+def model_notes(study: Paired) -> list[Text]:
+    """Collect what is unusual about the models, in notes that name no assessor.
+
+    Parameters
+    ----------
+    study : Paired
+        The study of the report.
+
+    Returns
+    -------
+    list of str
+        Each note once, led by the attributes that it is about.
+    """
+    fits = [paired.fit(study, name) for name in study.attributes]
+    return grouped(
+        (fit.attribute, note) for fit in fits for note in fit.notes if note not in fit.assessor_notes
+    )
+
+
+def assessor_notes(study: Paired) -> list[Text]:
+    """Collect the notes on assessors who always gave one answer. They are for the panel leader.
+
+    Parameters
+    ----------
+    study : Paired
+        The study of the report.
+
+    Returns
+    -------
+    list of str
+        Each note once, led by the attributes that it is about.
+    """
+    return grouped(
+        (name, note) for name in study.attributes for note in paired.fit(study, name).assessor_notes
+    )
+
+
+def methods(study: Paired, settings: Settings) -> list[Text]:
+    """Describe the analysis, for the end of the report.
+
+    Parameters
+    ----------
+    study : Paired
+        The study of the report.
+    settings : Settings
+        Its significance level.
+
+    Returns
+    -------
+    list of str
+        The paragraphs.
+    """
+    model = message(
+        "Each attribute was analysed with a Thurstonian mixed model, in which the products are "
+        "fixed effects and the assessors random. The assessor × product interaction stays in the "
+        "estimates where its test has p < 0.05, and the intervals always allow for it."
+    )
+    ties = message("“No difference” answers are modelled by a threshold, as in the 2-AC protocol.")
+    tests = message(
+        "Products are tested against the control at the {alpha} level, with Holm's adjustment "
+        "within an attribute. The adjustment for the number of attributes is that of Benjamini and "
+        "Hochberg.",
+        alpha=percent(settings.alpha),
+    )
+    source = message("The model is that of {reference}.", reference=REFERENCE)
+    return [joined([model, ties if has_ties(study) else "", tests]), joined([source, parts.software()])]
+
+
+def grouped(notes: Iterable[tuple[str, str]]) -> list[Text]:
     """From (attribute, note) pairs: each note once, led by the attributes that it is about."""
     about: dict[str, dict[str, None]] = {}
     for attribute, note in notes:
         about.setdefault(note, {})[attribute] = None
-    return [(f"{listing(names, most=6)}:", note) for note, names in about.items() if note]
-
-
-def model_notes(fits: Mapping[str, Fit]) -> list[Paragraph]:
-    """The fits' notes that name no assessor."""
-    return grouped(
-        (name, note)
-        for name, fit in fits.items()
-        for note in fit.notes
-        if note not in fit.assessor_notes
-    )
-
-
-def assessor_notes(fits: Mapping[str, Fit]) -> list[Paragraph]:
-    return grouped((name, note) for name, fit in fits.items() for note in fit.assessor_notes)
-
-
-def methods(study: Paired, alpha: float, permutations: int, seed: int) -> list[Paragraph]:
-    threshold = (
-        "The threshold τ is the perceived difference below which the answer is “no difference”, "
-        "and the control is chosen at the same distance on the other side."
-        if has_ties(study)
-        else "The threshold τ is 0, since there are no “no difference” answers."
-    )
-    return [
-        f"The assessor effect b and the interaction d are normal. {threshold} The likelihood is "
-        "integrated numerically, and the interaction stays in the estimates where its test has "
-        "p < 0.05. Intervals allow for a small panel and for an interaction that the test missed. "
-        f"Verdicts against the control are at {percent(alpha)}, with Holm's adjustment within an "
-        "attribute. Where page one allows for the number of attributes, it applies Benjamini and "
-        "Hochberg's rule to each one's smallest p-value. The two variance tests allow for 0 being "
-        f"a boundary. The product test's p-value comes from {permutations:,} permutations (seed "
-        f"{seed}) that relabel the products within each assessor.",
-        "The model is that of Linander, Christensen, Cleaver and Brockhoff (2019), Food Quality "
-        f"and Preference 75, 220–229, doi:10.1016/j.foodqual.2019.01.010. {parts.software()}",
-    ]
+    return [parts.labelled(listing(names, most=6), note) for note, names in about.items() if note]

@@ -1,137 +1,177 @@
-"""The results of a paired study as they are printed."""
+"""The tables of a paired report."""
 
 from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from ... import paired, show
-from ...paired import Fit
-from ...plots.paired import OUTCOMES
+from ...messages import Text, column, joined, message
+from ...plots.dprimes import VERDICT_MARKS
 from ...study import Paired
-from ...study.wishes import (
-    Wishes,
-    best_first,
-    outcome_table,
-    parsed,
-)
-from ...words import MISSING, count, listing, number, p_value, percent
-from ..wishes import candidates_finding
-from .page_one import MARKS, has_ties
+from ...study.wishes import NO_RESULT, PRINTED
+from ...words import number, p_value, percent
+from ..settings import Settings
+from ..standards import interval
+from .page_one import has_ties
+from .small_print import grouped
+
+EFFECTS = {
+    "interaction": message("Assessor × product"),
+    "assessor": message("Assessors"),
+    "product": message("Products"),
+}
+MODELS = {
+    "glm": message("Products only"),
+    "assessor": message("With assessors"),
+    "interaction": message("With interaction"),
+}
 
 
-def show_wishes(study: Paired, wanted: Wishes, *, alpha: float = 0.05) -> None:
-    """The wishes in words, and each product's outcomes with the intervals that decide them."""
-    wishes = parsed(study, wanted, alpha)
-    evidence = paired.wish_evidence(study, wanted, alpha=alpha)
-    outcomes = best_first(outcome_table(evidence))
-    show.bullets((f"{name}:", f"{wish.in_words('d′')}.") for name, wish in wishes.items())
-    cells = evidence.apply(lambda row: f"{OUTCOMES[row['outcome']][0]} {_interval(row)}", axis=1)
-    shown = outcome_table(evidence.assign(outcome=cells)).loc[outcomes.index]
-    note = ["✓ met, ✗ missed, ? undecided. ▲ stronger and ▼ weaker than the control."]
-    if not all(wish.has_margin for wish in wishes.values()):
-        note.append(
-            f"A wish with no margin follows the verdict, and shows the {percent(1 - alpha)} "
-            "interval of d′. Verdicts allow for the number of products, so it can just miss 0."
+def show_dprimes(verdicts: pd.DataFrame, settings: Settings) -> None:
+    """Show each product's d-prime on each attribute, with its interval and significance.
+
+    Parameters
+    ----------
+    verdicts : pandas.DataFrame
+        The table of `sensorykit.paired.verdicts`.
+    settings : Settings
+        The significance level behind `verdicts`.
+    """
+    cells = column(map(_with_interval, verdicts.to_dict("records")), verdicts.index)
+    attributes = verdicts.index.unique("attribute")
+    note = [
+        message(
+            "▲ significantly stronger and ▼ significantly weaker than the control. The marks are "
+            "adjusted for the number of products, so an interval can just exclude 0 without one."
         )
-    if margins := [name for name, wish in wishes.items() if wish.has_margin]:
-        level = listing(dict.fromkeys(evidence.loc[margins, "level"].round(4).map(percent)))
-        note.append(
-            f"A margin is met when the {level} interval lies within it; that level allows for the "
-            "number of products. Margin and interval are in panel-wide d′, which follows from the "
-            "share of all the assessors' choices: with no ties, 0.5 is 64% and 1 is 76%."
-        )
+    ]
+    if np.isinf(verdicts["dprime"]).any():
+        note.append(message("∞: every choice went one way, so the data give only a bound."))
     show.table(
-        evidence,
-        "The products against the wishes, best first, with the intervals behind each outcome.",
-        shown=shown.rename_axis(index="Product", columns=None),
-        shade=outcomes.map(lambda outcome: OUTCOMES[outcome][1]),
-        sheet="Wishes",
-        note=" ".join(note),
-        finding=candidates_finding(outcomes),
+        verdicts,
+        message(
+            "A typical assessor's d′ against the control, with {level} intervals.",
+            level=percent(1 - settings.alpha),
+        ),
+        shown=_table({name: cells.loc[name] for name in attributes}).rename_axis(columns="attribute"),
+        sheet=message("d-primes"),
+        note=joined(note),
     )
 
 
-def chosen_table(study: Paired) -> pd.DataFrame:
-    """Products × attributes, in percent: times chosen, and beside them any ties."""
-    table = paired.proportions(study)
+def show_choices(study: Paired) -> None:
+    """Show how often each product was chosen, and with ties how often each answer was given.
+
+    Parameters
+    ----------
+    study : Paired
+        The study of the report.
+    """
+    chosen, caption = paired.proportions(study), message("How often the product was chosen (%).")
     if has_ties(study):
-        ties = paired.ties(study)
-        answers = {"Test": table, "Tie": ties, "Control": 1 - table - ties}
-        table = pd.DataFrame({(a, k): own[a] for a in table for k, own in answers.items()})
-    return (100 * table).rename_axis(index="Product", columns=[None] * table.columns.nlevels)
-
-
-def dprime_table(verdicts: pd.DataFrame) -> pd.DataFrame:
-    """Products × attributes of printed d-primes, with their intervals and verdicts."""
-
-    def cell(row: pd.Series) -> str:
-        if np.isnan(row["dprime"]):
-            return MISSING
-        return f"{number(row['dprime'])} {_interval(row)}"
-
-    cells = verdicts.apply(cell, axis=1)
-    columns = {attribute: cells.loc[attribute] for attribute in cells.index.unique("attribute")}
-    return pd.DataFrame(columns).rename_axis("Product")
-
-
-def model_table(fits: Mapping[str, Fit]) -> pd.DataFrame:
-    """Each attribute's model, consensus and standard deviations."""
-    names = {"glm": "Products only", "assessor": "Assessors", "interaction": "With interaction"}
-    rows = {
-        attribute: {
-            "Model": names[fit.model],
-            "Consensus d′": fit.consensus,
-            "Assessor SD": fit.sd_assessor,
-            "Interaction SD": fit.sd_interaction if fit.model == "interaction" else np.nan,
-            "Threshold": fit.threshold or np.nan,
-            "Log-likelihood": fit.loglik,
+        ties, caption = paired.ties(study), message("How often each answer was given (%).")
+        answers = {
+            message("Product"): chosen,
+            message("No difference"): ties,
+            message("Control"): 1 - chosen - ties,
         }
-        for attribute, fit in fits.items()
+        chosen = _table({(name, key): table[name] for name in ties for key, table in answers.items()})
+    show.table(100 * chosen, caption, decimals=1, sheet=message("Choices"))
+
+
+def show_tests(tests: pd.DataFrame) -> None:
+    """Show the paper's likelihood ratio tests, with our p-value beside the χ² one.
+
+    Parameters
+    ----------
+    tests : pandas.DataFrame
+        The table of `sensorykit.paired.tests`.
+    """
+    figures = {"LR": ("statistic", number), "p": ("p_value", p_value), "p (χ²)": ("p_chi2", p_value)}
+    columns = {}
+    for effect, title in EFFECTS.items():
+        rows = tests.xs(effect, level="effect")
+        for heading, (name, printed) in figures.items():
+            columns[title, heading] = column(map(printed, rows[name]), rows.index)
+    note = message(
+        "LR is the likelihood ratio statistic. Use p: the χ² value of the original method is "
+        "conservative for the first two tests, and anti-conservative for the products where there "
+        "is an interaction. A dash is a test that could not be made."
+    )
+    caption = message("The tests of each attribute.")
+    show.table(tests, caption, shown=_table(columns), sheet=message("Tests"), note=note)
+    show.bullets(grouped(tests["note"].droplevel("effect").items()))
+
+
+def show_models(study: Paired) -> None:
+    """Show each attribute's model, consensus and standard deviations.
+
+    Parameters
+    ----------
+    study : Paired
+        The study of the report.
+    """
+    fits = [paired.fit(study, name) for name in study.attributes]
+    columns: dict[Any, Any] = {
+        message("Model"): column(MODELS[fit.model] for fit in fits),
+        message("Consensus d′"): [fit.consensus for fit in fits],
+        message("Assessor SD"): [fit.sd_assessor for fit in fits],
+        message("Interaction SD"): [
+            fit.sd_interaction if fit.model == "interaction" else np.nan for fit in fits
+        ],
     }
-    table = pd.DataFrame.from_dict(rows, orient="index").rename_axis("Attribute")
-    return table if table["Threshold"].notna().any() else table.drop(columns="Threshold")
+    if has_ties(study):
+        columns[message("Threshold")] = [fit.threshold for fit in fits]
+    columns[message("Log-likelihood")] = [fit.loglik for fit in fits]
+    table = _table(columns).set_axis(pd.Index(study.attributes, name="attribute"))
+    show.table(table, message("The model of each attribute."), sheet=message("Models"))
 
 
-def tests_table(tests: pd.DataFrame) -> pd.DataFrame:
-    """Attributes × the three tests of `paired.tests`, as printed."""
-    effects = {"interaction": "Interaction", "assessor": "Assessors", "product": "Products"}
-    figures = {"LR": ("statistic", number), "p": ("p_value", p_value), "χ² p": ("p_chi2", p_value)}
-    columns = {
-        (title, name): tests[column].xs(effect, level="effect").map(printed)
-        for effect, title in effects.items()
-        for name, (column, printed) in figures.items()
+def show_pooled(study: Paired) -> None:
+    """Show each product's panel-wide d-prime beside that of a typical assessor.
+
+    Parameters
+    ----------
+    study : Paired
+        The study of the report.
+    """
+    models = {message("Pooled"): "glm", message("Mixed model"): "auto"}
+    products = {
+        (name, title): paired.fit(study, name, model=model).products
+        for name in study.attributes
+        for title, model in models.items()
     }
-    return pd.DataFrame(columns).rename_axis("Attribute")
+    both = _table(
+        {
+            (title, figure): pd.concat(
+                {name: products[name, title][figure] for name in study.attributes},
+                names=["attribute"],
+            )
+            for title in models
+            for figure in ("dprime", "se", "lower", "upper")
+        }
+    )
+    show.table(
+        both,
+        message("The panel-wide d′ (pooled) and a typical assessor's d′ (mixed model)."),
+        shown=_table({key: table["dprime"] for key, table in products.items()}),
+        sheet=message("Pooled and mixed"),
+    )
 
 
-def tests_headline(tests: pd.DataFrame, alpha: float) -> str:
-    p_values = tests["p_value"].xs("product", level="effect")
-    if p_values.isna().all():
-        return "The tests of the assessors"
-    n, total = (p_values <= alpha).sum(), count(len(p_values), "attribute")
-    return f"The test products differ from one another on {n} of {total}"
+def _with_interval(row: Mapping[str, Any]) -> Text:
+    if row["verdict"] == NO_RESULT:
+        return PRINTED[NO_RESULT]
+    limits = joined(["(", interval(number(row["lower"]), number(row["upper"])), ")"], "")
+    return joined([VERDICT_MARKS.get(row["verdict"]), number(row["dprime"]), limits])
 
 
-def pooled_and_mixed(fits: Mapping[str, Fit]) -> pd.DataFrame:
-    """Each attribute's `Fit.products` under the GLM and under its own model, side by side."""
-    pooled = {name: paired.fit(fit.study, name, model="glm") for name, fit in fits.items()}
-    tables = {
-        kind: pd.concat({name: fit.products for name, fit in own.items()}, names=["attribute"])
-        for kind, own in (("pooled", pooled), ("mixed", fits))
-    }
-    return pd.concat(tables, axis=1)
-
-
-def pooled_table(both: pd.DataFrame) -> pd.DataFrame:
-    """Products × (attribute, pooled or mixed), from `pooled_and_mixed`."""
-    columns = {
-        (attribute, kind.capitalize()): both.loc[attribute, (kind, "dprime")]
-        for attribute in both.index.unique("attribute")
-        for kind in ("pooled", "mixed")
-    }
-    return pd.DataFrame(columns).rename_axis("Product")
-
-
-def _interval(row: pd.Series) -> str:
-    return f"({number(row['lower'])}, {number(row['upper'])}){MARKS.get(row['verdict'], '')}"
+def _table(columns: Mapping[Any, Any]) -> pd.DataFrame:
+    """Columns side by side, under one or two rows of headings in which a message stays one."""
+    table = pd.DataFrame(dict(enumerate(columns.values())))
+    if isinstance(next(iter(columns)), tuple):
+        levels = [pd.Index(level, dtype=object) for level in zip(*columns, strict=True)]
+        return table.set_axis(pd.MultiIndex.from_arrays(levels), axis=1)
+    return table.set_axis(pd.Index(list(columns), dtype=object), axis=1)
