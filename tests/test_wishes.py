@@ -1,10 +1,6 @@
-from dataclasses import replace
-
-import pandas as pd
 import pytest
 
 import sensorykit as sk
-from sensorykit.report.wishes import candidates
 from sensorykit.study.wishes import Wish, parsed
 
 
@@ -22,20 +18,13 @@ def test_a_margin_is_missed_only_where_the_verdict_agrees():
     assert outcomes.tolist() == ["missed", "undecided", "met", "undecided"]
 
 
-def test_the_best_candidate_comes_with_its_open_wishes_and_known_differences():
-    columns = {"Silky: more": ["met", "missed"], "Odour: a: similar (±0.5)": ["undecided", "met"]}
-    verdicts = pd.Series({("Odour: a", "D"): "stronger", ("Silky", "D"): "stronger"})
-    assert candidates(pd.DataFrame(columns, index=["D", "E"]), verdicts) == (
-        "D is the best candidate,",
-        "meeting 1 of the 2 wishes. Still open: Odour: a similar (±0.5). "
-        "Already shown: D is stronger on Odour: a.",
-    )
+
 
 
 def test_a_margin_in_percent_needs_its_sign():
-    scores = sk.simulate.profile(attributes=["Soft"])
-    ticks = replace(scores, kind="cata", values=1.0 * (scores.values > 5))
-    assert parsed(ticks, {"Soft": "similar:10%"}) == parsed(ticks, {"Soft": "similar:0.1"})
-    for study in (ticks, sk.simulate.discrimination(attributes=["Soft"])):
+    frame = sk.simulate.profile(attributes=["Soft"]).to_frame()
+    cata = sk.read(frame.assign(Soft=1 * (frame["Soft"] > 5)), kind="cata")
+    assert parsed(cata, {"Soft": "similar:10%"}) == parsed(cata, {"Soft": "similar:0.1"})
+    for study in (cata, sk.simulate.discrimination(attributes=["Soft"])):
         with pytest.raises(sk.DataError, match="write 'similar:10%'"):
             parsed(study, {"Soft": "similar:10"})

@@ -17,7 +17,19 @@ from ..study.wishes import DIFFERENT, NO_RESULT, PRINTED, UNCLEAR, Wishes, parse
 from ..words import percent
 from . import arrange, dprime_axes
 from .style import (
-    BLUE, GREEN, GREY, INK, MARKERS, ORANGE, PALETTE, Look, axes, colours, literal, sizes, styled,
+    BLUE,
+    GREEN,
+    GREY,
+    INK,
+    MARKERS,
+    ORANGE,
+    PALETTE,
+    Look,
+    axes,
+    colours,
+    literal,
+    sizes,
+    styled,
 )
 
 LARGEST_SHOWN = 6.0  # a d-prime at which all but everyone is correct

@@ -294,9 +294,6 @@ def pooled_and_mixed_tests(study: Paired, *, ax: Axes | None = None) -> Axes:
     return ax
 
 
-
-
-
 @styled
 def assessor_dprimes(
     study: Paired, attribute: str, *, model: str = "auto", ax: Axes | None = None
@@ -342,32 +339,10 @@ def assessor_dprimes(
     dprime_axes.dprime_axis(ax, ends, message("Assessor's d′ ± standard error"))
     ax.hlines(np.arange(len(table)), ends[0], ends[1], PALE, lw=1)
     ax.axvline(fit.consensus, color=ORANGE, ls=":")
-    dprime_axes.points(ax, table["dprime"], BLUE, size=14 if len(table) <= dprime_axes.most_rows() else 3)
+    dprime_axes.points(
+        ax, table["dprime"], BLUE, size=14 if len(table) <= dprime_axes.most_rows() else 3
+    )
     return ax
-
-
-
-
-
-
-
-
-
-
-
-
-
-
-
-
-
-
-
-
-
-
-
-
 
 
 def _test_axes(ax: Axes | None, table: pd.DataFrame, title: str) -> Axes:
@@ -377,7 +352,14 @@ def _test_axes(ax: Axes | None, table: pd.DataFrame, title: str) -> Axes:
     if table["df"].notna().any():
         for level, line in LEVELS.items():
             critical = np.repeat(chdtri(table["df"].to_numpy(), level), 2)
-            ax.plot(critical, edges, line, color=GREY, lw=0.8, label=literal(message("χ² at {level}", level=brief(level))))
+            ax.plot(
+                critical,
+                edges,
+                line,
+                color=GREY,
+                lw=0.8,
+                label=literal(message("χ² at {level}", level=brief(level))),
+            )
     for row in np.flatnonzero(table["statistic"].isna()):
         dprime_axes.not_compared(ax, int(row))
     ax.set_xlabel(literal(message("Likelihood ratio statistic")))

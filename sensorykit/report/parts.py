@@ -106,7 +106,10 @@ def show_question(study: Study, settings: Settings, question: str | None = None)
     rows = _design(study, MOST_ON_A_SLIDE)
     if settings.wishes:
         wanted = standards.in_words(study, settings.wishes)
-        details = [phrase if name == LONE_ATTRIBUTE else labelled(name, phrase) for name, phrase in wanted.items()]
+        details = [
+            phrase if name == LONE_ATTRIBUTE else labelled(name, phrase)
+            for name, phrase in wanted.items()
+        ]
         rows[message("Action standards")] = len(wanted), joined(details, "; ")
     headline = question or _question(study, settings)
     show.table(_as_table(rows), KINDS[study.kind].title, finding=headline)

@@ -11,17 +11,17 @@ from ..discrimination.counts import printed_label
 from ..messages import Text, column, joined, message, plural
 from ..study import Discrimination, Paired, Study
 from ..study.wishes import (
+    MARKS,
     MET,
     MISSED,
     NO_RESULT,
     PRINTED,
+    TINTS,
     UNDECIDED,
     Wish,
     Wishes,
-    MARKS,
-    TINTS,
-    outcomes,
     is_cata_term,
+    outcomes,
     parsed,
 )
 from ..words import listing
@@ -125,7 +125,9 @@ def show_grid(
         ]
     note = [_numbers_note(study, settings)]
     if (table == UNDECIDED).any(axis=None):
-        note.append(message("“Not demonstrated”: the data neither confirm nor rule out a standard."))
+        note.append(
+            message("“Not demonstrated”: the data neither confirm nor rule out a standard.")
+        )
     key = [_marked(outcome) for outcome in MARKS if is_narrow and (table == outcome).any(axis=None)]
     shown, shade = _grid(cells, table)
     show.table(
@@ -257,9 +259,6 @@ def _phrase(study: Study, attribute: str, standard: Wish) -> Text:
         "not more": message("at most {margin} higher", margin=margin),
         "not less": message("at most {margin} lower", margin=margin),
     }[standard.kind]
-
-
-
 
 
 def _is_in_percent(study: Study, attribute: str, standard: Wish) -> bool:

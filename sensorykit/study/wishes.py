@@ -205,7 +205,9 @@ def outcomes(evidence: pd.DataFrame) -> pd.DataFrame:
 
     The products that fail the fewest standards come first, and among them those that meet most.
     """
-    is_judged = evidence[["lower", "upper"]].notna().any(axis=1) | (evidence["outcome"] != UNDECIDED)
+    is_judged = evidence[["lower", "upper"]].notna().any(axis=1) | (
+        evidence["outcome"] != UNDECIDED
+    )
     outcome = evidence["outcome"].where(is_judged, NO_RESULT)
     table = pd.DataFrame({name: outcome.loc[name] for name in evidence.index.unique("attribute")})
     failed, met, skipped = ((table == value).sum(axis=1) for value in (MISSED, MET, NO_RESULT))

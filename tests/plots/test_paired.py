@@ -88,7 +88,10 @@ def test_a_verdict_stands_inside_its_own_panel_and_clear_of_its_interval(study):
     for word in words:
         row, box = verdicts.iloc[word.get_position()[1]], word.get_window_extent()
         left, right = box.transformed(ax.transData.inverted()).intervalx
-        assert word.get_text() == row["verdict"].capitalize() and ax.bbox.count_contains(box.corners()) == 4
+        assert (
+            word.get_text() == row["verdict"].capitalize()
+            and ax.bbox.count_contains(box.corners()) == 4
+        )
         assert right < row["lower"] or left > row["upper"]
 
 

@@ -50,8 +50,13 @@ def answer(study: Discrimination, settings: Settings) -> Answer:
     if settings.wishes:
         evidence = discrimination.wish_evidence(study, settings.wishes, alpha=settings.alpha)
         core = standards.answer(evidence)
-        details, caveats = [headline, *core.details], list(core.caveats)
-        headline = _on_similarity(study, evidence, settings) or core.headline
+        details, caveats = list(core.details), list(core.caveats)
+        # Beside a similarity test, "not shown to differ" would be taken for a pass.
+        if len(verdicts) > 1 and (verdicts["verdict"] == DIFFERENT).any():
+            details.append(headline)
+        # For a lone result, the standard "different" asks just what `finding` has answered.
+        general = core.headline if len(verdicts) > 1 else headline
+        headline = _on_similarity(study, evidence, settings) or general
         if len(passes := evidence.index[evidence["outcome"] == MET]):
             decisive = verdicts.loc[passes]
     if len(verdicts) == 1:
@@ -126,7 +131,9 @@ def finding(study: Discrimination, verdicts: pd.DataFrame) -> Text:
     product = _subject(list(study.products))
     if study.control:
         return message(
-            "{product} is not shown to differ from {control}.", product=product, control=study.control
+            "{product} is not shown to differ from {control}.",
+            product=product,
+            control=study.control,
         )
     return message("{product} is not shown to differ from the control.", product=product)
 
@@ -147,9 +154,15 @@ def _subject(products: list[str]) -> str:
     return listing(products, most=MOST_NAMED)
 
 
-def _on_similarity(study: Discrimination, evidence: pd.DataFrame, settings: Settings) -> Text | None:
+def _standards(study: Discrimination, settings: Settings) -> list[Wish]:
+    return list(parsed(study, settings.wishes).values()) if settings.wishes else []
+
+
+def _on_similarity(
+    study: Discrimination, evidence: pd.DataFrame, settings: Settings
+) -> Text | None:
     """The headline of a similarity test, in which every standard has a margin."""
-    wanted, table = list(parsed(study, settings.wishes).values()), outcomes(evidence)
+    wanted, table = _standards(study, settings), outcomes(evidence)
     if not all(standard.has_margin for standard in wanted) or (table == NO_RESULT).all(axis=None):
         return None
     if len(evidence) == 1:
@@ -205,9 +218,11 @@ def _on_one_result(study: Discrimination, row: pd.Series, settings: Settings) ->
         guessing=whole_percent(GUESSING[study.kind]),
         p=p_phrase(row["p_value"]),
     )
-    if settings.wishes:
-        return  # the standard has an interval of its own, and page one gives only that
-    if row["verdict"] == DIFFERENT:
+    if any(standard.has_margin for standard in _standards(study, settings)):
+        # The limit has an interval of its own, and page one gives only that.
+        if row["verdict"] == DIFFERENT:
+            yield message("The difference is significant.")
+    elif row["verdict"] == DIFFERENT:
         yield message(
             "The difference is d′ = {dprime}, with a {level} interval from {lower} to {upper}.",
             dprime=number(row["dprime"]),

@@ -65,12 +65,11 @@ def show_results(study: Discrimination, verdicts: pd.DataFrame, settings: Settin
         ]
         for _, row in verdicts.iterrows()
     ]
-    labels = {"product": [printed_label(product) for _, product in verdicts.index]}
+    products = [printed_label(product) for _, product in verdicts.index]
+    index = pd.Index(products, dtype=object, name="product")
     if len(study.attributes) > 1:
-        labels = {"attribute": [attribute for attribute, _ in verdicts.index], **labels}
-    levels = [pd.Index(level, dtype=object, name=name) for name, level in labels.items()]
-    index = pd.MultiIndex.from_arrays(levels)
-    note = message("These intervals are two-sided. A similarity limit is judged by its own.")
+        index = pd.MultiIndex.from_arrays([verdicts.index.get_level_values("attribute"), index])
+    note = message("A similarity limit is judged by a one-sided test, and so by another interval.")
     show.table(
         verdicts,
         message(
@@ -127,7 +126,9 @@ def show_assessors(study: Discrimination, settings: Settings) -> None:
     settings : Settings
         Its significance level, seed and number of permutations.
     """
-    spread = discrimination.heterogeneity(study, n_resamples=settings.permutations, rng=settings.seed)
+    spread = discrimination.heterogeneity(
+        study, n_resamples=settings.permutations, rng=settings.seed
+    )
     if (spread["p_value"] <= settings.alpha).any():
         headline = message("Some assessors are correct significantly more often than others.")
     elif spread["p_value"].notna().any():
@@ -138,7 +139,9 @@ def show_assessors(study: Discrimination, settings: Settings) -> None:
     sentences = [headline]
     for attribute in study.attributes:
         sentence = _who_discriminates(assessors.loc[attribute])
-        sentences.append(parts.labelled(attribute, sentence) if len(study.attributes) > 1 else sentence)
+        sentences.append(
+            parts.labelled(attribute, sentence) if len(study.attributes) > 1 else sentence
+        )
     caveat = message(
         "It takes many trials to show that one person discriminates, so these counts are no ground "
         "for dropping anybody."
@@ -161,7 +164,10 @@ def show_panel_sizes(study: Discrimination, settings: Settings, dprime: float = 
     dprime : float
         The difference to detect, and the limit for similarity.
     """
-    size, shown = partial(panel_size, alpha=settings.alpha, products=len(study.products)), brief(dprime)
+    size, shown = (
+        partial(panel_size, alpha=settings.alpha, products=len(study.products)),
+        brief(dprime),
+    )
     columns = {
         message("To detect d′ = {dprime}", dprime=shown): size(dprime=dprime),
         message("To show d′ < {dprime}, if it is 0", dprime=shown): size(margin=dprime),
@@ -229,7 +235,9 @@ def _with_limits(figures: pd.Series, decimals: int) -> str:
 def _on_counts(verdicts: pd.DataFrame) -> Text:
     if len(verdicts) == 1:
         correct, trials = verdicts.iloc[0][["correct", "trials"]]
-        return message("Of {trials} answers, {correct} were correct.", correct=correct, trials=trials)
+        return message(
+            "Of {trials} answers, {correct} were correct.", correct=correct, trials=trials
+        )
     return message(
         "Significant differences: {n} of the {total} comparisons that were made.",
         n=(verdicts["verdict"] == DIFFERENT).sum(),
@@ -245,4 +253,6 @@ def _who_discriminates(assessors: pd.DataFrame) -> Text:
         message("{who} ({correct} of {trials})", who=Who(name), correct=correct, trials=trials)
         for name, correct, trials in able[["correct", "trials"]].itertuples()
     ]
-    return message("These assessors are shown to discriminate: {who}.", who=listing(counts, most=20))
+    return message(
+        "These assessors are shown to discriminate: {who}.", who=listing(counts, most=20)
+    )

@@ -43,7 +43,9 @@ def show_overview(study: Paired, settings: Settings) -> None:
         shown = [name for name in study.attributes if name in clearest]
         ax = plots.dprime_map(study.select(shown), alpha=alpha)
         if len(shown) < len(study.attributes):
-            caption.append(message("Only the {n} most significant attributes are shown.", n=len(shown)))
+            caption.append(
+                message("Only the {n} most significant attributes are shown.", n=len(shown))
+            )
     show.figure(ax, joined(caption), finding=finding(verdicts, alpha))
 
 

@@ -130,7 +130,9 @@ def finding(verdicts: pd.DataFrame, alpha: float) -> Text:
         )
     if is_compared.all():
         return message("No product is shown to differ from the control.")
-    return message("Some comparisons could not be made, and the others show no significant difference.")
+    return message(
+        "Some comparisons could not be made, and the others show no significant difference."
+    )
 
 
 def has_ties(study: Paired) -> bool:

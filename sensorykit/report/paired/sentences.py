@@ -3,12 +3,15 @@
 import pandas as pd
 
 from ...messages import Text, joined, message, plural
-from ...reading.names import is_liking
 from ...study.wishes import NO_RESULT, STRONGER, WEAKER
 from ...words import listing
 from ..parts import product_name
 
 MOST_NAMED = 4  # labels in a sentence
+
+
+def is_liking(name: str) -> bool:
+    return name.lower() in ("liking", "preference")
 
 
 def differs(verdicts: pd.DataFrame) -> pd.Series:
@@ -97,7 +100,9 @@ def _intensities(stronger: list[str], weaker: list[str], attribute: str) -> Text
     if not weaker:
         return first
     products = _named(weaker)
-    second = plural("{products} is weaker.", "{products} are weaker.", len(weaker), products=products)
+    second = plural(
+        "{products} is weaker.", "{products} are weaker.", len(weaker), products=products
+    )
     return joined([first, second])
 
 

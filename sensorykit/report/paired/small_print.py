@@ -31,7 +31,10 @@ def model_notes(study: Paired) -> list[Text]:
     """
     fits = [paired.fit(study, name) for name in study.attributes]
     return grouped(
-        (fit.attribute, note) for fit in fits for note in fit.notes if note not in fit.assessor_notes
+        (fit.attribute, note)
+        for fit in fits
+        for note in fit.notes
+        if note not in fit.assessor_notes
     )
 
 
@@ -81,7 +84,10 @@ def methods(study: Paired, settings: Settings) -> list[Text]:
         alpha=percent(settings.alpha),
     )
     source = message("The model is that of {reference}.", reference=REFERENCE)
-    return [joined([model, ties if has_ties(study) else "", tests]), joined([source, parts.software()])]
+    return [
+        joined([model, ties if has_ties(study) else "", tests]),
+        joined([source, parts.software()]),
+    ]
 
 
 def grouped(notes: Iterable[tuple[str, str]]) -> list[Text]:

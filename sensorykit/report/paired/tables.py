@@ -40,7 +40,6 @@ def show_dprimes(verdicts: pd.DataFrame, settings: Settings) -> None:
         The significance level behind `verdicts`.
     """
     cells = column(map(_with_interval, verdicts.to_dict("records")), verdicts.index)
-    attributes = verdicts.index.unique("attribute")
     note = [
         message(
             "▲ significantly stronger and ▼ significantly weaker than the control. The marks are "
@@ -55,7 +54,7 @@ def show_dprimes(verdicts: pd.DataFrame, settings: Settings) -> None:
             "A typical assessor's d′ against the control, with {level} intervals.",
             level=percent(1 - settings.alpha),
         ),
-        shown=_table({name: cells.loc[name] for name in attributes}).rename_axis(columns="attribute"),
+        shown=_by_attribute(cells),
         sheet=message("d-primes"),
         note=joined(note),
     )
@@ -77,7 +76,9 @@ def show_choices(study: Paired) -> None:
             message("No difference"): ties,
             message("Control"): 1 - chosen - ties,
         }
-        chosen = _table({(name, key): table[name] for name in ties for key, table in answers.items()})
+        chosen = _table(
+            {(name, key): table[name] for name in ties for key, table in answers.items()}
+        )
     show.table(100 * chosen, caption, decimals=1, sheet=message("Choices"))
 
 
@@ -89,7 +90,11 @@ def show_tests(tests: pd.DataFrame) -> None:
     tests : pandas.DataFrame
         The table of `sensorykit.paired.tests`.
     """
-    figures = {"LR": ("statistic", number), "p": ("p_value", p_value), "p (χ²)": ("p_chi2", p_value)}
+    figures = {
+        "LR": ("statistic", number),
+        "p": ("p_value", p_value),
+        "p (χ²)": ("p_chi2", p_value),
+    }
     columns = {}
     for effect, title in EFFECTS.items():
         rows = tests.xs(effect, level="effect")
@@ -153,10 +158,12 @@ def show_pooled(study: Paired) -> None:
             for figure in ("dprime", "se", "lower", "upper")
         }
     )
+    pairs = both.xs("dprime", axis=1, level=1).to_numpy()
+    cells = column((joined(map(number, pair), " / ") for pair in pairs), both.index)
     show.table(
         both,
-        message("The panel-wide d′ (pooled) and a typical assessor's d′ (mixed model)."),
-        shown=_table({key: table["dprime"] for key, table in products.items()}),
+        message("The panel-wide d′ (pooled) / a typical assessor's d′ (mixed model)."),
+        shown=_by_attribute(cells),
         sheet=message("Pooled and mixed"),
     )
 
@@ -164,8 +171,14 @@ def show_pooled(study: Paired) -> None:
 def _with_interval(row: Mapping[str, Any]) -> Text:
     if row["verdict"] == NO_RESULT:
         return PRINTED[NO_RESULT]
-    limits = joined(["(", interval(number(row["lower"]), number(row["upper"])), ")"], "")
-    return joined([VERDICT_MARKS.get(row["verdict"]), number(row["dprime"]), limits])
+    estimate = joined([VERDICT_MARKS.get(row["verdict"]), number(row["dprime"])])
+    return joined([estimate, interval(number(row["lower"]), number(row["upper"]))], "\n")
+
+
+def _by_attribute(cells: pd.Series) -> pd.DataFrame:
+    """Products × attributes, from printed cells that are indexed by attribute and product."""
+    columns = {name: cells.loc[name] for name in cells.index.unique("attribute")}
+    return pd.DataFrame(columns).rename_axis(columns="attribute")
 
 
 def _table(columns: Mapping[Any, Any]) -> pd.DataFrame:

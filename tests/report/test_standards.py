@@ -1,0 +1,76 @@
+"""The parts that every report shares: action standards, the answer and the conclusion."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import sensorykit as sk
+from sensorykit import messages
+from sensorykit.report import Answer, Settings, parts, standards
+
+OUTCOMES = {"+": "met", "-": "missed", "?": "undecided", " ": "undecided"}
+
+
+def evidence(**products):
+    """A character for each standard: + met, - not met, ? not demonstrated, a space not compared."""
+    rows = {
+        (attribute, product): (OUTCOMES[mark], *[np.nan if mark == " " else 0.0] * 2)
+        for product, marks in products.items()
+        for attribute, mark in zip(["Odour: a", "Salt"], marks, strict=False)
+    }
+    index = pd.MultiIndex.from_tuples(rows, names=["attribute", "product"])
+    return pd.DataFrame(rows.values(), index, ["outcome", "lower", "upper"])
+
+
+@pytest.mark.parametrize(
+    ("products", "headline", "leaders"),
+    [
+        ({"P": "+?", "Q": "++"}, "Only Q is shown to meet every action standard.", ["Q"]),
+        ({"P": "+", "Q": "+"}, "P and Q are shown to meet the action standard.", ["P", "Q"]),
+        ({"P": "+-", "Q": "-+"}, "No product meets every action standard.", []),
+        ({"P": "+-", "Q": "?+"}, "No product is shown to meet every action standard.", ["Q"]),
+        ({"P": "-", "Q": " "}, "No product is shown to meet the action standard.", []),
+        ({"P": "?-"}, "P does not meet the action standard for Salt.", []),
+        ({"P": "?+"}, "P is not shown to meet the action standard for Odour: a.", ["P"]),
+        ({"P": "++"}, "P meets every action standard.", ["P"]),
+    ],
+)
+def test_the_headline_claims_only_what_was_demonstrated(products, headline, leaders):
+    assert standards.answer(evidence(**products)).headline == headline
+    assert standards.leaders(evidence(**products)) == leaders
+
+
+def test_a_comparison_that_was_not_made_is_not_left_to_a_larger_panel():
+    skipped, still_open = standards.answer(evidence(P="+ ", Q="+?")).caveats
+    assert "could not be judged for P," in skipped and still_open.startswith("Q is not ruled out")
+    assert "could not be judged" in standards.answer(evidence(P=" ", Q=" ")).headline
+
+
+def test_the_grid_reads_without_colour_and_puts_the_best_first(capsys):
+    study = sk.simulate.profile(12, ["A", "B", "C", "Now"], attributes=["Salt"], effects=[-3, 0, 0, 0])
+    frame = study.to_frame().assign(Sour=lambda frame: frame["Salt"].mask(frame["product"] == "C"))
+    frame["Sour"] = 10 - frame["Sour"]
+    study = sk.read(frame, control="Now")
+    settings = Settings(wishes={"Salt": "not less:1.5", "Sour": "similar:1.5"})
+    standards.show_grid(study, sk.profile.wish_evidence(study, settings.wishes), settings)
+    printed = capsys.readouterr().out
+    assert "at most 1.5 lower" in printed and "within 1.5" in printed
+    rows = {line[0]: line for line in printed.splitlines()[-3:]}
+    assert list(rows) == ["B", "C", "A"]
+    assert rows["A"].count("✗ Not met") == 2 and rows["C"].endswith("– Not compared")
+
+
+def test_conclusions_come_before_the_answer_and_a_client_sees_no_assessor(capsys):
+    study, settings = sk.simulate.paired(6, 2, 3), Settings(conclusions="Launch P1.")
+    answer = Answer("P1 differs.", ["It is sweeter."], ["Few came."], ["Assessor 3 slept."])
+    for show in (parts.show_answer, parts.show_conclusion):
+        show(study, answer, settings)
+        printed = capsys.readouterr().out
+        assert printed.index("Launch P1.") < printed.index("P1 differs.") and "slept" not in printed
+        assert "2 products · 6 assessors · 3 replicates" in printed
+
+
+def test_the_design_table_keeps_its_messages_for_translation():
+    table = parts.design_table(sk.discrimination.from_counts(5, 9, "tetrad"))
+    assert all(isinstance(text, messages.Text) for text in [*table.index, *table["Details"]])
+    assert table["Number"].to_dict() == {"Assessors": 9, "Products": 1, "Servings": 9, "Answers": 9}
