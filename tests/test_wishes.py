@@ -18,9 +18,6 @@ def test_a_margin_is_missed_only_where_the_verdict_agrees():
     assert outcomes.tolist() == ["missed", "undecided", "met", "undecided"]
 
 
-
-
-
 def test_a_margin_in_percent_needs_its_sign():
     frame = sk.simulate.profile(attributes=["Soft"]).to_frame()
     cata = sk.read(frame.assign(Soft=1 * (frame["Soft"] > 5)), kind="cata")

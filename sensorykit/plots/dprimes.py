@@ -16,7 +16,7 @@ from . import dprime_axes
 from .heat import heat_map
 from .style import colours, literal, styled
 
-VERDICT_MARKS = {STRONGER: "▲", WEAKER: "▼", NO_RESULT: "–"}
+VERDICT_MARKS = {STRONGER: "▲", WEAKER: "▼"}
 
 
 @styled
@@ -146,7 +146,7 @@ def dprime_map(study: Paired, *, alpha: float = 0.05, ax: Axes | None = None) ->
     Notes
     -----
     ▲ is significantly stronger than the control, and ▼ significantly weaker. A comparison that
-    could not be made has a dash.
+    could not be made is hatched.
 
     Examples
     --------
@@ -162,11 +162,17 @@ def dprime_map(study: Paired, *, alpha: float = 0.05, ax: Axes | None = None) ->
     marks = verdicts.map(lambda verdict: VERDICT_MARKS.get(verdict, ""))
     is_compared = verdicts != NO_RESULT
     texts = dprimes.map(lambda dprime: literal(signed(dprime, 1))).where(is_compared, "") + marks
-    shades = (0.5 + dprimes / 7).clip(0, 1).where(is_compared)
-    ax = heat_map(shades, texts, short=marks, cell_width=0.8, groups=study.groups, ax=ax)
-    explained = [STRONGER, WEAKER] if is_compared.all(axis=None) else list(VERDICT_MARKS)
-    key = [joined([VERDICT_MARKS[verdict], PRINTED[verdict]]) for verdict in explained]
-    ax.set_xlabel(literal(joined([message("Typical assessor's d′"), *key], "     ")))
+    ax = heat_map(
+        (0.5 + dprimes / 7).clip(0, 1).where(is_compared),
+        texts,
+        short=marks,
+        cell_width=0.85,
+        groups=study.groups,
+        not_compared=~is_compared,
+        ax=ax,
+    )
+    key = [joined([mark, PRINTED[verdict]]) for verdict, mark in VERDICT_MARKS.items()]
+    ax.set_xlabel(literal(joined([message("Typical assessor's d′"), *key], " · ")), loc="left")
     return ax
 
 

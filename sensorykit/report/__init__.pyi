@@ -10,7 +10,6 @@ from .answer import Answer as Answer
 from .feedback import write_feedback as write_feedback
 from .key import show_key as show_key
 from .parts import (
-    Summary as Summary,
     design_table as design_table,
     pages as pages,
     software as software,

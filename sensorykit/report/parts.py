@@ -1,11 +1,10 @@
 """What the reports of every kind of study share: the answer, the study, and the conclusion."""
 
 import platform
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
 from importlib.metadata import version
 from math import ceil
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 import pandas as pd
 
@@ -20,6 +19,13 @@ from . import standards
 from .answer import Answer
 from .settings import Settings
 
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
+T = TypeVar("T")
+
+HALF_PAGE = 4.3  # inches. Figures up to this height leave no large blank at the foot of a page.
 MOST_ON_A_SLIDE = 10  # labels in a list
 
 
@@ -223,6 +229,32 @@ def labelled(label: str, text: str) -> Text:
     return message("{label}: {text}", label=label, text=text)
 
 
+def pages(items: Sequence[T], most: int, row: int = 1) -> list[list[T]]:
+    """Items in as few pages of at most `most` as will hold them, evenly filled with whole rows.
+
+    >>> pages("ABCDE", 4), pages("ABCDE", 4, row=2)
+    ([['A', 'B', 'C'], ['D', 'E']], [['A', 'B', 'C', 'D'], ['E']])
+    """
+    items = list(items)
+    size = row * ceil(len(items) / ceil(len(items) / most) / row) if items else 1
+    return [items[start : start + size] for start in range(0, len(items), size)]
+
+
+def panel_pages(
+    names: Sequence[str], columns: int, height: float
+) -> Iterator[tuple["Figure", dict[str, "Axes"]]]:
+    """Grids with a panel for each name, each row `height` inches tall, none over half a page.
+
+    Yields each figure, with its axes by name.
+    """
+    from ..plots import panels
+
+    rows = max(int(HALF_PAGE // height), 1)
+    for page in pages(names, rows * columns, row=columns):
+        figure, axes = panels(len(page), columns, height)
+        yield figure, dict(zip(page, axes, strict=True))
+
+
 def _tested(study: Study) -> list[str]:
     return [product for product in study.products if product != study.control]
 
@@ -295,99 +327,3 @@ def _attributes(study: Study, most: int) -> Text:
     groups = [labelled(group, listing(members)) for group, members in study.groups.items()]
     others = [name for name in study.attributes if name not in grouped]
     return joined([*groups, listing(others)], "; ")
-
-
-# TO GO
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-    from matplotlib.figure import Figure
-
-T = TypeVar("T")
-Panels = tuple["Figure", dict[str, "Axes"]]
-
-HALF_PAGE = 4.3  # inches. Figures up to this height leave no large gap at the foot of a page.
-# Page one, in lines of text: what the shorter paper size holds under the title and the headings.
-LINE, PAGE_LINES = 100, 37
-
-
-@dataclass(frozen=True)
-class Summary:
-    """Page one in plain sentences. A pair is a bold lead-in and the rest."""
-
-    opening: Sequence[Paragraph]
-    heading: str
-    findings: Sequence[Paragraph]
-    cautions: Sequence[Paragraph]
-    for_panel: Sequence[Paragraph] = ()  # cautions about assessors, which a client does not see
-
-    @property
-    def figure_rows(self) -> int:
-        """How many rows of a map still fit on the page."""
-        return max(PAGE_LINES - 4 - lines(self._paragraphs), 5)
-
-    @property
-    def _paragraphs(self) -> list[Paragraph]:
-        return [*self.opening, *self.findings, *self.cautions, *self.for_panel]
-
-    def show(self, *, for_panel: bool = True) -> None:
-        """With `for_panel` false, a cell tagged `for-panel` should call `show_for_panel`."""
-        show.text(*self.opening)
-        for heading, items in ((self.heading, self.findings), ("Take care", self.cautions)):
-            if items:
-                show.text((heading, ""))
-                show.bullets(items)
-        if for_panel:
-            self.show_for_panel()
-
-    def show_for_panel(self) -> None:
-        if self.for_panel:
-            show.text(("For the panel leader.", " ".join(map(show.plain, self.for_panel))))
-
-    def __str__(self) -> str:
-        return "\n".join(map(show.plain, self._paragraphs))
-
-
-def lines(paragraphs: Iterable[Paragraph]) -> int:
-    return sum(ceil(len(show.plain(paragraph)) / LINE) for paragraph in paragraphs)
-
-
-def pages(items: Sequence[T], most: int, row: int = 1) -> list[list[T]]:
-    """Items in as few pages of at most `most` as will hold them, evenly filled with whole rows.
-
-    >>> pages("ABCDE", 4), pages("ABCDE", 4, row=2)
-    ([['A', 'B', 'C'], ['D', 'E']], [['A', 'B', 'C', 'D'], ['E']])
-    """
-    items = list(items)
-    size = row * ceil(len(items) / ceil(len(items) / most) / row) if items else 1
-    return [items[start : start + size] for start in range(0, len(items), size)]
-
-
-def times(study: Study) -> str:
-    """How often an assessor had a product: "once", "twice", "1 to 5 times"."""
-    served = study.servings
-    least, most = served[served > 0].min(), served.max()
-    if least < most:
-        return f"{least} to {most} times"
-    return {1: "once", 2: "twice"}.get(most, f"{most} times")
-
-
-def servings(study: Study) -> str:
-    """The end of the sentence that gives the design, on who had what and how often."""
-    if study.servings.all():
-        return f"each product {times(study)}"
-    return f"each assessor having some or all of the products {times(study)}"
-
-
-def panel_pages(
-    names: Sequence[str], columns: int, height: float, **layout: Any
-) -> Iterator[Panels]:
-    """Grids with a panel for each name, each row `height` inches tall, none over half a page.
-
-    Yields each figure, with its axes by name. `layout` goes to `plots.panels`.
-    """
-    from ..plots import panels
-
-    rows = max(int(HALF_PAGE // height), 1)
-    for page in pages(names, rows * columns, row=columns):
-        figure, axes = panels(len(page), columns, height, **layout)
-        yield figure, dict(zip(page, axes, strict=True))

@@ -43,14 +43,6 @@ DIRECTIONS = {
 }
 # The differences that satisfy a standard with a margin, in margins.
 RANGES = {"similar": (-1, 1), "not more": (-np.inf, 1), "not less": (-1, np.inf)}
-PHRASES = {
-    "more": "stronger than the control",
-    "less": "weaker than the control",
-    "different": "different from the control",
-    "similar": "within {} of the control",
-    "not more": "at most {} stronger than the control",
-    "not less": "at most {} weaker than the control",
-}
 CERTAIN_DPRIME = 10  # every answer is right, in any protocol
 
 Wishes = Mapping[str, str | tuple[str, float | str]]
@@ -112,16 +104,6 @@ class Wish:
         if self.kind == "similar":
             return f"similar (±{self.margin:g})"
         return f"{self.kind} (margin {self.margin:g})"
-
-    def in_words(self, unit: str) -> str:
-        """The wish as the end of a sentence. `unit` is that of the margin, such as "points".
-
-        >>> Wish("not more", 0.5).in_words("points")
-        'at most 0.5 points stronger than the control'
-        """
-        if self.in_pd:
-            return f"told from the control by at most {percent(self.margin)} of assessors"
-        return PHRASES[self.kind].format(f"{self.margin:g} {unit}")
 
     def level(self, alpha: float, products: int) -> float:
         """The level of the two-sided interval that goes with this standard.

@@ -112,13 +112,13 @@ def test_a_slide_keeps_the_largest_differences_that_it_can_label(monkeypatch):
 
 
 def test_a_comparison_that_was_not_made_is_not_drawn_as_no_difference():
-    frame = sk.simulate.paired(10, ["A", "B"], attributes=["x", "y"]).to_frame()
-    frame.loc[frame["product"] == "B", "y"] = np.nan
+    frame = sk.simulate.paired(10, ["A", "B"], attributes=["Salt", "Sour"]).to_frame()
+    frame.loc[frame["product"] == "B", "Sour"] = np.nan
     study = sk.read(frame, kind="paired")
-    assert cell_texts(ax := plots.dprime_map(study))[1, 1] == "–"
-    assert "Not compared" in ax.get_xlabel()
-    assert "Not compared" in cell_texts(plots.dprime_intervals(study, "y")).values()
-    assert list(cell_texts(plots.wish_table(study, {"y": "more"})).values()).count("–") == 1
+    assert (1, 1) not in cell_texts(ax := plots.dprime_map(study))
+    assert ax.get_legend().get_texts()[0].get_text() == "Not compared"
+    assert "Not compared" in cell_texts(plots.dprime_intervals(study, "Sour")).values()
+    assert list(cell_texts(plots.wish_table(study, {"Sour": "more"})).values()).count("–") == 1
 
 
 def test_pooled_and_mixed(study, right):

@@ -70,12 +70,16 @@ def test_many_results_are_summed_up_with_the_largest_difference_still_possible()
     said, largest = answer(study), verdicts(study)["upper"][1:].max()
     assert said.headline == "Product A differs from the control."
     assert said.details[-1].endswith(f"may still be as large as d′ = {largest:.2f}.")
-    assert answer(study, "similar:0.5").headline == "Similarity was not demonstrated for any product."
+    assert (
+        answer(study, "similar:0.5").headline == "Similarity was not demonstrated for any product."
+    )
 
 
 def test_what_was_not_compared_never_reads_as_no_difference():
-    frame = sk.simulate.discrimination(30, ["Oat", "Soy"], attributes=["x", "y"], dprime=0).to_frame()
-    frame.loc[frame["product"] == "Soy", "y"] = np.nan
+    frame = sk.simulate.discrimination(
+        30, ["Oat", "Soy"], attributes=["Salt", "Sour"], dprime=0
+    ).to_frame()
+    frame.loc[frame["product"] == "Soy", "Sour"] = np.nan
     said = answer(sk.read(frame, kind="triangle"))
     assert said.headline.startswith("Some comparisons could not be made")
-    assert "Soy on y: There are no answers for this attribute." in said.caveats
+    assert "Soy on Sour: There are no answers for this attribute." in said.caveats

@@ -47,15 +47,15 @@ def test_a_product_with_one_weak_finding_in_eight_attributes_is_not_confirmed(cr
 
 
 def test_what_was_not_compared_never_reads_as_no_difference(capsys):
-    frame = sk.simulate.paired(10, ["Oat", "Soy"], attributes=["x", "y", "z"]).to_frame()
-    frame.loc[frame["product"] == "Soy", "y"] = np.nan
-    study = sk.read(frame.assign(z=0.5), kind="paired")
+    frame = sk.simulate.paired(10, ["Oat", "Soy"], attributes=["Salt", "Sour", "Fat"]).to_frame()
+    frame.loc[frame["product"] == "Soy", "Sour"] = np.nan
+    study = sk.read(frame.assign(Fat=0.5), kind="paired")
     verdicts = sk.paired.verdicts(study)
     assert page_one.finding(verdicts, 0.05).startswith("Some comparisons could not be made")
-    assert "that could be compared" in sentences.on_attribute(verdicts, "y")
-    assert sentences.on_attribute(verdicts, "z") == "No comparison could be made on z."
+    assert "that could be compared" in sentences.on_attribute(verdicts, "Sour")
+    assert sentences.on_attribute(verdicts, "Fat") == "No comparison could be made on Fat."
     assert sentences.on_product(verdicts, "Soy").startswith("Where it could be compared")
-    assert "on y and z. They are no evidence of similarity." in str(answer(study))
+    assert "on Sour and Fat. They are no evidence of similarity." in str(answer(study))
     report.paired.show_dprimes(verdicts, report.Settings())
     assert capsys.readouterr().out.count("Not compared") == 3
 

@@ -47,7 +47,9 @@ def test_a_comparison_that_was_not_made_is_not_left_to_a_larger_panel():
 
 
 def test_the_grid_reads_without_colour_and_puts_the_best_first(capsys):
-    study = sk.simulate.profile(12, ["A", "B", "C", "Now"], attributes=["Salt"], effects=[-3, 0, 0, 0])
+    study = sk.simulate.profile(
+        12, ["A", "B", "C", "Now"], attributes=["Salt"], effects=[-3, 0, 0, 0]
+    )
     frame = study.to_frame().assign(Sour=lambda frame: frame["Salt"].mask(frame["product"] == "C"))
     frame["Sour"] = 10 - frame["Sour"]
     study = sk.read(frame, control="Now")
@@ -55,7 +57,7 @@ def test_the_grid_reads_without_colour_and_puts_the_best_first(capsys):
     standards.show_grid(study, sk.profile.wish_evidence(study, settings.wishes), settings)
     printed = capsys.readouterr().out
     assert "at most 1.5 lower" in printed and "within 1.5" in printed
-    rows = {line[0]: line for line in printed.splitlines()[-3:]}
+    rows = {line.split()[0]: line.strip() for line in printed.splitlines()[-3:]}
     assert list(rows) == ["B", "C", "A"]
     assert rows["A"].count("✗ Not met") == 2 and rows["C"].endswith("– Not compared")
 

@@ -1,5 +1,6 @@
 """The report of a discrimination test: its answer, figures, tables and methods."""
 
+from ..migration.released import explaining
 from .page_one import answer, sections
 from .results import (
     methods,
@@ -20,3 +21,5 @@ __all__ = [
     "show_panel_sizes",
     "show_results",
 ]
+
+__getattr__ = explaining(__name__)

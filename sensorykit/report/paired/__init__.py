@@ -1,5 +1,6 @@
 """The report of paired comparisons against a control: its answer, figures, tables and methods."""
 
+from ..migration.released import explaining
 from .figures import show_assessors, show_attributes, show_overview, show_product
 from .page_one import answer, confirmed_products, sections
 from .small_print import assessor_notes, methods, model_notes
@@ -22,3 +23,5 @@ __all__ = [
     "show_product",
     "show_tests",
 ]
+
+__getattr__ = explaining(__name__)

@@ -3,15 +3,12 @@
 import pandas as pd
 
 from ...messages import Text, joined, message, plural
+from ...reading.names import is_liking
 from ...study.wishes import NO_RESULT, STRONGER, WEAKER
 from ...words import listing
 from ..parts import product_name
 
 MOST_NAMED = 4  # labels in a sentence
-
-
-def is_liking(name: str) -> bool:
-    return name.lower() in ("liking", "preference")
 
 
 def differs(verdicts: pd.DataFrame) -> pd.Series:
