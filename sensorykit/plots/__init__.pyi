@@ -1,4 +1,4 @@
-from . import arrange as arrange, style as style
+from . import arrange as arrange, radar as radar, style as style
 from .arrange import panels as panels
 from .assessor_lines import (
     interaction as interaction,

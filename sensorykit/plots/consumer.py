@@ -18,6 +18,7 @@ from ..messages import message
 from ..study import Profile
 from ..words import number, percent, signed, whole_percent
 from . import arrange
+from .point_labels import label_points
 from .style import (
     BLUE,
     GREY,
@@ -153,7 +154,7 @@ def penalties(study: Profile, product: str, *, alpha: float = 0.05, ax: Axes | N
         ax.text(0.5, 0.5, literal(text), ha="center", transform=ax.transAxes)
         return ax
     looks = [{"color": SIDES[side][0]} for side in table["side"]]
-    arrange.label_points(ax, table[["share", "drop"]].to_numpy(), list(table["attribute"]), looks)
+    label_points(ax, table[["share", "drop"]].to_numpy(), list(table["attribute"]), looks)
     return ax
 
 

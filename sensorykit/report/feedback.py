@@ -1,22 +1,24 @@
 """A private sheet for each assessor of a profile study."""
 
 import re
+import warnings
 from collections import Counter
-from dataclasses import replace
+from collections.abc import Collection
+from dataclasses import replace as with_fields
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from ..common.folders import TEMPLATES
+from .. import languages, render
 from ..common.parallel import progress
-from ..errors import DataError, require_probability
+from ..errors import DataError
+from ..messages import in_language, message
 from ..study import Profile, Study
 from . import outputs
-from .profile.panel import with_permutations
+from .profile import prepared
+from .settings import Settings
+from .template import Template
 
-if TYPE_CHECKING:
-    from nbformat import NotebookNode
-
-TITLE = "Your scores and the panel's"
+TITLE = message("Your scores and the panel’s")
 SMALLEST_PANEL = 3  # with two, "the rest of the panel" would be one person's scores
 
 
@@ -28,57 +30,82 @@ def write_feedback(
     alpha: float = 0.05,
     seed: int = 0,
     permutations: int = 9999,
+    language: str | None = None,
+    replace: bool = False,
     **layout: Any,
 ) -> tuple[Path, ...]:
-    """Write a PDF for each assessor into `folder`, and return the files.
-
-    A sheet names its own assessor and nobody else: the notebook that makes it sees the others
-    under their codes only.
+    """Write a private PDF for each assessor, on how their scores compare with the panel's.
 
     Parameters
     ----------
-    template
+    study : Profile
+        A descriptive analysis with three or more assessors.
+    folder : str or pathlib.Path
+        Where the sheets go. It is made if it does not exist.
+    template : str or pathlib.Path, optional
         Your own copy of templates/feedback.ipynb; or a page template, as for `render.Layout`.
-    alpha, seed, permutations
-        Give those of the study's report, so that the sheets agree with it.
+    alpha : float, default 0.05
+        The significance level. Give that of the study's report, so that the sheets agree with it.
+    seed, permutations : int, optional
+        The start and the number of the random permutations, likewise.
+    language : str, optional
+        "en", "fr", "de" or "es". By default the language in use.
+    replace : bool, default False
+        Whether to replace a sheet that was edited, or that sensorykit did not write.
     **layout
-        title, author, date, logo and paper: see `render.Layout`.
+        `title`, `subtitle`, `author`, `date`, `logo` and `paper`, as for `render.Layout`.
+
+    Returns
+    -------
+    tuple of pathlib.Path
+        The files that were written.
+
+    Warns
+    -----
+    UserWarning
+        If the folder holds an earlier sheet of somebody who is not in the study now.
+
+    See Also
+    --------
+    write : The report on the whole study.
+
+    Notes
+    -----
+    A sheet names its own assessor and nobody else: the notebook that makes it sees the others
+    under their codes only. It names no product, so the panel can go on tasting blind.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> study = sk.datasets.simulated_cheese()
+    >>> files = sk.report.write_feedback(study, "sheets")  # doctest: +SKIP
     """
-    from .. import render
-    from . import notebooks
+    settings = Settings(alpha=alpha, seed=seed, permutations=permutations)
+    language = languages.checked(language or languages.current())
+    coded, codes = prepared(_profile(study).anonymised(), settings), study.assessor_codes()
+    given = Path(template) if template else None
+    copy = given if given and given.suffix.lower() == ".ipynb" else None
+    look = render.Layout(template=None if copy else given, language=language, **layout)
 
-    require_probability(alpha)
-    coded = _profile(study).anonymised()
-    own_notebook = template is not None and Path(template).suffix.lower() == ".ipynb"
-    source = Path(template) if template and own_notebook else TEMPLATES / "feedback.ipynb"
-    look = render.Layout(
-        template=Path(template) if template and not own_notebook else None, **layout
-    )
-    notebook = notebooks.load(source)
-    _clear_placeholders(notebook, source)
-    notebook.metadata.setdefault("title", TITLE)
-
-    folder, codes = Path(folder), study.assessor_codes()
+    folder = Path(folder)
     targets = {label: folder / name for label, name in file_names(study.assessors).items()}
     if folder.is_file():
         raise DataError(f"{folder} is a file. Give a folder for the sheets.")
     if folder.is_dir():
-        outputs.require_writable(targets.values(), [source])
+        outputs.require_writable(targets.values(), [given] if given else [], replace=replace)
 
     files = {}
-    with render.Kernel(source.parent if own_notebook else None) as kernel:
+    with Template("feedback.ipynb", copy, language=language) as sheet:
+        sheet.notebook.metadata.setdefault("title", in_language(TITLE, language))
         # The kernel keeps the study, and the study its results, from one sheet to the next.
-        shared: dict[str, Any] = {
-            "study": with_permutations(coded, permutations, seed),
-            "alpha": alpha,
-        }
+        shared: dict[str, Any] = {"study": coded, "settings": settings, "alpha": alpha}
         for label in progress(study.assessors, "Writing the sheets"):
-            variables = {**shared, "assessor": codes[label], "name": label}
-            sheet, shared = kernel.execute(notebook, variables=variables), {}
-            name = f"Assessor {label}" if label.isdigit() else label
-            named = replace(look, subtitle=" · ".join(filter(None, [name, look.subtitle])))
-            files[targets[label]] = render.to_pdf(sheet, named, folder=source.parent)
+            name = message("Assessor {label}", label=label) if label.isdigit() else label
+            subtitle = " · ".join(filter(None, [in_language(name, language), look.subtitle]))
+            variables, shared = {**shared, "assessor": codes[label], "name": label}, {}
+            files[targets[label]] = sheet.printed(variables, with_fields(look, subtitle=subtitle))
     outputs.put(files)
+    _warn_of_old_sheets(folder, files)
     return tuple(files)
 
 
@@ -98,10 +125,10 @@ def file_names(labels: tuple[str, ...]) -> dict[str, str]:
 
 
 def _profile(study: Study) -> Profile:
-    if not isinstance(study, Profile) or study.kind != "profile":
+    if not isinstance(study, Profile) or study.is_consumer_test:
         raise DataError(
             "Feedback sheets hold an assessor's scores against the panel's, so they are for "
-            f"profile studies, and this one is {study.kind}. Use `sensorykit report` instead."
+            "descriptive analysis by a trained panel. Use `sensorykit report` instead."
         )
     if len(study.assessors) < SMALLEST_PANEL:
         raise DataError(
@@ -111,14 +138,13 @@ def _profile(study: Study) -> Profile:
     return study
 
 
-def _clear_placeholders(notebook: "NotebookNode", source: Path) -> None:
-    """Drop the cells that stand in for the settings, the study and the assessor."""
-    tags = [set(cell.metadata.get("tags", ())) for cell in notebook.cells]
-    if not any("data" in own for own in tags):
-        raise DataError(
-            f"{source.name} has no cell tagged data. Start from a copy of "
-            f"{TEMPLATES / 'feedback.ipynb'}."
+def _warn_of_old_sheets(folder: Path, written: Collection[Path]) -> None:
+    """An excluded assessor's sheet from an earlier run could be handed out with the new ones."""
+    new = {file.name.casefold() for file in written}
+    old = sorted(f.name for f in folder.glob("feedback*.pdf") if f.name.casefold() not in new)
+    if old:
+        warnings.warn(
+            f"{folder} still holds earlier sheets for assessors who are not in this study: "
+            f"{', '.join(old)}. They were left there, and are out of date.",
+            stacklevel=3,
         )
-    for cell, own in zip(notebook.cells, tags, strict=True):
-        if own & {"settings", "data"}:
-            cell.source = ""

@@ -7,10 +7,10 @@ from .methods import show_mam, show_method_comparison, show_methods
 from .occasions import show_order, show_replicates
 from .page_one import answer
 from .panel import assessors_to_watch, attributes_to_watch, show_panel, show_training
-from .products import map_caption, map_finding, show_contrast, show_descriptions
+from .products import map_caption, map_finding, show_contrast, show_descriptions, show_spider
 from .scope import described, prepared, sections
 from .sheet import overall, own_table, to_practise
-from .tables import show_means, show_verdicts
+from .tables import means_caption, show_means, show_verdicts
 
 __all__ = [
     "answer",
@@ -21,6 +21,7 @@ __all__ = [
     "described",
     "map_caption",
     "map_finding",
+    "means_caption",
     "overall",
     "own_table",
     "prepared",
@@ -40,6 +41,7 @@ __all__ = [
     "show_order",
     "show_panel",
     "show_replicates",
+    "show_spider",
     "show_training",
     "show_verdicts",
     "to_practise",

@@ -160,7 +160,7 @@ def show_factor_tables(study: Profile, settings: Settings) -> None:
             shown=shown,
             shade=shade,
             sheet=message("Means by {factor}", factor=factor),
-            note=tables.letters_note(study, levels, settings.alpha),
+            note=tables.letters_note(study, levels),
         )
 
 
@@ -172,7 +172,7 @@ def _outcomes(study: Profile, alpha: float, terms: list[str] | None = None) -> f
     noted = table[table["p_value"].notna() & (table["note"] != "")].index.unique("term")
     return outcomes._replace(
         not_significant=[term for term in outcomes.not_significant if term not in noted],
-        partly_compared=outcomes.partly_compared + [*noted.intersection(outcomes.not_significant)],
+        partly_compared=[*outcomes.partly_compared, *noted.intersection(outcomes.not_significant)],
     )
 
 
@@ -186,5 +186,3 @@ def _some(study: Profile, attributes: list[str]) -> Text:
         return listing(attributes)
     total = len(intensities(study))
     return message("{n} of the {total} attributes", n=len(attributes), total=total)
-
-

@@ -69,7 +69,9 @@ def show_mam(mam: pd.DataFrame) -> None:
     }
     show.table(
         mam,
-        message("The mixed assessor model (MAM): F, and in brackets its p from the F distribution."),
+        message(
+            "The mixed assessor model (MAM): F, and in brackets its p from the F distribution."
+        ),
         shown=phrases.frame(rows, message("Attribute"), map(MAM_EFFECTS.__getitem__, effects)),
         sheet="MAM",
         note=message(

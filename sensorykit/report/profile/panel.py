@@ -47,7 +47,9 @@ def caveats(study: Profile, alpha: float) -> list[Text]:
         said.append(agreement_finding(study, alpha))
     if flags(study, alpha).any(axis=None) or len(lagging(study, alpha)):
         said.append(training_finding(study, alpha))
-    return [*said, message("All scores are included. The appendix has the details.")] if said else []
+    return (
+        [*said, message("All scores are included. The appendix has the details.")] if said else []
+    )
 
 
 def show_panel(study: Profile, settings: Settings) -> None:

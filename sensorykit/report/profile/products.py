@@ -7,7 +7,7 @@ from ...study import Profile
 from ...words import listing, percent, whole_percent
 from ..answer import Answer
 from ..settings import Settings
-from . import findings, phrases
+from . import control, findings, phrases
 from .phrases import GREY, MOST_NAMED, NOT_COMPARED
 
 MOST_SETS = 3
@@ -107,6 +107,28 @@ def show_descriptions(study: Profile, settings: Settings) -> None:
             product=phrases.name(study, strongest),
             attributes=listing(sizes.index[:3]),
         ),
+    )
+
+
+def show_spider(study: Profile, settings: Settings) -> None:
+    """Show one spider plot: the control with its leading candidates, or else the main contrast.
+
+    Parameters
+    ----------
+    study : Profile
+        A study with three or more attributes. Up to five products are all drawn.
+    settings : Settings
+        They choose the candidates, as for `candidates`.
+    """
+    products = list(study.products)
+    if study.control:
+        products = [study.control, *control.candidates(study, settings)[:3]]
+    elif len(products) > plots.radar.MOST_OVERLAID:
+        products = list(findings.main_contrast(study, settings.alpha) or products[:3])
+    show.figure(
+        plots.spider(study, products),
+        message("Product means as a spider plot."),
+        finding=message("The sensory profiles of {products}.", products=listing(products)),
     )
 
 

@@ -14,7 +14,7 @@ from . import findings
 
 LARGEST_PANEL = 50  # more assessors than this, with no replicates, are taken to be consumers
 MOST_SPOKES, MOST_SHAPES = 36, 16  # the attributes and products that spider plots can show
-FEW_PRODUCTS = 7  # their table leaves room for a figure on page one
+MOST_PAIRS, MOST_CHECKS = 200_000, 100_000  # rows of two sheets of the workbook
 
 
 def sections(study: Profile, settings: Settings) -> set[str]:
@@ -53,11 +53,15 @@ def sections(study: Profile, settings: Settings) -> set[str]:
         "several-attributes": several,
         "two-products": n_products == 2,
         "several-products": n_products > 2,
-        "few-products": 2 < n_products <= FEW_PRODUCTS,
         "liking": study.liking,
+        "no-liking": not study.liking,
+        "no-control": not study.control,
         "control": study.control and measured,
         "candidates": first in ("standards", "control") and several,
+        "candidate-slides": first == "standards" or n_products > 2,
+        "room-on-slides": not study.is_consumer_test,
         "factors": study.factors and measured,
+        "later-factors": first != "factors",
         "descriptions": len(descriptors) > 1 and n_products > 2 and not study.factors,
         "map": has_map,
         "later-map": has_map and first != "products",
@@ -65,7 +69,10 @@ def sections(study: Profile, settings: Settings) -> set[str]:
         "spiders": _has_spiders(study),
         "replicates": is_replicated and measured,
         "order": study.positions is not None and measured,
+        "checks": (is_replicated or study.positions is not None) and measured,
         "panel": is_panel,
+        "pairs-sheet": 0 < len(measured) * n_products**2 <= MOST_PAIRS,
+        "performance-sheet": is_panel and len(measured) * len(study.assessors) <= MOST_CHECKS,
         "permutations": measured and not profile.model(study).mixed,
         "scaling": is_panel and not profile.model(study).mixed,
     }

@@ -1,17 +1,20 @@
 """The full tables of the product tests and the means, as they are printed."""
 
+from collections.abc import Sequence
+
 import pandas as pd
 
 from ... import profile, show
 from ...messages import Text, joined, message
 from ...plots.units import printed, stretch, wide
 from ...study import Profile
-from ...words import MISSING, number, p_value, percent
+from ...words import MISSING, number, p_value
 from ..settings import Settings
 from . import findings, phrases, products
 from .phrases import GREY, NOT_COMPARED
 
 SHADED = message("Shaded results are significant after adjustment for the number of attributes.")
+SHARED_LETTER = message("Means that share a letter do not differ significantly by Tukey’s test.")
 SIGNIFICANT = "#e1eef7"
 FEW_COLUMNS = 8  # they leave room for one more decimal
 
@@ -50,7 +53,7 @@ def show_verdicts(study: Profile, settings: Settings) -> None:
     )
 
 
-def show_means(study: Profile, settings: Settings) -> None:
+def show_means(study: Profile, settings: Settings, *, most: int | None = None) -> None:
     """Show the least-squares means with their letters, shaded where a product stands out.
 
     Parameters
@@ -59,19 +62,47 @@ def show_means(study: Profile, settings: Settings) -> None:
         A descriptive analysis or a consumer test. Just-about-right attributes are left out.
     settings : Settings
         Its alpha is used.
+    most : int, optional
+        Show only this many attributes: those with the largest product F.
     """
     means = profile.means(study, alpha=settings.alpha).drop(list(study.jar), level="attribute")
     standouts = findings.standouts(study, settings.alpha)
+    if most:
+        f = findings.verdicts(study, settings.alpha)["F"].fillna(0)
+        means = means[means.index.isin(f.nlargest(most).index, level="attribute")]
     shown, shade = lettered(study, means, standouts, message("Product"))
+    caption, note = message("Product means, with letters."), letters_note(study, means)
+    if most:
+        show.table(shown, caption, shade=shade, note=note)
+        return
     show.table(
         means,
-        message("Product means, with letters."),
+        caption,
         shown=shown,
         shade=shade,
         sheet=message("Means"),
         printed_sheet=message("Means with letters"),
-        note=letters_note(study, means, settings.alpha),
+        note=note,
     )
+
+
+def means_caption(study: Profile, products: Sequence[str]) -> Text:
+    """Say how to read a plot of one attribute's means, and what its standard errors leave out.
+
+    Parameters
+    ----------
+    study : Profile
+        The study of the plot.
+    products : list of str
+        The products that are drawn.
+
+    Returns
+    -------
+    str
+        The caption.
+    """
+    left_off = phrases.left_off(len(study.products) - len(products))
+    return joined([SHARED_LETTER, standard_errors(study), left_off])
 
 
 def lettered(
@@ -99,13 +130,10 @@ def lettered(
     return shown, shade
 
 
-def letters_note(study: Profile, means: pd.DataFrame, alpha: float) -> Text:
+def letters_note(study: Profile, means: pd.DataFrame) -> Text:
     sentences = [
-        message(
-            "Means that share a letter do not differ significantly (Tukey’s test at {alpha}). "
-            "Orange is significantly above the average, and blue below.",
-            alpha=percent(alpha),
-        ),
+        SHARED_LETTER,
+        message("Orange is significantly above the average, and blue below."),
         standard_errors(study),
         phrases.units_note(study),
     ]
