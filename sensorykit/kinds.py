@@ -101,6 +101,7 @@ _KINDS = (
         statistics="ranking",
         simulator="simulate:ranking",
         report="ranking",
+        reader="ranking.reading:ranks",
     ),
     Kind(
         "pairs",
@@ -110,6 +111,7 @@ _KINDS = (
         statistics="ranking",
         simulator="simulate:pairs",
         report="ranking",
+        reader="ranking.reading:pairs",
     ),
 )
 KINDS = {kind.name: kind for kind in _KINDS}

@@ -69,3 +69,4 @@ from .products import (
     scores as scores,
 )
 from .radar import spider as spider, spiders as spiders
+from .ranking import head_to_head as head_to_head, ranking_scale as ranking_scale

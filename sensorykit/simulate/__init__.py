@@ -2,6 +2,7 @@
 
 from .choices import discrimination, paired
 from .consumers import cata, consumer
+from .orders import pairs, ranking
 from .scores import profile
 
-__all__ = ["cata", "consumer", "discrimination", "paired", "profile"]
+__all__ = ["cata", "consumer", "discrimination", "paired", "pairs", "profile", "ranking"]

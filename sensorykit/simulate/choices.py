@@ -82,8 +82,7 @@ def paired(
         delta = draw.given(dprime, "dprime", len(labels))
         delta = delta + draw.noise(sd_assessor, "sd_assessor", (assessors, 1))
         delta += draw.noise(sd_interaction, "sd_interaction", shape[:2])
-        if (tau := draw.given(threshold, "threshold", 1)) < 0:
-            raise DataError("threshold is a distance, and cannot be negative.")
+        tau = draw.distance(threshold, "threshold")
         test, not_control = ndtr(np.array([delta - tau, delta + tau]) / np.sqrt(2))[..., None]
         luck = generator.random(shape)
         cubes.append(np.select([luck < test, luck < not_control], [1.0, TIE], 0.0))

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from ..common.arrays import Array
+from ..common.arrays import Array, Mask
 from ..errors import DataError
 from ..study import KEYS, Study
 from ..study.notes import SIMULATED
@@ -41,6 +41,11 @@ class Draw:
             return self.given(setting, name, size)
         return centre + self.noise(setting, name, (size,))
 
+    def distance(self, setting: Setting, name: str) -> float:
+        if (distance := self.given(setting, name, 1).item()) < 0:
+            raise DataError(f"{name} is a distance, and cannot be negative.")
+        return distance
+
     def noise(self, setting: Setting, name: str, shape: tuple[int, ...]) -> Array:
         sd = self.given(setting, name, shape[0])
         if (sd < 0).any():
@@ -60,6 +65,12 @@ def design_shape(assessors: int, products: Sequence[str], replicates: int) -> tu
     return assessors, len(products), replicates
 
 
+def kept_at_random(n: int, missing: float, generator: np.random.Generator) -> Mask:
+    if not 0 <= missing < 1:
+        raise DataError(f"missing is a proportion from 0 up to 1, such as 0.15; got {missing}.")
+    return generator.permutation(n) >= round(missing * n)
+
+
 def as_study(
     study: type[S],
     cubes: Sequence[Array],
@@ -69,11 +80,8 @@ def as_study(
     generator: np.random.Generator,
     **fields: Any,
 ) -> S:
-    if not 0 <= missing < 1:
-        raise DataError(f"missing is a proportion from 0 up to 1, such as 0.15; got {missing}.")
     n_assessors, n_products, n_replicates = cubes[0].shape
-    n_cells = n_assessors * n_products
-    kept = np.repeat(generator.permutation(n_cells) >= round(missing * n_cells), n_replicates)
+    kept = np.repeat(kept_at_random(n_assessors * n_products, missing, generator), n_replicates)
     levels = [labelled(n_assessors, ""), products, labelled(n_replicates, "")]
     keys = pd.MultiIndex.from_product(levels, names=KEYS).to_frame(index=False)
     values = np.column_stack([cube.ravel() for cube in cubes])

@@ -1,0 +1,64 @@
+"""Rankings, in any layout that scores can have."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from ...messages import Who, message, plural
+from ...reading import assemble, names
+from ...reading.table import RawTable
+from ...study import checks
+from ...study.notes import Note
+from ...words import brief
+from ..studies import RANK, Ranking
+
+
+def ranks(table: RawTable) -> Ranking:
+    """The rankings in a table."""
+    read = assemble.servings(table)
+    attributes = read.attributes
+    if len(attributes) == 1 and names.meaning(attributes[0]) in ("rank", "scores", "serving order"):
+        attributes = [RANK]
+        table.note(message("Nothing in the file names the attribute."), advice=naming_advice(RANK))
+    fields = assemble.fields(table, "ranking")
+    rank_one = table.options.rank_one
+    study = Ranking.from_rows(read.keys, read.values, attributes, rank_one=rank_one, **fields)
+    last = len(study.products)
+    rule = (
+        f"With {last} products, a rank is from 1 to {last}. Correct it, or state its code in the "
+        "option missing. To leave out a product, read them all and then exclude it."
+    )
+    checks.refuse(study, (study.values < 1) | (study.values > last), rule)
+    return replace(study, reading_notes=(*study.reading_notes, *_ranks_used_twice(study)))
+
+
+def naming_advice(name: str) -> str:
+    return (
+        f'To name the attribute, use study.renamed(attributes={{"{name}": "Sweet"}}), or a '
+        'description\'s [attributes]. Call it "Preference" if the question was about preference.'
+    )
+
+
+def _ranks_used_twice(study: Ranking) -> Iterator[Note]:
+    """A tie that is written as the mean of its places is meant. Any other may be a slip."""
+    by_ranking = pd.DataFrame(study.values).groupby(study.blocks)
+    is_tied = (by_ranking.rank(method="max") > by_ranking.rank(method="min")).to_numpy()
+    rows, columns = np.nonzero(is_tied & (study.values != study.ranks))
+    if not len(rows):
+        return
+    text = plural(
+        "In {n} ranking, a rank is used more than once. It was analysed as a tie.",
+        "In {n} rankings, a rank is used more than once. They were analysed as ties.",
+        len({*zip(study.blocks[rows], columns, strict=True)}),
+    )
+    yield Note(text, warning=True, for_client=True)
+    text = message(
+        "Check the repeated ranks against the ballots. The first is assessor {who}’s rank {rank} "
+        "for {attribute}.",
+        who=Who(study.assessors[study.keys[rows[0], 0]]),
+        rank=brief(study.values[rows[0], columns[0]]),
+        attribute=study.attributes[columns[0]],
+    )
+    yield Note(text, warning=True)

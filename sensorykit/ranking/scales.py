@@ -1,0 +1,99 @@
+"""The analysis of one attribute: which method applies, or why none does."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import stdtrit
+
+from ..common.arrays import Array, Codes
+from ..common.multiplicity import tukey
+from ..common.parallel import one_blas_thread
+from ..messages import message
+from ..study import TIE, once
+from . import permutation, remarks
+from .estimates import Estimates, at_least_one_dissent, dprimes, mean_ranks
+from .studies import Comparative, Ranking
+
+MEAN_RANK, DPRIME = "mean rank", "d-prime"
+
+
+@dataclass(frozen=True)
+class Scale:
+    """One attribute's estimates. `sign` is −1 where a lower value is more of the attribute."""
+
+    measure: str
+    sign: int
+    products: Codes
+    panel: int
+    estimates: Estimates
+    note: str
+
+    @property
+    def df(self) -> float:
+        return np.nan if self.note else self.panel - 1
+
+    def limits(self, alpha: float) -> dict[str, Array]:
+        values, se, bounds = self.estimates.values, self.estimates.se, (-np.inf, np.inf)
+        if self.measure == MEAN_RANK:
+            se, bounds = at_least_one_dissent(se, self.panel), (1, len(values))
+        half_width = -stdtrit(self.df, alpha / 2) * se
+        lower, upper = np.clip([values - half_width, values + half_width], *bounds)
+        return {"lower": lower, "upper": upper}
+
+    def compared(self, overall: float, alpha: float) -> dict[str, np.ndarray]:
+        """Tables of products × products, given the p-value of the overall test."""
+        values, se = self.estimates.values, self.estimates.se_of_difference
+        difference, n = values[:, None] - values, len(values)
+        half_width = p_value = np.full((n, n), np.nan)
+        if not self.note:
+            half_width = tukey(n).critical(alpha, self.df) * se
+            t = np.abs(difference) / np.maximum(se, 1e-9)
+            p_value = tukey(n).p_value(t, self.df) if n > 2 else np.where(np.eye(2), 1, overall)
+        return {
+            "difference": difference,
+            "lower": difference - half_width,
+            "upper": difference + half_width,
+            "p_value": p_value,
+            "differ": (p_value <= alpha) & (overall <= alpha),
+        }
+
+
+@once
+@one_blas_thread()
+def scale_of(study: Comparative, attribute: str) -> Scale:
+    if isinstance(study, Ranking) and (ranks := study.complete_ranks(attribute)) is not None:
+        products = np.flatnonzero(np.isfinite(ranks[0]))
+        column = study.attributes.index(attribute)
+        note = _why_untested(len(ranks), all_tied=np.nanstd(study.ranks[:, column]) == 0)
+        sign = -1 if study.rank_one == "most" else 1
+        return Scale(MEAN_RANK, sign, products, len(ranks), mean_ranks(ranks[:, products]), note)
+    compared = study.comparisons(attribute)
+    n = len(compared.products)
+    estimates = Estimates(np.full(n, np.nan), np.full(n, np.nan), np.full((n, n), np.nan))
+    if not n:
+        note = message("No two products were compared.")
+    elif len(compared.groups) > 1:
+        note = remarks.unlinked(study, compared)
+    else:
+        estimates = dprimes(compared)
+        note = _why_untested(compared.panel, all_tied=(compared.outcome == TIE).all())
+    return Scale(DPRIME, 1, compared.products, compared.panel, estimates, note)
+
+
+def _why_untested(panel: int, all_tied: bool) -> str:
+    if panel == 1:
+        return remarks.ONE_ASSESSOR
+    return message("Every answer is a tie, so no test was made.") if all_tied else ""
+
+
+@once
+@one_blas_thread()
+def overall_test(
+    study: Comparative, attribute: str, n_resamples: int, seed: int
+) -> tuple[float, float]:
+    fitted = scale_of(study, attribute)
+    if fitted.note:
+        return np.nan, np.nan
+    if (ranks := study.complete_ranks(attribute)) is not None:
+        return permutation.friedman(ranks[:, fitted.products], n_resamples, seed)
+    return permutation.score_test(study.comparisons(attribute), n_resamples, seed)

@@ -1,0 +1,217 @@
+"""The figures and tables of rankings and pairs."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+from matplotlib.colors import to_hex
+
+from ... import plots, show
+from ...messages import Text, joined, message
+from ...ranking.scales import DPRIME, MEAN_RANK
+from ...ranking.studies import Comparative
+from ...words import MISSING, number, whole_percent
+from .. import parts
+from ..settings import Settings
+from .results import Results, results_of
+from .sentences import finding
+
+MOST_PRODUCTS = {"page": 40, "slide": 14}  # in a figure
+MOST_OPPONENTS = {"page": 12, "slide": 8}  # in a table of who beat whom
+MOST_ON_SLIDES = 6  # attributes
+
+_LETTERS = message("Products that share a letter do not differ significantly.")
+
+
+def show_overview(study: Comparative, settings: Settings) -> None:
+    """Show what the answer rests on: one attribute's order, or a table of all the attributes.
+
+    Parameters
+    ----------
+    study : Ranking or Pairs
+        The study of the report.
+    settings : Settings
+        Its alpha, seed and permutations are used.
+    """
+    results = results_of(study, settings)
+    if results.main in results.by_interest:
+        _show_order(results, settings, str(results.main))
+    elif results.by_interest:
+        _show_every_attribute(results)
+    else:
+        show.table(results.wins.dropna(), message("The comparisons that were made."))
+
+
+def show_orders(study: Comparative, settings: Settings) -> None:
+    """Show a figure for each attribute that `show_overview` did not draw.
+
+    Parameters
+    ----------
+    study : Ranking or Pairs
+        The study of the report.
+    settings : Settings
+        Its alpha, seed and permutations are used. A deck has the six most significant attributes.
+    """
+    results = results_of(study, settings)
+    names = [name for name in results.by_interest if name != results.main]
+    if _medium() == "slide":
+        names = names[:MOST_ON_SLIDES]
+    for name in names:
+        _show_order(results, settings, name)
+
+
+def show_wins(study: Comparative, settings: Settings) -> None:
+    """Show who beat whom, with the products in their order. A deck has one attribute's table.
+
+    Parameters
+    ----------
+    study : Ranking or Pairs
+        The study of the report.
+    settings : Settings
+        Its alpha, seed and permutations are used.
+    """
+    results = results_of(study, settings)
+    for name in results.by_interest[: 1 if _medium() == "slide" else None]:
+        order = list(results.order(name).index)
+        shown = order[: MOST_OPPONENTS[_medium()]]
+        pairs = results.wins.loc[name, "share"]
+        won = pd.concat([pairs, 1 - pairs.swaplevel()]).unstack().reindex(order, columns=order)
+        won = won.rename_axis(index=None, columns=None)
+        cells = won.loc[shown, shown]
+        if study.is_preference(name):
+            caption = message("How often the row’s product was preferred to the column’s.")
+        else:
+            caption = message("How often the row’s product was placed above the column’s.")
+        note = message("A tie counts half each way. A dash means that the two were not compared.")
+        show.table(
+            won,
+            _for_attribute(study, name, caption),
+            shown=cells.map(whole_percent).mask(np.eye(len(shown), dtype=bool), ""),
+            shade=cells.map(_shade),
+            sheet=message("Who beat whom"),
+            note=joined([note, _selection(shown, order)]),
+            finding=_for_attribute(study, name, _record(won)),
+        )
+
+
+def show_tables(study: Comparative, settings: Settings) -> None:
+    """Show the overall tests, the scale and every pair of products, in full.
+
+    Parameters
+    ----------
+    study : Ranking or Pairs
+        The study of the report.
+    settings : Settings
+        Its alpha, seed and permutations are used.
+    """
+    results, is_single = results_of(study, settings), len(study.attributes) == 1
+    verdicts = results.verdicts.drop(columns=["p_adjusted"] if is_single else [])
+    if is_single:
+        verdicts = verdicts.reset_index(drop=True)
+    show.table(verdicts, message("Whether the products differ."), sheet=message("Tests"))
+    names = [name for name in study.attributes if name in results.by_interest]
+    if not names:
+        return
+    scale = pd.concat({name: results.order(name) for name in names}, names=["attribute"])
+    pairs, key = results.pairwise.loc[names], _key(results, names)
+    if is_single:
+        scale, pairs = scale.droplevel("attribute"), pairs.droplevel("attribute")
+    show.table(
+        scale.drop(columns="measure"),
+        message("The order of the products."),
+        sheet=message("Order"),
+        note=joined([key, _LETTERS]),
+    )
+    if len(study.products) > 2:
+        show.table(
+            pairs,
+            message("Every two products, with intervals and p-values adjusted for their number."),
+            sheet=message("Pairs"),
+            note=key,
+        )
+
+
+def _show_order(results: Results, settings: Settings, attribute: str) -> None:
+    study, headline = results.study, finding(results.study, settings, attribute)
+    order = list(results.order(attribute).index)
+    shown = order[: MOST_PRODUCTS[_medium()]]
+    if len(study.products) == 2:
+        ax, key = plots.head_to_head(study, attribute), [message("The answers, counted.")]
+    else:
+        scale = results.scale[results.scale.index.isin(shown, level="product")]
+        ax = plots.ranking_scale(study, attribute, alpha=settings.alpha, scale=scale)
+        is_tested = not results.verdicts.loc[attribute, "note"]
+        key = [message("The order of the products."), *[_LETTERS] * is_tested]
+    repeated = _medium() == "slide" or attribute == results.main
+    caption = joined(["" if repeated else headline, *key, _selection(shown, order)])
+    show.figure(ax, caption, finding=headline)
+
+
+def _show_every_attribute(results: Results) -> None:
+    """Attributes × products: each value with its letters, shaded where the products differ."""
+    study, names = results.study, results.by_interest[: 12 if _medium() == "page" else 6]
+    cells = pd.DataFrame(MISSING, names, list(study.products), dtype=object)
+    shade = pd.DataFrame("", names, list(study.products))
+    for name in names:
+        order = results.order(name)
+        position = (order["value"] - order["value"].iloc[-1]) / (np.ptp(order["value"]) or 1)
+        for product, row in order.iterrows():
+            differs = results.differs(name)
+            cells.loc[name, product] = joined([number(row["value"], 1), row["letters"] * differs])
+            shade.loc[name, product] = _shade(abs(position[product])) if differs else ""
+    note = message(
+        "Where the products differ, orange is the most and blue is the least, and products that "
+        "share a letter do not differ significantly."
+    )
+    omitted = message("The other attributes follow.") if names != results.by_interest else ""
+    show.table(
+        results.scale["value"].unstack(sort=False),
+        message("The order of the products."),
+        shown=cells,
+        shade=shade,
+        note=joined([_key(results, names), note, omitted]),
+    )
+
+
+def _key(results: Results, attributes: Sequence[str]) -> Text:
+    """What the values are and which way they run, for each attribute if that varies."""
+    measures = {MEAN_RANK: message("Mean rank"), DPRIME: "d′"}
+    about: dict[Text, list[str]] = {}
+    for name in attributes:
+        measure = measures[results.order(name)["measure"].iloc[0]]
+        direction = results.study.direction(name)
+        key = message("{measure} ({direction})", measure=measure, direction=direction)
+        about.setdefault(key, []).append(name)
+    if len(about) == 1:
+        return joined([*about, "."], "")
+    keys = [parts.labelled(joined(names, ", "), key) for key, names in about.items()]
+    return joined([joined(keys, "; "), "."], "")
+
+
+def _record(won: pd.DataFrame) -> Text:
+    """The leader's results against its opponents."""
+    return message(
+        "{product} won the majority of its comparisons with {n} of the {total} products it met.",
+        product=parts.product_name(won.index[0]),
+        n=int((won.iloc[0] > 0.5).sum()),
+        total=int(won.iloc[0].count()),
+    )
+
+
+def _for_attribute(study: Comparative, attribute: str, text: Text) -> Text:
+    return parts.labelled(attribute, text) if len(study.attributes) > 1 else text
+
+
+def _selection(shown: Sequence[str], order: Sequence[str]) -> str:
+    if len(shown) == len(order):
+        return ""
+    return message("These are the first {n} of {total} products.", n=len(shown), total=len(order))
+
+
+def _shade(proportion: float) -> str:
+    """Pale enough for black type."""
+    return "" if np.isnan(proportion) else to_hex(plots.style.LOW_TO_HIGH(0.2 + 0.6 * proportion))
+
+
+def _medium() -> str:
+    return plots.style.sizes().medium
