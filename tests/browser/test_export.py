@@ -72,7 +72,7 @@ def test_row_labels_of_20_letters_stay_in_view_on_a_phone(lab, tmp_path, monkeyp
     outputs = []
     monkeypatch.setattr(show, "_display", lambda data, **_: outputs.append(data))
     show.table(frame)
-    show.figure(plots.heat_map(frame))
+    show.figure(plots.heat_map(frame, frame.astype(str)))
     cell = new_code_cell(outputs=[new_output("display_data", data) for data in outputs])
     page = lab.page.context.new_page()
     page.set_viewport_size({"width": 390, "height": 800})

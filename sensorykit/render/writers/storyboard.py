@@ -183,6 +183,8 @@ def _without_lone_sentences(slides: list[Slide]) -> list[Slide]:
         if is_waiting and slide.exhibit and not slide.in_appendix:
             headline = last.headline if last.is_answer else slide.headline
             kept[-1] = replace(slide, headline=headline, lines=last.lines, is_answer=last.is_answer)
+        elif is_waiting and slide.is_answer and not last.is_answer:
+            kept[-1] = replace(slide, lines=last.lines + slide.lines)
         elif is_waiting and not slide.exhibit and (_is_lone(last) or _is_lone(slide)):
             last.lines += _under_heading(slide, last)
         elif len(kept) == 1 or slide.is_answer or not _is_lone(slide):
