@@ -1,6 +1,6 @@
 """The columns of our result tables: the heading of each, and how its values are printed."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,6 +8,7 @@ import pandas as pd
 
 from .. import words
 from ..messages import Text, message
+from ..study.wishes import PRINTED
 
 
 @dataclass(frozen=True)
@@ -16,7 +17,7 @@ class Column:
 
     heading: str
     printed: Callable[[Any], str] | None = None
-    terms: dict[str, str] | None = None
+    terms: Mapping[str, str] | None = None
 
 
 def _degrees(df: float) -> str:
@@ -32,21 +33,11 @@ def _proportion(heading: str) -> Column:
     return Column(heading, words.whole_percent)
 
 
-OUTCOMES: dict[str, str] = {
-    "met": message("Met"),
-    "missed": message("Not met"),
-    "undecided": message("Not demonstrated"),
-}
 _DIRECTIONS: dict[str, str] = {
     "higher": message("Higher"),
     "high": message("Higher"),
     "lower": message("Lower"),
     "low": message("Lower"),
-    "stronger": message("Stronger"),
-    "weaker": message("Weaker"),
-    "different": message("Different"),
-    "no clear difference": message("Not significant"),
-    "no result": message("No result"),
 }
 _PERFORMANCE: dict[str, str] = {
     "follows": message("Agrees with the panel"),
@@ -99,6 +90,7 @@ RESULTS = {
     "p_value": _p("p"),
     "p_adjusted": _p(message("Adjusted p")),
     "p_unadjusted": _p(message("Unadjusted p")),
+    "p_false_discovery": _p(message("Adjusted p")),
     "p_cautious": _p(message("Conservative p")),
     "p_nominal": _p(message("Nominal p")),
     "p_smallest": _p(message("Smallest possible p")),
@@ -109,9 +101,9 @@ RESULTS = {
     "differ": Column(message("Significant")),
     "survives": Column(message("Significant after adjustment")),
     "direction": Column(message("Direction"), terms=_DIRECTIONS),
-    "verdict": Column(message("Result"), terms=_DIRECTIONS),
+    "verdict": Column(message("Result"), terms=PRINTED),
     "wish": Column(message("Action standard")),
-    "outcome": Column(message("Outcome"), terms=OUTCOMES),
+    "outcome": Column(message("Outcome"), terms=PRINTED),
     # Panel performance
     "standing": Column(message("Performance"), terms=_PERFORMANCE),
     "discrimination": Column(message("Discrimination")),
@@ -139,6 +131,9 @@ RESULTS = {
     "pd_upper": _proportion(message("Discriminators, upper limit")),
     "assessors": Column(message("Assessors")),
     "replicates": Column(message("Replicates")),
+    "protocol": Column(message("Protocol")),
+    "critical": Column(message("Correct answers needed")),
+    "stable": Column(message("Assessors for stable power")),
     "power": _proportion(message("Power")),
     # Consumer tests
     "too_little": _proportion(message("Too little")),
@@ -163,9 +158,11 @@ def described(frame: pd.DataFrame) -> tuple[list[Column], list[Column]]:
     values = [name for name in names if name not in KEYS and not isinstance(name, Text)]
     is_result = 2 * sum(name in RESULTS for name in values) > len(values) or not values
     known = KEYS | RESULTS if is_result else KEYS
+    if is_result and "outcome" in names:  # elsewhere it is the level of an assessor's scores
+        known |= {"level": Column(message("Confidence level"), words.percent)}
     levels = _looked_up(frame.index.names, known)
     if frame.columns.name == "wish":
-        return levels, [Column(name, terms=OUTCOMES) for name in names]
+        return levels, [Column(name, terms=PRINTED) for name in names]
     return levels, _looked_up(names, known if frame.columns.names == [None] else {})
 
 

@@ -64,7 +64,7 @@
 
 #let panel-table(parts, caption, note) = for (n, part) in parts.enumerate() {
   let has-note = note != none and n == parts.len() - 1
-  block(width: 100%, above: 14pt, below: 16pt, layout(room => {
+  block(width: 100%, above: if caption == none { 9pt } else { 14pt }, below: 16pt, layout(room => {
     let whole = {
       if caption != none {
         block(sticky: true, below: 7pt, caption-text(caption, continued: n > 0))

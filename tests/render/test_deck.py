@@ -82,7 +82,7 @@ def test_a_notice_stays_under_its_table(make):
 def test_a_table_that_continues_says_with_which_rows(make):
     long = pd.DataFrame({"Salt": range(30)}, [f"P{n}" for n in range(30)])
     deck = make.deck(make.shown(show.table, long, "Means. In points.", finding="P29 is saltiest"))
-    assert headlines(deck)[1:] == ["P29 is saltiest", "Means: P15 to P29"]
+    assert headlines(deck)[1:] == ["P29 is saltiest", "Means (P15 to P29)"]
 
 
 def test_cells_tagged_slide_make_the_whole_deck_and_all_their_text_is_shown(make):

@@ -40,7 +40,7 @@ def _candidates(slide: Slide, extent: str) -> Iterator[str]:
     wanted = [slide.headline, subject]
     subject = subject or slide.headline
     if extent:
-        wanted = [message("{subject}: {extent}", subject=subject, extent=extent)]
+        wanted = [message("{subject} ({extent})", subject=subject, extent=extent)]
     for text in filter(None, wanted):
         yield _placed(text, slide)
     if not subject:

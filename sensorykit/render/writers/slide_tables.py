@@ -14,7 +14,7 @@ from .storyboard import words
 from .table_layout import Part
 
 _SIZES = (18, 16, 14, 12)  # points. Whatever would need smaller type is split between slides.
-_RULED = "{B301B821-A1FF-4177-AEE7-76D212191A09}"  # PowerPoint's Medium Style 1, in theme colours
+_PLAIN = "{2D5ABB26-0587-4C30-8999-92F81FD0307C}"  # PowerPoint's "No Style, No Grid"
 
 
 def parts(table: Table, width: float, height: float) -> list[Part]:
@@ -31,7 +31,7 @@ def draw(slide: Any, part: Part, left: float, top: float, room: float) -> None:
     place = map(Pt, (left, top, sum(part.widths), len(rows)))
     grid = slide.shapes.add_table(len(rows), len(part.widths), *place).table
     grid.first_row, grid.horz_banding = bool(part.head), False
-    grid._tbl.xpath(".//a:tableStyleId")[0].text = _RULED
+    grid._tbl.xpath(".//a:tableStyleId")[0].text = _PLAIN
     heights = [_row_height(cells, part) for cells in rows]
     air = min(max(room - sum(heights), 0) / len(rows), 14)
     for column, width in zip(grid.columns, part.widths, strict=True):
@@ -49,10 +49,8 @@ def _fill(box: Any, cell: Cell, part: Part, width: float, is_head: bool) -> None
     box.margin_left, box.margin_right = Pt(part.padding + cell.indent), Pt(part.padding)
     box.margin_top = box.margin_bottom = Pt(2)
     box.vertical_anchor = MSO_ANCHOR.BOTTOM if is_head else MSO_ANCHOR.MIDDLE
+    _rule(box._tc.get_or_add_tcPr(), part.is_shaded, is_head)
     if cell.style.fill:
-        for side in "LRTB":  # white lines set shaded cells off from each other
-            line = add(box._tc.get_or_add_tcPr(), f"ln{side}", w=Pt(1.5))
-            add(add(line, "solidFill"), "srgbClr", val="FFFFFF")
         box.fill.solid()
         box.fill.fore_color.rgb = RGBColor.from_string(cell.style.fill[1:])
     lines = office.in_cell(cell.children, replace(cell.style, bold=cell.style.bold or is_head))
@@ -61,6 +59,13 @@ def _fill(box: Any, cell: Cell, part: Part, width: float, is_head: bool) -> None
         if office.has_tab(line):
             edge = Pt(width - 2 * part.padding - 1)
             add(add(paragraph._pPr, "tabLst"), "tab", pos=edge, algn="r")
+
+
+def _rule(cell: Any, is_shaded: bool, is_head: bool) -> None:
+    """The lines round a cell, in the colours of the deck's theme."""
+    colour = "bg1" if is_shaded else "accent1" if is_head else "bg2"
+    for side in "LRTB" if is_shaded else "B":
+        add(add(add(cell, f"ln{side}", w=Pt(1.5)), "solidFill"), "schemeClr", val=colour)
 
 
 def _row_height(cells: list[Cell], part: Part) -> float:

@@ -222,6 +222,7 @@ class _Deck:
 
     def table(self, table: Table, slide: Slide) -> None:
         size, above = self.above(slide, self.height / 5)
+        above += 10 if above else 0
         room = self.height - above - self.below([_legend(table, ""), *slide.remarks]) - 4
         parts = slide_tables.parts(table, self.width - 14, room)
         first = parts[0]

@@ -7,6 +7,7 @@ at last is split into runs of columns that each repeat the row labels.
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import accumulate, groupby
 
 from ...errors import DataError
@@ -31,12 +32,18 @@ class Part:
     size: float
     padding: float
 
+    @cached_property
+    def is_shaded(self) -> bool:
+        """Shaded cells are set off from each other by white lines, and need no other rules."""
+        return any(cell.style.fill for row in self.body for cell in row)
+
 
 @dataclass(frozen=True)
 class _Column:
     """What a column needs, in ems."""
 
     unwrapped: float
+    body: float  # unwrapped, but for its header
     wrapped: float
     turned: float  # wrapped, under an upright header
     title: float
@@ -78,6 +85,11 @@ def fit(
             least = [(need * stretch + 2 * padding) * size for need in needs]
             runs = _runs(least, labels, room)
             cost = float(len(runs))
+            if (
+                len(runs) == 1
+                and sum(_unbroken(columns, least, size * stretch, padding * size)) > room
+            ):
+                cost += 0.1 * size / max(sizes)  # smaller type is better than labels that wrap
             if turned:  # hard to read, so it must keep a table whole, or save two parts
                 cost += 0.5 if len(runs) == 1 else 1.5
             plans.append((cost, runs, least, turned, size, padding * size))
@@ -86,9 +98,9 @@ def fit(
     parts = []
     for run in runs:
         most = [max(columns[x].unwrapped * stretch * size + 2 * padding, least[x]) for x in run]
-        widths = _shared_out(
-            [least[x] for x in run], [least[x] for x in run] if turned else most, room
-        )
+        unbroken = _unbroken(columns, least, size * stretch, padding)
+        widths = _shared_out([least[x] for x in run], [unbroken[x] for x in run], room)
+        widths = _aired(widths if turned else _shared_out(widths, most, room), room)
         head, body = ([_cut(row, run) for row in rows] for rows in (table.head, table.body))
         for n, x in enumerate(run):
             if is_ragged and columns[x].numbers:
@@ -161,7 +173,7 @@ def _measured(table: Table, x: int) -> _Column:
     title = max(map(_title_width, titles), default=0)
     wrapped = max(least, min(title / 3.5, 16), *(_longest_word(cell, True) for cell in titles))
     turned = max(least, 2.4 if title > 12 else 1.2)
-    return _Column(max(whole, title), wrapped, turned, title, numbers, tail, len(tails) > 1)
+    return _Column(max(whole, title), whole, wrapped, turned, title, numbers, tail, len(tails) > 1)
 
 
 def _runs(widths: list[float], labels: int, room: float) -> list[list[int]]:
@@ -197,13 +209,27 @@ def even_runs(lengths: Sequence[float], room: float) -> list[list[int]]:
     return next(runs for runs in tightest_first if len(runs) == fewest)
 
 
+def _unbroken(
+    columns: list[_Column], least: list[float], size: float, padding: float
+) -> list[float]:
+    """The widths at which no label wraps. A sentence may."""
+    return [
+        max(width, column.body * size + 2 * padding) if column.body <= _LONGEST_WORD else width
+        for column, width in zip(columns, least, strict=True)
+    ]
+
+
 def _shared_out(least: list[float], most: list[float], room: float) -> list[float]:
     """Widths from `least` to `most`. Columns that need little get it first, so sentences wrap."""
     widths = list(least)
     order = sorted(range(len(least)), key=lambda x: most[x] - least[x])
     for done, x in enumerate(order):
         widths[x] += min(most[x] - least[x], max(room - sum(widths), 0) / (len(order) - done))
-    # What is left goes between the columns: all of it, unless the table is narrow.
+    return widths
+
+
+def _aired(widths: list[float], room: float) -> list[float]:
+    """What is left goes between the columns: all of it, unless the table is narrow."""
     air = (room - sum(widths)) / len(widths)
     return [width + (air if sum(widths) > 0.6 * room else min(air, room / 40)) for width in widths]
 

@@ -214,8 +214,9 @@ class _Writer:
     def table(self, table: Table) -> None:
         parts = table_layout.fit(table, self.width, _TABLE_SIZES, stretch=fonts.WIDEST)
         for n, part in enumerate(parts):
-            above = self.caption(table, n > 0) if table.number else self.paragraph("Table Text")
-            above.paragraph_format.keep_with_next = True
+            if table.number or n or self.starts_page:  # Word joins tables that touch
+                above = self.caption(table, n > 0) if table.number else self.paragraph("Table Text")
+                above.paragraph_format.keep_with_next = True
             rows = part.head + part.body
             grid = self.file.add_table(len(rows), len(part.widths))
             grid._tbl.tblStyle_val, grid.autofit = self.styles["Report Table"], False
@@ -245,10 +246,11 @@ class _Writer:
             place._tc.getparent().remove(place._tc)
             return
         place._tc.grid_span = cell.span
-        if cell.style.fill:
+        if part.is_shaded:
             borders = add(place._tc.get_or_add_tcPr(), "tcBorders")
             for side in ("top", "left", "bottom", "right"):
                 add(borders, side, val="single", sz=10, color="FFFFFF")
+        if cell.style.fill:
             add(place._tc.get_or_add_tcPr(), "shd", val="clear", fill=cell.style.fill[1:])
         if cell.upright:
             add(place._tc.get_or_add_tcPr(), "textDirection", val="btLr")
