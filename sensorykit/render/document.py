@@ -5,6 +5,7 @@ import re
 import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from itertools import dropwhile
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
@@ -292,7 +293,8 @@ def _outline(blocks: list[Node]) -> list[Element]:
     for node in walk(blocks, into_tables=True):
         if isinstance(node, Element) and node.target.startswith("#"):
             node.target = places.get(_slug(unquote(node.target)), "")
-    return [heading for heading in headings if heading.tag in HEADINGS[:2]]
+    listed = (heading for heading in headings if heading.tag in HEADINGS[:2])
+    return list(dropwhile(lambda heading: heading.tag != "h1", listed))
 
 
 def _slug(text: str) -> str:

@@ -135,7 +135,11 @@ RESULTS = {
     "critical": Column(message("Correct answers needed")),
     "stable": Column(message("Assessors for stable power")),
     "power": _proportion(message("Power")),
-    # Consumer tests
+    # Rankings and consumer tests
+    "measure": Column(message("Measure")),
+    "wins": Column(message("Wins")),
+    "ties": Column(message("Ties")),
+    "losses": Column(message("Losses")),
     "too_little": _proportion(message("Too little")),
     "just_right": _proportion(message("Just about right")),
     "too_much": _proportion(message("Too much")),

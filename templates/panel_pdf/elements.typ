@@ -28,6 +28,8 @@
   set enum(indent: 2pt, body-indent: 6pt, spacing: 8.5pt)
   set sub(typographic: false, size: 0.78em)
   set super(typographic: false, size: 0.78em)
+  show regex("[▲▼△▽]"): set text(size: 0.75em)
+  show regex("\\b\\w{1,2}-\\w{1,20}\\b"): box // such as "E-Shiny"
   show link: set text(fill: accent)
   show heading: it => {
     let (size, above) = ((14.5pt, 20pt), (12pt, 16pt)).at(it.level - 1, default: (10.5pt, 13pt))
@@ -160,6 +162,9 @@
 // The top two ranks of headings, in two columns once there are more than a few.
 #let contents() = context {
   let entries = query(heading).filter(it => it.outlined and it.level <= 2)
+  // Page one's small headings have no section above them.
+  let first-section = entries.position(it => it.level == 1)
+  let entries = if first-section == none { entries } else { entries.slice(first-section) }
   let listed(entries) = for it in entries {
     let leader = box(width: 1fr, inset: (x: 3pt), line(length: 100%, stroke: (paint: hairline, dash: "dotted")))
     let page = str(counter(page).at(it.location()).first())
@@ -170,7 +175,7 @@
   }
   // Change column before a section, if one starts near the middle.
   let half = calc.ceil(entries.len() / 2)
-  let starts = (half, half + 1, half - 1, half + 2).filter(n => 0 < n and n < entries.len())
+  let starts = (half, half + 1, half - 1).filter(n => 0 < n and n < entries.len())
   let cut = (..starts.filter(n => entries.at(n).level == 1), half).first()
   if entries.len() > 0 {
     block(above: 16pt, below: 18pt, breakable: entries.len() > 40, {

@@ -15,12 +15,10 @@
 #let apart(body) = h(1fr) + body
 
 #let table-part(part, room) = {
-  let (head, body, widths, size, padding) = part
+  let (head, body, widths, size, padding, is-shaded) = part
   // Wider margins, or a box around the table, leave less room than was planned.
   let share = calc.min(1, room / widths.sum())
   let prose = body.any(row => row.any(it => it.prose))
-  // Shaded cells are set off from each other by white lines.
-  let is-shaded = body.any(row => row.any(it => it.fill != none))
   let cell(it, body, ..look) = table.cell(
     colspan: it.span,
     fill: it.fill,

@@ -37,7 +37,7 @@ def extent(part: Part, first: Part, labels: int) -> str:
 
 def _candidates(slide: Slide, extent: str) -> Iterator[str]:
     subject = captions.first_sentence(slide.exhibit.caption) if slide.exhibit else ""
-    wanted = [slide.headline, subject]
+    wanted = [subject, slide.headline] if slide.in_appendix else [slide.headline, subject]
     subject = subject or slide.headline
     if extent:
         wanted = [message("{subject} ({extent})", subject=subject, extent=extent)]

@@ -228,7 +228,8 @@ class Writer:
             widths = _array(f"{width:.2f}pt" for width in part.widths)
             parts.append(
                 f"(head: {head}, body: {body}, widths: {widths}, "
-                f"size: {part.size}pt, padding: {part.padding:.2f}pt)"
+                f"size: {part.size}pt, padding: {part.padding:.2f}pt, "
+                f"is-shaded: {str(part.is_shaded).lower()})"
             )
         note = f"[{self.write(table.note)}]" if table.note else "none"
         return f"#panel-table({_array(parts)}, {self._caption(table)}, {note})"

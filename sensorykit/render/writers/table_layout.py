@@ -34,8 +34,9 @@ class Part:
 
     @cached_property
     def is_shaded(self) -> bool:
-        """Shaded cells are set off from each other by white lines, and need no other rules."""
-        return any(cell.style.fill for row in self.body for cell in row)
+        """Whether most cells are shaded. White lines then set them off, in place of rules."""
+        fills = [cell.style.fill for row in self.body for cell in row if not cell.is_label]
+        return sum(map(bool, fills)) > 0.7 * len(fills)
 
 
 @dataclass(frozen=True)

@@ -138,7 +138,8 @@ def _grid(part: table_layout.Part) -> str:
     )
     style = f"font-size:{part.size / _EM:.3f}rem;--padding:{part.padding / _EM:.3f}rem"
     style += f";--most:{sum(part.widths) / _EM:.2f}rem"
-    table = f'<table style="{style}">{widths}<thead>{head}</thead><tbody>{body}</tbody></table>'
+    look = f'class="{"shaded" if part.is_shaded else "ruled"}" style="{style}"'
+    table = f"<table {look}>{widths}<thead>{head}</thead><tbody>{body}</tbody></table>"
     # The row labels stay in view while the rest is scrolled.
     lengths = {"first": first, "fixed": labels, "last": part.widths[-1]}
     css = ";".join(f"--{name}:{points / _EM:.2f}rem" for name, points in lengths.items())
