@@ -144,6 +144,15 @@ def difference(
 
 
 @app.command()
+def upgrade(
+    notebook: Annotated[Path, typer.Argument(help="A report notebook of an earlier release.")],
+) -> None:
+    """Bring a report notebook up to date. Your own cells are kept, and so is the original."""
+    with _plain_messages():
+        typer.echo(reports.upgrade(notebook))
+
+
+@app.command()
 def course(
     folder: CourseFolder = Path("course"),
     solutions: Annotated[bool, _option("Keep the worked solutions.", "--solutions")] = False,

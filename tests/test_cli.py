@@ -13,12 +13,15 @@ import nbformat
 import pandas as pd
 import pytest
 from bs4 import BeautifulSoup
+from nbformat.v4 import new_code_cell, new_markdown_cell
 from pypdf import PdfReader
 from python_calamine import CalamineWorkbook
 from typer.testing import CliRunner
 
 import sensorykit as sk
 from sensorykit.cli import app
+from sensorykit.report import outputs
+from sensorykit.report.notebooks import tagged
 from sensorykit.study.codes import lab_key
 
 LABELS = ["<b>A&B</b>", "=SUM(1+1)", "#lorem(9)", "$x_1^$", "_Næs δ"]
@@ -103,39 +106,118 @@ def test_a_paired_page_loads_nothing_and_names_assessors_on_request(tmp_path):
     assert tmp_path.name not in source and "Taster" not in said
 
 
-def test_a_report_can_be_edited_as_a_notebook_and_printed_again(tmp_path):
-    data, notebook = tmp_path / "two.xlsx", tmp_path / "reports" / "report.ipynb"
+def page_text(path):
+    return BeautifulSoup(path.read_text("utf-8"), "html.parser").get_text()
+
+
+@pytest.fixture(scope="module")
+def written(tmp_path_factory):
+    """A folder with a paired study and its report as a notebook, and what the command said."""
+    folder = tmp_path_factory.mktemp("Acme")
+    data, notebook = folder / "secret.xlsx", folder / "reports" / "report.ipynb"
     notebook.parent.mkdir()
-    with_names(sk.simulate.profile(7, 2, 1, effects=[0, 6]), data).to_excel(data, index=False)
-    said = report(data, "-o", notebook, "--title", "Two products", "--paper", "letter", *QUICK)
-    edited = nbformat.read(notebook, as_version=4)
-    assert not any(text in str(edited) for text in ("Taster", tmp_path.name, lab_key()))
-    edited.cells.append(nbformat.v4.new_markdown_cell("We recommend P2."))
-    nbformat.write(edited, notebook)
-    assert "left as it is" in run("report", data, "-o", notebook).output
-    before = data.read_bytes()
-    assert (
-        "left as it is"
-        in run("report", notebook, "-o", notebook.with_suffix(".html"), "--tables", data).output
+    with_names(sk.simulate.paired(7, 2, 2, attributes=["Silky"]), data).to_excel(data, index=False)
+    options = ("--kind", "paired", "--title", "Two products", "--paper", "letter", *QUICK)
+    return folder, report(data, "-o", notebook, *options)
+
+
+def edited(written, tmp_path, *, data="", settings=("", ""), added=None):
+    """A copy of that notebook, with a line more for the data, a changed setting or a last cell."""
+    shutil.copytree(written[0], tmp_path, dirs_exist_ok=True)
+    path = tmp_path / "reports" / "report.ipynb"
+    notebook = nbformat.read(path, as_version=4)
+    tagged(notebook, "data")[0].source += f"\n{data}"
+    (cell,) = tagged(notebook, "settings")
+    cell.source = cell.source.replace(*settings)
+    notebook.cells += [added] if added else []
+    nbformat.write(notebook, path)
+    return path
+
+
+@pytest.mark.xdist_group("notebook")
+def test_a_report_can_be_edited_as_a_notebook_and_printed_again(written, tmp_path):
+    saved = (written[0] / "reports" / "report.ipynb").read_text("utf-8")
+    assert not any(text in saved for text in ("Taster", written[0].name, lab_key()))
+    notebook = edited(
+        written,
+        tmp_path,
+        data="study = study.without(assessors='Taster Red', reason='had a cold')",
+        settings=("wishes={}", "wishes={'Silky': 'more'}"),
+        added=new_markdown_cell("We recommend P2."),
     )
-    assert data.read_bytes() == before
+    data = tmp_path / "secret.xlsx"
+    assert "left as it is" in run("report", data, "-o", notebook).output
+    arguments = ("-o", notebook.with_suffix(".html"), "--tables", data, "--replace")
+    assert "is an input" in run("report", notebook, *arguments).output
 
-    again = report(notebook, "-o", tmp_path / "again.pdf")
-    assert re.findall(r".*Taster.*", again) == re.findall(r".*Taster.*", said) != []
+    again = report(notebook, "-o", tmp_path / "again.pdf", "--tables", tmp_path / "again.xlsx")
+    assert re.findall(r".*Taster.*", again) == re.findall(r".*Taster.*", written[1]) != []
     pages = pdf_pages(tmp_path / "again.pdf")
-    assert pages[0].startswith("Two products") and "P2" in pages[0]
+    assert "Two products" in pages[0] and "secret" in pages[0]
     assert PdfReader(tmp_path / "again.pdf").pages[0].mediabox.width == 612
-    assert "We recommend P2." in pages[-1] and "Taster" not in " ".join(pages)
+    assert "We recommend P2." in pages[-1]
+    assert "had a cold" in " ".join(pages) and "Taster" not in " ".join(pages)
+    # The notebook was written with no action standard, and so without the cell of their table.
+    assert any("standard" in name.lower() for name in sheets(tmp_path / "again.xlsx"))
 
 
-@pytest.mark.parametrize("kind", ["profile", "paired"])
-def test_a_report_notebook_of_the_first_release_still_prints(kind, tmp_path):
+LEAKS = {
+    "named again": (
+        {"added": new_code_cell("study = sk.read('../secret.xlsx', kind='paired')")},
+        "gives `study` their names again",
+    ),
+    "named in a cell": (
+        {
+            "data": "study = study.without(assessors='Taster Red')",
+            "added": new_markdown_cell("Red’s"),
+        },
+        "'Red' in a cell that is not tagged for-panel",
+    ),
+}
+
+
+@pytest.mark.xdist_group("notebook")
+@pytest.mark.parametrize(("edits", "refusal"), LEAKS.values(), ids=LEAKS)
+def test_an_edit_that_would_print_a_name_is_refused(written, tmp_path, edits, refusal):
+    notebook = edited(written, tmp_path, **edits)
+    result = run("report", notebook, "--for", "client", "-o", tmp_path / "client.html")
+    assert refusal in result.output and not (tmp_path / "client.html").exists()
+
+
+@pytest.mark.xdist_group("notebook")
+def test_a_clients_notebook_in_a_labs_own_language(written, tmp_path, monkeypatch):
+    catalogue = tmp_path / "settings" / "languages" / "it.po"
+    catalogue.parent.mkdir(parents=True)
+    header = 'msgid ""\nmsgstr "Content-Type: text/plain; charset=UTF-8\\n"\n\n'
+    catalogue.write_text(header + 'msgid "The study"\nmsgstr "Lo studio"\n', "utf-8")
+    monkeypatch.setenv("SENSORYKIT_SETTINGS", str(tmp_path / "settings"))
+    exclusion = "study = study.without(assessors='Taster Red', reason='had a cold')"
+    notebook, copy = edited(written, tmp_path, data=exclusion), tmp_path / "copy.ipynb"
+    said = report(notebook, "--for", "client", "--language", "it", "-o", copy)
+    saved = copy.read_text("utf-8")
+    private = ("Taster", "secret", "cold", "sk.read", "panel leader", "statistician")
+    assert [text for text in private if text in saved + said] == []
+    report(copy, "-o", tmp_path / "copy.html")
+    page = page_text(tmp_path / "copy.html")
+    assert "Lo studio" in page and "Two products" in page and re.search(r"\d,\d\d", page)
+
+
+def test_a_report_notebook_of_the_first_release_still_prints(tmp_path):
     shutil.copytree(Path(__file__).with_name("stored"), tmp_path, dirs_exist_ok=True)
-    said = report(tmp_path / f"{kind}_report.ipynb", "-o", tmp_path / "out.html")
-    page = BeautifulSoup((tmp_path / "out.html").read_text("utf-8"), "html.parser").get_text()
-    assert "Summary" in page and "Appendix B" in page
+    said = report(tmp_path / "paired_report.ipynb", "-o", tmp_path / "out.html")
+    page = page_text(tmp_path / "out.html")
+    assert "Paired comparison report" in page and "For the statistician" in page
     assert "Taster" in said and "Taster" not in page
-    assert "for-panel" in run("report", tmp_path / f"{kind}_report.ipynb", "--for", "client").output
+
+
+def test_a_long_key_goes_to_a_file_away_from_the_report(tmp_path):
+    data = tmp_path / "triangle.csv"
+    sk.simulate.discrimination(41).to_frame().to_csv(data, index=False)
+    said = report(data, "--kind", "triangle", "-o", tmp_path / "out.html")
+    path = Path(re.search(r"not in the report, but in (.*)", said)[1])
+    key = dict(line.split() for line in path.read_text("utf-8").splitlines())
+    assert key == sk.read(data, kind="triangle").key() and len(said.splitlines()) < 6
+    assert {file.name for file in tmp_path.iterdir()} == {"triangle.csv", "out.html"}
 
 
 def test_from_a_draft_to_the_clients_copy(tmp_path, monkeypatch):
@@ -161,16 +243,22 @@ def test_from_a_draft_to_the_clients_copy(tmp_path, monkeypatch):
     assert pages[0].startswith("Spring trial") and "Keep *Ripe*." in pages[0] and "Ripe" in pages[0]
     cells = [str(cell) for sheet in sheets("study.xlsx").values() for cell in sheet.to_numpy().flat]
     everything = " ".join(pages + cells)
-    assert "not trained" in everything and "leaves out 1 assessor" in everything
+    assert re.search(
+        r"1 assessor was (excluded|left out)|(leaves out|excludes) 1 assessor", everything
+    )
     codes = sk.read("study.toml").key()
     assert len(codes) == 7 and "under these codes" not in said
-    private = [*codes, "had a cold", "P3", "--", lab_key()]
+    private = [*codes, "had a cold", "not trained", "scores.csv", "P3", "--", lab_key()]
     assert [text for text in private if text in everything] == []
 
 
 def test_a_difference_test_from_two_numbers():
     # 14 of 49 is below the third that guessing gives.
-    assert "No difference" in run("difference", 14, 49, "--kind", "triangle").output
+    names = ("--product", "Light", "--control", "Classic")
+    said = run("difference", 14, 49, "--kind", "triangle", *names).output
+    assert re.search(r"\b[Nn]ot?\b", said.splitlines()[0]) and "Light" in said and "Classic" in said
+    said = run("difference", 26, 66, "--kind", "tetrad", "--wish", "similar:1").output
+    assert said.startswith("Similarity was not demonstrated")
     assert "right first" in run("difference", 49, 14, "--kind", "triangle").output
 
 
@@ -206,11 +294,23 @@ def test_a_mistake_gives_one_message_and_keeps_the_old_report(
     monkeypatch.chdir(tmp_path)
     if text:
         (tmp_path / "scores.csv").write_text(text, encoding="utf-8")
-    (tmp_path / "scores.pdf").write_bytes(b"old")
+    outputs.put({tmp_path / "scores.pdf": b"old"})
     before = set(tmp_path.iterdir())
     result = run("report", "scores.csv", *options)
     assert result.exit_code == 1 and result.output.count("Error:") == 1 and cause in result.output
     assert (tmp_path / "scores.pdf").read_bytes() == b"old" and set(tmp_path.iterdir()) == before
+
+
+def test_the_users_own_file_of_the_default_name_is_kept(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("ties.csv").write_text(GOOD, encoding="utf-8")
+    for name in ("ties.pdf", "ties.toml"):
+        Path(name).write_bytes(b"my own")
+    assert "--replace" in run("report", "ties.csv").output
+    assert "--replace" in run("check", "ties.csv", "--save", "ties.toml").output
+    assert Path("ties.pdf").read_bytes() == Path("ties.toml").read_bytes() == b"my own"
+    run("check", "ties.csv", "--save", "ties.toml", "--replace")
+    assert 'file = "ties.csv"' in Path("ties.toml").read_text("utf-8")
 
 
 def test_an_input_is_never_overwritten(tmp_path):
@@ -224,7 +324,7 @@ def test_an_input_is_never_overwritten(tmp_path):
 def test_a_failing_cell_keeps_the_old_report(tmp_path):
     notebook, pdf = tmp_path / "notes.ipynb", tmp_path / "notes.pdf"
     nbformat.write(nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell("1 / 0")]), notebook)
-    pdf.write_bytes(b"old")
+    outputs.put({pdf: b"old"})
     result = run("report", notebook, "-o", pdf)
     assert result.exit_code == 1 and "ZeroDivisionError" in result.output
     assert "Traceback" not in result.output and pdf.read_bytes() == b"old"

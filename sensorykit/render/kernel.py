@@ -7,15 +7,12 @@ import copy
 import logging
 import os
 import pickle
-import signal
 import subprocess
 import sys
-import threading
 import warnings
 from collections.abc import Callable, Mapping
 from contextlib import ExitStack
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any, Self
 
 import zmq
@@ -26,6 +23,7 @@ from jupyter_client.manager import AsyncKernelManager
 from jupyter_core.utils import ensure_event_loop, run_sync
 from traitlets import Type
 
+from ..common.temporary import temporary_folder
 from ..errors import DataError
 
 if TYPE_CHECKING:
@@ -33,8 +31,9 @@ if TYPE_CHECKING:
 
 # nbclient would wait four seconds for a finished cell's outputs, and then go on without them.
 EVERY_OUTPUT: dict[str, Any] = {"iopub_timeout": 3600, "raise_on_iopub_timeout": True}
+# If cells were added to a notebook after it was read, this metadata says which cell an error names.
+PLACE_IN_FILE = "place_in_file"
 _QUIET = logging.Logger("kernel", logging.CRITICAL)
-_STOP_SIGNALS = [stop for stop in signal.Signals if stop.name in ("SIGTERM", "SIGHUP")]
 # Imports and figures make many objects that last, so collecting garbage less often is faster.
 # Nobody debugs or completes code in this kernel, and it starts sooner without those libraries.
 _LAUNCH = """
@@ -68,7 +67,34 @@ gc.freeze()
 def execute(
     notebook: "NotebookNode", *, folder: Path, variables: Mapping[str, Any] | None = None
 ) -> "NotebookNode":
-    """A copy of the notebook with fresh outputs, from a new `Kernel` that works in `folder`."""
+    """Run a notebook in a new kernel, ready to be printed.
+
+    Parameters
+    ----------
+    notebook
+        Any Python notebook. It is not changed.
+    folder
+        The folder in which its cells work.
+    variables
+        Values that the cells find already defined. They are not saved in the notebook.
+
+    Returns
+    -------
+    NotebookNode
+        A copy of the notebook with fresh outputs. A cell that fails raises `DataError`.
+
+    See Also
+    --------
+    Kernel : Run several notebooks in one kernel.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> import nbformat
+    >>> from sensorykit import render
+    >>> notebook = nbformat.read("notes.ipynb", as_version=4)  # doctest: +SKIP
+    >>> done = render.execute(notebook, folder=".")  # doctest: +SKIP
+    """
     _require_python(notebook)
     with Kernel(folder) as kernel:
         return kernel.execute(notebook, variables=variables)
@@ -80,6 +106,19 @@ class Kernel:
     It starts in the background as the ``with`` block is entered. It works in `folder`, or else in
     an empty one, and reads none of the user's IPython or matplotlib settings. Neither it nor its
     workers outlive the block, even if the program is told to stop.
+
+    Parameters
+    ----------
+    folder
+        The folder in which cells work.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> from sensorykit import render
+    >>> with render.Kernel() as kernel:  # doctest: +SKIP
+    ...     kernel.evaluate("1 + 1")
+    2
     """
 
     def __init__(self, folder: Path | None = None) -> None:
@@ -94,20 +133,9 @@ class Kernel:
             # Inside a notebook the loop is not ours to choose, and ZeroMQ copes with it.
             stack.enter_context(warnings.catch_warnings())
             warnings.filterwarnings("ignore", "Proactor event loop", RuntimeWarning)
-            for stop in _STOP_SIGNALS:
-                is_fatal = signal.getsignal(stop) == signal.SIG_DFL
-                if is_fatal and threading.current_thread() is threading.main_thread():
-                    signal.signal(stop, lambda number, _: sys.exit(128 + number))
-                    stack.callback(signal.signal, stop, signal.SIG_DFL)
-            try:
-                home = stack.enter_context(TemporaryDirectory(ignore_cleanup_errors=True))
-                stack.callback(run_sync(self._stop))
-                self._start(home)
-            except OSError as error:
-                raise DataError(
-                    f"Python could not be started to run the notebook: {error.strerror}. The "
-                    "temporary folder may be full. Free some space, or set TMPDIR to another."
-                ) from None
+            home = stack.enter_context(temporary_folder())
+            stack.callback(run_sync(self._stop))
+            self._start(str(home))
             self._exit = stack.pop_all()
         return self
 
@@ -157,6 +185,7 @@ class Kernel:
             if not is_wanted(cell):
                 continue
             kept.append(cell)
+            place = cell.metadata.pop(PLACE_IN_FILE, index)
             if cell.cell_type != "code":
                 continue
             count += 1
@@ -165,10 +194,10 @@ class Kernel:
             try:
                 runner.execute_cell(cell, index, execution_count=count)
             except CellExecutionError as error:
-                raise document.failure(index, cell, error.ename, error.evalue) from None
+                raise document.failure(place, cell, error.ename, error.evalue) from None
             except DeadKernelError:
                 raise DataError(
-                    f"Python stopped while running cell {index + 1}. It may have run out of memory."
+                    f"Python stopped while running cell {place + 1}. It may have run out of memory."
                 ) from None
         notebook.cells = kept
         runner.set_widgets_metadata()

@@ -4,11 +4,13 @@ from . import (
     paired as paired,
     parts as parts,
     profile as profile,
+    ranking as ranking,
     standards as standards,
 )
 from .answer import Answer as Answer
 from .feedback import write_feedback as write_feedback
 from .key import show_key as show_key
+from .migration.upgrading import Upgraded as Upgraded, upgrade as upgrade
 from .parts import (
     design_table as design_table,
     pages as pages,

@@ -12,11 +12,13 @@ from nbformat.v4 import new_code_cell
 
 from ..common.folders import TEMPLATES
 from ..kinds import Kind
+from ..languages import ENGLISH
 from ..messages import in_language
 from . import notebooks, prose
+from .running import conditions
 from .settings import Settings
 
-_HOW_TO_EXCLUDE = """
+HOW_TO_EXCLUDE = """
 # To leave out an assessor, a product or an attribute, edit the next line and remove its #.
 # study = study.without(assessors=["Name in the file"], reason="Had a cold")"""
 _CODING = """# From here on, the assessors appear under their codes.
@@ -24,7 +26,9 @@ assessor_key, study = {named}.key(), study.anonymised()"""
 
 
 def template(report: str) -> NotebookNode:
-    """The shipped notebook of a report, such as "profile", marked as ours."""
+    """The shipped notebook of a report, such as "profile", marked as ours; or of "feedback"."""
+    if report == "feedback":
+        return notebooks.load(TEMPLATES / "feedback.ipynb")
     notebook = notebooks.load(TEMPLATES / f"{report}_report.ipynb")
     notebook.metadata.sensorykit["report"] = report
     return notebook
@@ -39,10 +43,7 @@ def for_study(kind: Kind, settings: Settings, language: str) -> NotebookNode:
     cell = notebooks.tagged(notebook, "settings")[0]
     values = {"wishes": dict(settings.wishes), "conclusions": list(settings.conclusions)}
     literals = {name: repr(value) for name, value in (vars(settings) | values).items()}
-    if "Settings(" in cell.source:
-        cell.source = settings_source(literals, language)
-    else:
-        cell.source = "\n".join(f"{k} = {v}" for k, v in literals.items())
+    cell.source = settings_source(literals, language)
     prose.translate(notebook, language)
     return notebook
 
@@ -67,7 +68,7 @@ def read_again(
     if any(name != label for label, name in names.items()):
         lines.append(f"study = study.renamed(attributes={dict(names)!r})")
     data = notebooks.tagged(notebook, "data")[0]
-    data.source = "\n".join([*lines, _HOW_TO_EXCLUDE])
+    data.source = "\n".join([*lines, HOW_TO_EXCLUDE])
     if coded:
         after = notebook.cells.index(data) + 1
         notebook.cells[after:after] = coding_cells()
@@ -80,3 +81,21 @@ def coding_cells(named: str = "study") -> list[NotebookNode]:
         new_code_cell(coding, id="codes", metadata={"tags": ["codes", "remove-cell"]}),
         new_code_cell("report.show_key(assessor_key)", id="key", metadata={"tags": on_screen}),
     ]
+
+
+def restore_conditional_cells(notebook: NotebookNode) -> None:
+    """Put back the template's cells that did not apply when the notebook was written.
+
+    The analyst may have changed the study or the settings since, so that they apply now.
+    """
+    ours = notebook.metadata.sensorykit
+    shipped = template(ours.report)
+    prose.translate(shipped, ours.get("language", ENGLISH))
+    ids = [cell.get("id") for cell in notebook.cells]
+    place = len(ids)
+    for cell in reversed(shipped.cells):
+        if cell.id in ids:
+            place = ids.index(cell.id)
+        elif not conditions(cell) <= set(ours.sections):
+            ids.insert(place, cell.id)
+            notebook.cells.insert(place, cell)

@@ -1,7 +1,6 @@
 """A report from a notebook: one of ours that the analyst has edited, or any other."""
 
 import re
-import warnings
 from collections.abc import Iterator, Mapping
 
 from nbformat import NotebookNode
@@ -57,6 +56,8 @@ def _run_report(
     ours = notebook.metadata.sensorykit
     is_clients = (options.audience or ours.get("audience")) == "client"
     is_coded = bool(notebooks.tagged(notebook, "codes"))
+    if "sections" in ours:
+        composing.restore_conditional_cells(notebook)
     if options.language:
         call = f"use_language({languages.checked(options.language)!r})"
         for cell in notebooks.tagged(notebook, "settings"):
@@ -82,17 +83,9 @@ def _run_report(
         names.refuse_in(conclusions, "the conclusions")
         names.refuse_in(_analysts_text(done), "a cell that is not tagged for-panel")
     if "sections" in ours:
-        _check_sections(ours.sections, running.call(kernel, running.sections, "study, settings"))
+        sections = running.call(kernel, running.sections, "study, settings")
+        done.metadata.sensorykit["sections"] = sections
     return done, kernel.evaluate("assessor_key") if is_coded else {}
-
-
-def _check_sections(written_for: list[str], needed: list[str]) -> None:
-    if lacking := sorted(set(needed) - set(written_for)):
-        warnings.warn(
-            f"The study and its settings now call for cells that this notebook was written "
-            f"without ({', '.join(lacking)}). To get them, write a new notebook from the data.",
-            stacklevel=2,
-        )
 
 
 def _analysts_text(notebook: NotebookNode) -> Iterator[str]:

@@ -75,7 +75,7 @@ def run(
         variables={"study": handed},
         is_wanted=running.chooser(kernel, unneeded),
     )
-    if is_editable and "Settings(" in str(notebook):
+    if is_editable:
         sections = running.call(kernel, running.sections, "study, settings")
         notebook.metadata.sensorykit["sections"] = sections
     is_coded = not options.name_assessors

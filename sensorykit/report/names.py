@@ -31,7 +31,7 @@ class Names:
     @classmethod
     def of(cls, study: "Study") -> "Names":
         """With those who were excluded, and the names in a column beside the assessors' own."""
-        people = [] if study.coded else [*study.key().values(), *getattr(study, "other_names", ())]
+        people = [] if study.coded else [*study.key().values(), *study.other_names]
         levels = [level for levels in study.factors.values() for level in levels]
         return cls(people, [*study.products, *study.attributes, *levels, study.control or ""])
 

@@ -2,12 +2,12 @@
 
 import errno
 import os
-import tempfile
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from uuid import uuid4
 
+from ..description import stored
 from ..errors import DataError
 from . import record as records
 
@@ -46,6 +46,15 @@ def require_writable(
         )
 
 
+def inputs_of(sources: Iterable[object]) -> list[Path]:
+    """The files among these, and the data file of each description."""
+    paths = [source for source in sources if isinstance(source, Path)]
+    for path in filter(stored.is_description, tuple(paths)):
+        with suppress(DataError):
+            paths.append(Path(str(stored.load(path).file)))
+    return paths
+
+
 def seen_from(target: Path, path: Path) -> Path:
     """How the file `target` names `path`: by the way there, so that both can be moved together."""
     try:
@@ -76,20 +85,6 @@ def put(files: Mapping[Path, bytes], *, record: bool = True) -> None:
         undoing.pop_all()
     if record:
         records.add(files)
-
-
-@contextmanager
-def using_temporary_files() -> Iterator[None]:
-    """Turn a temporary folder that is full into a message."""
-    try:
-        yield
-    except OSError as error:
-        if error.errno not in _NO_ROOM:
-            raise
-        raise DataError(
-            f"The temporary folder, {tempfile.gettempdir()}, has no room: {error.strerror}. Free "
-            "some space, or set TMPDIR to another folder."
-        ) from None
 
 
 @contextmanager

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Any, Self
 from .. import languages, render
 from ..common.folders import TEMPLATES
 from ..errors import DataError
-from . import notebooks, outputs, prose, running
+from . import notebooks, prose, running
+from .migration import upgrading
 
 if TYPE_CHECKING:
     from nbformat import NotebookNode
@@ -27,12 +28,21 @@ class Template:
         A user's edited copy, which is run instead, in its own folder.
     language
         The language of its messages and its printed Markdown. By default the one in use.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> from sensorykit.render import Layout
+    >>> study = sk.datasets.simulated_cheese()
+    >>> values = {"study": study, "settings": sk.report.Settings(), "assessor": "1", "name": "1"}
+    >>> with sk.report.Template("feedback.ipynb") as sheet:  # doctest: +SKIP
+    ...     pdf = sheet.printed(values, Layout(title="Your scores"))
     """
 
     def __init__(self, name: str, copy: Path | None = None, *, language: str | None = None) -> None:
         self.path = copy or TEMPLATES / name
         self.language = languages.checked(language or languages.current())
-        self.notebook = notebooks.load(self.path)
+        self.notebook = upgrading.opened(copy) if copy else notebooks.load(self.path)
         if not notebooks.tagged(self.notebook, "data"):
             raise DataError(
                 f"{self.path.name} has no cell tagged data. Start by copying {TEMPLATES / name}."
@@ -59,5 +69,5 @@ class Template:
     ) -> bytes:
         """The content of a .pdf, .html, .docx or .pptx file of the notebook, as `run` gives it."""
         notebook = self.run(variables)
-        with languages.using(self.language), outputs.using_temporary_files():
+        with languages.using(self.language):
             return notebooks.converted(notebook, ending, layout, self.path.parent, self.path.stem)

@@ -3,7 +3,6 @@
 import os
 import warnings
 from collections.abc import Collection, Mapping
-from contextlib import suppress
 from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -107,18 +106,19 @@ def write(
     target = report.output or Path(f"{given.stem if isinstance(given, Path) else 'report'}.pdf")
     layout = layout_of(report)
     reading = stated(updated(Data(), read_options or {}))
-    inputs = inputs_of([given, report.logo, report.template])
+    inputs = outputs.inputs_of([given, report.logo, report.template])
     Settings.of(report)  # refuses a bad setting before anything is started
 
     is_notebook = isinstance(given, Path) and given.suffix.lower() == ".ipynb"
     read: tuple[str, ...] = ()
     if isinstance(given, Path) and is_notebook:
         from . import notebooks
+        from .migration import upgrading
 
         _refuse_study_options(report, reading)
         folder, name = given.resolve().parent, given.stem
-        notebook = notebooks.load(given)
-        inputs += inputs_of(notebooks.files_read(notebook, folder))
+        notebook = upgrading.opened(given)
+        inputs += outputs.inputs_of(notebooks.files_read(notebook, folder))
     else:
         folder, name = Path.cwd(), target.stem
     _require_targets(target, report, inputs)
@@ -133,7 +133,7 @@ def write(
         kernel.dismiss()
         layout.save_in(notebook)
         language = notebook.metadata.sensorykit.get("language", languages.ENGLISH)
-        with languages.using(language), outputs.using_temporary_files():
+        with languages.using(language):
             files = _contents(notebook, target, report, folder, name)
     replaced = tuple(path for path in files if path.exists())
     outputs.require_writable(replaced, inputs, replace=bool(report.replace))
@@ -144,15 +144,6 @@ def write(
 def layout_of(report: Report) -> "render.Layout":
     """Those of the options that say how a notebook is printed."""
     return render.Layout(**{f.name: getattr(report, f.name) for f in fields(render.Layout)})
-
-
-def inputs_of(sources: list[Any]) -> list[Path]:
-    """The files among these, and the data file of each description."""
-    paths = [source for source in sources if isinstance(source, Path)]
-    for path in filter(stored.is_description, tuple(paths)):
-        with suppress(DataError):
-            paths.append(Path(str(stored.load(path).file)))
-    return paths
 
 
 def sheet_options(report: Report) -> dict[str, Any]:

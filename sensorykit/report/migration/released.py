@@ -69,6 +69,11 @@ def replacement(helper: str) -> str | None:
     return _tables()["gone"].get(helper)
 
 
+def changed_helpers() -> list[str]:
+    """The helpers whose old calls would still fit, and mean something else now."""
+    return list(_tables()["changed"])
+
+
 def explaining(module: str) -> Callable[[str], NoReturn]:
     """A module's ``__getattr__``, which tells an old notebook what became of a helper."""
 
