@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.colors import to_hex
 from matplotlib.transforms import offset_copy
 from numpy.typing import ArrayLike
 
@@ -16,6 +17,8 @@ from .style import GREY, LOW_TO_HIGH, axes, literal, sizes
 
 FRAME, LEAST_ROW = 0.85, 0.135  # inches: the title with the x axis, and a row that can be read
 FARTHEST = 8  # an axis does not stretch for a limit beyond this d-prime
+VERDICT_MARKS = {STRONGER: "▲", WEAKER: "▼"}
+VERDICT_TINTS = {STRONGER: to_hex(LOW_TO_HIGH(0.58)), WEAKER: to_hex(LOW_TO_HIGH(0.42))}
 
 
 def most_rows() -> int:
@@ -70,11 +73,11 @@ def points(
 
 
 def intervals(ax: Axes, table: pd.DataFrame, colours: Sequence[str], label: str) -> None:
-    """Each row's dprime, from lower to upper, in a band if its verdict is stronger or weaker."""
+    """Each row's dprime, from lower to upper, in a band with its word if it has a verdict."""
     ends = table[["lower", "upper"]]
     visible = ends.clip(-FARTHEST, FARTHEST)[np.isfinite(ends)]
     dprime_axis(ax, [table["dprime"], *visible.T.to_numpy()], label)
-    _tint_verdicts(ax, table["verdict"])
+    _tint_verdicts(ax, table["verdict"], list(table["word"]))
     left, right = ax.get_xlim()
     for row, (lower, upper) in enumerate(ends.to_numpy()):
         ax.hlines(row, max(lower, left), min(upper, right), colours[row], lw=1.3)
@@ -96,7 +99,7 @@ def legend(ax: Axes) -> None:
         ax.legend(loc="upper left", bbox_to_anchor=(1, 1), handletextpad=0.4, borderpad=0.2)
 
 
-def _tint_verdicts(ax: Axes, verdicts: pd.Series) -> None:
+def _tint_verdicts(ax: Axes, verdicts: pd.Series, words: list[str]) -> None:
     """A band along each row with a verdict, and the word on the side of 0 that the row leaves."""
     left, right = ax.get_xlim()
     if (verdicts == STRONGER).any():
@@ -104,9 +107,9 @@ def _tint_verdicts(ax: Axes, verdicts: pd.Series) -> None:
     if (verdicts == WEAKER).any():
         right = max(right, -0.4 * left)
     ax.set_xlim(left, right)
-    for verdict, shade, side, offset in ((STRONGER, 0.58, "right", -3), (WEAKER, 0.42, "left", 3)):
+    for verdict, side, offset in ((STRONGER, "right", -3), (WEAKER, "left", 3)):
         beside_zero = offset_copy(ax.transData, ax.figure.figure, offset, units="points")
-        word, size = literal(PRINTED[verdict]), sizes().small_font
         for row in np.flatnonzero(verdicts == verdict).tolist():
-            ax.axhspan(row - 0.5, row + 0.5, color=LOW_TO_HIGH(shade), lw=0, zorder=-1)
+            ax.axhspan(row - 0.5, row + 0.5, color=VERDICT_TINTS[verdict], lw=0, zorder=-1)
+            word, size = literal(words[row]), sizes().small_font
             ax.text(0, row, word, size=size, ha=side, va="center", transform=beside_zero)

@@ -7,16 +7,17 @@ from matplotlib.patches import Patch
 
 from .. import paired
 from ..errors import require_choice
-from ..messages import Text, joined, message
+from ..messages import Text, column, joined, message
 from ..paired.comparisons import against_control
+from ..reading.names import is_liking
 from ..study import Paired, require_kind
-from ..study.wishes import MARKS, NO_RESULT, PRINTED, STRONGER, TINTS, WEAKER, Wishes, outcomes
+from ..study.wishes import MARKS, NO_RESULT, PRINTED, TINTS, Wishes, outcomes
 from ..words import percent, signed
 from . import dprime_axes
 from .heat import heat_map
-from .style import colours, literal, styled
+from .style import colours, literal, sizes, styled
 
-VERDICT_MARKS = {STRONGER: "▲", WEAKER: "▼"}
+PREFERENCES = {STRONGER: message("Preferred"), WEAKER: message("Less liked")}
 
 
 @styled
@@ -74,6 +75,7 @@ def dprime_intervals(
         table = against_control(fit, alpha)
     else:
         table = fit.intervals(1 - alpha).assign(verdict="")
+    table["word"] = column((_word(attribute, verdict) for verdict in table["verdict"]), table.index)
     return _intervals(ax, table, colours(study.products), attribute, _axis_label(fit.model, alpha))
 
 
@@ -117,8 +119,10 @@ def dprime_profile(
     require_kind(study, Paired)
     product = require_choice(product, study.products, "product")
     table = paired.verdicts(study, alpha=alpha).xs(product, level="product")
+    table = table.assign(word=column(map(_word, table.index, table["verdict"]), table.index))
     tints = dict.fromkeys(study.attributes, colours(study.products)[product])
-    return _intervals(ax, table, tints, product, _axis_label("auto", alpha))
+    title = message("{product} against the control", product=product)
+    return _intervals(ax, table, tints, title, _axis_label("auto", alpha))
 
 
 @styled
@@ -159,9 +163,10 @@ def dprime_map(study: Paired, *, alpha: float = 0.05, ax: Axes | None = None) ->
         pd.DataFrame({name: table.loc[name, column] for name in study.attributes}).T
         for column in ("dprime", "verdict")
     )
-    marks = verdicts.map(lambda verdict: VERDICT_MARKS.get(verdict, ""))
+    marks = verdicts.map(lambda verdict: dprime_axes.VERDICT_MARKS.get(verdict, ""))
     is_compared = verdicts != NO_RESULT
     texts = dprimes.map(lambda dprime: literal(signed(dprime, 1))).where(is_compared, "") + marks
+    is_our_figure = ax is None
     ax = heat_map(
         (0.5 + dprimes / 7).clip(0, 1).where(is_compared),
         texts,
@@ -171,7 +176,10 @@ def dprime_map(study: Paired, *, alpha: float = 0.05, ax: Axes | None = None) ->
         not_compared=~is_compared,
         ax=ax,
     )
-    key = [joined([mark, PRINTED[verdict]]) for verdict, mark in VERDICT_MARKS.items()]
+    if is_our_figure:
+        figure, taller = ax.figure.figure, 1.7 if sizes().medium == "slide" else 1.3
+        figure.set_figheight(min(taller * figure.get_figheight(), sizes().max_height))
+    key = [joined([mark, PRINTED[verdict]]) for verdict, mark in dprime_axes.VERDICT_MARKS.items()]
     ax.set_xlabel(literal(joined([message("Typical assessor's d′"), *key], " · ")), loc="left")
     return ax
 
@@ -226,6 +234,10 @@ def wish_table(
         key=key,
         ax=ax,
     )
+
+
+def _word(attribute: str, verdict: str) -> str:
+    return (PREFERENCES if is_liking(attribute) else PRINTED).get(verdict, "")
 
 
 def _axis_label(model: str, alpha: float) -> Text:

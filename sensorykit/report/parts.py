@@ -39,10 +39,12 @@ def show_answer(study: Study, answer: Answer, settings: Settings) -> None:
     answer : Answer
         Its headline and details are shown. `show_caveats` shows the rest.
     settings : Settings
-        Its conclusions come before the answer.
+        Its conclusions come before the answer. A deck keeps them for `show_conclusion`.
     """
+    from ..plots.style import sizes
+
     show.subtitle(one_line(study), kind=KINDS[study.kind].title)
-    if settings.conclusions:
+    if settings.conclusions and sizes().medium == "page":
         show.heading(message("Conclusions"), 3)
         show.text(*settings.conclusions)
     show.answer(answer.headline, *answer.details)
@@ -200,12 +202,15 @@ def one_line(study: Study) -> Text:
         products = product_name(tested[0])
     if study.control:
         products = message("{products} against {control}", products=products, control=study.control)
-    sizes = [products, plural("{n} assessor", "{n} assessors", len(study.assessors))]
-    if (replicates := _usual_replicates(study)) > 1:
-        sizes.append(plural("{n} replicate", "{n} replicates", replicates))
+    counts = [products, plural("{n} assessor", "{n} assessors", len(study.assessors))]
+    served = study.servings[study.servings > 0]
+    if served.min() < served.max():
+        counts.append(message("up to {n} replicates", n=served.max()))
+    elif served.max() > 1:
+        counts.append(plural("{n} replicate", "{n} replicates", served.max()))
     if len(study.attributes) > 1:
-        sizes.append(plural("{n} attribute", "{n} attributes", len(study.attributes)))
-    return joined(sizes, " · ")
+        counts.append(plural("{n} attribute", "{n} attributes", len(study.attributes)))
+    return joined(counts, " · ")
 
 
 def public_warnings(study: Study) -> list[str]:
@@ -306,10 +311,6 @@ def _attendance(study: Study) -> Text:
     if not complete:
         return message("Each assessed some of the products")
     return plural("{n} assessed every product", "{n} assessed every product", complete)
-
-
-def _usual_replicates(study: Study) -> int:
-    return int(pd.Series(study.servings[study.servings > 0]).mode().max())
 
 
 def _replication(study: Study) -> Text:

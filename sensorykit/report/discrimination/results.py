@@ -11,12 +11,20 @@ from ...discrimination.planning import panel_size
 from ...kinds import KINDS
 from ...messages import Text, Who, joined, message
 from ...study import Discrimination
-from ...study.wishes import DIFFERENT, NO_RESULT, PRINTED
+from ...study.wishes import PRINTED
 from ...words import MISSING, brief, listing, number, p_value, percent
 from .. import parts
 from ..settings import Settings
 from ..standards import interval
 from .page_one import finding, has_replicates, result_name
+
+TASKS = {
+    "triangle": message("Assessors picked the odd one of three samples, two of which were alike."),
+    "tetrad": message("Assessors sorted four samples into two matching pairs."),
+    "duo-trio": message("Assessors picked the one of two samples that matched a reference."),
+    "2-afc": message("Assessors picked the stronger of two samples."),
+    "3-afc": message("Assessors picked the strongest of three samples, two of which were alike."),
+}
 
 
 def show_overview(study: Discrimination, settings: Settings) -> None:
@@ -79,7 +87,6 @@ def show_results(study: Discrimination, verdicts: pd.DataFrame, settings: Settin
         shown=pd.DataFrame(rows, index, pd.Index(headings, dtype=object), dtype=object),
         sheet=message("Results"),
         note=note if settings.wishes else None,
-        finding=_on_counts(verdicts),
     )
 
 
@@ -222,7 +229,7 @@ def methods(study: Discrimination, settings: Settings) -> list[Text]:
                 "and comparisons between products have Bonferroni's."
             )
         )
-    return [joined([*sentences, parts.software()])]
+    return [joined([TASKS[study.kind], *sentences, parts.software()])]
 
 
 def _with_limits(figures: pd.Series, decimals: int) -> str:
@@ -230,19 +237,6 @@ def _with_limits(figures: pd.Series, decimals: int) -> str:
         return MISSING
     value, lower, upper = (number(figure, decimals) for figure in figures)
     return joined([value, " (", interval(lower, upper), ")"], "")
-
-
-def _on_counts(verdicts: pd.DataFrame) -> Text:
-    if len(verdicts) == 1:
-        correct, trials = verdicts.iloc[0][["correct", "trials"]]
-        return message(
-            "Of {trials} answers, {correct} were correct.", correct=correct, trials=trials
-        )
-    return message(
-        "Significant differences: {n} of the {total} comparisons that were made.",
-        n=(verdicts["verdict"] == DIFFERENT).sum(),
-        total=(verdicts["verdict"] != NO_RESULT).sum(),
-    )
 
 
 def _who_discriminates(assessors: pd.DataFrame) -> Text:

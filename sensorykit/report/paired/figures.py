@@ -1,7 +1,10 @@
 """The figures of a paired report, sized for its pages and slides."""
 
+from collections.abc import Iterator
+
 import numpy as np
 import pandas as pd
+from matplotlib.axes import Axes
 
 from ... import paired, plots, show
 from ...messages import joined, message
@@ -11,7 +14,7 @@ from ...study import Paired
 from .. import parts
 from ..settings import Settings
 from . import sentences
-from .page_one import finding
+from .page_one import FEW_ATTRIBUTES, finding
 
 PANEL_GAP = 0.08  # of the width, so that a row is not read across two panels
 MOST_MAP_ROWS = {"page": 16, "slide": 12}
@@ -20,6 +23,7 @@ SCALE = message(
     "d′ is the distance from the control for a typical assessor, who at 0 chooses either equally "
     "often. The proportions of the whole panel give the panel-wide d′, which lies nearer to 0."
 )
+TINTED = message("A tinted row is significant after adjustment for the number of products.")
 
 
 def show_overview(study: Paired, settings: Settings) -> None:
@@ -32,13 +36,16 @@ def show_overview(study: Paired, settings: Settings) -> None:
     settings : Settings
         Its significance level.
     """
-    alpha, caption = settings.alpha, [message("Each product against the control."), SCALE]
+    alpha, caption = settings.alpha, [TINTED, SCALE]
     verdicts = paired.verdicts(study, alpha=alpha)
     if len(study.attributes) == 1:
         ax = plots.dprime_intervals(study, study.attributes[0], alpha=alpha)
     elif len(study.products) == 1:
         ax = plots.dprime_profile(study, study.products[0], alpha=alpha)
+    elif len(study.attributes) <= FEW_ATTRIBUTES:
+        (ax,) = _interval_pages(study, alpha, row=0.22 if sizes().medium == "page" else 0.45)
     else:
+        caption = [SCALE]
         clearest = _clearest_first(verdicts)[: MOST_MAP_ROWS[sizes().medium]]
         shown = [name for name in study.attributes if name in clearest]
         ax = plots.dprime_map(study.select(shown), alpha=alpha)
@@ -62,9 +69,8 @@ def show_product(study: Paired, product: str, settings: Settings) -> None:
         Its significance level.
     """
     ax = plots.dprime_profile(study, product, alpha=settings.alpha)
-    caption = message("{product} against the control.", product=parts.product_name(product))
     headline = sentences.on_product(paired.verdicts(study, alpha=settings.alpha), product)
-    show.figure(ax, joined([caption, SCALE]), finding=headline)
+    show.figure(ax, SCALE, finding=headline)
 
 
 def show_attributes(study: Paired, settings: Settings) -> None:
@@ -78,7 +84,7 @@ def show_attributes(study: Paired, settings: Settings) -> None:
         Its significance level. Attributes with an action standard come first in a deck.
     """
     alpha = settings.alpha
-    caption = message("The products from strongest to weakest. The vertical line is the control.")
+    caption = joined([message("The vertical line is the control."), TINTED])
     if sizes().medium == "slide":
         verdicts = paired.verdicts(study, alpha=alpha)
         significant = verdicts[sentences.differs(verdicts)]
@@ -87,12 +93,8 @@ def show_attributes(study: Paired, settings: Settings) -> None:
             ax = plots.dprime_intervals(study, name, alpha=alpha)
             show.figure(ax, caption, finding=sentences.on_attribute(verdicts, name))
         return
-    height = dprime_axes.FRAME + 0.15 * min(max(len(study.products), 3), dprime_axes.most_rows())
-    for figure, axes in parts.panel_pages(study.attributes, 2, height):
-        figure.set_layout_engine("constrained", wspace=PANEL_GAP)
-        for name, ax in axes.items():
-            plots.dprime_intervals(study, name, alpha=alpha, ax=ax)
-        show.figure(figure, caption)
+    for ax in _interval_pages(study, alpha, row=0.15):
+        show.figure(ax, caption)
 
 
 def show_assessors(study: Paired) -> None:
@@ -115,6 +117,17 @@ def show_assessors(study: Paired) -> None:
         for name, ax in axes.items():
             plots.assessor_dprimes(study, name, ax=ax).set_xlabel("d′")
         show.figure(figure, caption)
+
+
+def _interval_pages(study: Paired, alpha: float, row: float) -> Iterator[Axes]:
+    """The last axes of each figure, with a panel for each attribute and `row` inches a product."""
+    rows = max(len(study.products), 3)
+    height = dprime_axes.FRAME + min(row * rows, max(3, dprime_axes.LEAST_ROW * rows))
+    for figure, axes in parts.panel_pages(study.attributes, 2, height):
+        figure.set_layout_engine("constrained", wspace=PANEL_GAP)
+        for name, ax in axes.items():
+            plots.dprime_intervals(study, name, alpha=alpha, ax=ax)
+        yield ax
 
 
 def _clearest_first(verdicts: pd.DataFrame) -> list[str]:

@@ -19,6 +19,7 @@ from . import sentences
 from .sentences import differs
 
 MOST_NAMED = 5  # labels in a sentence
+FEW_ATTRIBUTES = 2  # so many have a sentence and a panel each on page one
 
 
 def answer(study: Paired, settings: Settings) -> Answer:
@@ -79,6 +80,7 @@ def sections(study: Paired, settings: Settings) -> set[str]:
         "no-standards": not settings.wishes,
         "products": several_products,
         "products-and-attributes": several_products and len(study.attributes) > 1,
+        "attribute-figures": several_products and len(study.attributes) > FEW_ATTRIBUTES,
         "absences": study.servings.min() < study.servings.max(),
     }
     return {name for name, is_needed in applies.items() if is_needed}
@@ -143,19 +145,12 @@ def has_ties(study: Paired) -> bool:
 def _details(study: Paired, verdicts: pd.DataFrame, alpha: float) -> Iterator[Text]:
     if len(study.attributes) == 1:
         yield from _on_choices(study, verdicts)
-    elif len(study.products) > 1 and (confirmed := confirmed_products(verdicts, alpha)):
-        n_attributes = differs(verdicts).groupby(level="product", sort=False).sum()
-        furthest = n_attributes[confirmed].idxmax()
-        tied = [name for name in confirmed if n_attributes[name] == n_attributes[furthest]]
-        if len(tied) < len(confirmed):
-            yield message(
-                "The most differences were found for {products}: on {most} of the {total} "
-                "attributes.",
-                products=listing(tied, most=MOST_NAMED),
-                most=n_attributes[furthest],
-                total=len(study.attributes),
-            )
-        yield sentences.on_product(verdicts, furthest)
+    elif len(study.products) > 1 and confirmed_products(verdicts, alpha):
+        if len(study.attributes) <= FEW_ATTRIBUTES:
+            yield from (sentences.on_attribute(verdicts, name) for name in study.attributes)
+        else:
+            yield from _on_range(verdicts)
+            yield sentences.on_attribute(verdicts, verdicts["p_value"].idxmin()[0])
     if has_ties(study):
         proportion = (study.values == TIE).sum() / np.isfinite(study.values).sum()
         if proportion >= 0.005:
@@ -163,6 +158,21 @@ def _details(study: Paired, verdicts: pd.DataFrame, alpha: float) -> Iterator[Te
                 "The answer was “no difference” in {percent} of the comparisons.",
                 percent=whole_percent(proportion),
             )
+
+
+def _on_range(verdicts: pd.DataFrame) -> Iterator[Text]:
+    """How many differences the products have. Counts mean nothing where some were not compared."""
+    counts = differs(verdicts).groupby(level="product", sort=False).sum()
+    if counts.min() < counts.max() and (verdicts["verdict"] != NO_RESULT).all():
+        yield message(
+            "Of the {total} attributes, significant differences were found on {most} for "
+            "{furthest}, and on {fewest} for {nearest}.",
+            total=len(verdicts) // len(counts),
+            most=counts.max(),
+            furthest=listing(counts.index[counts == counts.max()], most=3),
+            fewest=counts.min(),
+            nearest=listing(counts.index[counts == counts.min()], most=3),
+        )
 
 
 def _on_choices(study: Paired, verdicts: pd.DataFrame) -> Iterator[Text]:

@@ -75,7 +75,10 @@ def _sides(table: pd.DataFrame) -> tuple[list[str], list[str]]:
 
 
 def _named(products: list[str]) -> str:
-    return product_name(products[0]) if len(products) == 1 else listing(products, most=MOST_NAMED)
+    if len(products) == 1:
+        return product_name(products[0])
+    are_codes = max(map(len, products)) <= 3
+    return listing(products, most=2 * MOST_NAMED if are_codes else MOST_NAMED)
 
 
 def _intensities(stronger: list[str], weaker: list[str], attribute: str) -> Text:

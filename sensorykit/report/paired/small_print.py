@@ -79,15 +79,14 @@ def methods(study: Paired, settings: Settings) -> list[Text]:
     ties = message("“No difference” answers are modelled by a threshold, as in the 2-AC protocol.")
     tests = message(
         "Products are tested against the control at the {alpha} level, with Holm's adjustment "
-        "within an attribute. The adjustment for the number of attributes is that of Benjamini and "
-        "Hochberg.",
+        "for the number of products.",
         alpha=percent(settings.alpha),
     )
+    attributes = message("The adjustment for the number of attributes is Benjamini and Hochberg's.")
     source = message("The model is that of {reference}.", reference=REFERENCE)
-    return [
-        joined([model, ties if has_ties(study) else "", tests]),
-        joined([source, parts.software()]),
-    ]
+    sentences = [model, ties] if has_ties(study) else [model]
+    sentences += [tests, attributes] if len(study.attributes) > 1 else [tests]
+    return [joined(sentences), joined([source, parts.software()])]
 
 
 def grouped(notes: Iterable[tuple[str, str]]) -> list[Text]:

@@ -8,7 +8,7 @@ import pandas as pd
 
 from ... import paired, show
 from ...messages import Text, column, joined, message
-from ...plots.dprimes import VERDICT_MARKS
+from ...plots.dprime_axes import VERDICT_MARKS, VERDICT_TINTS
 from ...study import Paired
 from ...study.wishes import NO_RESULT, PRINTED
 from ...words import number, p_value, percent
@@ -55,6 +55,7 @@ def show_dprimes(verdicts: pd.DataFrame, settings: Settings) -> None:
             level=percent(1 - settings.alpha),
         ),
         shown=_by_attribute(cells),
+        shade=_by_attribute(verdicts["verdict"].map(VERDICT_TINTS)),
         sheet=message("d-primes"),
         note=joined(note),
     )
