@@ -11,7 +11,7 @@ from ..messages import Text, column, joined, message
 from ..paired.comparisons import against_control
 from ..reading.names import is_liking
 from ..study import Paired, require_kind
-from ..study.wishes import MARKS, NO_RESULT, PRINTED, TINTS, Wishes, outcomes
+from ..study.wishes import MARKS, NO_RESULT, PRINTED, STRONGER, TINTS, WEAKER, Wishes, outcomes
 from ..words import percent, signed
 from . import dprime_axes
 from .heat import heat_map

@@ -173,6 +173,8 @@ def _on_similarity(
     if len(table) == 1:
         attributes = listing(table.columns[table.iloc[0] != MET], most=MOST_NAMED)
         return message("Similarity was not demonstrated on {attributes}.", attributes=attributes)
+    if (table == MET).any(axis=None):
+        return message("Similarity on every attribute was not demonstrated for any product.")
     return message("Similarity was not demonstrated for any product.")
 
 
