@@ -260,11 +260,9 @@ def tucker1(
     # In a crowd, only those furthest from the others are named.
     distance = np.linalg.norm(points - points.median(), axis=1)
     roomy = arrange.inches(ax) > 2
-    named = points.iloc[np.argsort(-distance)[: 16 if roomy else 2]]
-    if assessor in points.index and assessor not in named.index:
-        named = points.loc[[*named.index, assessor]]
-    if len(named):
-        label_points(ax, named.to_numpy(), list(named.index))
+    named = {*points.index[np.argsort(-distance)[: 16 if roomy else 2]], assessor}
+    if len(points):
+        label_points(ax, points.to_numpy(), [who if who in named else "" for who in points.index])
     return ax
 
 

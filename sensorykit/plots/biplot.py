@@ -15,7 +15,7 @@ from .style import BLUE, GREY, Look, axes, colours, literal, styled
 
 @styled
 def product_map(
-    pca: ProductMap, *, ellipses: bool = True, attributes: int = 10, ax: Axes | None = None
+    pca: ProductMap, *, ellipses: bool = True, attributes: int = 8, ax: Axes | None = None
 ) -> Axes:
     """Draw the PCA biplot. Products that lie close together have similar means.
 
@@ -25,7 +25,7 @@ def product_map(
         The result of `sk.profile.pca`.
     ellipses : bool, default True
         Whether to draw each product's confidence ellipse, where it has one.
-    attributes : int, default 10
+    attributes : int, default 8
         How many attributes get an arrow: those that vary most across the map. An attribute rises
         in the direction of its arrow.
     ax : matplotlib.axes.Axes, optional
@@ -49,21 +49,25 @@ def product_map(
     places, colour = pca.scores.to_numpy(), colours(list(pca.scores.index))
     strength = np.linalg.norm(pca.loadings * pca.scores.std(), axis=1)
     drawn = pca.loadings.iloc[np.sort(np.argsort(-strength)[:attributes])]
-    longest = np.linalg.norm(drawn, axis=1).max(initial=1e-9)
-    tips = drawn.to_numpy() * 0.85 * np.linalg.norm(places, axis=1).max() / longest
 
-    spans = np.ptp([*places, *tips], axis=0) + pca.ellipses["height"].fillna(0).max() / 2
-    ax = axes(ax, None, float(np.clip(0.8 + 6 * spans[1] / max(spans[0], 1e-9), 3.4, 3.9)))
+    # The frame holds the products with most of their ellipses, and the arrows stretch to fill it.
+    reach = pca.ellipses[["width", "height"]].fillna(0).to_numpy().mean(axis=1, keepdims=True) / 2
+    reach = reach * ellipses + 0.1 * np.abs(places).max()
+    low, high = (places - reach).min(axis=0), (places + reach).max(axis=0)
+    width, height = np.maximum(high - low, 1e-9)
+    ax = axes(ax, None, float(np.clip(0.6 + 6 * height / width, 3.2, 4.2)))
+    tips = drawn.to_numpy()
+    tips = 0.9 * tips / np.max(tips / np.where(tips > 0, high, low - 1e-9), initial=1e-9)
     ax.scatter(*places.T, s=40, c=list(colour.values()), ec="white", lw=0.5, zorder=3)
     if ellipses:
-        for product, (width, height, angle) in pca.ellipses.dropna().iterrows():
+        for product, (long, short, angle) in pca.ellipses.dropna().iterrows():
             centre, tint = tuple(pca.scores.loc[product]), colour[product]
-            look: Look = {"fc": (tint, 0.05), "ec": (tint, 0.55), "lw": 0.6}
-            ax.add_patch(Ellipse(centre, width, height, angle=angle, **look))
+            look: Look = {"fc": (tint, 0.3 / len(places)), "ec": (tint, 0.45), "lw": 0.6}
+            ax.add_patch(Ellipse(centre, long, short, angle=angle, **look))
     if len(tips):
         look = {"color": GREY, "alpha": 0.6, "width": 0.0012, "headwidth": 9, "headlength": 10}
         ax.quiver(*(0 * tips.T), *tips.T, angles="xy", scale_units="xy", scale=1, **look)
-        ax.update_datalim(tips)
+    ax.update_datalim([low, high])
     _components(ax, pca)
     looks = [{"weight": "bold"}] * len(places) + [{"style": "italic", "color": "#555"}] * len(tips)
     label_points(ax, np.vstack([places, tips]), [*colour, *drawn.index], looks, rays=tips)
@@ -101,6 +105,7 @@ def loadings(pca: ProductMap, *, ax: Axes | None = None) -> Axes:
     ax.add_collection(LineCollection([[(0, 0), tip] for tip in tips], color=BLUE, lw=0.4))
     ax.scatter(*tips.T, s=12, color=BLUE, zorder=3)
     _components(ax, pca)
+    ax.margins(0.1)
     label_points(ax, tips, list(pca.loadings.index), rays=tips)
     return ax
 
@@ -113,7 +118,7 @@ def _components(ax: Axes, pca: ProductMap) -> None:
         else:
             label = message("PC{number} ({explained})", **values)
         axis.set_label_text(literal(label))
-    ax.margins(0.1)
+    ax.margins(0.05)
     ax.locator_params(nbins=5)
     ax.set_aspect("equal", adjustable="datalim")
     arrange.origin_lines(ax)

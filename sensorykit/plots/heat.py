@@ -15,7 +15,7 @@ from ..messages import message
 from . import arrange
 from .style import GREY, INK, LOW_TO_HIGH, Look, axes, literal, sizes, styled
 
-ROW = 0.19  # inches
+ROW = 0.17  # inches
 HATCHED: Look = {"facecolor": "#f4f4f4", "edgecolor": "#cccccc", "hatch": "////", "linewidth": 0}
 
 

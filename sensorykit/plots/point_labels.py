@@ -26,8 +26,9 @@ def label_points(
 ) -> None:
     """Write each label as near its point as it can go without covering another, or a point.
 
-    `looks` may give each label's text properties, and `rays` the ends of lines from the origin,
-    which labels avoid where they can. Call it last: it lays the figure out to find the points.
+    A point with an empty label is only kept clear. `looks` may give each label's text properties,
+    and `rays` the ends of lines from the origin, which labels avoid where they can. Call it last:
+    it lays the figure out to find the points.
     """
     figure, font = ax.figure.figure, sizes().small_font
     # A grid of panels would be laid out once for each, and only gains room when that is done.
@@ -49,15 +50,17 @@ def label_points(
 
     leader = {"arrowstyle": "-", "color": "#999999", "lw": 0.5, "shrinkA": 0, "shrinkB": 2}
     with_leader = {"arrowprops": leader, "bbox": {"pad": 0, "fc": "none", "ec": "none"}}
-    for k, text in enumerate(texts):
+    for k in np.flatnonzero(halves[:, 0]):
         look = {"ha": "center", "va": "center", "fontsize": font, **looks[k]}
         look |= with_leader if distances[k] > _DISTANCES[0] else {}
         offset = centres[k] - spots[k]
-        label = ax.annotate(text, points[k], offset, textcoords="offset points", **look)
+        label = ax.annotate(texts[k], points[k], offset, textcoords="offset points", **look)
         label.set_in_layout(False)
 
 
 def _half_size(text: str, look: Mapping[str, Any], font: float) -> tuple[float, float]:
+    if not text:
+        return 0, 0
     width = text_width(text, font) * (1.1 if look.get("weight") == "bold" else 1)
     return width / 2 + 1.5, 0.6 * font * (text.count("\n") + 1)
 
@@ -73,7 +76,7 @@ def _placed(spots: Array, halves: Array, faint: Array, frame: Array) -> tuple[Ar
     distances = np.repeat(_DISTANCES, len(_ANGLES))
     centres, chosen = np.full_like(spots, np.inf), np.zeros(len(spots), dtype=int)
     order = np.argsort(-np.linalg.norm(spots - spots.mean(axis=0), axis=1))
-    for k in np.tile(order, _ROUNDS):
+    for k in np.tile(order[halves[order, 0] > 0], _ROUNDS):
         half, centres[k] = halves[k], np.inf
         places = spots[k] + half * to_edge + distances[:, None] * directions
         covered = _overlap(places, centres, half + halves) + _overlap(places, spots, half + 3.5)

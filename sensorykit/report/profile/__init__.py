@@ -1,5 +1,6 @@
 """The report of a descriptive analysis or a consumer test: what its template's cells call."""
 
+from ..migration.released import explaining
 from .control import candidates, show_candidate, show_control_summary, show_control_table
 from .factors import show_factor_plots, show_factor_tables, show_levels
 from .liking import best_liked
@@ -46,3 +47,5 @@ __all__ = [
     "show_verdicts",
     "to_practise",
 ]
+
+__getattr__ = explaining(__name__)

@@ -12,11 +12,12 @@ from ...study.wishes import MET, MISSED
 from ...words import MISSING, listing
 from .. import standards
 from ..answer import Answer
+from ..parts import product_name
 from ..settings import Settings
-from . import findings, phrases
+from . import factors, findings, phrases
 from .phrases import GREY, MOST_NAMED, NOT_COMPARED
 
-MOST_CANDIDATES = 4
+MOST_CANDIDATES, FEWEST_BARS = 4, 6
 MOST_ROWS = 12  # of a table on page one or on a slide
 
 
@@ -52,6 +53,8 @@ def answer(study: Profile, alpha: float) -> Answer:
                 products=phrases.names(study, same),
             )
         )
+    if study.factors:
+        said.append(factors.answer(study, alpha).headline)
     headline, *details = filter(None, said)
     same_rows = table[table.index.isin(same, level="product")]
     return Answer(headline, details, phrases.still_possible(study, same_rows))
@@ -65,7 +68,7 @@ def with_standards(study: Profile, settings: Settings) -> Answer:
         sizes = _differences(study, product, settings.alpha)
         if len(sizes := sizes.drop(list(settings.wishes), errors="ignore")):
             details.append(message("It is not a match in other respects."))
-            details.append(phrases.comparison(phrases.name(study, product), _control(study), sizes))
+            details.append(phrases.comparison(product_name(product), _control(study), sizes))
     if len(standards.leaders(evidence)) > 1:
         details = details[1:]
     return Answer(said.headline, [*said.details, *details], said.caveats)
@@ -114,22 +117,33 @@ def show_candidate(study: Profile, product: str, settings: Settings, *, most: in
     product : str
         The product, such as one of `candidates`.
     settings : Settings
-        Its alpha is used, and the caption says how many of its action standards are met.
+        Its alpha is used, and the headline says how many of its action standards are met.
     most : int, default 10
-        The number of attributes to draw. Significant differences go first.
+        The largest number of attributes to draw. Significant differences go first.
     """
     rows = findings.from_control(study, settings.alpha).xs(product, level="product")
-    name, control = phrases.name(study, product), _control(study)
-    caption = [message("Where {product} differs most from {other}.", product=name, other=control)]
+    name, control = product_name(product), _control(study)
+    caption = message("Where {product} differs most from {other}.", product=name, other=control)
+    sizes = findings.largest(study, rows)
+    finding = phrases.comparison(name, control, sizes) if len(sizes) else caption
     if settings.wishes:
         met = (_outcomes(study, settings).loc[product] == MET).sum()
-        text = message("Action standards met: {n} of {total}.", n=met, total=len(settings.wishes))
-        caption.append(text)
-    figure = plots.differences(
-        study, product, attributes=phrases.most_different(study, rows, most), alpha=settings.alpha
+        finding = _on_candidate(name, met, len(settings.wishes), sizes)
+    attributes = phrases.most_different(study, rows, min(max(len(sizes), FEWEST_BARS), most))
+    figure = plots.differences(study, product, attributes=attributes, alpha=settings.alpha)
+    has_grey = (rows.loc[attributes, "direction"] == "").any()
+    show.figure(figure, joined([caption, phrases.GREY_BARS if has_grey else ""]), finding=finding)
+
+
+def _on_candidate(product: str, met: int, total: int, sizes: pd.Series) -> Text:
+    values = {"product": product, "met": met, "total": total}
+    if sizes.empty:
+        return message("{product} meets {met} of {total} action standards.", **values)
+    return message(
+        "{product} meets {met} of {total} action standards, and differs most in {attributes}.",
+        attributes=listing(sizes.index[:2]),
+        **values,
     )
-    finding = phrases.comparison(name, control, findings.largest(study, rows))
-    show.figure(figure, joined([*caption, phrases.GREY_BARS]), finding=finding)
 
 
 def show_control_summary(study: Profile, settings: Settings) -> None:
@@ -143,24 +157,25 @@ def show_control_summary(study: Profile, settings: Settings) -> None:
         Its alpha is used.
     """
     table = findings.from_control(study, settings.alpha)
-    skipped, ranked = findings.outcomes(table).not_compared, _ranked(table)
-    by_product, rows, shades = table.groupby(level="product"), {}, []
-    for product in [product for product in ranked if product not in skipped][:MOST_ROWS]:
+    outcomes, rows = findings.outcomes(table), {}
+    n_compared = table["p_value"].groupby(level="product").count()
+    same = outcomes.not_significant if len(outcomes.not_significant) > 3 else []
+    apart = [p for p in _ranked(table) if p not in (*same, *outcomes.not_compared)]
+    if same:
+        rows[listing(same, most=MOST_ROWS)] = [_count(0, n_compared[same[0]]), MISSING, MISSING]
+    for product in apart[:MOST_ROWS]:
         sizes = _differences(study, product, settings.alpha)
-        count = _count(len(sizes), by_product["p_value"].count()[product])
-        rows[phrases.name(study, product)] = [count, *phrases.higher_and_lower(study, sizes, 2)]
-        shades.append([""] * 3)
-    n_left_off = len(ranked) - len(rows) - len(skipped)
-    if skipped:
-        rows[phrases.names(study, skipped)] = [NOT_COMPARED] * 3
-        shades.append([GREY] * 3)
+        count = _count(len(sizes), n_compared[product])
+        rows[product] = [count, *phrases.higher_and_lower(study, sizes, 2)]
+    if outcomes.not_compared:
+        rows[listing(outcomes.not_compared, most=MOST_ROWS)] = [NOT_COMPARED] * 3
     headings = [message("Attributes that differ"), phrases.HIGHER, phrases.LOWER]
     shown = phrases.frame(rows, message("Product"), headings)
     show.table(
         shown,
         message("The largest significant differences from {control}.", control=_control(study)),
-        shade=pd.DataFrame(shades, shown.index, shown.columns),
-        note=phrases.left_off(n_left_off),
+        shade=phrases.grey_where_not_compared(shown),
+        note=phrases.left_off(len(apart[MOST_ROWS:])),
     )
 
 
@@ -209,12 +224,12 @@ def show_control_table(study: Profile, settings: Settings, *, most: int | None =
         shade=phrases.upright(shade, message("Product")),
         sheet=message("Against the control"),
         note=joined(note),
-        finding=_where_they_differ(study, table),
+        finding=_where_they_differ(study, table) if most else None,
     )
 
 
 def _control(study: Profile) -> str:
-    return phrases.name(study, str(study.control))
+    return product_name(str(study.control))
 
 
 def _outcomes(study: Profile, settings: Settings) -> pd.DataFrame:
@@ -240,7 +255,7 @@ def _who_differs(study: Profile, products: Sequence[str], alpha: float) -> Text:
     control = _control(study)
     if len(study.products) == 2:
         sizes = _differences(study, products[0], alpha)
-        return phrases.comparison(phrases.name(study, products[0]), control, sizes)
+        return phrases.comparison(product_name(products[0]), control, sizes)
     if len(products) == len(study.products) - 1:
         return message("Every product differs from {control}.", control=control)
     many = plural("{n} product", "{n} products", len(products))
@@ -259,7 +274,7 @@ def _largest(study: Profile, rows: pd.DataFrame, *, tested: bool) -> Text | None
         return None
     attribute, product = sizes.idxmax()
     size = phrases.amount(study, attribute, rows["difference"][attribute, product], signed=True)
-    values = {"attribute": attribute, "size": size, "product": phrases.name(study, product)}
+    values = {"attribute": attribute, "size": size, "product": product_name(product)}
     if tested:
         return message("The largest difference is in {attribute}: {size} for {product}.", **values)
     return message(

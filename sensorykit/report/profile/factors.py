@@ -8,7 +8,7 @@ from ...words import either, listing
 from ..answer import Answer
 from ..settings import Settings
 from . import findings, phrases, tables
-from .phrases import GREY, NOT_COMPARED
+from .phrases import NOT_COMPARED
 
 
 def answer(study: Profile, alpha: float) -> Answer:
@@ -76,15 +76,17 @@ def show_factor_plots(study: Profile, settings: Settings, *, most: int = 3) -> N
     settings : Settings
         Its alpha is used.
     most : int, default 3
-        The number of attributes: up to six on a page, or three on a slide. Those with a
-        significant interaction go first.
+        The number of attributes: up to six on a page, or three on a slide. A liking score goes
+        first, and then those with a significant interaction.
     """
     interacting = findings.affected(study, findings.interactions(study), settings.alpha)
     affected = findings.affected(study, list(study.factors), settings.alpha)
-    attributes = list(dict.fromkeys([*interacting, *affected, *intensities(study)]))[:most]
+    ranked = filter(None, [study.liking, *interacting, *affected, *intensities(study)])
+    attributes = list(dict.fromkeys(ranked))[:most]
+    caption = message("Means ± standard error. Lines that are not parallel suggest an interaction.")
     show.figure(
         plots.factor_panels(study, attributes),
-        message("Means ± standard error. Lines that are not parallel suggest an interaction."),
+        joined([caption, tables.standard_errors(study)]),
         finding=interaction_finding(study, settings.alpha),
     )
 
@@ -112,13 +114,14 @@ def show_levels(study: Profile, settings: Settings, factor: str | None = None) -
         table = findings.levels(study, name, settings.alpha)
         for level in table.index.unique(1):
             sizes = findings.largest(study, table.xs(level, level=1))
-            label = level if level.startswith(name) else f"{name} {level}"
-            rows[label] = phrases.higher_and_lower(study, sizes, 3 if factor else 2)
+            is_shared = sum(level in labels for labels in study.factors.values()) > 1
+            label = f"{name} {level}" if is_shared else phrases.level_name(name, level)
+            rows[label] = phrases.higher_and_lower(study, sizes)
     shown = phrases.frame(rows, message("Level of a factor"), [phrases.HIGHER, phrases.LOWER])
     show.table(
         shown,
         message("Each level’s largest significant differences from the average level."),
-        shade=shown.map(lambda cell: GREY if cell is NOT_COMPARED else ""),
+        shade=phrases.grey_where_not_compared(shown),
         finding=factor and factor_finding(study, factor, settings.alpha),
     )
 
@@ -160,7 +163,7 @@ def show_factor_tables(study: Profile, settings: Settings) -> None:
             shown=shown,
             shade=shade,
             sheet=message("Means by {factor}", factor=factor),
-            note=tables.letters_note(study, levels),
+            note=tables.letters_note(study, levels, levels),
         )
 
 

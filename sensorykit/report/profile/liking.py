@@ -7,6 +7,7 @@ from ...study import Profile
 from ...words import listing
 from .. import consumer
 from ..answer import Answer
+from ..parts import product_name
 from ..settings import Settings
 from . import factors, findings, phrases
 from .phrases import MOST_NAMED
@@ -57,7 +58,7 @@ def best_liked(study: Profile) -> list[str]:
 
 
 def _on_products(study: Profile, winner: findings.Winner) -> list[Text]:
-    best = phrases.name(study, winner.best)
+    best = product_name(winner.best)
     if winner.not_compared:
         headline = message(
             "{product} has the highest mean liking, but could not be compared with {others}.",
@@ -74,7 +75,7 @@ def _on_levels(study: Profile, factor: str, winner: findings.Winner, alpha: floa
     return [*_ahead(phrases.level_name(factor, winner.best), rivals), *others]
 
 
-def _ahead(best: str, rivals: Text) -> list[Text]:
+def _ahead(best: str, rivals: str) -> list[Text]:
     if not rivals:
         return [message("{product} is liked best.", product=best)]
     text = message(
@@ -90,8 +91,8 @@ def _range(study: Profile) -> Text:
     means = profile.mean_table(study)[liking].dropna()
     return message(
         "Mean liking ranges from {low} for {worst} to {high} for {best}.",
-        low=printed(study, liking, means.min()),
-        worst=phrases.name(study, means.idxmin()),
-        high=printed(study, liking, means.max()),
-        best=phrases.name(study, means.idxmax()),
+        low=printed(study, liking, means.min(), more=1),
+        worst=product_name(means.idxmin()),
+        high=printed(study, liking, means.max(), more=1),
+        best=product_name(means.idxmax()),
     )

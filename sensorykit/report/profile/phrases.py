@@ -19,25 +19,19 @@ GREY = "#e4e4e4"  # the ground of a comparison that could not be made
 TINTS = {"higher": ("#fdeadb", "#f8cba6", "#f0a869"), "lower": ("#e1eef7", "#b5d5ea", "#86b9dc")}
 
 
-def name(study: Profile, product: str) -> str:
-    """A product in a sentence. Where its label only lists levels, a bare number gets its factor."""
-    place = study.products.index(product)
-    levels = {factor: labels[place] for factor, labels in study.factors.items()}
-    if product != " / ".join(levels.values()):
-        return product_name(product)
-    return " / ".join(level_name(factor, level) for factor, level in levels.items())
-
-
 def level_name(factor: str, level: str) -> str:
+    """A factor's level, with the factor's name if it is a bare number or letter."""
     is_bare = len(level) == 1 or not any(map(str.isalpha, level))
     return f"{factor} {level}" if is_bare else level
 
 
-def names(study: Profile, products: Sequence[str]) -> Text:
-    """Products in a list, where only a lone one needs the word "Product" before a bare label."""
-    if len(products) > 1 and not study.factors:
-        return listing(products, most=MOST_NAMED)
-    return listing((name(study, product) for product in products), most=MOST_NAMED - 1)
+def names(study: Profile, products: Sequence[str]) -> str:
+    """Products in a sentence. A factorial's have long names, so several of them are counted."""
+    if len(products) == 1:
+        return product_name(products[0])
+    if study.factors and len(products) > 3:
+        return plural("{n} product", "{n} products", len(products))
+    return listing(products, most=MOST_NAMED)
 
 
 def amount(study: Profile, attribute: str, value: float, *, signed: bool = False) -> Text:
@@ -87,6 +81,12 @@ def frame(rows: Mapping[str, Sequence[object]], title: str, columns: Iterable[st
     """A table of printed cells, in which every message stays a message."""
     index, headings = pd.Index(list(rows), dtype=object), pd.Index(list(columns), dtype=object)
     return pd.DataFrame(list(rows.values()), index.rename(title), headings, dtype=object)
+
+
+def grey_where_not_compared(cells: pd.DataFrame) -> pd.DataFrame | None:
+    """The shading of a table of printed cells, if it needs any."""
+    shade = cells.map(lambda cell: GREY if cell is NOT_COMPARED else "")
+    return shade if (shade != "").any(axis=None) else None
 
 
 def upright(table: pd.DataFrame, columns_title: str) -> pd.DataFrame:

@@ -6,9 +6,10 @@ from ...profile import ProductMap
 from ...study import Profile
 from ...words import listing, percent, whole_percent
 from ..answer import Answer
+from ..parts import product_name
 from ..settings import Settings
 from . import control, findings, phrases
-from .phrases import GREY, MOST_NAMED, NOT_COMPARED
+from .phrases import MOST_NAMED, NOT_COMPARED
 
 MOST_SETS = 3
 
@@ -67,7 +68,7 @@ def show_contrast(study: Profile, settings: Settings, *, most: int = 12) -> None
         return
     rows = findings.between(study, pair[0], pair[1], settings.alpha)
     attributes = phrases.most_different(study, rows, most)
-    product, other = (phrases.name(study, label) for label in pair)
+    product, other = (product_name(label) for label in pair)
     caption = message("Where {product} differs most from {other}.", product=product, other=other)
     sizes = findings.largest(study, rows)
     show.figure(
@@ -101,10 +102,10 @@ def show_descriptions(study: Profile, settings: Settings) -> None:
     show.table(
         shown,
         message("Each product’s largest significant differences from the average product."),
-        shade=shown.map(lambda cell: GREY if cell is NOT_COMPARED else ""),
+        shade=phrases.grey_where_not_compared(shown),
         finding=message(
             "{product} stands out in {attributes}.",
-            product=phrases.name(study, strongest),
+            product=product_name(strongest),
             attributes=listing(sizes.index[:3]),
         ),
     )
@@ -151,8 +152,8 @@ def map_finding(pca: ProductMap) -> Text:
     strong = first[first.abs() >= first.abs().max() / 2].sort_values(key=abs, ascending=False)
     right, left = (listing(side.index[:2]) for side in (strong[strong > 0], strong[strong < 0]))
     if not left:
-        return message("The biplot runs from low to high {right}.", right=right)
-    return message("The biplot runs from {left} to {right}.", left=left, right=right)
+        return message("The products range from low to high {right}.", right=right)
+    return message("The products range from high {left} to high {right}.", left=left, right=right)
 
 
 def map_caption(pca: ProductMap) -> Text:
@@ -192,7 +193,7 @@ def _on_differences(study: Profile, attributes: list[str], alpha: float) -> list
         said = [message("The products differ in {names}.", names=listing(attributes))]
     if pair is None:
         return [*said, message("No single pair of products differs significantly.")]
-    product, other = (phrases.name(study, label) for label in pair)
+    product, other = (product_name(label) for label in pair)
     sizes = findings.largest(study, findings.between(study, *pair, alpha))
     contrast = phrases.comparison(product, other, sizes)
     if len(study.products) > 2:
@@ -203,10 +204,8 @@ def _on_differences(study: Profile, attributes: list[str], alpha: float) -> list
 def _on_alike(study: Profile, sets: list[list[str]]) -> list[Text]:
     if not sets or len(sets[0]) == len(study.products):
         return []
-    text = plural(
-        "No significant difference was found within this set of products: {sets}.",
-        "No significant difference was found within these sets of products: {sets}.",
-        len(sets),
-        sets=joined((phrases.names(study, members) for members in sets), "; "),
-    )
-    return [text]
+    first, *others = (phrases.names(study, members) for members in sets)
+    return [
+        message("No significant difference was found between {products}.", products=first),
+        *(message("The same holds for {products}.", products=members) for members in others),
+    ]

@@ -10,7 +10,7 @@ from ...profile.products.verdicts import DEFAULT
 from ...study import Profile, once
 from .. import consumer
 from ..settings import Settings
-from . import findings
+from . import findings, phrases
 
 LARGEST_PANEL = 50  # more assessors than this, with no replicates, are taken to be consumers
 MOST_SPOKES, MOST_SHAPES = 36, 16  # the attributes and products that spider plots can show
@@ -61,7 +61,10 @@ def sections(study: Profile, settings: Settings) -> set[str]:
         "candidate-slides": first == "standards" or n_products > 2,
         "room-on-slides": not study.is_consumer_test,
         "factors": study.factors and measured,
-        "later-factors": first != "factors",
+        "first-factors": study.factors and first in ("liking", "control", "factors"),
+        "later-factors": first in ("standards", "changes"),
+        "first-liking": first == "liking" and not study.factors,
+        "later-liking": study.liking and (first == "standards" or study.factors),
         "descriptions": len(descriptors) > 1 and n_products > 2 and not study.factors,
         "map": has_map,
         "later-map": has_map and first != "products",
@@ -80,7 +83,7 @@ def sections(study: Profile, settings: Settings) -> set[str]:
 
 
 def prepared(study: Profile, settings: Settings) -> Profile:
-    """Give a study the seed and the number of permutations that the settings ask for.
+    """Give a study the report's permutations, and its factorial products readable names.
 
     Parameters
     ----------
@@ -92,7 +95,8 @@ def prepared(study: Profile, settings: Settings) -> Profile:
     Returns
     -------
     Profile
-        The same data. Every table and plot of it rests on the same permutations.
+        The same data. Every table and plot of it rests on the same permutations. Where a product
+        is named by its levels, a bare number gets its factor: "Oat / 12" is "Oat / Week 12".
 
     Examples
     --------
@@ -102,15 +106,25 @@ def prepared(study: Profile, settings: Settings) -> Profile:
     >>> sk.profile.verdicts(study)["p_value"].tolist()
     [0.01]
     """
-    return _permuted(study, settings.permutations, settings.seed)
+    return _prepared(study, settings.permutations, settings.seed)
 
 
 @once
-def _permuted(study: Profile, n_resamples: int, seed: int) -> Profile:
+def _prepared(study: Profile, n_resamples: int, seed: int) -> Profile:
+    names = {product: _readable(study, k) for k, product in enumerate(study.products)}
+    if tuple(names.values()) != study.products:
+        study = study.renamed(products=names)
     wanted = DEFAULT._replace(n_resamples=n_resamples, seed=root_seed(seed))
     if wanted == (study.permutations or DEFAULT):
         return study
     return replace(study, permutations=wanted)
+
+
+def _readable(study: Profile, place: int) -> str:
+    levels = {factor: labels[place] for factor, labels in study.factors.items()}
+    if study.products[place] != " / ".join(levels.values()):
+        return study.products[place]
+    return " / ".join(phrases.level_name(factor, level) for factor, level in levels.items())
 
 
 def described(study: Profile) -> Profile:

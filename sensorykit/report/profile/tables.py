@@ -71,7 +71,7 @@ def show_means(study: Profile, settings: Settings, *, most: int | None = None) -
         f = findings.verdicts(study, settings.alpha)["F"].fillna(0)
         means = means[means.index.isin(f.nlargest(most).index, level="attribute")]
     shown, shade = lettered(study, means, standouts, message("Product"))
-    caption, note = message("Product means, with letters."), letters_note(study, means)
+    caption, note = message("Product means, with letters."), letters_note(study, means, standouts)
     if most:
         show.table(shown, caption, shade=shade, note=note)
         return
@@ -130,13 +130,10 @@ def lettered(
     return shown, shade
 
 
-def letters_note(study: Profile, means: pd.DataFrame) -> Text:
-    sentences = [
-        SHARED_LETTER,
-        message("Orange is significantly above the average, and blue below."),
-        standard_errors(study),
-        phrases.units_note(study),
-    ]
+def letters_note(study: Profile, means: pd.DataFrame, deviations: pd.DataFrame) -> Text:
+    sentences = [SHARED_LETTER, standard_errors(study), phrases.units_note(study)]
+    if deviations["significant"].any():
+        sentences.append(message("Orange is significantly above the average, and blue below."))
     if (means["letters"] == "").any():
         sentences.append(message("Grey, with no letter: not compared."))
     return joined([*sentences, notes(means)])
@@ -147,7 +144,7 @@ def standard_errors(study: Profile) -> str:
         return ""
     return message(
         "The standard error (SE) of a mean score leaves out the differences between the assessors’ "
-        "levels: it serves to compare products, and another panel’s means may differ by more."
+        "levels, so it serves only to compare products."
     )
 
 
