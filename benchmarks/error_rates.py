@@ -9,7 +9,16 @@ With fewer than 2,000 studies a scenario, chance alone can do that.
 import sys
 from importlib import import_module
 
-PARTS = ("profile", "design", "assessor", "sentence", "paired", "discrimination")
+PARTS = (
+    "profile",
+    "design",
+    "assessor",
+    "sentence",
+    "paired",
+    "discrimination",
+    "consumer",
+    "ranking",
+)
 
 if __name__ == "__main__":
     studies = int(sys.argv[1]) if sys.argv[1:] else 2000

@@ -23,8 +23,10 @@ def per_consumer(scores: Array) -> Array:
 
 def mean_and_variance(values: Array) -> tuple[Array, Array, Array]:
     """For each column of consumers' values: their mean, its variance, and their number."""
-    table = pd.DataFrame(values)
-    return table.mean().to_numpy(), (table.sem() ** 2).to_numpy(), table.count().to_numpy()
+    given = np.isfinite(values)
+    mean, n = mean_where(values, given, axis=0), given.sum(axis=0, dtype=float)
+    spread = mean_where((values - mean) ** 2, given, axis=0)
+    return mean, spread / np.where(n > 1, n - 1, np.nan), n
 
 
 def t_test(estimate: Array, se: Array, df: Array, alpha: float) -> dict[str, Array]:

@@ -57,9 +57,11 @@ def _reversal_test(net: Array, weights: Array, n_resamples: int, seed: int) -> t
         fewer = copies.sum() - copies.max()
         return statistic, min(2 * float(bdtr(fewer, copies.sum(), 0.5)), 1.0)
 
+    rows, total = rows.repeat(copies, axis=0), total[order]
+
     def draw(generator: np.random.Generator, size: int) -> Array:
-        kept = generator.binomial(copies, 0.5, (size, len(copies)))
-        totals = (2 * kept - copies) @ rows
+        is_reversed = generator.integers(2, size=(size, len(rows)), dtype=bool)
+        totals = total - 2 * (is_reversed.astype(float) @ rows)
         return ((totals @ weights) * totals).sum(axis=1)
 
     return statistic, _p_value(statistic, draw, max(rows.shape), n_resamples, seed)
