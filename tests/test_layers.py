@@ -16,9 +16,8 @@ STATISTICS = [
     "datasets",
     "simulate",
     "power",
-    "plan",
 ]
-OUTPUT = ["plots", "show", "render", "report", "widgets", "course", "cli"]
+OUTPUT = ["plots", "show", "render", "report", "plan", "widgets", "course", "cli"]
 ORDER = [
     "errors",
     "common",

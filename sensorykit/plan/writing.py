@@ -1,0 +1,259 @@
+"""From a question to the four files of a tasting."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import pandas as pd
+
+from .. import languages, render
+from ..common.folders import TEMPLATES
+from ..description import Description, Report, updated
+from ..description.draft import draft
+from ..errors import DataError, require_probability
+from ..kinds import PROTOCOLS
+from ..report import Template, outputs
+from ..study import LONE_ATTRIBUTE, limits
+from ..study.codes import lab_key
+from ..study.wishes import Wish
+from .evenness import balance
+from .questions import Questions, checked_questions
+from .score_sheet import ScoreSheet, as_workbook, has_answers, score_sheet
+from .sensitivity import panel_for, sensitivity
+from .servings import ARRANGEMENTS, comparisons, product_names, serving, trials
+
+SERVING, BALLOTS, SCORES, STUDY = "serving.pdf", "ballots.pdf", "scores.xlsx", "study.toml"
+MOST_BALLOT_LINES = 12_000  # servings × questions, which fill about 500 pages
+
+
+@dataclass(frozen=True, repr=False)
+class Tasting:
+    """A planned study. Printing it says what was written, and what the panel could detect.
+
+    Attributes
+    ----------
+    plan : pandas.DataFrame
+        The table from `serving` or `trials`.
+    files : tuple of pathlib.Path
+        The serving sheet, the ballots, the workbook and the study's description.
+    balance, power : str
+        How well the plan is balanced, and the smallest difference that it is likely to detect.
+    """
+
+    plan: pd.DataFrame
+    files: tuple[Path, ...]
+    balance: str
+    power: str
+
+    def __repr__(self) -> str:
+        panel = f"The plan is for {self.plan['assessor'].nunique():,} assessors."
+        written = [f"Wrote {file}" for file in self.files]
+        return "\n".join([panel, self.balance, self.power, *written])
+
+
+def write(
+    folder: str | os.PathLike[str],
+    products: Sequence[str],
+    attributes: Sequence[str] = (),
+    *,
+    assessors: int | Sequence[str] | None = None,
+    kind: str = "profile",
+    control: str | None = None,
+    replicates: int = 1,
+    per_session: int | None = None,
+    scale: Sequence[float] | None = None,
+    anchors: Sequence[str] = (),
+    liking: str | None = None,
+    jar: Sequence[str] = (),
+    ties: bool = False,
+    power: float = 0.8,
+    dprime: float | None = None,
+    margin: float | str | None = None,
+    title: str | None = None,
+    language: str | None = None,
+    paper: str | None = None,
+    templates: str | os.PathLike[str] | None = None,
+    replace: bool = False,
+    rng: int = 0,
+) -> Tasting:
+    """Plan a tasting, and write its serving sheet, ballots, workbook and description.
+
+    Type the answers into ``scores.xlsx``. Then ``sk.read("study.toml")`` gives the study, and
+    ``sk.report.write("study.toml")`` its report.
+
+    Parameters
+    ----------
+    folder
+        Where to write serving.pdf, ballots.pdf, scores.xlsx and study.toml.
+    products
+        The products' names.
+    attributes
+        What is scored, ranked or compared, or the terms of a CATA question. A 2-AFC or 3-AFC test
+        takes one, in which the test product is expected to be the stronger.
+    assessors
+        How many assessors there are, or their names. For a discrimination test, leave it out to
+        get the panel that reaches `power`.
+    kind
+        Any kind of study that `sk.read` takes, such as "profile", "paired" or "triangle".
+    control
+        The product that the others are compared with. In a paired study or a discrimination test
+        it is by default the first.
+    replicates
+        How often each assessor tastes each product.
+    per_session
+        The most products, or trials, in one session. By default all of them.
+    scale, anchors
+        The ends of the intensity scale, by default 0 and 10, and two words for them.
+    liking, jar
+        The name of a liking question on the 9-point hedonic scale, and the names of 5-point
+        just-about-right questions.
+    ties
+        Whether a pair may be answered with "no difference".
+    power
+        The wanted chance of detecting a difference, or of demonstrating similarity.
+    dprime
+        The true difference for which a discrimination panel is sized. By default 1, and with a
+        `margin` 0.
+    margin
+        Makes a discrimination test one of similarity: the largest d-prime that does not matter, or
+        a proportion of discriminators such as "30%".
+    title, language, paper
+        The report's title, language and paper size. The last two apply to the ballots too.
+    templates
+        A folder with your own copy of serving.ipynb or ballots.ipynb.
+    replace
+        Also replace files that were edited. A workbook with answers in it is never replaced.
+    rng
+        The seed. The same seed gives the same orders and codes, so change it for a new study.
+
+    Returns
+    -------
+    Tasting
+        The plan, the files, and sentences on the balance and the power.
+
+    See Also
+    --------
+    serving, trials : The plan alone, as a table.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> sk.plan.write("tasting", ["Classic", "Oat"], ["Sweet"], assessors=12)  # doctest: +SKIP
+    """
+    questions = checked_questions(kind, attributes, scale, anchors, liking, jar, ties)
+    kind = questions.kind
+    require_probability(power, "power")
+    if kind not in PROTOCOLS and (dprime is not None or margin is not None):
+        raise DataError("dprime and margin are for discrimination tests. Leave them out.")
+    if assessors is not None and dprime is not None:
+        raise DataError("dprime sets the size of the panel. Give either it or the assessors.")
+    if assessors is None and kind not in PROTOCOLS:
+        raise DataError("Say how many assessors there are, such as 12.")
+    standard = None if margin is None else Wish.parse(("similar", margin), "the plan")
+
+    if kind in ARRANGEMENTS:
+        compared = comparisons(products, kind, control)
+        n_products = len(products) if kind == "pairs" else len(compared)
+        if assessors is None:
+            assessors = panel_for(kind, n_products, power, dprime, margin)
+        panel = {"assessors": assessors, "replicates": replicates, "per_session": per_session}
+        plan = trials(products, kind=kind, control=control, rng=rng, **panel)
+        control = None if kind == "pairs" else compared[0][0]
+    else:
+        products, control = _with_control(products, control, kind, per_session)
+        n_products = len(products)
+        panel = {"assessors": assessors, "replicates": replicates, "per_session": per_session}
+        plan = serving(products, rng=rng, **panel)
+    sheet = score_sheet(plan, questions, control)
+    n_lines = len(sheet.design) * len(sheet.rules)
+    limits.require_within(n_lines, MOST_BALLOT_LINES, "answers to print", "Plan it in parts.")
+
+    wishes = {(*questions.attributes, LONE_ATTRIBUTE)[0]: standard.setting} if standard else None
+    report = updated(
+        Report(), {"title": title, "language": language, "paper": paper, "wishes": wishes}
+    )
+    language = languages.checked(language or languages.current())
+    targets = _writable(Path(folder).expanduser(), replace)
+    n_assessors = plan["assessor"].nunique()
+    evenness = balance(plan)
+    detects = sensitivity(
+        questions, n_products, n_assessors, replicates, target=power, margin=margin
+    )
+    for_kitchen = {"plan": plan, "questions": questions, "remarks": [evenness, detects]}
+    blind = plan.drop(columns=["product", "test_product", "arrangement"], errors="ignore")
+    for_assessors = {"plan": blind, "questions": questions}
+    contents = [
+        _printed(
+            "serving.ipynb",
+            templates,
+            language,
+            for_kitchen,
+            render.Layout(subtitle=title, paper=report.paper),
+        ),
+        _printed(
+            "ballots.ipynb",
+            templates,
+            language,
+            for_assessors,
+            render.Layout(paper=report.paper, template=TEMPLATES / "panel_ballots"),
+        ),
+        as_workbook(sheet),
+        _description(sheet, questions, report),
+    ]
+    outputs.put(dict(zip(targets, contents, strict=True)))
+    return Tasting(plan, targets, evenness, detects)
+
+
+def _with_control(
+    products: Sequence[str], control: str | None, kind: str, per_session: int | None
+) -> tuple[list[str], str | None]:
+    """The products that are served one by one, with the control among them."""
+    names = product_names(products, least=1)
+    if kind == "ranking" and (control or per_session):
+        raise DataError("A ranking compares all products at once, with no control or per_session.")
+    if control is None:
+        return names, None
+    (control,) = product_names([control], least=1)
+    return names if control in names else [control, *names], control
+
+
+def _writable(folder: Path, replace: bool) -> tuple[Path, ...]:
+    targets = tuple(folder / name for name in (SERVING, BALLOTS, SCORES, STUDY))
+    if folder.is_file():
+        raise DataError(f"{folder} is a file. Give a folder for the plan.")
+    if (folder / SCORES).is_file() and has_answers(folder / SCORES):
+        raise DataError(
+            f"{folder / SCORES} has scores in it, so nothing was written. Choose another folder."
+        )
+    if folder.is_dir():
+        outputs.require_writable(targets, [], replace=replace)
+    return targets
+
+
+def _printed(
+    name: str,
+    templates: str | os.PathLike[str] | None,
+    language: str,
+    variables: dict[str, object],
+    layout: "render.Layout",
+) -> bytes:
+    copy = None if templates is None else Path(templates, name)
+    with Template(name, copy if copy and copy.is_file() else None, language=language) as template:
+        return template.printed(variables, layout)
+
+
+def _description(sheet: ScoreSheet, questions: Questions, report: Report) -> bytes:
+    # The one column of a discrimination test is headed Chosen, whatever the question was.
+    is_directional = questions.kind in PROTOCOLS and questions.attributes
+    names = {LONE_ATTRIBUTE: questions.attributes[0]} if is_directional else {}
+    description = Description(
+        Path(SCORES), sheet.data, attributes=names, report=report, code_key=lab_key()
+    )
+    labels = {
+        "assessors": list(map(str, sheet.design["Assessor"].unique())),
+        "attributes": questions.columns or [LONE_ATTRIBUTE],
+    }
+    if "Product" in sheet.design:
+        labels["products"] = sorted(sheet.design["Product"].unique())
+    return draft(description, roles={}, labels=labels).encode("utf-8")
