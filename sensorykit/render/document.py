@@ -162,7 +162,8 @@ def _unfinished(notebook: NotebookNode, printed: list[NotebookNode]) -> list[Ele
                     "again, or tag that cell raises-exception."
                 )
     for cell in printed:
-        if cell.cell_type == "code" and cell.source.strip() and "skip-execution" not in tags(cell):
+        is_printed = tags(cell).isdisjoint(["skip-execution", "remove-cell"])
+        if cell.cell_type == "code" and cell.source.strip() and is_printed:
             not_run += not cell.outputs and cell.execution_count is None
     warning = plural(
         "Results may be missing: the notebook was saved with {n} cell not run.",

@@ -28,27 +28,38 @@ MEDIA = {
 class Layout:
     """How a notebook is printed. An option that is ``None`` comes from the notebook's metadata.
 
-    A bad logo, paper, audience or template raises `DataError` at once.
+    A bad logo, paper, audience, language or template raises `DataError` at once.
 
     Parameters
     ----------
-    title, subtitle, author, date
+    title, subtitle, author, date : str, optional
         Plain text for the title block. The title is otherwise the opening level-1 heading or the
         file's name, and the date today.
-    logo
+    logo : Path, optional
         An SVG, PNG or JPEG file.
-    paper
-        One of `PAPERS`, and otherwise A4.
-    show_code
+    paper : {"a4", "letter", "legal"}, optional
+        A4 by default.
+    show_code : bool, optional
         Print the code cells as well as their outputs.
-    template
+    template : Path, optional
         A Jinja template that extends ours, a Word or PowerPoint file, or a folder with any of
         ``index.typ.j2`` (for PDF), ``index.html.j2``, ``index.docx`` and ``index.pptx``.
-    audience
+    audience : {"all", "client", "panel"}, optional
         ``client`` leaves out the cells tagged ``for-panel`` or ``for-statistician``, ``panel``
         those tagged ``for-client``, and ``all`` none.
-    language
-        The language of the date and of fixed words such as "Contents" and "Figure".
+    language : str, optional
+        The language of the date and of fixed words such as "Contents" and "Figure". What the
+        cells show was worded when they were run, in the language of `sk.use_language`.
+
+    See Also
+    --------
+    to_pdf : Print a notebook with these options.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> sk.render.Layout(title="Spring tasting", paper="letter", audience="client").paper
+    'letter'
     """
 
     title: str | None = None
@@ -85,6 +96,11 @@ class Layout:
         """Keep these options in a notebook's metadata, with the logo itself and not its path.
 
         The template is not kept: it can run code, which exporting a notebook must never do.
+
+        Parameters
+        ----------
+        notebook : NotebookNode
+            It is changed in place.
         """
         logo = self.read_logo()
         title_block = {

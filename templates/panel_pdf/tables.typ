@@ -70,7 +70,8 @@
       block(spacing: 0pt, table-part(part, room.width))
       if has-note { block(above: 6pt, text(size: 0.85em, fill: muted, par(leading: 0.5em, note))) }
     }
-    let height = if part.body.len() < 30 { measure(whole, width: room.width).height }
+    // Measuring costs as much as typesetting, and more rows than these are never a short table.
+    let height = if part.body.len() <= 12 { measure(whole, width: room.width).height }
     block(breakable: height == none or height > short-table * text-height(), whole)
   }))
 }

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from contextlib import suppress
+from functools import lru_cache
 
 from bs4 import BeautifulSoup, Tag
 from PIL import ImageColor
@@ -69,6 +70,7 @@ def _background(tag: Tag) -> str:
     return colour(fill)
 
 
+@lru_cache(maxsize=1024)
 def colour(css: str) -> str:
     """A CSS colour as it looks on white paper, or nothing.
 
