@@ -17,11 +17,11 @@ def with_flags(*sections: type, only: Collection[str] = ()) -> Callable[[Command
     """Give a command that takes ``**flags`` one flag for each option, or for `only` some."""
 
     def add(command: Command) -> Command:
-        own = [p for p in signature(command).parameters.values() if p.kind != p.VAR_KEYWORD]
+        declared = [p for p in signature(command).parameters.values() if p.kind != p.VAR_KEYWORD]
         options = {name: o for section in sections for name, o in options_of(section).items()}
         flags = [_flag(name, o) for name, o in options.items() if name in only or not only]
-        command.__signature__ = signature(command).replace(parameters=own + flags)  # type: ignore[attr-defined]
-        command.__annotations__ = {p.name: p.annotation for p in own + flags}
+        command.__signature__ = signature(command).replace(parameters=declared + flags)  # type: ignore[attr-defined]
+        command.__annotations__ = {p.name: p.annotation for p in declared + flags}
         return command
 
     return add
@@ -45,11 +45,11 @@ def _flag(name: str, option: Option) -> Parameter:
 
 def given(section: type, flags: Mapping[str, Any]) -> dict[str, Any]:
     """Those of the flags that belong to a section and were given, as keywords."""
-    found = {}
+    keywords = {}
     for name, option in options_of(section).items():
         if flags.get(name) not in (None, [], ()):
-            found[name] = _pairs(name, flags[name]) if option.type is PAIRS else flags[name]
-    return found
+            keywords[name] = _pairs(name, flags[name]) if option.type is PAIRS else flags[name]
+    return keywords
 
 
 def _pairs(name: str, typed: Sequence[str]) -> dict[str, str]:

@@ -1,10 +1,8 @@
 """Writing a description for a person to edit: what is stated, what was found, what is open."""
 
-import hashlib
 import textwrap
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 from ..words import listing
@@ -13,7 +11,6 @@ from .questions import Question
 from .spelling import as_toml
 from .stored import FORMAT
 
-_MARK = "## As drafted: "
 _EXAMPLES: dict[str, Any] = {
     "ignore": ["Age", "Booth"],
     "control": "Classic",
@@ -67,8 +64,7 @@ def draft(
     # Permission to replace files is for one run. In a file it would hold for every later one.
     report = stated(replace(description.report, replace=None))
     lines += ["", "[report]", *_options(Report, report), ""]
-    text = "\n".join(lines)
-    return f"{text}\n{_MARK}{_fingerprint(text)}\n"
+    return "\n".join(lines)
 
 
 def _data(
@@ -116,13 +112,3 @@ def _options(
 def _comment(text: str, lead: str = "## ") -> list[str]:
     words = "".join(filter(str.isprintable, " ".join(text.split())))
     return textwrap.wrap(words, 96, initial_indent=lead, subsequent_indent=lead)
-
-
-def _fingerprint(text: str) -> str:
-    return hashlib.sha256(" ".join(text.split()).encode()).hexdigest()[:12]
-
-
-def is_unedited(path: Path) -> bool:
-    """Whether the file is a draft to which nobody has added anything."""
-    text, _, mark = path.read_text(encoding="utf-8", errors="replace").rpartition(_MARK)
-    return mark.strip() == _fingerprint(text)

@@ -168,7 +168,9 @@ class Report:
     )
     language: str | None = _option(LABEL, "Language", "The report's language: en, fr, de or es.")
     title: str | None = _option(TEXT, "Title", "The report's title.")
-    subtitle: str | None = _option(TEXT, "Subtitle", "By default the data file's name.")
+    subtitle: str | None = _option(
+        TEXT, "Subtitle", "By default the data file's name, except in a client's copy."
+    )
     author: str | None = _option(TEXT, "Author", "Who signs it.")
     date: str | None = _option(TEXT, "Date", "By default today.")
     conclusions: tuple[str, ...] = _option(

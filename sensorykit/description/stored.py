@@ -79,13 +79,13 @@ def parse(content: bytes, name: str) -> Description:
     return description
 
 
-def _require_format(found: object) -> None:
-    if type(found) is int and found > FORMAT:
+def _require_format(number: object) -> None:
+    if type(number) is int and number > FORMAT:
         raise DataError(
-            f"This description has format {found}, and this sensorykit reads format {FORMAT}. "
+            f"This description has format {number}, and this sensorykit reads format {FORMAT}. "
             "Install a newer sensorykit."
         )
-    if type(found) is not int or found != FORMAT:
+    if type(number) is not int or number != FORMAT:
         raise DataError(f"A description begins with the line format = {FORMAT}.")
 
 
@@ -106,11 +106,11 @@ def _place(text: str, keys: tuple[str, ...]) -> str:
     """The line on which the last key stands, below those before it, and its table."""
     start = 0
     for key in keys:
-        found = re.compile(rf"""^[ \t\["']*{re.escape(key)}["'\s]*[].=]""", re.M).search(
+        match = re.compile(rf"""^[ \t\["']*{re.escape(key)}["'\s]*[].=]""", re.M).search(
             text, start
         )
-        if not found:
+        if not match:
             return f", in [{keys[0]}]" if keys[1:] else ""
-        start = found.start()
+        start = match.start()
     line = text.count("\n", 0, start) + 1
     return f", line {line}" + (f", in [{keys[0]}]" if keys[1:] else "")

@@ -83,7 +83,7 @@ def same_in_each(column: Column, group: Codes) -> bool:
 
 
 def counts_through(column: Column, visit: Codes) -> bool:
-    """Whether no assessor's session has one of the numbers 1, 2, 3 ... twice, as in an order or a ranking."""
+    """Whether no visit has one of the numbers 1, 2, 3 ... twice, as in an order or a ranking."""
     if not column.whole or column.answered.mean() < 0.9:
         return False
     low = np.nanmin(column.distinct_numbers)

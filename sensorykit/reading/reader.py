@@ -196,7 +196,7 @@ class Reader:
         labelled = {
             role: table.labels(given) for role, given in _SHOWN.items() if table.having(given)
         }
-        sizes = ", ".join(f"{column.levels:,} {role}s" for role, column in labelled.items())
+        sizes = ", ".join(display.counted(column.levels, role) for role, column in labelled.items())
         labels = {role: tuple(natural_order(column.texts)) for role, column in labelled.items()}
         return ", and ".join(filter(None, [sizes, stop])), dict(labels)
 

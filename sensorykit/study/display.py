@@ -22,7 +22,8 @@ _SOURCES = {
 }
 
 
-def _count(n: int, noun: str) -> str:
+def counted(n: int, noun: str) -> str:
+    """A number with its English noun."""
     return f"{n:,} {noun}" if n == 1 else f"{n:,} {noun}s"
 
 
@@ -32,12 +33,12 @@ def sizes(study: Answers) -> dict[str, str]:
     least, most = int(served[served > 0].min(initial=served.max())), int(served.max())
     product = "test product" if study.kind == "paired" else "product"
     return {
-        "assessor": _count(len(study.assessors), "assessor"),
-        "product": _count(len(study.products), product),
-        "replicate": _count(most, "replicate")
+        "assessor": counted(len(study.assessors), "assessor"),
+        "product": counted(len(study.products), product),
+        "replicate": counted(most, "replicate")
         if least == most
         else f"{least} to {most} replicates",
-        "attribute": _count(len(study.attributes), "attribute"),
+        "attribute": counted(len(study.attributes), "attribute"),
     }
 
 
@@ -74,11 +75,11 @@ def _design(study: Answers) -> Lines:
 def _missing(study: Answers) -> str:
     served, parts = study.servings, []
     if blank := int(np.isnan(study.values).sum()):
-        parts.append(_count(blank, "missing answer"))
+        parts.append(counted(blank, "missing answer"))
     if absent := int((served == 0).sum()):
-        parts.append(f"{_count(absent, 'assessor-product combination')} with no answers")
+        parts.append(f"{counted(absent, 'assessor-product combination')} with no answers")
     if short := int(((served > 0) & (served < served.max())).sum()):
-        parts.append(f"{_count(short, 'combination')} short of replicates")
+        parts.append(f"{counted(short, 'combination')} short of replicates")
     return "; ".join(parts) or "none"
 
 

@@ -95,12 +95,16 @@ def refusal():
 
 @pytest.fixture(scope="session")
 def answered():
-    """The study after the first remedy that the reader offers for a source."""
+    """The study after one choice for each question: the first whose meaning has these words."""
 
-    def study(source, **options):
-        with pytest.raises(Question) as asked:
-            sk.read(source, **options)
-        return sk.read(source, **options | dict(asked.value.choices[0].settings))
+    def study(source, *sayings, **options):
+        for saying in sayings or [""]:
+            with pytest.raises(Question) as asked:
+                sk.read(source, **options)
+            fitting = [choice for choice in asked.value.choices if saying in choice.meaning]
+            assert fitting, str(asked.value)
+            options |= fitting[0].settings
+        return sk.read(source, **options)
 
     return study
 

@@ -74,7 +74,7 @@ def test_a_slip_does_not_turn_choices_into_scores(paired, refusal):
 @pytest.mark.parametrize("codes", [(1, 2), (1, -1), (1, ""), ("x", "")])
 def test_other_codes_must_be_stated(paired, same, answered, codes):
     frame = recoded(paired, *map(str, codes))
-    same(answered(frame), paired)
+    same(answered(frame, "control"), paired)
     for kind in ("paired", "cata", "triangle"):
         same(answered(frame, kind=kind), paired)
     same(sk.read(frame, answers={"control": codes[0], "test": codes[1]}), recoded(paired, 0, 1))
@@ -219,7 +219,7 @@ def test_a_sureness_of_three_steps_is_no_coding(paired, same, answered):
 def test_ticks_and_a_score_in_the_long_layout(keys, profile, paired, same, answered):
     ticks = np.random.default_rng(6).integers(0, 2, (6, len(keys)))
     frame = keys.assign(**dict(zip("ABCDEF", ticks, strict=True)), Liking=profile["Sweet"])[::2]
-    study = answered(frame.melt(list(keys)))
+    study = answered(frame.melt(list(keys)), "CATA")
     assert (study.kind, study.scored) == ("cata", ("Liking",))
     same(study, frame)
     long = paired.assign(Sureness=profile["Sweet"]).melt(list(keys))

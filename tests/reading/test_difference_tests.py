@@ -53,7 +53,7 @@ def test_a_column_for_each_trial(answered):
 
 def test_numbered_tests_are_no_counts(answered):
     frame = pd.DataFrame({**WHO, "Test": [1, 2, 3] * 12, "Correct": 1 * RIGHT})
-    right, trials = answered(frame, kind="triangle").counts("Difference")
+    right, trials = answered(frame, "replicates", kind="triangle").counts("Difference")
     assert right.ravel().tolist() == COUNTS.tolist() and (trials == 3).all()
 
 

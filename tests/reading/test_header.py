@@ -77,9 +77,9 @@ def test_summaries_footers_and_repeated_headers(profile, rows_of, save, same):
     study = sk.read(save(rows))
     same(study, profile)
     assert [note.partition(":")[0] for note in study.notes] == [
-        "Left out row 26",
-        "Left out rows 27, 52 and 53",
-        "Left out row 55",
+        "Row 26 was left out",
+        "Rows 27, 52 and 53 were left out",
+        "Row 55 was left out",
     ]
 
 
@@ -110,7 +110,7 @@ def test_someone_with_no_answers_is_left_out_with_a_note(profile):
     profile.loc[profile["Assessor"] == "Dev", ["Sweet", "Sour", "Bitter"]] = np.nan
     study = sk.read(profile)
     assert "Dev" not in study.assessors
-    assert "Left out, with no answers at all: assessor Dev." in study.assessor_notes
+    assert "There are no answers from assessor Dev." in study.assessor_notes
     assert study.notes[0] == "The analysis leaves out 1 assessor with no answers."
     assert "Dev" not in " ".join(study.anonymised().notes)
 
@@ -123,7 +123,7 @@ def test_a_saved_pivot_table(profile, save, same):
 
 def test_a_pivot_table_with_a_column_for_each_product(profile, save, same, answered):
     pivot = profile.pivot(index=["Assessor", "Replicate"], columns="Product")
-    same(answered(save(pivot.to_csv())), profile)
+    same(answered(save(pivot.to_csv()), "{attribute} {product}"), profile)
 
 
 def test_a_survey_that_repeats_its_questions_under_the_header(profile, rows_of, save, same):

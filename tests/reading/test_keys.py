@@ -42,8 +42,8 @@ def test_labels_stay_as_typed(profile, save, same):
     profile["Assessor"] = profile["Assessor"].replace({"Dev": "anna"})
     study = sk.read(save(profile))
     same(study, profile)
-    assert "The assessors Anna and anna are spelt almost alike" in study.notes[0]
-    assert 'The products "007" and "7" are spelt almost alike' in study.notes[1]
+    assert "Anna and anna were kept apart" in study.notes[0]
+    assert '"007" and "7" were kept apart' in study.notes[1]
     assert "nna" not in " ".join(study.anonymised().notes)
 
 
@@ -146,7 +146,7 @@ def test_numbers_under_an_unknown_header_could_be_an_order(profile, same, answer
 def test_a_word_in_a_header_does_not_make_a_key(profile, same, answered):
     frame = profile.rename(columns={"Assessor": "ID"})
     same(sk.read(frame.assign(**{"Judge group": ["x"] * 24 + ["y"] * 24})), profile)
-    same(answered(frame.rename(columns={"Product": "Wine name"})), profile)
+    same(answered(frame.rename(columns={"Product": "Wine name"}), 'product is "Wine'), profile)
 
 
 @pytest.mark.parametrize("role", ["Assessor", "Product"])
@@ -192,5 +192,6 @@ def test_replicates_that_differ_in_case(profile, same):
     same(sk.read(profile.assign(Replicate=["rep 1", *profile["Replicate"][1:]])), profile)
 
 
-def test_a_name_beside_fewer_labels_is_likelier_the_assessor(profile, same, answered):
-    same(answered(profile.rename(columns={"Assessor": "Name", "Product": "Zq"})), profile)
+def test_a_name_beside_fewer_labels_is_asked_about(profile, same, answered):
+    frame = profile.rename(columns={"Assessor": "Name", "Product": "Zq"})
+    same(answered(frame, 'product is "Zq"'), profile)

@@ -33,8 +33,9 @@ def test_ordinary_untidiness_is_no_warning(profile, rows_of, save):
 def test_no_name_survives(profile, rows_of, save, text, numbered):
     profile = profile.replace({"Anna": "Anna Berg", "Dev": "Bo"})
     profile[text], profile[f"{text} comments"] = "fine", text
-    profile["Replicate"] = f"{text} " + profile["Replicate"]
+    profile["Replicate"] = profile["Assessor"] + " " + profile["Replicate"]
     if numbered:
+        profile["Replicate"] = profile["Replicate"].str[-1]
         profile["Name"], profile["Assessor"] = profile["Assessor"], profile.index // 8
     rows = [[f"Panel of {text}"], *rows_of(profile), [f"Checked by {text}"]]
     study = sk.read(save({"Info": [["x"]], text: rows}, "a.xlsx")).anonymised()
@@ -42,6 +43,8 @@ def test_no_name_survives(profile, rows_of, save, text, numbered):
     assert study.scores("Sweet").shape == (6, 4, 2)
 
 
-def test_a_word_that_all_assessors_share_is_no_name(profile):
-    profile["Assessor"] = "Judge " + (profile.index // 8).astype(str)
-    assert '"Judge mood"' in sk.read(profile.assign(**{"Judge mood": "calm"})).notes[0]
+def test_a_header_gives_way_to_its_place_under_codes(profile):
+    study = sk.read(profile.assign(**{"Judge mood": "calm", "Booth": 1}))
+    assert '"Judge mood" (text); "Booth"' in study.notes[0]
+    assert 'column G (text); "Booth"' in study.anonymised().notes[0]
+    assert not study.client_notes

@@ -32,17 +32,21 @@ def test_sizes(public, reference, name, size):
 
 
 @pytest.mark.parametrize(
-    ("name", "size"),
+    ("name", "sayings", "size"),
     [
-        ("TVbo.txt", (8, 12, 2, 15)),
-        ("fizz_rye.csv", (8, 4, 3, 22)),
-        ("cata_and_liking.csv", (119, 6, 1, 16)),
-        ("ham.txt", (81, 8, 1, 1)),
-        ("wine_liking.csv", (106, 8, 1, 1)),
+        ("TVbo.txt", ["part of the product"], (8, 12, 2, 15)),
+        ("fizz_rye.csv", ['"Product"'], (8, 4, 3, 22)),
+        ("cata_and_liking.csv", ["was served", "CATA"], (119, 6, 1, 16)),
+        ("cata_and_liking.csv", ["imagined", "CATA"], (119, 5, 1, 16)),
+        ("orange_jar.csv", ["JAR"], (106, 8, 1, 7)),
+        ("ham.txt", ["part of the product"], (81, 8, 1, 1)),
+        ("wine_liking.csv", ["each product"], (106, 8, 1, 1)),
+        ("more/le_goji.csv", ["JAR", "no attribute"], (87, 9, 2, 8)),
+        ("more/cc_ham_liking.txt", ["each assessor"], (81, 8, 1, 1)),
     ],
 )
-def test_the_first_remedy_gives_the_stated_size(public, answered, name, size):
-    study = answered(public / name)
+def test_a_choice_gives_the_stated_size(public, answered, name, sayings, size):
+    study = answered(public / name, *sayings)
     assert (*study.scores(study.attributes[0]).shape, len(study.attributes)) == size
 
 

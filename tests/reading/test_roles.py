@@ -80,14 +80,15 @@ def test_real_attributes_are_kept(profile, same, name, decimals):
 
 def test_attributes_on_which_the_panel_agrees_are_never_dropped(profile, same, answered):
     profile = profile.round().assign(Mould=8 * (profile["Product"] == "Brie"), Flat=0)
-    same(answered(profile), profile)
+    same(answered(profile, "holds scores"), profile)
 
 
 @pytest.mark.parametrize("headers", [["Sweet", "Sour"], ["Rank"]])
-def test_a_ranking_is_refused_by_name(keys, extras, same, refusal, answered, headers):
+def test_a_ranking_is_asked_about(keys, extras, same, refusal, answered, headers):
     frame = keys.assign(**dict(zip(headers, [extras["order"], 5 - extras["order"]], strict=False)))
     assert "a ranking" in refusal(frame)
-    same(answered(frame), frame)
+    same(answered(frame, "scores after all"), frame)
+    same(answered(frame, "rank 1 is the most"), frame)
 
 
 def test_the_user_has_the_last_word(profile, extras, refusal):
@@ -202,7 +203,7 @@ def test_labels_that_cross_the_design(profile, same, answered):
     words = np.random.default_rng(3).choice(["low", "fair", "high"], len(profile))
     same(answered(profile.assign(Zq=words)), profile)
     warm = profile.assign(Zq="warm", Replicate=profile["Replicate"].astype(int) + 2)
-    study = answered(pd.concat([profile.assign(Zq="cold"), warm]))
+    study = answered(pd.concat([profile.assign(Zq="cold"), warm]), "part of the product")
     assert "Brie / warm" in study.products
 
 
@@ -239,7 +240,7 @@ def test_sessions_that_keep_their_products_say_how_they_were_taken(profile):
 @pytest.mark.parametrize("header", ["Flight", "Tray"])
 def test_sessions_under_an_unknown_header_are_no_attribute(profile, answered, header):
     profile[header] = 2 * profile["Replicate"].astype(int) + (profile["Product"] > "E")
-    study = answered(profile)
+    study = answered(profile, "the session")
     assert header not in study.attributes and len(set(study.sessions)) == 4
 
 

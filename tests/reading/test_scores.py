@@ -112,7 +112,7 @@ def test_summaries_are_left_out_whatever_their_label(profile, same, role, statis
     extra = [grouped.agg(s).round(2).assign(**{role: f"Zq{s}"}) for s in statistics]
     study = sk.read(pd.concat([profile, *extra], ignore_index=True))
     same(study, profile)
-    assert "the mean, sum or SD" in study.notes[0]
+    assert "a summary" in study.notes[0]
 
 
 def test_a_comma_before_three_digits_needs_the_decimal_mark(keys, refusal):

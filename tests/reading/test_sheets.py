@@ -46,21 +46,18 @@ def test_a_sheet_for_each_assessor_or_product(profile, save, same, refusal, key)
     assert "Anna" not in str(study.anonymised())
 
 
-def test_a_sheet_for_each_attribute(profile, save, same):
+def test_a_sheet_for_each_attribute(profile, save, same, answered):
     rows = {"index": ["Assessor", "Replicate"], "columns": "Product"}
     sheets = {
         name: profile.pivot(**rows, values=name).reset_index() for name in profile.columns[3:]
     }
-    path, options = save(sheets, "a.xlsx"), {}
-    for question in preview(path).questions:
-        options |= question.choices[0].settings
-    same(sk.read(path, **options), profile)
+    same(answered(save(sheets, "a.xlsx"), "parts of one", "each product", "attributes"), profile)
 
 
 def test_sheets_that_repeat_servings_are_asked_about(profile, save, refusal, answered):
     path = save({"Lyon": profile, "Oslo": profile.assign(Sweet=profile["Sour"])}, "a.xlsx")
     assert 'assessor=["Sheet", "Assessor"]' in refusal(path, sheet="*")
-    assert answered(path, sheet="*").scores("Sweet").shape == (6, 4, 4)
+    assert answered(path, "session", sheet="*").scores("Sweet").shape == (6, 4, 4)
 
 
 def test_stacked_sheets_must_match_and_errors_name_the_sheet(profile, save, refusal):

@@ -26,7 +26,7 @@ def spread(profile, pattern):
 def test_stated_or_asked_about(profile, save, same, answered, pattern):
     path = save(spread(profile, pattern))
     same(sk.read(path, columns_are=pattern), profile)
-    study = answered(path)
+    study = answered(path, pattern if pattern.count("{") == 2 and "rep" not in pattern else "")
     same(study, profile)
     assert "Anna" not in str(study.anonymised())
 

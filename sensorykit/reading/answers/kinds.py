@@ -68,6 +68,8 @@ def _which_kind(table: RawTable, columns: Sequence[Column]) -> Layout:
     """Every kind that the options allow, each with the usual meaning of the codes."""
     counted = bool(table.having("trials"))
     kinds = [KINDS[name] for name in applicable.possible_kinds(table.options)]
+    if not table.having("product"):
+        kinds = [kind for kind in kinds if kind.answers not in ("scores", "citations")] or kinds
     graded = any(column.distinct_values & {-1, 2, 3} for column in columns)
     answers = []
     for kind in (kind for kind in kinds if kind.answers in _MEANINGS):

@@ -108,7 +108,7 @@ def _grouping_mark(table: RawTable, columns: Sequence[Column]) -> str | None:
             )
     if marked["."] and table.from_text:
         text = message(
-            "Some scores have a decimal comma and some a point. Both are read as decimals."
+            "Some scores have a decimal comma and some a point. Both were read as decimals."
         )
         table.note(text)
     return None

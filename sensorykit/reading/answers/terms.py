@@ -28,7 +28,7 @@ def _lists(column: Column) -> list[list[str]]:
 
 def are_listed(column: Column) -> bool:
     """Whether the cells combine a few terms in many ways, as comments and decimals do not."""
-    if not _has_separator(column):
+    if not _may_list(column):
         return False
     lists = _lists(column)
     several = [terms for terms in lists if len(terms) > 1]
@@ -53,7 +53,7 @@ def _ascend(lists: list[list[str]]) -> bool:
 def split(table: RawTable) -> None:
     """Give each listed term a column, or a row in the long layout. With no kind stated, ask."""
     options = table.options
-    for name, column, rows in table.attributes(_has_separator):
+    for name, column, rows in table.attributes(_may_list):
         cells = column.with_codes(column.codes[rows])
         if name in table.gone["attribute"] or not are_listed(cells):
             continue
@@ -67,8 +67,12 @@ def split(table: RawTable) -> None:
             raise _question(table, name, cells)
 
 
-def _has_separator(column: Column) -> bool:
-    return any(mark in "".join(column.texts) for mark in _SEPARATORS)
+def _may_list(column: Column) -> bool:
+    """Whether any cell has a separator, other than in what can only be a decimal comma."""
+    if not any(mark in "".join(column.texts) for mark in _SEPARATORS):
+        return False
+    parted = [text for text in column.texts if any(mark in text for mark in _SEPARATORS)]
+    return not all(map(is_number, parted)) or _ascend([text.split(",") for text in parted])
 
 
 def _question(table: RawTable, name: str, cells: Column) -> Question:

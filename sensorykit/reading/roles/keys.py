@@ -226,6 +226,12 @@ def _only_fit(role: str, column: str) -> str:
     return message("The product was taken from {column}, the only one that fits.", column=column)
 
 
+def _row_labels(table: RawTable) -> list[Column]:
+    """The columns that give each row a label of its own."""
+    texts = [c for c in table.free(None) if not c.numeric and not is_date(c[0])]
+    return [c for c in texts + table.free("row number") if c.levels == len(table)]
+
+
 def _by_row(table: RawTable, labels: Sequence[Column]) -> bool:
     """Where a row can hold all of a person's answers, and no labels repeat, each is an assessor."""
     if len(labels) == 1 and labels[0].levels > 2 and _is_even(labels[0]):
@@ -236,9 +242,7 @@ def _by_row(table: RawTable, labels: Sequence[Column]) -> bool:
             table.adding("each row is another assessor", "ignore", *(c.name for c in labels)),
             *(Choice(f"the assessor is {quote(c.name)}", {"assessor": c.name}) for c in labels),
         )
-    texts = [c for c in table.free(None) if not c.numeric and not is_date(c[0])]
-    columns = [c for c in texts + table.free("row number") if c.levels == len(table)]
-    if columns:
+    if columns := _row_labels(table):
         table.assign(columns[0], "assessor")
     elif counts.are_given(table) or table.free("replicate", "session", "attribute names"):
         return False
@@ -288,10 +292,13 @@ def _which_column(table: RawTable, role: str) -> Layout:
         if 1 < len(parts) <= 3 and repeats(cells, parts[0].codes):
             together = {role: [column.name for column in parts]}
             answers.append(Choice("together they are the product", together))
-    in_headers = spread.crossed(table, role)
-    if in_headers and not has_other and not _any_cross(columns):
-        answers = []
-    answers += in_headers or spread.one_each(table, role)
+    in_headers, is_wide = spread.crossed(table, role), has_other or not _any_cross(columns)
+    if in_headers and not has_other and is_wide:
+        # No two columns cross, so they describe the person of each row.
+        person = {"assessor": column.name for column in _row_labels(table)[:1]}
+        answers = [Choice(c.meaning, {**c.settings, **person}) for c in in_headers]
+    else:
+        answers += in_headers or (spread.one_each(table, role) if is_wide else [])
     if has_other or table.options.columns_are:
         return Layout(f"No {role} column was found. {_headers(table, role)}", *answers)
     return Layout(
@@ -320,5 +327,6 @@ def _lacking(table: RawTable, role: str, labels: Sequence[Column]) -> DataError:
 
 def _headers(table: RawTable, *roles: str) -> str:
     shown = listing((quote(column.name) for column in table.columns), most=8)
+    remedy = "Rename the right one" if len(roles) == 1 else "Rename the right ones"
     headers = listing(quote(role.capitalize()) for role in roles)
-    return f"The columns are {shown}. Rename {'the right one' if len(roles) == 1 else 'the right ones'} {headers}, or give an option."
+    return f"The columns are {shown}. {remedy} {headers}, or give an option."

@@ -91,7 +91,7 @@ def joined_spellings(
 
 
 def _check_doubts(table: RawTable, role: str, column: Column) -> None:
-    """Ask about labels that are almost alike and complete each other's servings; point out the others."""
+    """Ask about labels that are almost alike and could be one. Point out the others."""
     families = [*_alike(column, _gist), *_slips(column)]
     doubts = (family for family in families if table.gone[role].isdisjoint(column.texts[family]))
     ask = role in ("assessor", "product") and not getattr(table.options, role) and not table.spread

@@ -268,7 +268,8 @@ def _repeated(table: RawTable, serving: Codes) -> Layout:
         and table.having("scores")
     ):
         return Layout(
-            f"{problem} They are not copies, and a serving can have only one score for each attribute."
+            f"{problem} They are not copies, and a serving can have only one score "
+            "for each attribute."
         )
     return Layout(
         f"{problem} Delete a copy, correct a label, or give each serving its own number in a "

@@ -27,7 +27,7 @@ def require_no_coordinates(table: RawTable, columns: Sequence[Column]) -> None:
     axes = [by_header[h].name for pair in partners.items() if pair[1] in by_header for h in pair]
     if axes:
         raise Layout(
-            f"The columns {listing(map(quote, axes), most=4)} seem to hold coordinates, as in napping.",
+            f"The columns {listing(map(quote, axes), most=4)} seem to be coordinates.",
             table.adding("only the other columns are to be analysed", "ignore", *axes),
             table.adding("they hold scores", "keep", *axes),
         )
