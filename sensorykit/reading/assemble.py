@@ -150,6 +150,7 @@ def fields(table: RawTable, kind: str) -> dict[str, Any]:
     return {
         "kind": kind,
         "notes": [SIMULATED, *table.notes] if table.options.simulated else table.notes,
+        "other_names": other_columns.names_of_people(table),
         "columns": tuple((column.name, table.roles[column.name]) for column in table.columns),
     }
 
@@ -241,7 +242,8 @@ def _require_on_scale(
         scored &= (np.isfinite(read.values) & ~np.isin(read.values, (0, 1))).any(axis=0)
     if scored.any():
         values = read.values if scored.all() else read.values[:, scored]
-        off_scale.require_on_scale(table, values, list(names[scored]), product, place)
+        whole_rows = product if scored.all() and table.options.blank is None else None
+        off_scale.require_on_scale(table, values, list(names[scored]), whole_rows, place)
     if is_jar.any():
         off_scale.require_no_codes(table, read.values[:, is_jar], list(names[is_jar]), place)
 
@@ -258,6 +260,8 @@ def _built(table: RawTable, read: Read) -> Study:
     more: dict[str, Any] = {}
     if imagined.any():
         only_keys = frame.loc[imagined, ["assessor", "product", "replicate"]]
+        if len(table.having("product")) > 1:
+            only_keys["product"] = table.options.ideal
         # One product is no study that could be analysed, so only what holds for any is checked.
         lone = Study.from_rows(
             only_keys, read.values[imagined], attributes, kind=kind.name, **shared

@@ -18,7 +18,7 @@ _NOT_ENOUGH = re.compile(
     r"\binsuff?i|\bno\b.*\b(suficiente|bastante)|\bnon\b.*\babbastanza\b|"
     r"\b(trop peu|zu wenig|te weinig|troppo poco|demasiado poco|muy poco)\b|^(poco|pouco) "
 )
-_TOO = re.compile(r"\b(too|t|trop|zu|te|demasiad[oa]|troppo|demais|muy|for) \w")
+_TOO = re.compile(r"\b(too|t|trop|zu|te|demasiad[oa]|troppo|demais|muy|for)\b ?")
 _LOW = frozenset(
     [
         "little",
@@ -185,12 +185,14 @@ def _pole(text: str) -> str:
     """What there is too much of: "dark" in "much too dark"."""
     plain = _plain(text)
     match = _TOO.search(plain)
-    return plain[match.end() - 1 :].split()[0] if match else ""
+    return plain[match.end() :].partition(" ")[0] if match else ""
 
 
 def _signs_of_poles(attribute: str, poles: set[str], known: dict[str, int]) -> dict[str, int]:
     """The side of each pole: as stated, as the attribute's name has it, or by its usual sense."""
-    named = [pole for word in words_in(attribute) for pole in poles if word.startswith(pole[:5])]
+    named = [
+        pole for word in words_in(attribute) for pole in poles if pole and word.startswith(pole[:5])
+    ]
     if not known and len(poles) == 2 and len(set(named)) == 1:
         known = {named[0]: 1}  # "too light" is too much of Lightness
     if not known:

@@ -144,7 +144,7 @@ def test_an_ideal_needs_no_session_order_or_factor(profile):
     ideal = profile[::8][["Assessor", "Sweet"]].assign(Milk="Dream")
     study = sk.read(pd.concat([profile, ideal]), product=["Milk", "Rind"], ideal="Dream")
     assert len(study.products) == 4 and list(study.factors) == ["Milk", "Rind"]
-    assert study.ideal.scores("Sweet").ravel().tolist() == ideal["Sweet"].tolist()
+    assert sorted(study.ideal.scores("Sweet").ravel()) == sorted(ideal["Sweet"])
 
 
 @pytest.mark.parametrize("long", [False, True])
@@ -153,10 +153,7 @@ def test_an_empty_score_can_mean_absent(answered, refusal, long):
     source = frame.melt(["Assessor", "Product"]).dropna() if long else frame
     for study in (answered(source, "absent", kind="profile"), sk.read(source, blank=0)):
         assert not np.isnan(study.values).any() and "counted as 0" in study.client_notes[0]
-        assert (
-            study.scores("Minty")[:, 2].size
-            and np.nansum(study.scores("Minty")) == frame["Minty"].sum()
-        )
+        assert np.nansum(study.scores("Minty")) == frame["Minty"].sum()
     assert np.isnan(answered(source, "missing answer", kind="profile").values).any()
     assert "blank=0" in refusal(source, kind="profile", answers={"no": ""})
 

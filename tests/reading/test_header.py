@@ -20,7 +20,7 @@ def test_titles_and_empty_rows_and_columns(profile, rows_of, save, same, refusal
     ]
     study = sk.read(save(rows, name))
     same(study, profile)
-    assert study.notes == ("Left out 3 rows above the column names in row 5.",)
+    assert study.notes == ("3 rows above the column names in row 5 were left out.",)
     rows[20][4] = "4.5.1"
     assert f'{name}: In row 21, column "Sweet", "4.5.1"' in refusal(save(rows, name))
 

@@ -30,7 +30,7 @@ def test_headers(profile, same, headers):
 
 def test_unknown_headers_need_the_options(profile, same, refusal):
     odd = profile.set_axis(["Nose", "What", "When", *profile.columns[3:]], axis=1)
-    assert 'assessor="Nose", product="What"' in refusal(odd)
+    assert all(f'product="{name}"' in refusal(odd) for name in ("Nose", "What", "When"))
     assert 'replicate="When"' in refusal(odd, assessor="Nose", product="What")
     same(sk.read(odd, assessor="nose", product="What", replicate="When"), profile)
     assert "Did you mean 'Nose'?" in refusal(odd, assessor="Nosee")

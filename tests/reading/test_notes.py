@@ -48,3 +48,9 @@ def test_a_header_gives_way_to_its_place_under_codes(profile):
     assert '"Judge mood" (text); "Booth"' in study.notes[0]
     assert 'column G (text); "Booth"' in study.anonymised().notes[0]
     assert not study.client_notes
+
+
+def test_names_beside_an_id_are_known(profile):
+    profile["Name"], profile["Assessor"] = profile["Assessor"], profile.index // 8
+    study = sk.read(profile.assign(Gender=np.where(profile.index < 24, "female", "male")))
+    assert set(study.other_names) == set(profile["Name"])

@@ -28,6 +28,8 @@ def kind_of(table: RawTable, columns: Sequence[Column]) -> Kind:
     stated_scores = {name.casefold() for name in table.consumer_attributes()}
     split = [c for c in _by_attribute(table, columns) if c.header.casefold() not in stated_scores]
     few = choices.coded(split)
+    if options.blank is not None and any(max(c.distinct_values, default=0) > 1 for c in few):
+        few = []  # intensities, of which the lowest was left empty
     paired = any(choices.says_paired(c) or choices.named_control(table, c) for c in columns)
     if not (counted or paired or options.codes or few):
         return kind_named(options.kind or "profile")

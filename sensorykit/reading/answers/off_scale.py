@@ -16,16 +16,19 @@ def require_on_scale(
     table: RawTable,
     values: Array,
     attributes: Sequence[str],
-    product: Codes,
+    product: Codes | None,
     place: Callable[..., str],
 ) -> None:
-    """Ask about scores off the stated scale or, with none stated, apart from all the others."""
+    """Ask about scores off the stated scale or, with none stated, apart from all the others.
+
+    With each row's `product`, whole rows of the lowest or the highest score are asked about too.
+    """
     if scale := table.options.scale:
         off = (values < scale[0]) | (values > scale[1])
         problem = f"is off the scale of {scale[0]:g} to {scale[1]:g}"
     elif (off := _beyond_a_gap(values)).any():
         problem = "stands apart from all the other scores"
-    elif table.options.blank is not None:
+    elif product is None:
         return
     else:
         off = _uniform_rows(values, product)

@@ -295,7 +295,7 @@ def _which_column(table: RawTable, role: str) -> Layout:
     in_headers, is_wide = spread.crossed(table, role), has_other or not _any_cross(columns)
     if in_headers and not has_other and is_wide:
         # No two columns cross, so they describe the person of each row.
-        person = {"assessor": column.name for column in _row_labels(table)[:1]}
+        person = {"assessor": labels[0].name} if (labels := _row_labels(table)) else {}
         answers = [Choice(c.meaning, {**c.settings, **person}) for c in in_headers]
     else:
         answers += in_headers or (spread.one_each(table, role) if is_wide else [])

@@ -297,7 +297,7 @@ def positions(table: RawTable, visit: Codes, session: Column | None) -> Codes | 
 
 
 def _require_places(table: RawTable, column: Column, blank: Mask) -> None:
-    """Dropping the order for one empty cell would let it pass for a difference between the products."""
+    """An order that was dropped for one empty cell could pass for a product difference."""
     answers = [c for c in table.columns if table.roles.get(c.name) in (None, "scores", "attribute")]
     answers = [c for c in answers if names.meaning(c.header) in (None, "scores") and c.numeric]
     served = np.any([c.answered for c in answers], axis=0) if answers else blank

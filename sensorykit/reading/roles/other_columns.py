@@ -15,7 +15,7 @@ from ...study.roles import SetAside
 from ...words import listing
 from .. import aside, names
 from ..answers import choices, ranks
-from ..column import Column, is_date, quote
+from ..column import NO_ANSWER, Column, is_date, quote
 from ..grouping import follows
 from ..table import SHEET, RawTable
 from . import patterns, spread
@@ -191,6 +191,22 @@ def remark(table: RawTable) -> None:
     ]
     if groups:
         table.note(message("Set aside, and not analysed: {columns}.", columns=joined(groups, "; ")))
+
+
+def names_of_people(table: RawTable) -> tuple[str, ...]:
+    """The texts that may name an assessor and are not their label, such as a name beside an ID."""
+    assessor, texts = table.labels("assessor"), []
+    for column in table.columns:
+        if not isinstance(table.roles[column.name], SetAside):
+            continue
+        if column.name not in table.options.ignore and "assessor" in spread.parts(table.options):
+            if names.meaning(column.header) is None and column.header:
+                texts.append(column.header)  # somebody who was absent
+        is_headed = bool(names.hints(column.header) & set(names.ASSESSOR))
+        is_personal = is_headed or column.levels == assessor.levels > 2
+        if is_personal and not column.numeric and follows(column, assessor.codes):
+            texts += [text for text in column.texts if text.casefold() not in NO_ANSWER]
+    return tuple(dict.fromkeys(texts))
 
 
 def roles_so_far(table: RawTable) -> dict[str, str]:
