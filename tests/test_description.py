@@ -136,6 +136,15 @@ def test_keywords_and_flags_are_the_one_list():
     assert flags == {"source", *options_of(Data), *options_of(Report)}
 
 
+def test_help_explains_every_option():
+    assert all(f"\n{name} : " in sk.read.__doc__ for name in options_of(Data))
+
+
+def test_a_draft_never_allows_files_to_be_replaced():
+    description = Description(Path("a.csv"), report=Report(replace=True))
+    assert "replace" not in draft(description, roles={}, labels={})
+
+
 @pytest.mark.parametrize("path", sorted(DATA.glob("*.toml")), ids=lambda path: path.stem)
 def test_the_shipped_studies_say_whether_they_are_simulated(path):
     simulated = "These data are simulated." in sk.read(path).warnings

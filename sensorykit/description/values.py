@@ -19,6 +19,12 @@ class Type:
     convert: Callable[[Any], Any]
     typed: Any = str
 
+    @property
+    def in_python(self) -> str:
+        """The type as a docstring gives it."""
+        names = {LABELS: "str or list of str", PAIRS: "dict", RANGE: "(float, float)"}
+        return names.get(self) or str(self.typed.__name__)
+
 
 def _only(value: Any, *types: type) -> Any:
     if not isinstance(value, types) or (isinstance(value, bool) and bool not in types):

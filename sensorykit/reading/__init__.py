@@ -5,10 +5,11 @@ in `roles` and `answers`. Where a second reading fits, a step raises a `Question
 tries out its choices.
 """
 
-from inspect import Parameter, Signature
+import textwrap
+from inspect import Parameter, Signature, cleandoc
 from typing import Any
 
-from ..description import Data, options_of
+from ..description import Data, options_of, values
 from ..errors import DataError
 from ..study import Study
 from .reader import Preview, Reader, Source
@@ -17,32 +18,45 @@ __all__ = ["Preview", "Reader", "preview", "read"]
 
 
 def read(source: Source, **options: Any) -> Study:
-    """Read a study. Most files need no option, and a file that could mean two things says so.
+    """Read a study from a file or a table, in any of the usual layouts.
+
+    Most files need no option. One that could mean two things raises an error that lists the
+    choices, each with the option that states it.
 
     Parameters
     ----------
-    source
-        A study's description (.toml); a CSV, TSV, TXT, XLSX, XLS or ODS file, by its path or
-        open; or a DataFrame.
-    **options
-        The keys of a description's [data], which they override: `kind`, `assessor`, `product`,
-        `control`, `missing` and the others that ``sensorykit check --help`` explains.
+    source : path, open file or pandas.DataFrame
+        A CSV, TSV, TXT, XLSX, XLS or ODS file; a table; or a study's description (.toml), whose
+        options the keywords override.
+    {options}
 
     Returns
     -------
-    Profile, Paired or Discrimination
-        Its `notes` say what was assumed or left out, and printing it shows each column's role.
+    Study
+        A Profile, Paired, Discrimination, Ranking or Pairs study. Printing it shows each column's
+        role, and its `notes` say what was assumed or left out.
 
     Raises
     ------
     DataError
-        If the source is faulty or ambiguous. The message names the place and the remedy.
+        If the source is faulty or ambiguous, or an option cannot apply to the kind of study. The
+        message names the place and the remedy.
+
+    See Also
+    --------
+    sensorykit.study.Study.to_frame : The table of a study, which `read` takes back.
+
+    Notes
+    -----
+    A column gets its role from an option, from a header that names it, or because no other column
+    can hold it. Labels stay as typed, so "007" is not "7".
 
     Examples
     --------
+    >>> import sensorykit as sk
     >>> import pandas as pd
-    >>> scores = {"Judge": ["Al", "Al", "Bo", "Bo"], "Sample": ["007", "NA"] * 2}
-    >>> read(pd.DataFrame({**scores, "Sweet": [2.5, 6, 3, 7]})).products
+    >>> table = pd.DataFrame({"Judge": ["Al", "Al", "Bo", "Bo"], "Sample": ["007", "NA"] * 2})
+    >>> sk.read(table.assign(Sweet=[2.5, 6, 3, 7])).products
     ('007', 'NA')
     """
     if isinstance(source, Study):
@@ -55,7 +69,20 @@ def preview(source: Source, **options: Any) -> Preview:
     return Reader.of(source, **options).preview()
 
 
+def _parameters() -> str:
+    """Each option as an entry of a docstring's Parameters."""
+    entries = []
+    for name, option in options_of(Data).items():
+        accepted = option.type.in_python
+        if option.choices and option.type is values.LABEL:
+            accepted = "{" + ", ".join(map(repr, option.choices)) + "}"
+        entries += [f"{name} : {accepted}, optional"]
+        entries += textwrap.wrap(option.help, 92, initial_indent=" " * 4, subsequent_indent=" " * 4)
+    return "\n".join(entries)
+
+
 # A notebook's help and completion then offer each option.
+read.__doc__ = cleandoc(read.__doc__ or "").replace("{options}", _parameters())
 read.__signature__ = Signature(  # type: ignore[attr-defined]
     [
         Parameter("source", Parameter.POSITIONAL_OR_KEYWORD),

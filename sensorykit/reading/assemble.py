@@ -22,6 +22,7 @@ from .answers import (
     counts,
     difference_tests,
     jar,
+    jar_in_words,
     kinds,
     off_scale,
     ranks,
@@ -38,6 +39,7 @@ from .roles import (
     labels,
     long,
     occasions,
+    order,
     other_columns,
     pairs,
     rows,
@@ -91,9 +93,7 @@ def servings(table: RawTable) -> Read:
     key = {role: table.labels(role) for role in ("assessor", "product")}
     key["replicate"] = occasions.replicates(table)
     visit = group_ids(key["assessor"].codes, (session or key["replicate"]).codes)
-    positions = occasions.positions(
-        table, group_ids(visit, table.group("attribute names")), session
-    )
+    positions = order.positions(table, group_ids(visit, table.group("attribute names")), session)
     design = {role: column.codes for role, column in key.items()} | {"session": visit}
     if positions is not None:
         design["serving position"] = positions
@@ -116,8 +116,8 @@ def servings(table: RawTable) -> Read:
     frame, values = excluded.with_stand_ins(table, frame, read.values)
     product = table.names("product")
     if len(product) == 1 and product[0] in table.orders:
-        order = dict.fromkeys([*table.orders[product[0]], *frame["product"].unique()])
-        frame["product"] = pd.Categorical(frame["product"], list(order), ordered=True)
+        ordered = dict.fromkeys([*table.orders[product[0]], *frame["product"].unique()])
+        frame["product"] = pd.Categorical(frame["product"], list(ordered), ordered=True)
     return Read(kind, frame, values, read.attributes, more)
 
 
@@ -174,7 +174,7 @@ def _find_design(table: RawTable) -> None:
     ranks.assign(table)
     long.assign(table)
     consumers.name_lone_attribute(table)
-    jar.number_words(table)
+    jar_in_words.number_words(table)
     terms.split(table)
     long.keep_attributes(table)
     counts.assign(table)
@@ -220,7 +220,7 @@ def _answers(
     product = key["product"].codes[read.rows]
     consumers.require_meaning_of_blanks(table, kind, read.attributes, read.values, product)
     _require_on_scale(table, kind, read, serving, product)
-    liking = consumers.liking(table, read.attributes)
+    liking = consumers.liking(table, read.attributes, read.values)
     return read, {"liking": liking, "jar": jar.middles(table, read.attributes, read.values, liking)}
 
 

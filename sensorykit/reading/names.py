@@ -117,8 +117,8 @@ SUMMARY = _words(
 # These are also people's names and initials, or brands.
 MAYBE_SUMMARY = _words("min max sd std se n count all media overall")
 _ALSO_DESCRIPTORS = _words(
-    "rank rang rango round runde run date dates time brand set block lab test line linen index carryover "
-    "tag duration duree dauer formula age key target total"
+    "rank rang rango round runde run date dates time brand set block lab test line linen index "
+    "carryover tag duration duree dauer formula age key target total"
 )
 PREFERRED = _words(
     "preferred prefer preference prefere preferee bevorzugt praferenz preferido preferida "

@@ -147,6 +147,12 @@ def test_a_storage_trial_states_what_it_assumes(answered):
     assert steady.warnings[0] in steady.client_notes
 
 
+@pytest.mark.parametrize("header", ["Week", "Day", "Storage"])
+def test_dates_do_not_turn_a_storage_trial_into_replicates(answered, header):
+    frame = pd.read_csv(CASES / "shelf_life_dated.csv").rename(columns={"Week": header})
+    assert len(answered(frame, "part of the product", "steady").products) == 12
+
+
 def test_an_absent_assessors_column_names_nobody(answered):
     study = answered(CASES / "absent_assessor_column.csv")
     assert len(study.assessors) == 5 and "Zqa000" in " ".join(study.notes)

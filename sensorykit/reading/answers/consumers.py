@@ -41,12 +41,14 @@ def name_lone_attribute(table: RawTable) -> None:
         )
 
 
-def liking(table: RawTable, attributes: Sequence[str]) -> str | None:
+def liking(table: RawTable, attributes: Sequence[str], values: Array) -> str | None:
     """The liking score: as stated, or the one attribute whose header says so."""
     if stated := table.options.liking:
         return None if stated == NONE else attribute_named(stated, attributes)
     left_out = {*table.gone["attribute"], *table.options.jar}
     headed = [name for name in attributes if names.is_liking(name) and name not in left_out]
+    # "I like it" can be a CATA term.
+    headed = [name for name in headed if (abs(values[:, attributes.index(name)]) > 1).any()]
     overall = [name for name in headed if names.is_overall_liking(name)]
     if len(chosen := overall or headed) == 1:
         return chosen[0]
@@ -109,7 +111,8 @@ def require_meaning_of_blanks(
     # An attribute that nobody scored for a product may not have been on its ballot.
     asked = np.stack([np.bincount(product, column) > 0 for column in given.T], axis=1)[product]
     empty = (asked & ~given).sum() / max(asked.sum(), 1)
-    if empty >= 1 / 4 and (values[given] > 0).all() and (asked & ~given).sum() >= 12:
+    are_steps = (values[given] > 0).all() and not (values[given] % 1).any()
+    if empty >= 1 / 4 and are_steps and (asked & ~given).sum() >= 12:
         raise Question(
             f"Of the scores, {whole_percent(empty)} are empty, and none is 0.",
             Choice(ABSENT, {"blank": 0}),

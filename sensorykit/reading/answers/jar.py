@@ -1,136 +1,29 @@
-"""Just-about-right (JAR) answers: finding them, numbering their words, and their middle."""
+"""Just-about-right (JAR) answers in numbers: finding them, and their middle."""
 
 from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from ...common.arrays import Array, Mask
+from ...common.arrays import Array
 from ...description import Choice, Question
 from ...description.spelling import as_keywords
 from ...errors import DataError
 from ...messages import message
-from ...words import brief, listing, squash
+from ...words import brief, listing
 from .. import jar_words, names
-from ..column import NO_ANSWER, Column, as_number, as_text, is_number, quote
+from ..column import as_number, is_number, quote
 from ..table import RawTable
 from .consumers import attribute_named
+from .jar_in_words import as_jar, codes_for
 
 _POINTS = (3, 5, 7, 9)
+Span = tuple[float, float]  # the lowest and the highest answer
+Ranges = Mapping[str, Span]  # by attribute
 
 
 def stated(table: RawTable, attributes: Sequence[str]) -> list[str]:
     """The attributes that the option `jar` names."""
     return [attribute_named(name, attributes) for name in table.options.jar]
-
-
-def is_stated(table: RawTable, attribute: str) -> bool:
-    return attribute.casefold() in {name.casefold() for name in table.options.jar}
-
-
-def _codes(table: RawTable, answer: str) -> list[str]:
-    """The codes that `answers` gives for too_little, just_right or too_much."""
-    return [
-        code.strip() for code in table.options.answers.get(answer, "").split(",") if code.strip()
-    ]
-
-
-def _is_middle(table: RawTable, text: str) -> bool:
-    codes = [squash(code) for code in _codes(table, "just_right") if not is_number(code)]
-    return squash(text) in codes or jar_words.is_middle(text)
-
-
-def number_words(table: RawTable) -> None:
-    """Turn the words of the stated columns into numbers around 0. Ask about other such columns."""
-    unstated = []
-    for name, column, rows in table.attributes(lambda c: _has_words(table, c)):
-        answers = column.with_codes(column.codes[rows])
-        if is_stated(table, name):
-            _number(table, name, column, rows)
-        elif _is_worded(table, answers) and not _is_excused(table, name):
-            unstated.append(name)
-    if unstated:
-        shown = listing(map(quote, unstated), most=8)
-        if table.having("attribute names") or table.options.attributes:
-            raise Question(
-                f"The answers for {shown} are just-about-right.", _as_jar(table, unstated)
-            )
-        raise Question(
-            f"The answers in {shown} are worded as just-about-right.",
-            _as_jar(table, unstated),
-            table.adding("they are not needed", "ignore", *unstated),
-        )
-
-
-def _has_words(table: RawTable, column: Column) -> bool:
-    if column.levels > 1000 and not table.having("attribute names"):
-        return False
-    words = [text for text in column.texts if not text[-1:].isdigit()]
-    return any(_is_middle(table, text) or jar_words.side(text) for text in words) or (
-        is_stated(table, column.header) and not column.numeric
-    )
-
-
-def _is_worded(table: RawTable, column: Column) -> bool:
-    """Whether most answers are the words of a JAR scale, or numbers with such words."""
-    middle = column.where(lambda text: _is_middle(table, text))
-    worded = middle | column.where(jar_words.side)
-    return column.share(worded) > 0.5 and bool(middle.any())
-
-
-def _is_excused(table: RawTable, name: str) -> bool:
-    options = table.options
-    is_unchosen = bool(options.attributes) and name not in options.attributes
-    return is_unchosen or name in table.gone["attribute"]
-
-
-def _as_jar(table: RawTable, attributes: Sequence[str]) -> Choice:
-    return table.adding("they are just-about-right (JAR) answers", "jar", *attributes)
-
-
-def _number(table: RawTable, name: str, column: Column, rows: Mask) -> None:
-    skipped = NO_ANSWER | {code.casefold() for code in table.options.missing}
-    texts = [t for t in np.unique(column.at(np.flatnonzero(rows))) if t.casefold() not in skipped]
-    texts = [text for text in texts if not names.says_no_answer(text)]
-    if all(map(is_number, texts)):
-        middles = [as_number(text) for text in texts if _is_middle(table, text)]
-        if middles:
-            table.middles[name] = middles[0]
-        return
-    sides = [text for text in texts if not _is_middle(table, text)]
-    stated_sides = {-1: _codes(table, "too_little"), 1: _codes(table, "too_much")}
-    steps = jar_words.steps(name, sides, stated_sides)
-    steps |= {text: 0 for text in texts if text not in sides}
-    if unknown := [text for text in texts if text not in steps]:
-        _ask_side(table, column, rows, unknown)
-    numbers = [as_text(steps.get(text, text)) for text in column.texts]
-    codes = np.where(rows, column.codes + column.levels, column.codes)
-    table.put(column.with_texts([*column.texts, *numbers], codes))
-    table.middles[name] = 0
-    if all(jar_words.side(text) == "too" for text in sides) and sides:
-        high = max(sides, key=steps.__getitem__)
-        if steps[high] > 0:
-            text = message(
-                "For {attribute}, an answer such as {answer} counts as too much.",
-                attribute=name,
-                answer=quote(high),
-            )
-            table.note(text)
-
-
-def _ask_side(table: RawTable, column: Column, rows: Mask, unknown: Sequence[str]) -> None:
-    def choice(meaning: str, answer: str) -> Choice:
-        codes = ", ".join([*_codes(table, answer), unknown[0]])
-        return Choice(meaning, {"answers": {**table.options.answers, answer: codes}})
-
-    table.refuse(
-        column,
-        rows & column.where(unknown[0].__eq__),
-        "has no known place on the just-about-right scale.",
-        choice("it means too little", "too_little"),
-        choice("it means just right", "just_right"),
-        choice("it means too much", "too_much"),
-        table.adding("it means no answer", "missing", unknown[0]),
-    )
 
 
 def middles(
@@ -143,7 +36,7 @@ def middles(
     whole = {name for name, is_so in zip(attributes, is_whole, strict=True) if is_so}
     chosen = stated(table, attributes)
     if not chosen:
-        if _codes(table, "just_right"):
+        if codes_for(table, "just_right"):
             example = as_keywords({"jar": list(attributes[-2:])})
             raise DataError(f"Name the just-about-right columns too, as in {example}.")
         _require_none(table, ranges, whole, liking)
@@ -173,9 +66,6 @@ def middles(
     return {name: float(middle[name]) for name in attributes if name in chosen}
 
 
-Ranges = Mapping[str, tuple[float, float]]  # each attribute's lowest and highest answer
-
-
 def _middle_of(low: float, high: float) -> float | None:
     """The middle of the scale whose two ends these are, if they are those of a usual scale."""
     if low < 0 <= high:
@@ -187,7 +77,7 @@ def _numbered_middles(table: RawTable, chosen: Sequence[str], ranges: Ranges) ->
     """As `answers` states them; or else the middle of the one scale that the answers span."""
     if not chosen:
         return {}
-    if codes := [as_number(code) for code in _codes(table, "just_right") if is_number(code)]:
+    if codes := [as_number(code) for code in codes_for(table, "just_right") if is_number(code)]:
         if len(codes) not in (1, len(chosen)):
             raise DataError(f"Give just_right one number, or one for each of {listing(chosen)}.")
         given = dict(zip(chosen, codes * len(chosen), strict=False))
@@ -226,15 +116,12 @@ def _require_none(table: RawTable, ranges: Ranges, whole: set[str], liking: str 
     others = {name: span for name, span in others.items() if name.casefold() not in kept}
     top = max((span[1] for name, span in graded.items() if name not in others), default=0)
     # Among longer scales a faint attribute may stop at 7, or at 4 of 0 to 10, by chance.
-    scales = [(1, 5), (1, 3)]
+    scales: list[Span] = [(1, 5), (1, 3)]
     scales += [s for s in ((1, 7), (0, 4)) if all(_within(span, s) for span in others.values())]
     like_jar = [
         name
         for name, span in others.items()
-        if name in whole
-        if jar_words.is_header(name)
-        or (span[0] < 0 and _within(span, (-2, 2)))
-        or any(_within(span, scale) and scale[1] < top for scale in scales)
+        if jar_words.is_header(name) or (name in whole and _is_short(span, scales, top))
     ]
     if not like_jar:
         return
@@ -244,10 +131,17 @@ def _require_none(table: RawTable, ranges: Ranges, whole: set[str], liking: str 
     raise Question(
         f"The answers in {listing(map(quote, like_jar), most=8)} may be just-about-right (JAR), "
         "where the middle is best and a mean would hide too little and too much.",
-        _as_jar(table, like_jar),
+        as_jar(table, like_jar),
         intensities,
     )
 
 
-def _within(span: tuple[float, float], scale: tuple[float, float]) -> bool:
+def _is_short(span: Span, scales: Sequence[Span], top: float) -> bool:
+    """Whether answers run from −2 to 2, or on one of the `scales` below the `top` of liking."""
+    if span[0] < 0:
+        return _within(span, (-2, 2))
+    return any(_within(span, scale) and scale[1] < top for scale in scales)
+
+
+def _within(span: Span, scale: Span) -> bool:
     return scale[0] <= span[0] and span[1] <= scale[1]

@@ -26,19 +26,21 @@ def _lists(column: Column) -> list[list[str]]:
     return [[term for term in terms if term.casefold() not in NO_ANSWER] for terms in parts]
 
 
-def are_listed(column: Column) -> bool:
-    """Whether the cells combine a few terms in many ways, as comments and decimals do not."""
+def are_listed(column: Column, *, expected: bool = False) -> bool:
+    """Whether the cells combine a few terms in many ways, as comments and decimals do not.
+
+    Where lists are `expected`, any words with separators are.
+    """
     if not _may_list(column):
         return False
     lists = _lists(column)
     several = [terms for terms in lists if len(terms) > 1]
+    if column.numeric or all(is_number(terms[0]) for terms in several):
+        # Halves always have a 5 after the comma, and other decimals come in any order.
+        return len(several) >= 8 and _ascend(several) and len({t[-1] for t in several}) > 1
     uses = Counter(term.casefold() for terms in lists for term in set(terms))
-    if len(several) < 3 or sum(n > 1 for n in uses.values()) < max(len(uses) / 2, 3):
-        return False
-    if not column.numeric:
-        return not all(is_number(terms[0]) for terms in several) or _ascend(several)
-    # Halves always have a 5 after the comma, and other decimals come in any order.
-    return _ascend(several) and len({terms[-1] for terms in several}) > 1 and len(several) >= 8
+    recurring = sum(n for n in uses.values() if n > 1) / uses.total()
+    return recurring >= 0.5 if expected else recurring >= 0.9 and len(several) >= 3
 
 
 def _ascend(lists: list[list[str]]) -> bool:
@@ -55,7 +57,9 @@ def split(table: RawTable) -> None:
     options = table.options
     for name, column, rows in table.attributes(_may_list):
         cells = column.with_codes(column.codes[rows])
-        if name in table.gone["attribute"] or not are_listed(cells):
+        if name in table.gone["attribute"] or not are_listed(
+            cells, expected=options.kind == "cata"
+        ):
             continue
         if cells.numeric and (options.decimal or names.is_liking(name) or name in options.keep):
             continue
@@ -63,7 +67,7 @@ def split(table: RawTable) -> None:
             continue
         if options.kind == "cata":
             _split(table, name, column, rows)
-        elif options.kind in (None, "profile") and not options.attributes:
+        elif not options.attributes and (not options.kind or cells.numeric):
             raise _question(table, name, cells)
 
 

@@ -1,7 +1,6 @@
 """Which columns say who assessed what: by statement, by header, or because only one can."""
 
 from collections.abc import Sequence
-from itertools import combinations
 
 import numpy as np
 
@@ -12,13 +11,22 @@ from ...messages import message
 from ...words import listing
 from .. import aside, names
 from ..answers import choices, counts
-from ..column import Column, first_of, is_date, quote
-from ..grouping import balanced, counts_through, depth, distinct, follows, repeats
+from ..column import Column, quote
+from ..grouping import balanced, depth, distinct, follows, repeats
 from ..table import SHEET, RawTable
 from . import spread
+from .candidates import (
+    OTHER,
+    as_role,
+    headers_hint,
+    holds_labels,
+    is_even,
+    lacking,
+    row_labels,
+    which_column,
+)
 
 _SURE = {"assessor": ("assessor",), "product": ("product", "sample")}
-_OTHER = {"assessor": "product", "product": "assessor"}
 _NAME = ("name", "nom", "nombre", "nome", "naam", "navn")
 _OCCASIONS = ("replicate", "replicate or row number", "session")
 
@@ -53,7 +61,7 @@ def find(table: RawTable) -> None:
         _require_a_person(table, headed["assessor"])
     for role in wanted:
         if headed[role]:
-            other = table.having(_OTHER[role]) or headed.get(_OTHER[role], [])[:1]
+            other = table.having(OTHER[role]) or headed.get(OTHER[role], [])[:1]
             _choose(table, role, headed[role], other)
     for role in wanted:
         if not table.having(role):
@@ -75,13 +83,13 @@ def _headed(table: RawTable, role: str) -> list[Column]:
             return varied
     if single := [column for column in plain if not column.blank.all()]:
         return single
-    return [c for c in table.free(None) if _hints_at(c.header, role) and _holds_labels(table, c)]
+    return [c for c in table.free(None) if _hints_at(c.header, role) and holds_labels(table, c)]
 
 
 def _hints_at(header: str, role: str) -> bool:
     """As in "Which sample is this?" and "Your name". A "Wine name" is no person's."""
     hints, words = names.hints(header), set(names.words_in(header))
-    if hints & {*_SURE[_OTHER[role]], "attribute names", "previous product", "serving order"}:
+    if hints & {*_SURE[OTHER[role]], "attribute names", "previous product", "serving order"}:
         return False
     if role == "product":
         return bool(hints & set(names.PRODUCT))
@@ -91,11 +99,11 @@ def _hints_at(header: str, role: str) -> bool:
 def _require_a_person(table: RawTable, columns: Sequence[Column]) -> None:
     """A column headed Name could hold the products, if no other is known to."""
     named = [column for column in columns if names.squash(column.header) in _NAME]
-    others = [c for c in table.free(None) if _holds_labels(table, c) and not c.numeric]
+    others = [c for c in table.free(None) if holds_labels(table, c) and not c.numeric]
     others = [c for c in others if not names.GOODS & set(names.words_in(c.header))]
     others = [c for c in columns if c not in named] or others
     if named and any(not follows(c, named[0].codes) for c in others):
-        raise _which_column(table, "product")
+        raise which_column(table, "product")
 
 
 def _choose(table: RawTable, role: str, columns: list[Column], other: list[Column]) -> None:
@@ -116,7 +124,7 @@ def _choose(table: RawTable, role: str, columns: list[Column], other: list[Colum
         table.assign((fitting or columns)[0], role)
         return
     columns.sort(key=lambda column: column.position)
-    answers = [_as(role, column, columns, visit) for column in columns]
+    answers = [as_role(role, column, columns, visit) for column in columns]
     if not any(follows(a, b.codes) for a in columns for b in columns if a is not b):
         answers.append(Choice(f"together they are the {role}", {role: [c.name for c in columns]}))
     shown = listing((quote(column.name) for column in columns), most=4)
@@ -127,21 +135,11 @@ def _is_code(column: Column, role: str) -> bool:
     return column.numeric if role == "product" else "mail" in column.header.casefold()
 
 
-def _as(role: str, column: Column, columns: Sequence[Column], visit: Codes) -> Choice:
-    """The choice of one candidate. Another that numbers each session is then the serving order."""
-    settings = {role: column.name}
-    if role == "product" and not column.numeric:
-        orders = [c for c in columns if counts_through(c, visit) and not follows(c, column.codes)]
-        settings |= {"order": orders[0].name} if orders else {}
-    outcome = f"{role}s: {first_of(column.texts)}"
-    return Choice(f"the {role} is {quote(column.name)}", settings, outcome)
-
-
 def _rivals(table: RawTable, product: Column, assessor: Column, visit: Codes) -> list[Column]:
     """Columns of names that could tell an assessor's samples apart as well as `product` does."""
     columns = []
     for column in table.free(None, "maybe product"):
-        if column.numeric or column.name == SHEET or not _holds_labels(table, column):
+        if column.numeric or column.name == SHEET or not holds_labels(table, column):
             continue
         if follows(column, assessor.codes) or {*column.texts} & {*product.texts}:
             continue
@@ -173,33 +171,17 @@ def _same_labels(one: Column, other: Column) -> bool:
     return distinct(first) == distinct(second) == distinct(first, second)
 
 
-def _holds_labels(table: RawTable, column: Column) -> bool:
-    """Text that repeats; or whole numbers that come about equally often, as scores would not."""
-    if not 1 < column.levels <= len(table) / 2 or column.blank.mean() > 0.1:
-        return False
-    if choices.holds_words(column) or choices.is_binary(column):
-        return False
-    if not column.numeric:
-        return not column.where(is_date).any() and not choices.is_chosen_name(table, column)
-    return column.whole and len(table) >= 12 and _is_even(column)
-
-
-def _is_even(column: Column) -> bool:
-    used = np.bincount(column.codes)
-    return bool((used == np.median(used)).mean() >= 0.7)
-
-
 def _by_elimination(table: RawTable, role: str) -> None:
     """With no header to go by: the one column of labels that crosses the other key."""
     sheets = [c for c in table.free() if c.name == SHEET and not names.are_descriptors(c.texts)]
     if table.options.sheet == "*" and sheets:
         return table.assign(sheets[0], role)
-    other, parts = table.group(_OTHER[role]), spread.parts(table.options)
+    other, parts = table.group(OTHER[role]), spread.parts(table.options)
     numbers = table.free("row number", "blinding code")
-    labels = [c for c in table.free(None, "site") + numbers if _holds_labels(table, c)]
-    one_key = not table.having(_OTHER[role])
+    labels = [c for c in table.free(None, "site") + numbers if holds_labels(table, c)]
+    one_key = not table.having(OTHER[role])
     if one_key and not parts and not choices.need_no_product(table) and not counts.are_given(table):
-        raise _which_column(table, "product")
+        raise which_column(table, "product")
     labels = [c for c in labels if not follows(c, other) and c not in choices.odd_samples(table)]
     labels = [c for c in labels if not c.numeric or c in numbers or balanced(c, other)]
     labels = _distinct(sorted(labels, key=lambda c: (c not in numbers, c.numeric, c.position)))
@@ -215,7 +197,7 @@ def _by_elimination(table: RawTable, role: str) -> None:
         or role == "assessor"
         or (not choices.need_no_product(table) and not counts.are_given(table))
     ):
-        raise _lacking(table, role, labels)
+        raise lacking(table, role, labels)
 
 
 def _only_fit(role: str, column: str) -> str:
@@ -226,23 +208,17 @@ def _only_fit(role: str, column: str) -> str:
     return message("The product was taken from {column}, the only one that fits.", column=column)
 
 
-def _row_labels(table: RawTable) -> list[Column]:
-    """The columns that give each row a label of its own."""
-    texts = [c for c in table.free(None) if not c.numeric and not is_date(c[0])]
-    return [c for c in texts + table.free("row number") if c.levels == len(table)]
-
-
 def _by_row(table: RawTable, labels: Sequence[Column]) -> bool:
     """Where a row can hold all of a person's answers, and no labels repeat, each is an assessor."""
-    if len(labels) == 1 and labels[0].levels > 2 and _is_even(labels[0]):
+    if len(labels) == 1 and labels[0].levels > 2 and is_even(labels[0]):
         return False
     if labels:
         raise Layout(
-            f"No assessor column was found. {_headers(table, 'assessor')}",
+            f"No assessor column was found. {headers_hint(table, 'assessor')}",
             table.adding("each row is another assessor", "ignore", *(c.name for c in labels)),
             *(Choice(f"the assessor is {quote(c.name)}", {"assessor": c.name}) for c in labels),
         )
-    if columns := _row_labels(table):
+    if columns := row_labels(table):
         table.assign(columns[0], "assessor")
     elif counts.are_given(table) or table.free("replicate", "session", "attribute names"):
         return False
@@ -265,68 +241,3 @@ def _could_name_attributes(table: RawTable, column: Column, role: str) -> bool:
     hinted = sum(_hints_at(header, role) for header in headers) > len(headers) / 2
     # People who were taken for attributes would be named on page one.
     return role == "assessor" or hinted or names.are_descriptors(column.texts)
-
-
-def _candidates(table: RawTable, role: str) -> list[Column]:
-    """Every column that could hold the role, in the file's order."""
-    meanings = (None, "site", "row number", "blinding code", "test details", *names.ASSESSOR[1:])
-    columns = table.free(*meanings, *names.PRODUCT)
-    if table.options.columns_are:
-        return [c for c in columns if not c.numeric or not c.header or c is table.columns[0]]
-    other = table.having(_OTHER[role])
-    columns = [c for c in columns if _holds_labels(table, c)]
-    return [c for c in columns if not other or not follows(c, table.group(_OTHER[role]))]
-
-
-def _which_column(table: RawTable, role: str) -> Layout:
-    """Offer each column that could hold the role, and each way in which the headers could."""
-    columns, has_other = _candidates(table, role), bool(table.having(_OTHER[role]))
-    answers = [_as(role, column, [], table.group()) for column in columns]
-    if not has_other and len(columns) == 2:
-        for answer, other in zip(answers, reversed(columns), strict=True):
-            answer.meaning += f" and the {_OTHER[role]} {quote(other.name)}"
-            answer.settings = {_OTHER[role]: other.name, **answer.settings}
-    if has_other and role == "product" and len(columns) > 1:
-        cells = table.group("assessor")
-        parts = [c for c in columns if not c.numeric] if len(columns) > 3 else columns
-        if 1 < len(parts) <= 3 and repeats(cells, parts[0].codes):
-            together = {role: [column.name for column in parts]}
-            answers.append(Choice("together they are the product", together))
-    in_headers, is_wide = spread.crossed(table, role), has_other or not _any_cross(columns)
-    if in_headers and not has_other and is_wide:
-        # No two columns cross, so they describe the person of each row.
-        person = {"assessor": labels[0].name} if (labels := _row_labels(table)) else {}
-        answers = [Choice(c.meaning, {**c.settings, **person}) for c in in_headers]
-    else:
-        answers += in_headers or (spread.one_each(table, role) if is_wide else [])
-    if has_other or table.options.columns_are:
-        return Layout(f"No {role} column was found. {_headers(table, role)}", *answers)
-    return Layout(
-        "No header says which column is the assessor and which the product. "
-        + _headers(table, "assessor", "product"),
-        *answers,
-    )
-
-
-def _any_cross(columns: Sequence[Column]) -> bool:
-    """Whether two of the columns cross evenly, as assessors and products do."""
-    sizes = (np.bincount(group_ids(a.codes, b.codes)) for a, b in combinations(columns, 2))
-    return any(np.median(cells) == cells.max() for cells in sizes)
-
-
-def _lacking(table: RawTable, role: str, labels: Sequence[Column]) -> DataError:
-    if empty := [column for column in table.free(role) if column.blank.all()]:
-        return DataError(f"The column {quote(empty[0].name)} is empty. Give each row its {role}.")
-    if role == "assessor" and counts.are_given(table) and not labels:
-        return DataError(
-            "These are counts, and no column names the assessor. Give each assessor a row. For a "
-            "whole panel's totals in a discrimination test, use the command sensorykit difference."
-        )
-    return _which_column(table, role)
-
-
-def _headers(table: RawTable, *roles: str) -> str:
-    shown = listing((quote(column.name) for column in table.columns), most=8)
-    remedy = "Rename the right one" if len(roles) == 1 else "Rename the right ones"
-    headers = listing(quote(role.capitalize()) for role in roles)
-    return f"The columns are {shown}. {remedy} {headers}, or give an option."

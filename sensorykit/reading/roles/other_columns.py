@@ -117,6 +117,8 @@ def _by_header(table: RawTable, column: Column, design: patterns.DesignKeys) -> 
         )
         table.note(text)
         return None
+    if meaning in ("time", "day") and table.options.kind not in PROTOCOLS:
+        patterns.require_no_age(table, column, design)
     return _BY_HEADER[meaning]
 
 

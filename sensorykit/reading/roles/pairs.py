@@ -12,8 +12,9 @@ from .. import aside, names
 from ..answers import choices, scores
 from ..column import Column, quote
 from ..table import RawTable
-from . import labels, other_columns
+from . import labels, other_columns, spread
 
+_MOST_COLUMNS = 40
 _SIDES = re.compile(r"(.*?)[ _.-]*([ab12])", re.IGNORECASE)
 
 
@@ -32,31 +33,31 @@ def _headed_as_pair(one: Column, other: Column) -> bool:
 def _face_each_other(one: Column, other: Column) -> bool:
     """Whether two columns draw on the same labels, and next to never have the same in a row."""
     first, second = ({text.casefold() for text in c.texts if text} for c in (one, other))
-    shared = len(first & second)
-    return (
-        shared > 0
-        and 2 * shared >= min(len(first), len(second)) > 0
-        and (one.share(one.equals(other)) <= 0.02)
-    )
+    if 2 * len(first & second) < max(min(len(first), len(second)), 1):
+        return False
+    return one.share(one.equals(other)) <= (0 if one.numeric else 0.02)
+
+
+def _are_a_pair(one: Column, other: Column) -> bool:
+    """Names need not be headed as a pair. Numbers must be, since they could be scores."""
+    is_headed = _headed_as_pair(one, other)
+    if one.numeric or other.numeric:
+        n = len({*one.texts, *other.texts})
+        like_labels = one.three_digits or 2 < n <= len(one.codes) / 2 + 2
+        return is_headed and like_labels and _face_each_other(one, other)
+    if is_headed:
+        return one.levels == 1 or other.levels == 1 or _face_each_other(one, other)
+    return len({*one.texts, *other.texts}) > 2 and _face_each_other(one, other)
 
 
 def candidates(table: RawTable) -> list[tuple[Column, Column]]:
     """Each two columns that could hold the products of a trial, with a winner first."""
     columns = table.having("product") + table.free(None, "control", *names.PRODUCT)
-    columns = [c for c in columns if (c.whole or not c.numeric) and c.answered.mean() > 0.9]
-    texts = [c for c in columns if not c.numeric and not choices.holds_words(c)]
-    pairs = []
-    for one, other in combinations(sorted(columns, key=lambda c: c.position)[:40], 2):
-        if _headed_as_pair(other, one):
-            one, other = other, one
-        is_headed = _headed_as_pair(one, other)
-        is_named = one in texts and other in texts
-        if (is_headed or is_named) and _face_each_other(one, other):
-            if (is_headed and (is_named or one.numeric)) or len({*one.texts, *other.texts}) > 2:
-                pairs.append((one, other))
-        elif is_headed and is_named and (one.levels == 1 or other.levels == 1):
-            pairs.append((one, other))
-    return pairs
+    columns = sorted(columns, key=lambda column: column.position)[:_MOST_COLUMNS]
+    columns = [c for c in columns if c.whole or not (c.numeric or choices.holds_words(c))]
+    columns = [column for column in columns if column.answered.mean() > 0.9]
+    pairs = [(b, a) if _headed_as_pair(b, a) else (a, b) for a, b in combinations(columns, 2)]
+    return [pair for pair in pairs if _are_a_pair(*pair)]
 
 
 def as_choices(table: RawTable) -> list[Choice]:
@@ -77,9 +78,10 @@ def require_none(table: RawTable) -> None:
         return
     if table.having("protocol") or choices.odd_samples(table):
         return
+    headed = table.free("product", "sample")
     pairs = candidates(table)
     in_pairs = {column for pair in pairs for column in pair}
-    if any(column not in in_pairs for column in table.free("product", "sample")):
+    if not in_pairs.issuperset(headed):
         return
     numbers = [c for c in table.free(None, *names.PRODUCT) if c.whole and c not in in_pairs]
     # With a third such column, the three are ranks or the samples of a triangle.
@@ -95,6 +97,7 @@ def require_none(table: RawTable) -> None:
                 Choice(f"only {quote(c.name)} is the product", {"product": c.name})
                 for c in products
             ),
+            *(spread.one_each(table, "product") if one.numeric else []),
         )
     if not table.free(*names.PRODUCT) and (preferred := _preferred(table)):
         raise Layout(

@@ -9,8 +9,8 @@ from ...common.arrays import Codes, group_ids
 from ...description import Choice, Layout
 from ...words import listing
 from .. import aside, names
-from ..column import Column, quote
-from ..grouping import balanced, counts_through, depth, follows, same_in_each, settled
+from ..column import Column, first_of, is_date, quote
+from ..grouping import balanced, counts_through, depth, distinct, follows, same_in_each, settled
 from ..table import RawTable
 
 # The rows' assessor, product, replicate and serving position; and each assessor's own sessions.
@@ -80,9 +80,31 @@ def _what_else(table: RawTable, column: Column, design: DesignKeys, by: str | No
     if is_order and not table.having("order") and not follows(column, design["product"]):
         answers.append(Choice("it is the serving order", {"order": column.name}))
         answers.append(Choice("it is the product", {"product": column.name}))
+    if balanced(column, group_ids(design["assessor"], design["product"])):
+        answers.append(_as_factor(table, column))
     if by in ("product", _BATCH) and column.whole and not table.having("session"):
         answers.append(Choice("it is the session", {"session": column.name}))
     return answers
+
+
+def _as_factor(table: RawTable, column: Column) -> Choice:
+    return Choice("it is part of the product", {"product": [*table.names("product"), column.name]})
+
+
+def require_no_age(table: RawTable, column: Column, design: DesignKeys) -> None:
+    """Ask about a time such as Week at which every product comes again: it may be their age."""
+    cell = group_ids(design["assessor"], design["product"])
+    holds_dates = column.where(is_date).any() or max(column.distinct_values, default=0) > 1e4
+    if holds_dates or not table.having("product") or not balanced(column, cell):
+        return
+    counts = not column.numeric or column.distinct_values == set(range(1, column.levels + 1))
+    if not (counts and column.levels == distinct(design["replicate"])):
+        raise Layout(
+            f"Every product was assessed at each {quote(column.name)}: {first_of(column.texts)}. "
+            "In a storage trial, these are different products, and no replicates.",
+            _as_factor(table, column),
+            table.adding("it only says when the replicates were served", "ignore", column.name),
+        )
 
 
 def check_labels(table: RawTable, column: Column, design: DesignKeys) -> None:
@@ -98,14 +120,17 @@ def check_labels(table: RawTable, column: Column, design: DesignKeys) -> None:
         return
     answers = [table.adding("it is not needed", "ignore", column.name)]
     if balanced(column, group_ids(design["assessor"], design["product"])):
-        product = [*table.names("product"), column.name]
-        answers.append(Choice("it is part of the product", {"product": product}))
+        answers.append(_as_factor(table, column))
     elif follows(column, design["session"]):
         return
-    if len(table.names("product")) == 1 and {*column.texts} & {*table.labels("product").texts}:
+    product = table.labels("product")
+    shares_labels = bool({*column.texts} & {*product.texts})
+    if len(table.names("product")) == 1 and shares_labels and not column.equals(product).any():
         pair = {"kind": "pairs", "pair": [*table.names("product"), column.name]}
         answers.append(Choice("each row compares two products", pair))
-    elif column.levels <= 9 and table.options.kind in (None, "profile", "cata"):
+    elif (
+        column.levels <= 9 and not shares_labels and table.options.kind in (None, "profile", "cata")
+    ):
         answers.append(table.adding("they are just-about-right answers", "jar", column.name))
     raise Layout(
         f"The labels in {quote(column.name)}, such as {quote(column[column.answered.argmax()])}, "
