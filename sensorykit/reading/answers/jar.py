@@ -31,7 +31,7 @@ def middles(
 ) -> dict[str, float]:
     """Each JAR attribute with the value that means "just right". Ask about unstated ones."""
     low, high = np.fmin.reduce(values), np.fmax.reduce(values)
-    is_whole = ~(np.nan_to_num(values) % 1).any(axis=0)
+    is_whole = np.asarray(~(np.nan_to_num(values) % 1).any(axis=0))
     ranges = {name: (low[k], high[k]) for k, name in enumerate(attributes) if np.isfinite(low[k])}
     whole = {name for name, is_so in zip(attributes, is_whole, strict=True) if is_so}
     chosen = stated(table, attributes)
@@ -81,9 +81,9 @@ def _numbered_middles(table: RawTable, chosen: Sequence[str], ranges: Ranges) ->
         if len(codes) not in (1, len(chosen)):
             raise DataError(f"Give just_right one number, or one for each of {listing(chosen)}.")
         given = dict(zip(chosen, codes * len(chosen), strict=False))
-        for name, middle in given.items():
-            if name in ranges and max(abs(end - middle) for end in ranges[name]) > _POINTS[-1] // 2:
-                raise DataError(f"{middle:g} is not the middle of the answers for {quote(name)}.")
+        for name, value in given.items():
+            if name in ranges and max(abs(end - value) for end in ranges[name]) > _POINTS[-1] // 2:
+                raise DataError(f"{value:g} is not the middle of the answers for {quote(name)}.")
         return given
     spans = [ranges[name] for name in chosen if name in ranges] or [(-1, 1)]
     low, high = min(span[0] for span in spans), max(span[1] for span in spans)

@@ -29,7 +29,7 @@ def state_study_frame(table: RawTable) -> None:
     """
     options = table.options
     taken = {*options.ignore, *options.assessor, *options.product, *options.replicate}
-    taken |= {*options.session, options.order, *options.keep, *options.attributes}
+    taken |= {*options.session, options.order or "", *options.keep, *options.attributes}
     factors = [column for column in _headed(table) if column.name not in taken]
     for column in factors:
         table.assign(column, "factor")

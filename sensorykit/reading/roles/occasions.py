@@ -105,7 +105,7 @@ def _is_planned(table: RawTable, column: Column) -> bool:
     assessor = table.group("assessor")
     if _counts_rows(column, table.group(*_CELL)):
         return True
-    in_runs = np.count_nonzero(np.diff(group_ids(assessor, column.codes))) < len(table) / 2
+    in_runs = int(np.count_nonzero(np.diff(group_ids(assessor, column.codes)))) < len(table) / 2
     return (
         balanced(column, assessor)
         or follows(column, assessor)

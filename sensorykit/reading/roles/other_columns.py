@@ -201,9 +201,9 @@ def names_of_people(table: RawTable) -> tuple[str, ...]:
     for column in table.columns:
         if not isinstance(table.roles[column.name], SetAside):
             continue
-        if column.name not in table.options.ignore and "assessor" in spread.parts(table.options):
-            if names.meaning(column.header) is None and column.header:
-                texts.append(column.header)  # somebody who was absent
+        is_unknown = column.header and names.meaning(column.header) is None
+        if is_unknown and "assessor" in spread.parts(table.options):
+            texts.append(column.header)  # somebody who was absent
         is_headed = bool(names.hints(column.header) & set(names.ASSESSOR))
         is_personal = is_headed or column.levels == assessor.levels > 2
         if is_personal and not column.numeric and follows(column, assessor.codes):

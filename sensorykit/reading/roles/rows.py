@@ -30,7 +30,9 @@ def tidy(table: RawTable, roles: Sequence[str] = ("assessor", "product")) -> Non
 def require_one_table(table: RawTable) -> None:
     """Refuse a second table under the first, unless it only goes on with more servings."""
     keys = table.having("assessor", "product") or table.free(*names.ASSESSOR, *names.PRODUCT)
-    again = np.flatnonzero(keys[0].holding(keys[0].header)) if keys else []
+    if not keys:
+        return
+    again = np.flatnonzero(keys[0].holding(keys[0].header))
     if not len(again) or not 0 < (start := int(again[0])) < len(table) - 1:
         return
     if len(again) > 1 and not _repeated_headers(table)[start] and np.diff(again).min() < 3:
