@@ -174,6 +174,7 @@ def _find_design(table: RawTable) -> None:
     ranks.assign(table)
     long.assign(table)
     consumers.name_lone_attribute(table)
+    consumers.number_hedonic_words(table)
     jar_in_words.number_words(table)
     terms.split(table)
     long.keep_attributes(table)
@@ -237,7 +238,7 @@ def _require_on_scale(
 
     names = np.array(read.attributes, dtype=object)
     is_jar = np.isin(names, jar.stated(table, read.attributes))
-    scored = ~is_jar
+    scored = ~is_jar | bool(is_jar.all() and table.options.scale)
     if kind.answers == "citations":
         scored &= (np.isfinite(read.values) & ~np.isin(read.values, (0, 1))).any(axis=0)
     if scored.any():

@@ -187,3 +187,29 @@ def test_decimal_commas_list_no_terms(profile, save, same, step):
     profile[scores] = (profile[scores] / 2.2 / step).round().mul(step).round(1)
     text = profile.to_csv(sep=";", decimal=",", index=False, float_format="%g")
     same(sk.read(save(text)), profile)
+
+
+def test_two_lists_keep_their_terms_apart():
+    frame = pd.read_csv(CASES / "ticked_words_in_one_cell.csv")
+    frame = frame.rename(columns={"Words that apply": "Odour"})
+    study = sk.read(frame.assign(Taste=frame["Odour"][::-1].to_numpy()), kind="cata")
+    assert {"Odour: Dry", "Taste: Dry"} < set(study.ticks) and len(study.ticks) == 8
+
+
+def test_three_steps_beside_cata_terms_are_offered_as_jar(consumers, answered):
+    frame = consumers.assign(Dry=1 * (consumers["Sweet"] > 0))
+    frame[JAR] = np.sign(frame[JAR]) + 2
+    assert answered(frame, "JAR", kind="cata").jar == dict.fromkeys(JAR, 2)
+
+
+def test_the_scale_of_nothing_but_jar_gives_the_middle(consumers):
+    frame = consumers.set_index(KEYS)[JAR] + 3
+    assert sk.read(frame, jar=JAR, scale=[1, 7]).jar == dict.fromkeys(JAR, 4)
+
+
+def test_the_words_of_the_hedonic_scale(consumers):
+    words = {1: "Dislike extremely", 3: "Dislike moderately", 5: "Neither like nor dislike"}
+    words |= {6: "Like slightly", 8: "Like very much"}
+    liking = np.resize(list(words), len(consumers))
+    study = sk.read(consumers[KEYS].assign(Liking=[words[score] for score in liking]))
+    assert study.values[:, 0].tolist() == liking.tolist()

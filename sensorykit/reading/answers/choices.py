@@ -256,6 +256,19 @@ def _remedies(table: RawTable, column: Column, values: Array, kind: Kind) -> lis
     if sound.any() and not sound.all():
         only = {"attributes": list(attribute.texts[sound])}
         return [Choice("only some attributes hold such answers", only), missing]
+    if (
+        kind.answers == "citations"
+        and len(column.distinct_values) == 3
+        and not table.having("scores")
+    ):
+        steps = [
+            c.name for c in table.having("attribute") if c.distinct_values == column.distinct_values
+        ]
+        return [
+            table.adding("the answers are just-about-right (JAR)", "jar", *steps),
+            table.adding("the column holds no such answers", "ignore", column.name),
+            missing,
+        ]
     if column.share(wrong) > 0.3 and table.roles[column.name] == "attribute":
         return [table.adding("the column holds no such answers", "ignore", column.name), missing]
     return [missing]

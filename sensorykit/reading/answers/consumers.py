@@ -19,6 +19,12 @@ from ..table import RawTable
 
 BLANK_IS_MISSING = "blank"  # as a code in the option `missing`
 ABSENT = "an empty score means that the attribute is absent, as in rate-all-that-apply"
+_DEGREES = ("slightly", "moderately", "very much", "extremely")
+_HEDONIC = {"neither like nor dislike": 5} | {
+    f"{verb} {degree}": 5 + sign * step
+    for verb, sign in (("like", 1), ("dislike", -1))
+    for step, degree in enumerate(_DEGREES, start=1)
+}
 
 
 def attribute_named(name: str, attributes: Sequence[str]) -> str:
@@ -39,6 +45,27 @@ def name_lone_attribute(table: RawTable) -> None:
             message("Nothing in the file names the attribute."),
             advice=f"If these are liking scores, give {as_keywords({'liking': 'Liking'})}.",
         )
+
+
+def number_hedonic_words(table: RawTable) -> None:
+    """Number the answers that are the standard words of the nine-point hedonic scale."""
+    for name, column, rows in table.attributes(lambda column: column.where(hedonic).any()):
+        answered = rows & column.answered
+        if column.where(hedonic)[answered].sum() > answered.sum() / 2:
+            numbers = [str(hedonic(text) or text) for text in column.texts]
+            codes = np.where(rows, column.codes + column.levels, column.codes)
+            table.put(column.with_texts([*column.texts, *numbers], codes))
+            text = message(
+                "The answers for {attribute} were numbered from 1, dislike extremely, to 9, like "
+                "extremely.",
+                attribute=name,
+            )
+            table.note(text, for_client=True)
+
+
+def hedonic(text: str) -> int | None:
+    """The number of a standard answer of the nine-point hedonic scale."""
+    return _HEDONIC.get(text.casefold())
 
 
 def liking(table: RawTable, attributes: Sequence[str], values: Array) -> str | None:

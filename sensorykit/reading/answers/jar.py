@@ -54,6 +54,9 @@ def middles(
                 f"{ranges[name][1]:g}. A just-about-right scale has 3 to 9 points, as whole "
                 "numbers or words. Correct the answers, or take the column out of jar."
             )
+    # A scale that is stated for no other attribute is that of these.
+    if table.options.scale and len(chosen) == len(attributes):
+        ranges = dict.fromkeys(chosen, table.options.scale)
     numbered = [name for name in chosen if name not in table.middles]
     middle = table.middles | _numbered_middles(table, numbered, ranges)
     for value in dict.fromkeys(middle[name] for name in numbered):

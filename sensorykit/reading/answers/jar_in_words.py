@@ -98,7 +98,7 @@ def _number(table: RawTable, name: str, column: Column, rows: Mask) -> None:
     table.middles[name] = 0
     if all(jar_words.side(text) == "too" for text in sides) and sides:
         high = max(sides, key=steps.__getitem__)
-        if steps[high] > 0:
+        if steps[high] > 0 and not high.casefold().endswith("much"):
             text = message(
                 "For {attribute}, an answer such as {answer} counts as too much.",
                 attribute=name,

@@ -1,7 +1,7 @@
 """CATA terms that are listed in one cell, as web forms export them."""
 
 from collections import Counter
-from dataclasses import replace
+from itertools import chain
 
 import numpy as np
 
@@ -55,6 +55,7 @@ def _ascend(lists: list[list[str]]) -> bool:
 def split(table: RawTable) -> None:
     """Give each listed term a column, or a row in the long layout. With no kind stated, ask."""
     options = table.options
+    lists = {}
     for name, column, rows in table.attributes(_may_list):
         cells = column.with_codes(column.codes[rows])
         if name in table.gone["attribute"] or not are_listed(
@@ -66,9 +67,19 @@ def split(table: RawTable) -> None:
         if any(follows(cells, table.group(role)[rows]) for role in ("assessor", "product")):
             continue
         if options.kind == "cata":
-            _split(table, name, column, rows)
+            lists[name] = {term.casefold() for terms in _lists(cells) for term in terms}
         elif not options.attributes and (not options.kind or cells.numeric):
             raise _question(table, name, cells)
+    if not lists:
+        return
+    others = {*(c.name for c in table.columns), *table.labels("attribute names").texts}
+    uses = Counter(chain(map(str.casefold, others), *lists.values()))
+    for name, column, rows in table.attributes(_may_list):
+        if name in lists:
+            # Odour and Taste may both have the term Sweet.
+            is_unclear = any(uses[term] > 1 or is_number(term) for term in lists[name])
+            _split(table, column, rows, f"{name}: " if is_unclear else "")
+    table.note(message("Terms that were listed in one cell were read as separate attributes."))
 
 
 def _may_list(column: Column) -> bool:
@@ -91,7 +102,7 @@ def _question(table: RawTable, name: str, cells: Column) -> Question:
     )
 
 
-def _split(table: RawTable, name: str, column: Column, rows: Mask) -> None:
+def _split(table: RawTable, column: Column, rows: Mask, prefix: str) -> None:
     cells = column.with_codes(column.codes[rows])
     lists = _lists(cells)
     spellings = {term.casefold(): term for terms in reversed(lists) for term in terms}
@@ -100,17 +111,13 @@ def _split(table: RawTable, name: str, column: Column, rows: Mask) -> None:
     limits.require_scores(len(terms) * int(rows.sum()))
     cited = np.array([[t.casefold() in map(str.casefold, cell) for t in terms] for cell in lists])
     marks = np.where(_took_place(table, column)[rows, None], cited[cells.codes], 2)
-    taken = {other.casefold() for other, _, _ in table.attributes(lambda c: True)}
-    if all(map(is_number, terms)) or taken & spellings.keys():
-        terms = [f"{name}: {term}" for term in terms]
+    terms = [prefix + term for term in terms]
     if table.having("attribute names"):
         _as_rows(table, column, rows, terms, marks)
     else:
         table.assign(column, "listed terms")
         for term, codes in zip(terms, marks.T, strict=True):
-            term_column = Column.of(f"{term} in {name}", ["0", "1", "NA"], codes, column.position)
-            table.add(replace(term_column, header=term), "attribute")
-    table.note(message("Terms that were listed in one cell were read as separate attributes."))
+            table.add(Column.of(term, ["0", "1", "NA"], codes, column.position), "attribute")
 
 
 def _took_place(table: RawTable, column: Column) -> Mask:

@@ -18,11 +18,17 @@ _MOST_COLUMNS = 40
 _SIDES = re.compile(r"(.*?)[ _.-]*([ab12])", re.IGNORECASE)
 
 
+def _are_sides(one: Column, other: Column) -> bool:
+    """As Winner and Loser are."""
+    has = names.has_word
+    return any(
+        has(one.header, first) and has(other.header, second) for first, second in names.SIDES
+    )
+
+
 def _headed_as_pair(one: Column, other: Column) -> bool:
-    """As Winner and Loser are, or Sample A and Sample B."""
-    if any(
-        names.has_word(one.header, a) and names.has_word(other.header, b) for a, b in names.SIDES
-    ):
+    """As two sides, or as Sample A and Sample B are."""
+    if _are_sides(one, other):
         return True
     first, second = _SIDES.fullmatch(one.header), _SIDES.fullmatch(other.header)
     if not first or not second or first[1] != second[1]:
@@ -46,7 +52,8 @@ def _are_a_pair(one: Column, other: Column) -> bool:
         like_labels = one.three_digits or 2 < n <= len(one.codes) / 2 + 2
         return is_headed and like_labels and _face_each_other(one, other)
     if is_headed:
-        return one.levels == 1 or other.levels == 1 or _face_each_other(one, other)
+        says_so = bool(names.hints(one.header) & {*names.PRODUCT}) or _are_sides(one, other)
+        return says_so or 1 in (one.levels, other.levels) or _face_each_other(one, other)
     return len({*one.texts, *other.texts}) > 2 and _face_each_other(one, other)
 
 

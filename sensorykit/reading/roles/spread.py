@@ -12,7 +12,7 @@ from ...errors import DataError, require_choice
 from ...study import limits
 from ...words import listing
 from .. import jar_words, names
-from ..answers import choices, terms
+from ..answers import choices, consumers, terms
 from ..column import Column, quote
 from ..table import RawTable
 
@@ -63,7 +63,8 @@ def _answers(table: RawTable) -> list[Column]:
 def _could_be_answers(column: Column) -> bool:
     if choices.could_be_answers(column) or terms.are_listed(column):
         return True
-    return column.share(column.where(lambda t: jar_words.is_middle(t) or jar_words.side(t))) > 0.5
+    known = (jar_words.is_middle, jar_words.side, consumers.hedonic)
+    return column.share(column.where(lambda text: any(test(text) for test in known))) > 0.5
 
 
 def _strays(table: RawTable, columns: Sequence[Column]) -> list[str]:
