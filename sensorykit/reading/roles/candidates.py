@@ -26,6 +26,8 @@ def holds_labels(table: RawTable, column: Column) -> bool:
     if choices.holds_words(column) or choices.is_binary(column):
         return False
     if not column.numeric:
+        if spread.holds_worded_answers(column):
+            return False
         return not column.where(is_date).any() and not choices.is_chosen_name(table, column)
     return column.whole and len(table) >= 12 and is_even(column)
 

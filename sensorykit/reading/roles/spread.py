@@ -51,7 +51,8 @@ def _answers(table: RawTable) -> list[Column]:
     """The columns that could hold scores. Headers such as "Sample 1" count, and Age does not."""
     stated = {*table.options.attributes, *table.options.keep}
     columns = table.free(None, *names.PRODUCT[:2]) + [c for c in table.columns if c.name in stated]
-    texts = [c for c in columns if c.answered.any() and not _could_be_answers(c)]
+    texts = [c for c in columns if c.answered.any() and not choices.could_be_answers(c)]
+    texts = [column for column in texts if not holds_worded_answers(column)]
     # Scores with many slips, and excluded ones, must not pass for text.
     gone = [label for labels in table.gone.values() for label in labels]
     texts = [
@@ -60,8 +61,9 @@ def _answers(table: RawTable) -> list[Column]:
     return sorted((c for c in columns if c.header and c not in texts), key=lambda c: c.position)
 
 
-def _could_be_answers(column: Column) -> bool:
-    if choices.could_be_answers(column) or terms.are_listed(column):
+def holds_worded_answers(column: Column) -> bool:
+    """Whether a column lists terms, or mostly has the words of a JAR or hedonic scale."""
+    if terms.are_listed(column):
         return True
     known = (jar_words.is_middle, jar_words.side, consumers.hedonic)
     return column.share(column.where(lambda text: any(test(text) for test in known))) > 0.5
