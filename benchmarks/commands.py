@@ -32,7 +32,9 @@ def main() -> None:
         os.environ["SENSORYKIT_SETTINGS"] = folder  # for the record of outputs and the long key
         survey, pdf = Path(folder, "survey.csv"), Path(folder, "report.pdf")
         consumers = sk.simulate.profile(3800, 4, 1, attributes=3, effects=0.3).to_frame()
-        consumers.round().to_csv(survey, index=False)
+        scores = consumers.columns[-3:]
+        consumers[scores] = consumers[scores].round().clip(1, 9)
+        consumers.to_csv(survey, index=False)
         commands = {
             f"The report of {CHEESE.name}": ["report", CHEESE],
             "Its client's copy": ["report", CHEESE, "--for", "client"],

@@ -1,5 +1,6 @@
 """The sensorykit command. Each command imports what it needs, so that --help is instant."""
 
+import gc
 import sys
 import warnings
 from collections.abc import Iterator
@@ -15,6 +16,7 @@ from .description import Data, Report, options_of, updated
 from .description.command_line import given, with_flags
 from .errors import DataError
 from .messages import plural
+from .plan.command import plan
 from .report import key
 from .report.writing import ON_A_SHEET, TITLE_BLOCK, sheet_options
 
@@ -47,6 +49,18 @@ def _option(text: str, *names: str) -> Any:
     return typer.Option(*names, help=text, show_default=False)
 
 
+@contextmanager
+def _plain_messages() -> Iterator[None]:
+    """A user's mistake becomes one message and a non-zero exit, and a warning one line."""
+    with warnings.catch_warnings():
+        warnings.showwarning = lambda message, *_, **__: typer.echo(f"Warning: {message}", err=True)
+        try:
+            yield
+        except DataError as error:
+            typer.echo(f"Error: {error}", err=True)
+            raise typer.Exit(1) from None
+
+
 def _version(asked: bool) -> None:
     if asked:
         typer.echo(f"sensorykit {__version__}")
@@ -64,6 +78,8 @@ def main(
         sys.stdout.reconfigure(errors="backslashreplace")
     # With this installed, importing nbformat spends over a second on a grammar that it never uses.
     sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
+    # Imports make many objects that last, so collecting garbage less often is faster.
+    gc.set_threshold(50_000)
 
 
 @app.command()
@@ -143,6 +159,9 @@ def difference(
             _tell(reports.write(study, name_assessors=True, **options))
 
 
+app.command()(_plain_messages()(plan))
+
+
 @app.command()
 def upgrade(
     notebook: Annotated[Path, typer.Argument(help="A report notebook of an earlier release.")],
@@ -157,12 +176,23 @@ def course(
     folder: CourseFolder = Path("course"),
     solutions: Annotated[bool, _option("Keep the worked solutions.", "--solutions")] = False,
     open_it: Annotated[bool, _option("Then open it in JupyterLab.", "--open")] = False,
+    slides: Annotated[
+        bool, _option("Also write a deck for each lesson, into DIR/slides.", "--slides")
+    ] = False,
+    replace: Annotated[bool, _option("Also replace a deck that was edited.", "--replace")] = False,
 ) -> None:
     """Write a learner's copy of the lessons. A lesson that was changed is kept."""
     with _plain_messages():
         from .course import launch, write
 
         typer.echo(write(folder, solutions=solutions))
+        if slides:
+            from .course import write_slides
+
+            decks = write_slides(folder / "slides", replace=replace)
+            typer.echo(
+                f"Wrote {plural('{n} deck', '{n} decks', len(decks))} into {folder / 'slides'}"
+            )
         if open_it:
             launch(folder)
 
@@ -183,15 +213,3 @@ def _tell(written: "reports.Written") -> None:
         typer.echo(
             f"Wrote {plural('{n} file', '{n} files', len(figures))} into {figures[0].parent}"
         )
-
-
-@contextmanager
-def _plain_messages() -> Iterator[None]:
-    """A user's mistake becomes one message and a non-zero exit, and a warning one line."""
-    with warnings.catch_warnings():
-        warnings.showwarning = lambda message, *_, **__: typer.echo(f"Warning: {message}", err=True)
-        try:
-            yield
-        except DataError as error:
-            typer.echo(f"Error: {error}", err=True)
-            raise typer.Exit(1) from None

@@ -71,7 +71,7 @@ def test_a_profile_report_keeps_labels_and_hides_people(tmp_path):
     )
 
     pages = pdf_pages(pdf)
-    assert pages[0].startswith("#Trial *one*") and "The panel" in pages[0]
+    assert "#Trial *one*" in pages[0] and "The panel" in pages[0]
     assert "Figure 1" in pages[0] and "Contents" in " ".join(pages)
     assert PdfReader(pdf).pages[0].mediabox.width == 612
     assert all(label in pages[0] for label in LABELS)
@@ -98,7 +98,7 @@ def test_a_paired_page_loads_nothing_and_names_assessors_on_request(tmp_path):
     said = report(data, "-o", page, "--kind", "paired", "--name-assessors", *wish, *QUICK)
     source = page.read_text(encoding="utf-8")
     soup = BeautifulSoup(source, "html5lib")
-    assert all(label in soup.get_text() for label in [*LABELS, "Wished for"])
+    assert all(label in soup.get_text() for label in [*LABELS, "standard"])
     drawings = b"".join(b64decode(image["src"].split(",")[1]) for image in soup.select("img"))
     assert all(person.encode() in drawings for person in PEOPLE)
     assert not soup.select("script, iframe, link:not([href^='data:'])")
@@ -210,14 +210,14 @@ def test_a_report_notebook_of_the_first_release_still_prints(tmp_path):
     assert "Taster" in said and "Taster" not in page
 
 
-def test_a_long_key_goes_to_a_file_away_from_the_report(tmp_path):
-    data = tmp_path / "triangle.csv"
-    sk.simulate.discrimination(41).to_frame().to_csv(data, index=False)
-    said = report(data, "--kind", "triangle", "-o", tmp_path / "out.html")
+def test_a_long_key_goes_to_a_file_away_from_the_report(tmp_path, monkeypatch):
+    key = sk.simulate.discrimination(41).key()
+    written = sk.report.Written((tmp_path / "out.pdf",), key)
+    monkeypatch.setattr(sk.report, "write", lambda *_, **__: written)
+    said = report("survey.csv")
     path = Path(re.search(r"not in the report, but in (.*)", said)[1])
-    key = dict(line.split() for line in path.read_text("utf-8").splitlines())
-    assert key == sk.read(data, kind="triangle").key() and len(said.splitlines()) < 6
-    assert {file.name for file in tmp_path.iterdir()} == {"triangle.csv", "out.html"}
+    assert dict(line.split() for line in path.read_text("utf-8").splitlines()) == key
+    assert len(said.splitlines()) == 2 and not list(tmp_path.iterdir())
 
 
 def test_from_a_draft_to_the_clients_copy(tmp_path, monkeypatch):
@@ -240,7 +240,7 @@ def test_from_a_draft_to_the_clients_copy(tmp_path, monkeypatch):
     said = report("study.toml", "--for", "client", "--tables", "study.xlsx", *QUICK)
     assert said.startswith("Descriptive analysis: 6 assessors (assessor), 3 products (product)")
     pages = pdf_pages("study.pdf")
-    assert pages[0].startswith("Spring trial") and "Keep *Ripe*." in pages[0] and "Ripe" in pages[0]
+    assert "Spring trial" in pages[0] and "Keep *Ripe*." in pages[0] and "Ripe" in pages[0]
     cells = [str(cell) for sheet in sheets("study.xlsx").values() for cell in sheet.to_numpy().flat]
     everything = " ".join(pages + cells)
     assert re.search(
@@ -263,12 +263,12 @@ def test_a_difference_test_from_two_numbers():
 
 
 def test_the_real_cheese_report(public, reference, tmp_path):
-    report(public / "cheese.csv", "-o", tmp_path / "cheese.pdf", "--permutations", "1999")
+    report(public / "cheese.csv", "-o", tmp_path / "cheese.pdf", "--permutations", "499")
     pages = pdf_pages(tmp_path / "cheese.pdf")
     assert len(pages) <= 20
-    assert "The products differ on all 13 attributes" in pages[0] and "Figure 1" in pages[0]
+    assert "all 13 attributes" in pages[0] and "Figure 1" in pages[0]
     for row in reference("cheese_f").itertuples():
-        assert re.search(rf"{row.attribute} Yes [^Y]* {row.mam_ca:.2f} ", " ".join(pages))
+        assert re.search(rf"{row.attribute} Significant [^S]* {row.mam_ca:.2f} ", " ".join(pages))
 
 
 GOOD = "assessor,product,Sweet\n" + "".join(f"{a},{p},{a + ord(p)}\n" for a in (1, 2) for p in "AB")

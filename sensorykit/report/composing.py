@@ -11,12 +11,14 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell
 
 from ..common.folders import TEMPLATES
-from ..kinds import Kind
+from ..kinds import kind_named
 from ..languages import ENGLISH
 from ..messages import in_language
+from ..study import Study
 from . import notebooks, prose
 from .running import conditions
 from .settings import Settings
+from .titles import title_of
 
 HOW_TO_EXCLUDE = """
 # To leave out an assessor, a product or an attribute, edit the next line and remove its #.
@@ -34,10 +36,10 @@ def template(report: str) -> NotebookNode:
     return notebook
 
 
-def for_study(kind: Kind, settings: Settings, language: str) -> NotebookNode:
-    """The report of a kind of study, for a kernel that has been given the study."""
-    notebook = template(kind.report)
-    notebook.metadata["title"] = in_language(kind.title, language)
+def for_study(study: Study, settings: Settings, language: str) -> NotebookNode:
+    """The report of a study, for a kernel that has been given the study."""
+    notebook = template(kind_named(study.kind).report)
+    notebook.metadata["title"] = in_language(title_of(study), language)
     notebook.metadata.sensorykit["language"] = language
     notebooks.tagged(notebook, "data")[0].source = ""
     cell = notebooks.tagged(notebook, "settings")[0]

@@ -8,11 +8,11 @@ from nbformat import NotebookNode
 from .. import languages, render
 from ..description import Report
 from ..errors import DataError
-from ..kinds import KINDS
 from ..render.document import tags
 from ..render.layout import AUDIENCES
 from . import composing, notebooks, prose, running
 from .names import Names
+from .titles import TITLES
 
 _TEXT_TYPES = ("text/plain", "text/markdown", "text/html")
 
@@ -121,7 +121,7 @@ def _retranslate(notebook: NotebookNode, language: str) -> None:
         return
     shipped = composing.template(ours.report)
     english = [text for cell in shipped.cells for text in prose.paragraphs_in(cell.source)]
-    english += [str(kind.title) for kind in KINDS.values()]
+    english += map(str, TITLES)
     wording = {prose.translated(text, before): prose.translated(text, language) for text in english}
     prose.reword(notebook, lambda text: wording.get(text, text))
     if title := wording.get(notebook.metadata.get("title")):

@@ -51,8 +51,7 @@ def run(
     else:
         require_kind(source, Study)
         study, labels = source, {}
-    kind = kind_named(study.kind)
-    kernel.preload(f"{__package__}.{kind.report}")
+    kernel.preload(f"{__package__}.{kind_named(study.kind).report}")
     read = (study.headline, *study.advice)
     names = short_names(study.attributes)
     shown = names | {label: names.get(name or label, name) for label, name in labels.items()}
@@ -71,7 +70,7 @@ def run(
         if not options.tables and not options.figures:
             unneeded.add("no-slide")
     notebook = kernel.execute(
-        composing.for_study(kind, settings, language),
+        composing.for_study(study, settings, language),
         variables={"study": handed},
         is_wanted=running.chooser(kernel, unneeded),
     )

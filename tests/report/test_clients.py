@@ -97,3 +97,10 @@ def test_the_key_is_in_no_widgets_state_and_goes_to_a_file_on_request(tmp_path, 
     box.children[0].click()
     assert "Xanthe" not in repr(box) + str(box.get_manager_state())
     assert (tmp_path / "assessor-key.txt").read_text("utf-8").split() == ["K-QTB", "Xanthe"]
+
+
+def test_a_name_beside_an_assessors_number_is_a_name():
+    frame = sk.simulate.profile(4, 3, attributes=1).to_frame()
+    frame["Name"] = frame["assessor"].map(dict(zip("1234", PEOPLE, strict=False)))
+    names = Names.of(sk.read(frame, assessor="assessor", ignore="Name"))
+    assert names.first_in("Assessor 1 and Berg left.") == "Berg"
