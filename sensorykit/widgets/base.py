@@ -21,6 +21,16 @@ from ..words import NO_MATHS
 DPI = 150
 SCREEN_DPI = 115  # a little larger than on paper
 PROBLEM = f"border-left: 4px solid {RED}; padding: 6px 10px; margin: 6px 0"
+# Controls need a running kernel. In a reopened notebook, JupyterLab puts "Error displaying widget:
+# model not found" in their place, as the only text of an element. This rule puts advice there.
+_NO_CONTROLS = ".jp-OutputArea:has(.sensorykit-demo) .jp-OutputArea-output.jupyter-widgets"
+WHEN_REOPENED = f"""<style class="sensorykit-demo">
+{_NO_CONTROLS}:not(:has(*)) {{ font-size: 0 }}
+{_NO_CONTROLS}:not(:has(*))::after {{
+  content: "To get the controls back, click this cell and press Shift+Enter.";
+  font-size: var(--jp-content-font-size1); font-style: italic;
+}}
+</style>"""
 
 
 def blank_figure(height: float) -> Figure:
@@ -92,8 +102,13 @@ def slider(label: str, value: float, low: float, high: float, step: float) -> ui
 class Demo(ui.VBox):
     """Controls above a one-line reading and a picture, which follow every move.
 
-    ``draw(figure, **values)`` fills a blank figure from the controls' values, and returns the
-    reading.
+    Parameters
+    ----------
+    draw : callable
+        ``draw(figure, **values)`` fills a blank figure from the controls' values, and returns the
+        reading.
+    **controls : ipywidgets.ValueWidget
+        The controls, each under the name of an argument of `draw`.
 
     Attributes
     ----------
@@ -101,6 +116,12 @@ class Demo(ui.VBox):
         By name. ``demo.controls["trials"].value = 200`` moves one from code.
     figure, reading
         What is on show now.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> sk.widgets.dprime().controls["dprime"].value
+    1.0
     """
 
     def __init__(self, draw: Callable[..., str], **controls: ui.ValueWidget) -> None:
@@ -131,7 +152,9 @@ class Demo(ui.VBox):
             self._output.update(self._view, raw=True)
 
     def _ipython_display_(self) -> None:
-        display(self._repr_mimebundle_(), raw=True, metadata={"sensorykit": {"screen_only": True}})
+        screen_only = {"sensorykit": {"screen_only": True}}
+        display(self._repr_mimebundle_(), raw=True, metadata=screen_only)
+        display({"text/html": WHEN_REOPENED, "text/plain": ""}, raw=True, metadata=screen_only)
         self._output.display(self._view, raw=True)
         self._shown = True
 

@@ -16,15 +16,30 @@ from .base import Demo, side_by_side, slider
 
 DPRIMES = np.linspace(-5, 5, 2001)
 MOST_TRIALS = 400
-# Fifteen assessors' luck as quantiles: evenly spread, and unrelated to their true d-primes.
-LUCK = (np.array([8, 3, 12, 5, 14, 1, 10, 7, 4, 13, 0, 9, 2, 11, 6]) + 0.5) / 15
+# Fifteen assessors' errors as quantiles: evenly spread, and unrelated to their true d-primes.
+QUANTILES = (np.array([8, 3, 12, 5, 14, 1, 10, 7, 4, 13, 0, 9, 2, 11, 6]) + 0.5) / 15
 
 
 def proportion() -> Demo:
-    """How far the share of choices wanders from the true chance, as the trials grow."""
+    """Show how far an observed proportion varies round the true probability, as trials are added.
+
+    Returns
+    -------
+    Demo
+        Its controls are `chance`, in percent, and `trials`. Lesson 01 uses it.
+
+    See Also
+    --------
+    sensorykit.paired.proportions : The proportions of a study.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> sk.widgets.proportion()  # doctest: +SKIP
+    """
     return Demo(
         _proportion,
-        chance=slider("True chance (%)", 70, 5, 95, 5),
+        chance=slider("True probability (%)", 70, 5, 95, 5),
         trials=slider("Trials", 50, 10, MOST_TRIALS, 10),
     )
 
@@ -53,7 +68,22 @@ def _proportion(figure: Figure, chance: int, trials: int) -> str:
 
 
 def dprime() -> Demo:
-    """Two overlapping sensations, and the chance of choosing the test product."""
+    """Show the Thurstonian model: two overlapping sensations, and the choices that they give.
+
+    Returns
+    -------
+    Demo
+        Its control is `dprime`. Lesson 02 uses it.
+
+    See Also
+    --------
+    sensorykit.paired.psychometric : The probability of a choice at a given d′.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> sk.widgets.dprime()  # doctest: +SKIP
+    """
     return Demo(_dprime, dprime=slider("d′", 1.0, -4, 4, 0.1))
 
 
@@ -71,7 +101,22 @@ def _dprime(figure: Figure, dprime: float) -> str:
 
 
 def likelihood() -> Demo:
-    """The log-likelihood of d-prime: its peak is the estimate, and its width the standard error."""
+    """Show the log-likelihood of d′: its peak is the estimate, and its width the standard error.
+
+    Returns
+    -------
+    Demo
+        Its controls are `share`, the percentage of choices, and `trials`. Lesson 03 uses it.
+
+    See Also
+    --------
+    sensorykit.paired.fit : Maximum likelihood estimates for a study.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> sk.widgets.likelihood()  # doctest: +SKIP
+    """
     return Demo(
         _likelihood,
         share=slider("Test product chosen (%)", 70, 0, 100, 10),
@@ -99,7 +144,22 @@ def _likelihood(figure: Figure, share: int, trials: int) -> str:
 
 
 def shrinkage() -> Demo:
-    """How far a mixed model pulls each assessor's d-prime towards the consensus."""
+    """Show how far a mixed model shrinks each assessor's d′ towards the consensus.
+
+    Returns
+    -------
+    Demo
+        Its controls are `sd`, the assessor SD, and `trials`. Lesson 04 uses it.
+
+    See Also
+    --------
+    sensorykit.paired.fit : The mixed model of a study.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> sk.widgets.shrinkage()  # doctest: +SKIP
+    """
     return Demo(
         _shrinkage,
         sd=slider("Assessor SD", 0.7, 0, 2, 0.1),
@@ -109,34 +169,49 @@ def shrinkage() -> Demo:
 
 def _shrinkage(figure: Figure, sd: float, trials: int) -> str:
     (ax,) = side_by_side(figure, 1)
-    truth = sd * norm.ppf(np.sort(LUCK))
-    chosen = np.sort(binom.ppf(LUCK, trials, psychometric(truth)))
-    own = inverse_psychometric(chosen / trials)
+    truth = sd * norm.ppf(np.sort(QUANTILES))
+    chosen = np.sort(binom.ppf(QUANTILES, trials, psychometric(truth)))
+    unpooled = inverse_psychometric(chosen / trials)
     # The conditional mode, with the consensus and the SD taken as known.
     belief = _drop(DPRIMES, chosen[:, None], trials) - (DPRIMES / max(sd, 1e-6)) ** 2 / 2
     modes = DPRIMES[belief.argmax(axis=1)]
 
-    finite = np.isfinite(own)
-    shown = own.clip(-4.5, 4.5)
-    places = np.arange(1, len(own) + 1)
+    finite = np.isfinite(unpooled)
+    shown = unpooled.clip(-4.5, 4.5)
+    places = np.arange(1, len(unpooled) + 1)
     ax.vlines(places, shown, modes, GREY, lw=0.8)
-    ax.plot(places[finite], own[finite], "o", color=ORANGE, label="Own answers alone")
+    ax.plot(places[finite], unpooled[finite], "o", color=ORANGE, label="Own answers alone")
     ax.plot(places, modes, "s", color=BLUE, label="Mixed model")
-    for place, end in zip(places[~finite], own[~finite], strict=True):
+    for place, end in zip(places[~finite], unpooled[~finite], strict=True):
         ax.text(place, 4.9 * np.sign(end), number(end), ha="center", va="center")
     ax.axhline(0, color=INK, ls="--", lw=0.8, label="Consensus")
-    reach = 2.5 if np.abs(own).max() < 2.4 else 5.3
+    reach = 2.5 if np.abs(unpooled).max() < 2.4 else 5.3
     ax.set(title="Fifteen simulated assessors", xlabel="Assessor, in order", xticks=places)
     ax.set(ylabel="d′", ylim=(-reach, reach))
     ax.legend(loc="upper left")
     if not sd:
-        return "With an SD of 0 the assessors differ only by luck, and all get the consensus."
-    kept = np.abs(modes[finite]).sum() / np.abs(own[finite]).sum()
-    return f"On average, the model pulls an assessor {1 - kept:.0%} of the way to the consensus."
+        return "With an SD of 0 the assessors differ only by chance, and all get the consensus."
+    kept = np.abs(modes[finite]).sum() / np.abs(unpooled[finite]).sum()
+    return f"On average, the model shrinks an assessor {1 - kept:.0%} of the way to the consensus."
 
 
 def likelihood_ratio() -> Demo:
-    """What it costs to give two products one d-prime, against what chance alone would cost."""
+    """Show the likelihood ratio test of whether two products have the same d′.
+
+    Returns
+    -------
+    Demo
+        Its controls are `first` and `second`, in percent, and `trials`. Lesson 05 uses it.
+
+    See Also
+    --------
+    sensorykit.paired.tests : The likelihood ratio tests of a study.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> sk.widgets.likelihood_ratio()  # doctest: +SKIP
+    """
     return Demo(
         _likelihood_ratio,
         first=slider("Product A chosen (%)", 50, 10, 90, 5),
@@ -150,14 +225,14 @@ def _likelihood_ratio(figure: Figure, first: int, second: int, trials: int) -> s
     chosen = np.round(np.array([first, second]) * trials / 100)
     shared = inverse_psychometric(chosen.mean() / trials)
     drops = _drop(shared, chosen, trials)
-    for own, drop, name, colour, line in zip(
+    for times, drop, name, colour, line in zip(
         chosen, drops, "AB", (BLUE, ORANGE), ("-", "--"), strict=True
     ):
-        curves.plot(DPRIMES, _drop(DPRIMES, own, trials), line, color=colour, label=name)
+        curves.plot(DPRIMES, _drop(DPRIMES, times, trials), line, color=colour, label=name)
         curves.plot(shared, drop, "o", color=colour, zorder=3)
     curves.vlines(shared, drops.min(), 0, RED, label="Drop")
     _likelihood_axes(curves, 3, max(4, -1.3 * drops.min()))
-    curves.set_title("Forced to share one d′")
+    curves.set_title("One d′ for both products")
     curves.legend(loc="upper left" if shared >= 0 else "upper right", handlelength=1.5)
 
     statistic = max(-2 * drops.sum(), 0)
@@ -165,7 +240,7 @@ def _likelihood_ratio(figure: Figure, first: int, second: int, trials: int) -> s
     null.plot(x, chi2.pdf(x, 1), color=GREY)
     null.fill_between(x, chi2.pdf(x, 1), where=x >= statistic, color=RED, alpha=0.4, lw=0)
     null.axvline(statistic, color=RED, clip_on=False)
-    null.set(title="By chance alone: χ²(1)", xlabel="Twice the total drop", yticks=[])
+    null.set(title="Null distribution: χ²(1)", xlabel="Twice the total drop", yticks=[])
     null.set(xlim=(0, x[-1]), ylim=(0, 0.4))
     return (
         f"One d′ for both lowers the log-likelihood by {number(statistic / 2)}. "

@@ -1,4 +1,4 @@
-"""Widgets for the lessons on descriptive profiles, and on planning one."""
+"""Widgets for the lessons on descriptive analysis, and on planning a study."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -16,21 +16,37 @@ from ..common.arrays import Array
 from ..plots.style import BLUE, GREY, INK, PALE, PALETTE, RED
 from ..profile import CORRECTIONS, METHOD_NAMES
 from ..study import Profile
-from ..words import count, listing, number, p_phrase
+from ..words import listing, number, p_phrase
 from .base import Demo, labelled, side_by_side, slider
 
 SCORE = "Score"
 PRODUCTS = "ABCDEF"
-# Eight assessors' leanings from −1 to 1, in two orders that have nothing to do with each other.
+# Eight assessors' effects from −1 to 1, in two orders that have nothing to do with each other.
 SLOPES = np.linspace(-1, 1, 8)
 LEVELS = SLOPES[[3, 6, 0, 5, 2, 7, 1, 4]]
-TYPICAL_LUCK = 21  # a seed under which identical products give an F near 1
+TYPICAL_SEED = 21  # a seed under which identical products give an F near 1
 MOST_ASSESSORS = 500
-SHUFFLES = (1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 2000, 5000)
+PERMUTATIONS = (1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 2000, 5000)
 
 
 def assessor_effects() -> Demo:
-    """Level, scaling, disagreement and noise: what each does to the lines, and to the F."""
+    """Show what level, scaling, disagreement and noise each do to the scores and to F.
+
+    Returns
+    -------
+    Demo
+        Its controls are `difference`, `level`, `scaling`, `disagreement` and `noise`.
+        Lesson 06 uses it.
+
+    See Also
+    --------
+    sensorykit.profile.anova : The mixed ANOVA of a study.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> sk.widgets.assessor_effects()  # doctest: +SKIP
+    """
     return Demo(
         _assessor_effects,
         difference=_difference(2.0),
@@ -44,7 +60,7 @@ def assessor_effects() -> Demo:
 def _assessor_effects(figure: Figure, **settings: float) -> str:
     lines, bars = side_by_side(figure, 3, 2)
     figure.subplots_adjust(wspace=0.35)
-    study = _panel(TYPICAL_LUCK, **settings)
+    study = _panel(TYPICAL_SEED, **settings)
     _lines(lines, study, "Eight simulated assessors")
     low, high = lines.get_ylim()
     lines.set_ylim(min(low, 2), max(high, 13))
@@ -60,7 +76,23 @@ def _assessor_effects(figure: Figure, **settings: float) -> str:
 
 
 def corrections() -> Demo:
-    """What each correction does to the assessors' lines. At a difference of 0 they are noise."""
+    """Show what each scaling correction does to the assessors' scores, and to pure noise.
+
+    Returns
+    -------
+    Demo
+        Its controls are `method`, `difference`, `scaling` and `number_of_study`.
+        Lesson 07 uses it.
+
+    See Also
+    --------
+    sensorykit.profile.correct : The corrected scores of a study.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> sk.widgets.corrections()  # doctest: +SKIP
+    """
     return Demo(
         _corrections,
         method=_methods("Correction", CORRECTIONS),
@@ -82,15 +114,32 @@ def _corrections(
     if difference:
         return f"The products really differ. With the correction, {change}."
     return (
-        f"This is pure noise. {change}, for which the F table gives {p_phrase(after['p_value'])}."
+        f"This is pure noise. {change}, for which the F distribution gives "
+        f"{p_phrase(after['p_value'])}."
     )
 
 
 def null_distribution() -> Demo:
-    """A null distribution filling up, one relabelling of the products at a time."""
+    """Show a null distribution being built, one permutation of the products at a time.
+
+    Returns
+    -------
+    Demo
+        Its controls are `shuffles`, the number of permutations, `method` and `difference`.
+        Lesson 08 uses it.
+
+    See Also
+    --------
+    sensorykit.profile.permutation_test : The permutation test of a study.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> sk.widgets.null_distribution()  # doctest: +SKIP
+    """
     return Demo(
         _null_distribution,
-        shuffles=ui.SelectionSlider(options=SHUFFLES, value=100, **labelled("Shuffles")),
+        shuffles=ui.SelectionSlider(options=PERMUTATIONS, value=100, **labelled("Permutations")),
         method=_methods("Method", ("raw", *CORRECTIONS, "mam_ca")),
         difference=_difference(0.6, most=2),
     )
@@ -110,15 +159,15 @@ def _null_distribution(figure: Figure, shuffles: int, method: str, difference: f
         heights = np.histogram(np.minimum(draws[part], edges[-1]), edges)[0]
         ax.stairs(heights, edges, fill=True, color=colour, label=label)
     x = np.linspace(0, right, 300)
-    ax.plot(x, shuffles * width * stats.f.pdf(x, *df), ":", color=GREY, label="F table")
+    ax.plot(x, shuffles * width * stats.f.pdf(x, *df), ":", color=GREY, label="F distribution")
     ax.axvline(observed, color=INK, label=f"Observed F = {number(observed)}")
-    ax.set(xlabel="F after shuffling a simulated study", ylabel="Shuffles", xlim=(0, edges[-1]))
+    ax.set(xlabel="F of a permuted, simulated study", ylabel="Permutations", xlim=(0, edges[-1]))
     ax.set_ylim(0, max(5, ax.get_ylim()[1]))
     ax.yaxis.set_major_locator(MaxNLocator(5, integer=True))
     ax.legend(loc="upper left", bbox_to_anchor=(1, 1))
     reached = int(beyond.sum())
     return (
-        f"{reached:,} of {count(shuffles, 'shuffle')} reached the observed F, so "
+        f"Permutations that reached the observed F: {reached:,} of {shuffles:,}. So "
         f"p = ({reached:,} + 1) / ({shuffles:,} + 1) = {(reached + 1) / (shuffles + 1):.2g}."
     )
 
@@ -126,15 +175,28 @@ def _null_distribution(figure: Figure, shuffles: int, method: str, difference: f
 @lru_cache(maxsize=32)
 def _null(method: str, difference: float) -> tuple[float, Array, tuple[float, float]]:
     study = _panel(1, difference, level=1, disagreement=0.3, noise=0.7)
-    test = profile.permutation_test(study, methods=method, n_resamples=SHUFFLES[-1], n_jobs=1)
+    test = profile.permutation_test(study, methods=method, n_resamples=PERMUTATIONS[-1], n_jobs=1)
     row = test.table.iloc[0]
     return row["F"], test.null_distribution(SCORE, method), (row["df"], row["df_denominator"])
 
 
 def power() -> Demo:
-    """Whether more assessors or more replicates buy power.
+    """Show whether more assessors or more replicates give more power, by the noncentral F.
 
-    The curves come from the noncentral F distribution, which `power.profile` follows closely.
+    Returns
+    -------
+    Demo
+        Its controls are `difference`, `disagreement`, `error` and `products`.
+        Lesson 10 uses it.
+
+    See Also
+    --------
+    sensorykit.power.profile : The simulated power of the report's own test.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> sk.widgets.power()  # doctest: +SKIP
     """
     return Demo(
         _power,
@@ -180,7 +242,7 @@ def _panel(
     scaling: float = 0,
     disagreement: float = 0,
 ) -> Profile:
-    """One seed gives the same luck at every setting, so that only what was moved changes."""
+    """One seed gives the same random draws at every setting, so only what was moved changes."""
     return simulate.profile(
         len(SLOPES),
         list(PRODUCTS),
@@ -198,9 +260,9 @@ def _panel(
 def _lines(ax: Axes, study: Profile, title: str) -> None:
     """A line through each assessor's means, a dot for each score, and the panel in black."""
     scores = study.scores(SCORE)
-    for own, colour in zip(scores, PALETTE, strict=False):
-        ax.plot(own.mean(axis=1), color=colour, lw=0.9)
-        ax.plot(own, ".", color=colour, ms=2.5, mew=0)
+    for assessor, colour in zip(scores, PALETTE, strict=False):
+        ax.plot(assessor.mean(axis=1), color=colour, lw=0.9)
+        ax.plot(assessor, ".", color=colour, ms=2.5, mew=0)
     ax.plot(scores.mean(axis=(0, 2)), color=INK, lw=2.2)
     ax.set_xticks(range(len(study.products)), study.products)
     ax.set(title=title, xlabel="Product; black: the panel's mean", ylabel=SCORE)

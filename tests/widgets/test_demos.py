@@ -89,7 +89,7 @@ def test_ten_berge_finds_products_in_pure_noise():
     assert "pure noise" in reading and before < stats.f.isf(0.05, 5, 35) < after and p < 0.05
 
 
-def test_the_null_distribution_holds_every_shuffle():
+def test_the_null_distribution_holds_every_permutation():
     figure, reading = at("null_distribution", shuffles=500)
     smaller, larger = (patch.get_data().values.sum() for patch in figure.axes[0].patches)
     assert smaller + larger == 500
