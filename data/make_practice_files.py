@@ -79,7 +79,7 @@ def coffees(rng: np.random.Generator) -> str:
 
 
 def make() -> dict[str, str]:
-    # The biscuits' seed was picked for teaching, as one under which no finding is a false alarm.
+    # The biscuits' seed was picked for teaching, as one under which no finding is a false positive.
     seeds = {biscuits: 7, soups: 13, coffees: 13}
     return {f"{f.__name__}.csv": f(np.random.default_rng(seed)) for f, seed in seeds.items()}
 

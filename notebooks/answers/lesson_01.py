@@ -10,34 +10,34 @@ def exercise_1() -> Exercise:
     return choice(
         "c",
         a="No difference would give about 50%. How far from 50% is this?",
-        b="The share counts how often the cream was picked, not how much of the attribute it has.",
+        b="The proportion says how often the cream was picked, and not how greasy it is.",
     )
 
 
 def exercise_2() -> Exercise:
-    shares = sk.paired.proportions(sk.datasets.skin_cream())
-    share = shares.loc["B", "Absorption"]
+    proportions = sk.paired.proportions(sk.datasets.skin_cream())
+    proportion = proportions.loc["B", "Absorption"]
     return Number(
-        share,
-        "In the table of shares, the cream is the row and the attribute is the column.",
+        proportion,
+        "In the table of proportions, the cream is the row and the attribute is the column.",
         [
-            (1 - share, "That is how often the control was chosen. A 1 stands for the cream."),
-            (share * 40, "That is the count. Divide it by the number of comparisons."),
-            (share * 40 / 50, "Not everybody was there: B has fewer than 50 comparisons."),
+            (1 - proportion, "That is how often the control was chosen. A 1 stands for the cream."),
+            (proportion * 40, "That is the count. Divide it by the number of comparisons."),
+            (proportion * 40 / 50, "Not everybody was there: B has fewer than 50 comparisons."),
         ],
     )
 
 
 def exercise_3() -> Exercise:
-    shares = sk.paired.proportions(sk.datasets.skin_cream())
-    first, later = shares["Sticky 0 min"] < 0.25, shares["Sticky 5 min"] < 0.25
+    proportions = sk.paired.proportions(sk.datasets.skin_cream())
+    first, later = proportions["Sticky 0 min"] < 0.25, proportions["Sticky 5 min"] < 0.25
     return Labels(
-        set(shares.index[first & later]),
-        "Look down both Sticky columns of the table of shares.",
+        set(proportions.index[first & later]),
+        "Look down both Sticky columns of the table of proportions.",
         [
-            (set(shares.index[first]), "That holds at 0 minutes. Look at 5 minutes too."),
-            (set(shares.index[later]), "That holds at 5 minutes. Look at 0 minutes too."),
-            (set(shares.index[first | later]), "A cream must pass at both times: use &."),
+            (set(proportions.index[first]), "That is true at 0 minutes. Look at 5 minutes too."),
+            (set(proportions.index[later]), "That is true at 5 minutes. Look at 0 minutes too."),
+            (set(proportions.index[first | later]), "A cream must pass at both times: use &."),
         ],
     )
 
@@ -48,9 +48,9 @@ def exercise_4() -> Exercise:
         2 * one_side,
         "Simulate 10,000 studies of 20 tosses, and count those 4 or more away from 10.",
         [
-            (one_side, "That counts only 14 or more. Luck can as well give 6 or fewer."),
+            (one_side, "That counts only 14 or more. Chance can as well give 6 or fewer."),
             (2 * binom.sf(14, 20, 0.5), "A result just as far out counts too: use >=, not >."),
-            (0.7, "That is the share who chose it. How often would luck stray that far?"),
+            (0.7, "That is the proportion who chose it. How often would chance go that far?"),
         ],
         tolerance=0.012,
     )
@@ -59,5 +59,5 @@ def exercise_4() -> Exercise:
 def exercise_5() -> Exercise:
     return Plot(
         sk.paired.proportions(sk.datasets.skin_cream())["Absorption"],
-        'Pick the column of shares, then use .plot.bar(xlabel="...", ylabel="...").',
+        'Pick the column of proportions, then use .plot.bar(xlabel="...", ylabel="...").',
     )

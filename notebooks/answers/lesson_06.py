@@ -1,9 +1,10 @@
 """The answers and hints of lesson 06."""
 
-from scipy.stats import f
+import numpy as np
+from scipy.stats import f, f_oneway
 
 import sensorykit as sk
-from sensorykit.course.exercise import Exercise, Label, Number, Plot, choice
+from sensorykit.course.exercise import Exercise, Label, Number, Plot, choice, formula
 
 
 def exercise_1() -> Exercise:
@@ -60,4 +61,40 @@ def exercise_5() -> Exercise:
     return Plot(
         table["repeatability"],
         'Take the "repeatability" column for "Bitter", then .plot.bar(xlabel=..., ylabel=...).',
+    )
+
+
+def exercise_6() -> Exercise:
+    def sums_of_squares(table: np.ndarray) -> tuple[float, float]:
+        product = table.size * table.mean(axis=0).var()
+        assessor = table.size * table.mean(axis=1).var()
+        return product, table.size * table.var() - product - assessor
+
+    def ratio(table: np.ndarray) -> float:
+        return np.divide(*sums_of_squares(table))
+
+    tables = [
+        [[2.0, 4.0, 6.0], [3.0, 6.0, 6.0]],
+        [[1.0, 3.0], [4.0, 7.0], [6.0, 6.5], [2.0, 5.0]],
+        [[5.0, 2.0, 7.0, 4.0], [6.0, 4.0, 5.0, 3.0], [8.0, 3.0, 9.0, 8.5]],
+    ]
+    return formula(
+        lambda table: (len(table) - 1) * ratio(table),
+        [(np.array(table),) for table in tables],
+        "Divide the product mean square by the interaction's. Take their df from table.shape.",
+        [
+            (ratio, "Those are sums of squares. Divide each by its degrees of freedom."),
+            (
+                lambda table: f_oneway(*table.T).statistic,
+                "The assessors' levels are still in the denominator. Centre each row first.",
+            ),
+            (
+                lambda table: (len(table.T) - 1) * ratio(table.T),
+                "That F tests the assessors. The products are the columns.",
+            ),
+            (
+                lambda table: 2 * (len(table) - 1) * ratio(table),
+                "Leave the factor 2 for the replicates out of both mean squares.",
+            ),
+        ],
     )

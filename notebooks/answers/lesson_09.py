@@ -1,14 +1,14 @@
 """The answers and hints of lesson 09."""
 
 import sensorykit as sk
-from sensorykit.course.exercise import Exercise, Number, Sentence, choice
+from sensorykit.course.exercise import Exercise, Number, Written, choice
 
 
 def exercise_1() -> Exercise:
     return choice(
         "b",
         a="Sharing a letter means that no difference was shown. Is that proof of none?",
-        c="Products differ clearly only when they have no letter in common.",
+        c="Products differ significantly only when they have no letter in common.",
     )
 
 
@@ -55,17 +55,13 @@ def exercise_4() -> Exercise:
 
 
 def exercise_5() -> Exercise:
-    row = sk.profile.pairwise(yoghurts(), products=["Low fat", "Current"]).loc["Thick"].iloc[0]
-    return Sentence(
-        numbers=[
-            (row["difference"], "Give the size of the difference, in points."),
-            (row["lower"], "Give both ends of its interval."),
-            (row["upper"], "Give both ends of its interval."),
+    row = sk.profile.pairwise(yoghurts(), products=["Current", "Low fat"]).loc["Thick"].iloc[0]
+    return Written(
+        f"Low fat is {row['difference']:.2f} points thinner than Current "
+        f"(95% interval {row['lower']:.1f} to {row['upper']:.1f}).",
+        [
+            "Does it say in words which yoghurt is the thinner?",
+            "Does it give the size in points, and both limits of the interval?",
+            "Does it avoid “better” and “worse”? The panel scored thickness, and not liking.",
         ],
-        needs={"thinner|thicker|runnier|less|more|lower|higher": "Say in words which way it goes."},
-        avoids={
-            "worse|better": "The panel judged thickness, and not what is good.",
-            r"low.fat (yoghurt )?(is|was) [^,;]*(thicker|more thick)": "Check the direction.",
-            r"current (\w+ )?(is|was) [^,;]*(thinner|less thick)": "Check the direction.",
-        },
     )

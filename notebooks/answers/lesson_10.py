@@ -11,20 +11,20 @@ def exercise_1() -> Exercise:
     return choice(
         "a",
         b="Power is worked out by assuming that the difference is there.",
-        c="False alarms are held at 5% by the test, whatever the power.",
+        c="False positives are kept at 5% by the test, whatever the power.",
     )
 
 
 def exercise_2() -> Exercise:
-    def chance(difference: float) -> float:
+    def power(difference: float) -> float:
         """From the noncentral F distribution, which the simulation follows closely."""
         shift = 12 * difference**2 / 2 / (0.5**2 + 1 / 2)
         return ncf.sf(f.isf(0.05, 3, 33), 3, 33, shift)
 
     return Number(
-        chance(0.5),
+        power(0.5),
         "Call sk.power.profile([12], [2], ...) with the new difference, and read its power.",
-        [(chance(1.0), "That is the power for a difference of 1. Set difference=0.5.")],
+        [(power(1.0), "That is the power for a difference of 1. Set difference=0.5.")],
         tolerance=0.05,
     )
 
@@ -32,7 +32,7 @@ def exercise_2() -> Exercise:
 def exercise_3() -> Exercise:
     return choice(
         "c",
-        a="Replicates average out noise, but a person's own view stays however often they taste.",
+        a="Replicates average out noise, but disagreement stays however often they taste.",
         b="That is better than 6 assessors. Simulate all three plans: one is better still.",
     )
 
@@ -40,8 +40,8 @@ def exercise_3() -> Exercise:
 def exercise_4() -> Exercise:
     sizes = [15, 25, 50, 80]
     # With one answer each, the number who choose the new shampoo is binomial.
-    share = psychometric(0.9 / np.sqrt(1 + 0.5**2 / 2))
-    enough = next(n for n in sizes if binom.sf(binom.isf(0.025, n, 0.5), n, share) >= 0.8)
+    proportion = psychometric(0.9 / np.sqrt(1 + 0.5**2 / 2))
+    enough = next(n for n in sizes if binom.sf(binom.isf(0.025, n, 0.5), n, proportion) >= 0.8)
     return Number(
         enough,
         "Call sk.power.paired([15, 25, 50, 80], [1], ...) and look for a power of 0.8.",

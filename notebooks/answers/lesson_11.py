@@ -42,7 +42,7 @@ def exercise_3() -> Exercise:
         critical,
         "Simulate a study of that size, test it, and ask the test for critical_values(0.01).",
         [
-            (f.isf(0.01, 4, 28), "That is the F table's value, which does not hold for ten Berge."),
+            (f.isf(0.01, 4, 28), "That is from the F distribution, which does not apply here."),
             (test.critical_values(0.05).iloc[0, 0], "That is for 5%. Ask for 0.01."),
         ],
         tolerance=0.15 * critical,

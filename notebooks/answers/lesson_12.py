@@ -1,8 +1,8 @@
 """The answers and hints of lesson 12."""
 
 import sensorykit as sk
-from sensorykit.course.exercise import NOT_SHOWN, SAME, Exercise, Labels, Number, Sentence, choice
-from sensorykit.discrimination import from_counts, psychometric, verdicts
+from sensorykit.course.exercise import Exercise, Labels, Number, Written, choice, formula
+from sensorykit.discrimination import from_counts, psychometric, wish_evidence
 
 
 def exercise_1() -> Exercise:
@@ -18,7 +18,7 @@ def exercise_2() -> Exercise:
         psychometric(1.63, "tetrad"),
         'Give sk.discrimination.psychometric the d-prime and "tetrad".',
         [
-            (psychometric(1.63, "triangle"), "That is the triangle's share. Ask for the tetrad's."),
+            (psychometric(1.63, "triangle"), "That is for the triangle. Ask for the tetrad."),
             (psychometric(1.63, "2-afc"), "That is a paired comparison's curve, from lesson 02."),
         ],
         tolerance=0.002,  # the d-prime may have all its digits
@@ -33,18 +33,24 @@ def exercise_3() -> Exercise:
         [
             (
                 set(table.index[table["correct"] >= 8]),
-                "Each would pass alone, but luck has 23 chances. Read the column standing.",
+                "Each is significant alone, but there are 23 tests. Read the column standing.",
             )
         ],
     )
 
 
 def exercise_4() -> Exercise:
-    upper = verdicts(from_counts(15, 40, "tetrad"))["upper"].item()
-    return Sentence(
-        numbers=[(upper, "Give the largest d-prime that is still possible, for a tetrad.")],
-        needs={NOT_SHOWN: "Say that a difference was not shown."},
-        avoids={SAME: "Finding no difference does not show that the products are the same."},
+    upper = wish_evidence(from_counts(15, 40, "tetrad"), {"Difference": "similar:0.8"})["upper"]
+    return Written(
+        f"Similarity was not demonstrated: d-prime may be as large as {upper.item():.2f}, and the "
+        "margin is 0.8.",
+        [
+            "Does it say that similarity was not demonstrated? “There is no difference, so we can "
+            "switch” is this lesson's common mistake.",
+            "Does it compare the margin with the 90% limit of wish_evidence? The 95% limit of "
+            "verdicts is a little larger, and is not the one that decides.",
+            "Does it avoid saying that the products differ? That was not shown either.",
+        ],
     )
 
 
@@ -56,5 +62,22 @@ def exercise_5() -> Exercise:
         [
             (table.loc["tetrad", "assessors"], "A few more than that fall short. Read stable."),
             (table.loc["triangle", "stable"], "That is for triangles."),
+        ],
+    )
+
+
+def exercise_6() -> Exercise:
+    return formula(
+        lambda correct, trials, guessing: max(0, (correct / trials - guessing) / (1 - guessing)),
+        [(20, 30, 1 / 3), (30, 40, 0.5), (24, 24, 0.5), (18, 40, 0.5)],
+        "Subtract the guessing probability from pc, and divide by 1 minus that probability.",
+        [
+            (lambda x, n, guess: x / n, "That is pc. Now take the guesses out."),
+            (lambda x, n, guess: x / n - guess, "Divide that by 1 minus the guessing probability."),
+            (
+                lambda x, n, guess: (x / n - guess) / (1 - guess),
+                "Use max, so that pd is never below 0.",
+            ),
+            (lambda x, n, guess: (3 * x / n - 1) / 2, "Use the argument guessing, not always 1/3."),
         ],
     )

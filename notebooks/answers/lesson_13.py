@@ -21,22 +21,25 @@ def exercise_1() -> Exercise:
 
 
 def exercise_2() -> Exercise:
-    gaps = buttery()["Butter"] - buttery()["Oil"]
+    differences = buttery()["Butter"] - buttery()["Oil"]
     return Number(
-        gaps.mean(),
+        differences.mean(),
         'Take Butter minus Oil, from sk.profile.factor_means(biscuits, "Fat").',
-        [(gap, f"That is with {sugar} of sugar. Average over all.") for sugar, gap in gaps.items()],
+        [
+            (value, f"That is with {sugar} of sugar. Average over all.")
+            for sugar, value in differences.items()
+        ],
         tolerance=0.011,  # the two means are shown with two decimals
     )
 
 
 def exercise_3() -> Exercise:
-    return Plot(buttery().stack(), 'Copy the sns.pointplot of "Crisp", and change its y.')
+    return Plot(buttery(), 'Copy the sns.pointplot of "Crisp", and change its y.')
 
 
 def exercise_4() -> Exercise:
     return choice(
         "c",
         a="That is the soups' plan. What if everything tastes stronger on Monday?",
-        b="Three Mondays are a little better than two. Can you part the sauces from the days?",
+        b="Three Mondays are a little better than two. Are the sauces still confounded with days?",
     )

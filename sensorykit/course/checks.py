@@ -2,69 +2,64 @@
 
 import re
 from functools import cache
+from pathlib import Path
 from runpy import run_path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from ..common.folders import NOTEBOOKS
 from ..errors import require_choice
-from ..words import count, listing
-from .exercise import Exercise, Mark, wrong
+from .exercise import Exercise, Function, Mark, wrong
 
-if TYPE_CHECKING:
-    from ..study import Study
-
-# Exercise 02.1 is the function exercise_1 in lesson_02.py.
+# Exercise 02.1 is the function exercise_1 in lesson_02.py, and paired.1 is that in quiz_paired.py.
 ANSWERS = NOTEBOOKS / "answers"
 
 
 def check(name: str, answer: Any) -> Mark:
-    """Say whether `answer` solves the exercise, and give a hint if not. A wrong one never raises.
+    """Say whether an answer solves an exercise, and give a hint if it does not.
 
-    >>> check("00.1", "b")
+    Parameters
+    ----------
+    name : str
+        The exercise, such as "02.1", or a question of a quiz, such as "paired.1".
+    answer : object
+        What the exercise asks for: a number, a name, a list, a plot, a function or a sentence.
+
+    Returns
+    -------
+    Mark
+        Prints as the reply to the learner, and is true if the answer is right. Its `outcome` is
+        "correct", "wrong", "blank" or "unmarked". A wrong answer never raises an error.
+
+    Notes
+    -----
+    A function is called on several inputs, and the first on which it fails is shown. A sentence is
+    not marked: the reply gives a model answer and a checklist.
+
+    See Also
+    --------
+    check_design : Check that a file was read as the study that was run.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> sk.course.check("00.1", "b")
     Correct.
     """
-    require_choice(str(name), names(), "exercise")
+    exercise_name = require_choice(name, names(), "exercise")
     if answer is ... or answer is None:
         return Mark("blank", "Replace the dots and run the cell again. A guess earns a hint.")
-    if callable(answer):
+    exercise = find(exercise_name)
+    if callable(answer) and not isinstance(exercise, Function):
         return wrong("That is a function. To run it, put round brackets after its name.")
-    return find(str(name)).mark(answer)
-
-
-def check_design(
-    study: "Study", *, assessors: Any, products: Any, replicates: Any, attributes: Any
-) -> Mark:
-    """Compare the study as it was read with the numbers that the learner knows were run.
-
-    >>> from sensorykit import simulate
-    >>> check_design(simulate.profile(8, 5, 2), assessors=8, products=5, replicates=2, attributes=3)
-    Not yet. You ran 3 attributes, but the file was read as 1: Attribute 1.
-    """
-    ran = {"assessor": assessors, "product": products, "replicate": replicates}
-    ran["attribute"] = attributes
-    if not all(isinstance(number, int) for number in ran.values()):
-        return Mark("blank", "Put a whole number in place of each set of dots.")
-    differences = []
-    for noun, number in ran.items():
-        labels = getattr(study, f"{noun}s")
-        found = int(study.servings.max()) if noun == "replicate" else len(labels)
-        if found != number:
-            differences.append(
-                f"You ran {count(number, noun)}, but the file was read as {found}: "
-                f"{listing(labels, most=6)}."
-            )
-    if differences:
-        return wrong(*differences)
-    products = listing(study.products, most=12)
-    return Mark("correct", f"The counts agree. Are these your products? {products}.")
+    return exercise.mark(answer)
 
 
 @cache
 def names() -> tuple[str, ...]:
     """Every exercise of the course, in order."""
     return tuple(
-        f"{path.stem.removeprefix('lesson_')}.{number}"
-        for path in sorted(ANSWERS.glob("lesson_*.py"))
+        f"{notebook}.{number}"
+        for notebook, path in _answer_files().items()
         for number in re.findall(r"^def exercise_(\d+)", path.read_text("utf-8"), re.M)
     )
 
@@ -72,15 +67,34 @@ def names() -> tuple[str, ...]:
 @cache
 def find(name: str) -> Exercise:
     """The exercise, with its answer worked out from the data."""
-    lesson, number = name.split(".")
-    return run_path(str(ANSWERS / f"lesson_{lesson}.py"))[f"exercise_{number}"]()
+    notebook, number = name.split(".")
+    return run_path(str(_answer_files()[notebook]))[f"exercise_{number}"]()
+
+
+def _answer_files() -> dict[str, Path]:
+    return {path.stem.partition("_")[2]: path for path in sorted(ANSWERS.glob("*_*.py"))}
 
 
 def quoted(text: str, value: float) -> None:
-    """Raise unless `value` rounds to `text`, a number as the prose prints it.
+    """Check a number that a lesson's prose quotes against the result that it comes from.
 
-    >>> quoted("65.2%", 30 / 46)
-    >>> quoted("−1.10", -1.2)
+    Parameters
+    ----------
+    text : str
+        The number as the prose prints it, such as "−1.10" or "65.2%".
+    value : float
+        The result. A percentage is compared with 100 times this.
+
+    Raises
+    ------
+    AssertionError
+        Unless `value` rounds to `text`.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> sk.course.quoted("65.2%", 30 / 46)
+    >>> sk.course.quoted("−1.10", -1.2)
     Traceback (most recent call last):
     AssertionError: The text says −1.10, but the result is -1.2.
     """

@@ -1,72 +1,56 @@
 """The learner's copy of the course."""
 
-import json
-import re
 from dataclasses import dataclass
+from itertools import count
 from pathlib import Path
 from typing import Any
 
-from ..common.folders import DATA, GLOSSARY, NOTEBOOKS
+from ..common.folders import DATA, NOTEBOOKS
 from ..errors import DataError, require_choice
 from ..report.outputs import put
-from ..words import count, listing
+from ..words import listing
+from . import lessons as originals
+from .lessons import FIRST_LESSON, OWN_STUDY, as_file
+from .upgrades import upgraded
 
-FIRST_LESSON = "00_start_here.ipynb"
-OWN_STUDY = "my_study.ipynb"
-PRACTICE_FILES = ("yoghurt.csv", "biscuits.csv", "soups.csv", "coffees.csv")
-# The reader now asks about that file's 99s, and the lesson is about to show what they do.
-LESSON_09_UPGRADE = (b"first_try = sk.read(path)", b"first_try = sk.read(path, scale=[0, 99])")
-STARTER = ["# Work here, and put your answer in place of the dots.\n", "answer = ...\n"]
+PRACTICE_FILES = (
+    "yoghurt.csv",
+    "biscuits.csv",
+    "soups.csv",
+    "coffees.csv",
+    "lemonades.csv",
+    "lemonade_ranks.csv",
+    "shampoos.csv",
+    "juices.csv",
+    "colas.csv",
+    "crisps.csv",
+)
 
 
 def practice_file(name: str = "yoghurt.csv") -> Path:
-    """Where one of the lessons' simulated exports is. A learner's folder has a copy of each."""
-    require_choice(name, PRACTICE_FILES, "practice file")
-    return DATA / name
+    """Give the path of one of the simulated files that the lessons and quizzes read.
 
+    Parameters
+    ----------
+    name : str
+        The file's name. A learner's folder has a copy of each.
 
-def lessons() -> list[Path]:
-    return sorted(NOTEBOOKS.glob("[0-9][0-9]_*.ipynb"))
+    Returns
+    -------
+    Path
+        The original, which is the same whatever the learner has done to their copy.
 
+    See Also
+    --------
+    peek : Show the top of a file.
 
-def without_claims(notebook: dict[str, Any]) -> dict[str, Any]:
-    """The lesson without the cells that hold its prose to its results.
-
-    They would stop a learner who tries other numbers, or who keeps a copy past an update.
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> sk.read(sk.course.practice_file("soups.csv"), session="Day").attributes
+    ('Salty', 'Thick')
     """
-    return notebook | {"cells": [c for c in notebook["cells"] if "claims" not in _tags(c)]}
-
-
-def without_solutions(notebook: dict[str, Any]) -> dict[str, Any]:
-    """The lesson with a blank for each solution. The check, a solution's last line, stays."""
-    cells = []
-    for cell in notebook["cells"]:
-        if "solution" not in _tags(cell):
-            cells.append(cell)
-        elif cell["cell_type"] == "code":
-            source = [*STARTER, cell["source"][-1]]
-            cells.append(cell | {"source": source, "metadata": {"tags": ["exercise"]}})
-    return notebook | {"cells": cells}
-
-
-def upgraded(saved: bytes) -> bytes | None:
-    """A lesson that was saved from version 0.1.0, as it runs today. None if it needs no change."""
-    try:
-        before = json.loads(saved)
-        after = without_claims(json.loads(saved.replace(*LESSON_09_UPGRADE)))
-    except (ValueError, KeyError, TypeError):  # not a notebook
-        return None
-    return None if after == before else _as_file(after)
-
-
-def glossary() -> dict[str, Any]:
-    """The glossary as a notebook, which JupyterLab shows formatted, with links to the lessons."""
-    text = GLOSSARY.read_text(encoding="utf-8")
-    for lesson in lessons():
-        number = lesson.name[:2]
-        text = re.sub(rf"(?<=[( ]){number}(?=[,)])", f"[{number}]({lesson.name})", text)
-    cell = {"cell_type": "markdown", "id": "terms", "metadata": {}, "source": text}
-    return _load(NOTEBOOKS / FIRST_LESSON) | {"cells": [cell]}
+    return DATA / require_choice(name, PRACTICE_FILES, "practice file")
 
 
 @dataclass(frozen=True)
@@ -75,9 +59,11 @@ class Copy:
 
     Attributes
     ----------
-    written, current, kept, upgraded
-        The files made now; those that were already as asked; those left as the learner has them;
-        and those of the last that were saved from an older version, and made to run again.
+    written, current, kept
+        The files made now; those that were already as asked; and those that the learner has
+        changed, or that come from an earlier release.
+    upgraded, backups
+        Those of the kept files that were amended for this release, and the copy of each as it was.
     """
 
     folder: Path
@@ -86,14 +72,15 @@ class Copy:
     current: tuple[str, ...]
     kept: tuple[str, ...]
     upgraded: tuple[str, ...]
+    backups: tuple[str, ...]
 
     def __str__(self) -> str:
         form = "with" if self.solutions else "without"
         lines = [f"The course is in {self.folder}, {form} solutions."]
         if self.written:
-            lines.append(f"Wrote {count(len(self.written), 'file')}.")
+            lines.append(f"Files written: {len(self.written)}.")
         if self.current:
-            lines.append(f"Already up to date: {count(len(self.current), 'file')}.")
+            lines.append(f"Files already up to date: {len(self.current)}.")
         if untouched := [name for name in self.kept if name not in self.upgraded]:
             lines.append(
                 f"Kept as you left them: {listing(untouched)}. "
@@ -101,6 +88,7 @@ class Copy:
             )
         if self.upgraded:
             lines.append(f"Upgraded to run today, with your work kept: {listing(self.upgraded)}.")
+            lines.append(f"The originals are beside them: {listing(self.backups)}.")
         if beside := [name for name in self.written + self.current if "_solutions." in name]:
             lines.append(f"Their solutions are in {listing(beside)}.")
         lines.append(f"To begin, open {FIRST_LESSON} in JupyterLab.")
@@ -111,60 +99,92 @@ class Copy:
 
 
 def write(folder: str | Path, *, solutions: bool = False) -> Copy:
-    """Write the lessons, the glossary and the practice files into `folder`.
+    """Write a learner's copy of the course: lessons, quizzes, recipes, glossary and practice files.
 
-    A file is replaced only if it is, byte for byte, one of the two forms of its lesson. So a lesson
-    that was edited, or merely run and saved, is kept; its solutions then go in a file beside it.
-    It is changed only as `upgraded` must.
+    Parameters
+    ----------
+    folder : str or Path
+        Where the course goes. It is made if need be.
+    solutions : bool
+        Keep the worked solutions. Otherwise each exercise has a blank and its check.
+
+    Returns
+    -------
+    Copy
+        The names of the files that were `written`, already `current`, `kept` and `upgraded`.
+
+    Notes
+    -----
+    A lesson that was edited, or merely run and saved, is kept, and its solutions then go into a
+    file beside it. If one from an earlier release needs an upgrade, nothing is deleted from it, and
+    the original is kept under a name that ends in ``_before_upgrade``.
+
+    See Also
+    --------
+    launch : Open the copy in JupyterLab.
+    write_slides : Write the teacher's decks.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> sk.course.write("course")  # doctest: +SKIP
     """
-    folder = Path(folder)
-    if folder.exists() and not folder.is_dir():
-        raise DataError(f"{folder} is a file. Give a folder for the course.")
-    if folder.resolve() == NOTEBOOKS.resolve():
-        raise DataError(f"{folder} holds the originals of the lessons. Choose another folder.")
+    folder = make_folder(folder)
     files: dict[Path, bytes] = {}
     current: list[str] = []
     kept: list[str] = []
 
     def place(name: str, wanted: bytes, replaceable: bytes | None = None) -> bool:
         target = folder / name
-        found = _contents(target)
-        if found == wanted:
+        existing = _contents(target)
+        if existing == wanted:
             current.append(name)
-        elif found is None or found == replaceable:
+        elif existing is None or existing == replaceable:
             files[target] = wanted
         else:
             kept.append(name)
         return name not in kept
 
-    for lesson in lessons():
-        notebook = without_claims(_load(lesson))
-        solved, blank = _as_file(notebook), _as_file(without_solutions(notebook))
+    for lesson in (*originals.lessons(), *originals.quizzes()):
+        notebook = originals.without_claims(originals.load(lesson))
+        solved, blank = as_file(notebook), as_file(originals.without_solutions(notebook))
         if not solutions:
             place(lesson.name, blank, solved)
         elif not place(lesson.name, solved, blank):
             place(f"{lesson.stem}_solutions.ipynb", solved)
-    place("glossary.ipynb", _as_file(glossary()))
+    for recipe in originals.recipes():
+        place(f"recipes/{recipe.name}", as_file(originals.without_claims(originals.load(recipe))))
+    place("glossary.ipynb", as_file(originals.glossary()))
     for original in (NOTEBOOKS / OWN_STUDY, *map(practice_file, PRACTICE_FILES)):
         place(original.name, original.read_bytes())
-    written = tuple(path.name for path in files)
+    written = tuple(path.relative_to(folder).as_posix() for path in files)
 
-    upgrades = []
+    backups = {}
     for name in kept:
-        if name[:2].isdigit() and (new := upgraded(_contents(folder / name) or b"")):
-            files[folder / name] = new
-            upgrades.append(name)
+        saved = _contents(folder / name) or b""
+        if amended := upgraded(name, saved):
+            backup = _free_name_beside(folder / name)
+            files |= {backup: saved, folder / name: amended}
+            backups[name] = backup.name
 
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise DataError(f"Cannot make the folder {folder}: {error.strerror}.") from None
-    put(files)
-    return Copy(folder, solutions, written, tuple(current), tuple(kept), tuple(upgrades))
+    put(files, record=False)
+    upgrades = tuple(backups), tuple(backups.values())
+    return Copy(folder, solutions, written, tuple(current), tuple(kept), *upgrades)
 
 
 def launch(folder: str | Path) -> None:
-    """Open the course in JupyterLab, for this computer alone, until Ctrl-C or File → Shut Down."""
+    """Open the course in JupyterLab, for this computer alone, until Ctrl-C or File → Shut Down.
+
+    Parameters
+    ----------
+    folder : str or Path
+        A learner's copy, from `write`.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> sk.course.launch("course")  # doctest: +SKIP
+    """
     from jupyterlab.labapp import LabApp
 
     LabApp.launch_instance(
@@ -178,12 +198,24 @@ def launch(folder: str | Path) -> None:
     )
 
 
-def _tags(cell: dict[str, Any]) -> list[str]:
-    return cell["metadata"].get("tags", [])
+def make_folder(name: str | Path) -> Path:
+    """The folder for a copy or for the decks, made if need be."""
+    folder = Path(name)
+    if folder.exists() and not folder.is_dir():
+        raise DataError(f"{folder} is a file. Give a folder for the course.")
+    if folder.resolve() == NOTEBOOKS.resolve():
+        raise DataError(f"{folder} has the originals of the lessons. Choose another folder.")
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise DataError(f"Cannot make the folder {folder}: {error.strerror}.") from None
+    return folder
 
 
-def _load(path: Path) -> dict[str, Any]:
-    return json.loads(path.read_text(encoding="utf-8"))
+def _free_name_beside(path: Path) -> Path:
+    endings = ("" if number == 1 else f"_{number}" for number in count(1))
+    names = (path.with_stem(f"{path.stem}_before_upgrade{ending}") for ending in endings)
+    return next(name for name in names if _contents(name) is None)
 
 
 def _contents(path: Path) -> bytes | None:
@@ -194,8 +226,3 @@ def _contents(path: Path) -> bytes | None:
         return b"" if path.is_symlink() else None
     except OSError:
         return b""
-
-
-def _as_file(notebook: dict[str, Any]) -> bytes:
-    """As Jupyter saves it."""
-    return (json.dumps(notebook, indent=1, sort_keys=True, ensure_ascii=False) + "\n").encode()

@@ -15,7 +15,16 @@ WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 
 
 def start() -> None:
-    """Show short numbers, tidy tables, plots in the kit's style and a DataError's words alone."""
+    """Set a notebook up for a lesson: short numbers, tidy tables and plots in the kit's style.
+
+    Only the display changes, and every value keeps all its digits. A `DataError` is shown as its
+    message alone, without the code that raised it. Outside a notebook, nothing happens.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> sk.course.start()
+    """
     import matplotlib
     from IPython import get_ipython
     from matplotlib.axes import Axes
@@ -46,7 +55,25 @@ def start() -> None:
 
 
 def peek(path: str | Path, rows: int = 8) -> None:
-    """Print the top of a text file, or of each sheet of a workbook, with nothing interpreted."""
+    """Print the top of a text file, or of each sheet of a workbook, with nothing interpreted.
+
+    Parameters
+    ----------
+    path : str or Path
+        The file.
+    rows : int
+        How many rows to print.
+
+    See Also
+    --------
+    sensorykit.read : Read the file as a study.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> sk.course.peek(sk.course.practice_file("soups.csv"), rows=1)
+    Assessor,Product,Replicate,Day,Salty,Thick
+    """
     from charset_normalizer import from_path
 
     path = Path(path)

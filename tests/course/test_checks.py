@@ -1,12 +1,17 @@
+import re
+
+import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 import pytest
+import seaborn as sns
 from matplotlib.figure import Figure
-from scipy.stats import f
+from scipy.stats import chi2, f, norm
 
 import sensorykit as sk
 from sensorykit import DataError
 from sensorykit.course import check, check_design, checks, quoted
+from sensorykit.course.exercise import Written
 
 
 @pytest.mark.parametrize("name", checks.names())
@@ -31,7 +36,8 @@ def test_nonsense_is_refused_and_a_usual_mistake_gets_its_own_advice(name):
         ("02.1", 0.9),
         ("05.4", "A and G"),
         ("01.3", "C and D"),
-        ("09.5", "Current is thinner than Low fat by 1.45, from 0.9 to 2.0."),
+        ("12.5", 140),  # for 139
+        ("12.5", 138),
     ],
 )
 def test_a_slip_that_lands_near_the_right_answer_is_refused(name, slip):
@@ -46,36 +52,119 @@ def test_only_the_scheme_that_was_asked_for_passes(scheme):
 
 
 def test_a_plot_needs_the_right_values_and_labels():
-    shares = sk.paired.proportions(sk.datasets.skin_cream())
+    proportions = sk.paired.proportions(sk.datasets.skin_cream())
     labels = {"xlabel": "Cream", "ylabel": "Share"}
     for kind in ("bar", "barh", "line"):
-        assert check("01.5", shares["Absorption"].plot(kind=kind, ax=Figure().gca(), **labels))
-    other = shares["Thickness"].plot.bar(ax=Figure().gca(), **labels)
+        assert check("01.5", proportions["Absorption"].plot(kind=kind, ax=Figure().gca(), **labels))
+    other = proportions["Thickness"].plot.bar(ax=Figure().gca(), **labels)
     assert "does not show" in check("01.5", other).advice
-    assert "each axis" in check("01.5", shares["Absorption"].plot.bar(ax=Figure().gca())).advice
+    assert (
+        "each axis" in check("01.5", proportions["Absorption"].plot.bar(ax=Figure().gca())).advice
+    )
     assert not check("01.5", Figure().gca())
 
 
+def test_a_plot_may_come_from_seaborn_or_matplotlib():
+    absorbed = sk.paired.proportions(sk.datasets.skin_cream())["Absorption"]
+    table = absorbed.reset_index()
+    for draw in (sns.barplot, sns.scatterplot, sns.stripplot):
+        assert check("01.5", draw(table, x="product", y="Absorption", hue="product", ax=axes()))
+    labelled = axes(xlabel="Cream", ylabel="Proportion")
+    assert check("01.5", labelled.bar(absorbed.index, absorbed))
+
+
+def test_an_interaction_plot_needs_a_line_for_each_level():
+    path = sk.course.practice_file("biscuits.csv")
+    scores, columns = pd.read_csv(path), {"x": "Sugar", "y": "Buttery", "hue": "Fat"}
+    for draw in (sns.pointplot, sns.lineplot):
+        assert check("13.3", draw(scores, **columns, errorbar="se", ax=axes()))
+    assert check("13.3", sns.catplot(scores, **columns, kind="point", errorbar=None))
+    plt.close()
+    turned = columns | {"x": "Fat", "hue": "Sugar"}
+    assert check("13.3", sns.pointplot(scores, **turned, errorbar=None, ax=axes()))
+
+    assert not check("13.3", sns.barplot(scores, **columns, errorbar=None, ax=axes()))
+    for other in ({"y": "Crisp"}, {"hue": None}, {"x": "Order"}):
+        assert not check("13.3", sns.pointplot(scores, **columns | other, errorbar=None, ax=axes()))
+    biscuits = sk.read(path, product=["Fat", "Sugar"])
+    assert not check("13.3", sk.plots.means(biscuits, "Buttery", ax=axes()))
+
+
+def axes(**labels):
+    return Figure().add_subplot(**labels)
+
+
+@pytest.mark.parametrize("name", ["03.5", "09.5", "12.4", "14.6"])
+def test_free_text_gets_a_model_answer_and_a_checklist_but_no_mark(name):
+    mistaken = check(name, "There is no difference, so we can switch: 1.17, 1.08.")
+    assert mistaken == check(name, "We cannot say yet.")
+    assert mistaken.outcome == "unmarked" and not mistaken
+    assert "model answer" in mistaken.advice and len(mistaken.checklist) >= 3
+    assert mistaken._repr_html_().count("<li") == len(mistaken.checklist)
+
+
+def test_rows_of_a_table_stand_for_their_labels():
+    table = sk.discrimination.assessors(sk.datasets.hunter_triangle())
+    can_tell = table["standing"] == "can tell"
+    rows = table[can_tell]
+    for given in (rows, rows.loc["Difference"], rows.reset_index(), rows.index, rows["correct"]):
+        assert check("12.3", given)
+    assert check("12.3", can_tell)
+    assert not check("12.3", table) and not check("12.3", table[table["correct"] >= 8])
+
+
+def test_the_coffees_must_be_read_with_their_code_for_a_missing_score():
+    path, roles = sk.course.practice_file("coffees.csv"), {"product": "Pot", "order": "Sample"}
+    assert check("14.3", sk.read(path, **roles, missing=-1))
+    mark = check("14.3", sk.read(path, **roles, scale=[-1, 10]))
+    assert not mark and "−1" in mark.advice
+    assert not check("14.3", sk.read(path, product="Sample", ignore="Pot", missing=-1))
+
+
+def one_order_for_all(table, rng):
+    return table[:, rng.permutation(table.shape[1])]
+
+
 @pytest.mark.parametrize(
-    ("sentence", "advice"),
+    ("name", "function", "advice"),
     [
-        ("We can't tell C from the control (d' 0,45; from -0,11 to 1,01).", "ingredients"),
-        ("No evidence that C is the same, or not: 0.45, from -0.11 to 1.01.", "ingredients"),
-        ("C is the same as the control, not more: 0.45, from -0.11 to 1.01.", "does not show"),
-        ("C is absorbed more, with d' = 0.45 (-0.11 to 1.01).", "was not shown"),
-        ("C was not shown to differ, with d' = 0.45.", "both ends"),
+        ("02.5", lambda x, n: norm.ppf(x / n), r"\(31, 44\) gave 0.5375, .* 0.7602. .*√2"),
+        ("02.5", lambda x, n: 0.7602, r"\(12, 60\) gave 0.7602, .*arguments"),
+        ("02.5", lambda x, n: abs(2**0.5 * norm.ppf(x / n)), r"\(12, 60\) gave 1.19, .* -1.19"),
+        ("02.5", lambda x, n: None, "return"),
+        ("02.5", lambda x, n: x / 0, r"\(31, 44\) stopped with ZeroDivisionError"),
+        ("02.5", lambda x: x, "stopped with TypeError"),
+        ("02.5", lambda x, n: [x, n], "one number"),
+        ("02.5", 0.76, "the function itself"),
+        ("04.5", lambda d, b: norm.cdf((d + b[0]) / 2**0.5), "first assessor alone"),
+        ("05.5", lambda a, b, df: chi2.sf(2 * (a - b), 1), r"-156.0, 7\) .*not always 1"),
+        ("05b.1", lambda low, high, margin: "met", r"\(-0.2, 0.9, 0.5\) gave 'met'"),
+        ("06.6", lambda table: 1.0, r"\(np.array\(\[\[2.0, 4.0, 6.0\]"),
+        ("08.5", lambda table, rng: table, "old order"),
+        ("08.5", lambda table, rng: rng.permutation(table), "own scores"),
+        ("08.5", lambda table, rng: rng.choice(table, table.shape[1], axis=1), "own scores"),
+        ("08.5", one_order_for_all, "same permutation"),
+        ("12.6", lambda x, n, g: (x / n - g) / (1 - g), r"\(18, 40, 0.5\) gave -0.1, .*max"),
     ],
 )
-def test_a_sentence_is_told_what_it_lacks(sentence, advice):
-    mark = check("03.5", sentence)
-    assert advice in mark.advice
-    assert bool(mark) == (advice == "ingredients")
+def test_a_wrong_function_is_shown_a_call_on_which_it_fails(name, function, advice):
+    mark = check(name, function)
+    assert mark.outcome == "wrong" and re.search(advice, mark.advice)
+
+
+def test_a_function_may_work_in_another_way_and_change_its_arguments():
+    def in_place(table, rng):
+        return rng.permuted(table, axis=1, out=table)
+
+    assert check("08.5", in_place) and check("08.5", in_place)
+    assert check("07.5", lambda person, panel: np.cov(person, panel)[0, 1] / panel.var(ddof=1))
 
 
 @pytest.mark.parametrize("name", checks.names())
 def test_a_check_rejects_nonsense_and_never_raises(name):
     table = pd.DataFrame({"x": [1.0, 2.0]})
-    wrong = [-987.0, "zz", ["zz", "yy"], [], np.nan, True, {}, table, table["x"], table.mean]
+    words = [] if isinstance(checks.find(name), Written) else ["zz"]
+    wrong = [-987.0, *words, ["zz", "yy"], [], np.nan, True, {}, table, table["x"], table.mean]
     for given in [*wrong, np.ones((2, 2)), np.array(-987.0), [[1], [2]], 1j, 10**400, object()]:
         mark = check(name, given)
         assert mark.outcome == "wrong"
@@ -89,7 +178,7 @@ def test_a_check_rejects_nonsense_and_never_raises(name):
         ("01.2", 0.85),  # Linander et al., Table 2
         ("01.2", np.array([0.85])),
         ("01.2", pd.Series({"B": 0.85})),
-        ("02.2", -1.19),  # their Table 3, for a share of 20%
+        ("02.2", -1.19),  # their Table 3, for a proportion of 20%
         ("02.2", "−1,2"),
         ("01.2", "85%"),
         ("08.4", 0.13),
@@ -133,12 +222,14 @@ def test_the_design_check_fails_a_misread_file_and_names_what_was_read():
     path = sk.course.practice_file()
     assert check_design(sk.read(path, missing=99), **ran)
     swapped = sk.read(path, missing=99, assessor="Sample", product="Panellist")
-    assert "5 products, but the file was read as 10: T01" in str(check_design(swapped, **ran))
+    assert "Products: you ran 5, but the file was read as 10 (T01" in str(
+        check_design(swapped, **ran)
+    )
     assert check_design(swapped, **ran | {"products": ...}).outcome == "blank"
 
 
 def test_a_list_is_told_how_far_off_it_is():
-    assert "lacks 2 names and has 1 " in check("01.3", ["C", "A"]).advice
+    assert "missing: 2. Names that do not belong: 1." in check("01.3", ["C", "A"]).advice
 
 
 def test_an_unknown_exercise_is_named():

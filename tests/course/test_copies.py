@@ -2,15 +2,16 @@ from runpy import run_path
 
 import nbformat
 import pytest
+from pptx import Presentation
 from typer.testing import CliRunner
 
 import sensorykit as sk
 from sensorykit.cli import app
 from sensorykit.common.folders import DATA
-from sensorykit.course import copies, write
+from sensorykit.course import copies, lessons, write, write_slides
 
 LESSON = "02_dprime.ipynb"
-LESSONS = len(copies.lessons())
+LESSONS = len(lessons.lessons()) + len(lessons.quizzes())
 
 
 def text(path):
@@ -24,7 +25,7 @@ def test_a_learner_gets_every_lesson_and_the_practice_file_but_no_solution(tmp_p
     assert "without solutions" in result.output
     assert "[02](02_dprime.ipynb)" in text(folder / "glossary.ipynb")
     assert len(sk.read(folder / "yoghurt.csv", missing=99).products) == 5
-    for path in (folder / lesson.name for lesson in copies.lessons()):
+    for path in (folder / lesson.name for lesson in lessons.lessons() + lessons.quizzes()):
         notebook = nbformat.read(path, as_version=4)
         nbformat.validate(notebook)
         assert "**Solution" not in text(path)
@@ -35,7 +36,7 @@ def test_a_learner_gets_every_lesson_and_the_practice_file_but_no_solution(tmp_p
 
 def test_solutions_are_kept_on_request(tmp_path):
     assert CliRunner().invoke(app, ["course", str(tmp_path), "--solutions"]).exit_code == 0
-    for lesson in copies.lessons():
+    for lesson in lessons.lessons():
         cells = nbformat.read(lesson, 4).cells
         wanted = [cell for cell in cells if "claims" not in cell.metadata.get("tags", [])]
         assert nbformat.read(tmp_path / lesson.name, 4).cells == wanted
@@ -102,6 +103,25 @@ def test_the_originals_are_never_stripped(tmp_path, monkeypatch):
     assert "**Solution" in text(tmp_path / LESSON)
 
 
-def test_the_practice_files_are_what_their_recipes_make():
-    for name, made in run_path(str(DATA / "make_practice_files.py"))["make"]().items():
+@pytest.mark.parametrize("recipes", ["make_practice_files.py", "make_quiz_files.py"])
+def test_the_practice_files_are_what_their_recipes_make(recipes):
+    for name, made in run_path(str(DATA / recipes))["make"]().items():
         assert text(sk.course.practice_file(name)) == made
+
+
+def test_the_recipes_are_copied_into_a_folder_of_their_own(tmp_path, monkeypatch):
+    recipe = tmp_path / "shelf_life.ipynb"
+    nbformat.write(nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell("1")]), recipe)
+    monkeypatch.setattr(lessons, "recipes", lambda: [recipe])
+    assert "recipes/shelf_life.ipynb" in write(tmp_path / "course").written
+    assert nbformat.read(tmp_path / "course/recipes/shelf_life.ipynb", 4).cells[0].source == "1"
+
+
+def test_a_deck_has_the_tagged_cells_of_its_lesson_and_no_exercise(tmp_path):
+    (deck,) = write_slides(tmp_path / "slides", lessons=["02"])
+    assert [path.name for path in deck.parent.iterdir()] == ["02_dprime.pptx"]
+    titles = [slide.shapes.title.text for slide in Presentation(deck).slides]
+    assert "d-prime" in titles[0] and titles[-1] == "Recap" and len(titles) <= 10
+    assert "The Thurstonian model" in titles and "Writing a function" not in titles
+    with pytest.raises(sk.DataError, match="no lesson '2b'"):
+        write_slides(tmp_path, lessons=["2b"])
