@@ -125,3 +125,16 @@ def test_the_ideal_is_followed_only_where_liking_agrees():
 def test_a_study_that_lacks_something_is_told_the_remedy(analysis, study, remedy):
     with pytest.raises(sk.DataError, match=remedy):
         analysis(study)
+
+
+def test_the_orange_juices_agree_with_r(public, reference):
+    study = sk.read(public / "orange_jar.csv", jar=["Nc", "Io", "Su", "Ac", "Bt", "Pu"])
+    expected = reference("jar_orange").set_index(["attribute", "product", "side"])
+    table = sk.consumer.penalties(study).loc[expected.index, expected.columns]
+    assert_allclose(table, expected, atol=1e-5)
+
+
+def test_the_apples_agree_with_r(public, reference):
+    study = sk.read(public / "cata_and_liking.csv", kind="cata", ideal="Ideal")
+    columns = ["lift", "se"]
+    assert_allclose(sk.consumer.lifts(study)[columns], reference("cata_lift")[columns], atol=1e-5)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ...common.arrays import Array
+from ...description import Layout
 from ...reading import aside, names
 from ...reading.column import Column
 from ...reading.table import RawTable
@@ -20,6 +21,8 @@ def wins_losses_and_ties(table: RawTable) -> Array | None:
     """Three counts for each row, if the headers say that the answers are counts."""
     wins, losses, ties, trials = (headed(table, w) for w in (_WINS, _LOSSES, _TIES, _TRIALS))
     losses = losses or wins[1:]  # as in win1 and win2
+    if wins and ties and not (losses or trials):
+        raise Layout("Counts of wins and ties need a third column, headed Losses or Trials.")
     if not wins or not (losses or trials):
         return None
     won, tied = _counts(table, wins[0]), _counts(table, ties[0]) if ties else np.zeros(len(table))

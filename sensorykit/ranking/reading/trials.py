@@ -35,8 +35,9 @@ def pairs(table: RawTable) -> Pairs:
     """The trials in a table."""
     _name_the_two_products(table)
     read = assemble.trials(table)
+    tallies = counts.wins_losses_and_ties(table)
     design = read.keys.assign(**_occasions(table))
-    answers = _answers(table, read.answers)
+    answers = _answers(table, read.answers) if tallies is None else _counted(tallies)
 
     is_placebo = (design["first"] == design["second"]).to_numpy()
     if is_placebo.any():
@@ -96,12 +97,15 @@ def _occasions(table: RawTable) -> dict[str, np.ndarray]:
     return occasions
 
 
+def _counted(tallies: Array) -> _Answers:
+    """A trial for each win, loss and tie."""
+    each = np.arange(len(tallies)).repeat(3)
+    answers = _Answers(each, [CHOICE], np.tile([1, 0, TIE], len(tallies))[:, None])
+    return _repeated(answers, tallies.ravel())
+
+
 def _answers(table: RawTable, columns: list[Column]) -> _Answers:
     first = table.having("pair")[0]
-    if (tallies := counts.wins_losses_and_ties(table)) is not None:
-        each = np.arange(len(table)).repeat(3)
-        answers = _Answers(each, [CHOICE], np.tile([1, 0, TIE], len(table))[:, None])
-        return _repeated(answers, tallies.ravel())
     repeats = counts.repeats(table)
     names_winner = any(names.has_word(first.header, winner) for winner, _ in names.SIDES[:2])
     columns = [

@@ -1,7 +1,7 @@
 """The report of a ranking test, or of paired comparisons among all the products."""
 
 from .sentences import answer, finding, methods, question, sections
-from .showing import show_orders, show_overview, show_tables, show_wins
+from .showing import show_orders, show_overview, show_study, show_tables, show_wins
 
 __all__ = [
     "answer",
@@ -11,6 +11,7 @@ __all__ = [
     "sections",
     "show_orders",
     "show_overview",
+    "show_study",
     "show_tables",
     "show_wins",
 ]

@@ -7,7 +7,7 @@ from ...errors import DataError
 from ...messages import Text, joined, message, plural
 from ...ranking.scales import MEAN_RANK
 from ...ranking.studies import CHOICE, RANK, Comparative
-from ...words import listing, number, p_phrase, percent
+from ...words import either, listing, number, p_phrase, percent, whole_percent
 from .. import parts
 from ..answer import Answer
 from ..settings import Settings
@@ -177,7 +177,7 @@ def finding(study: Comparative, settings: Settings, attribute: str) -> str:
         sentence = wording.some_others
     else:
         sentence = wording.all_others if len(rest) > 1 else wording.the_other
-    others = listing(rivals or rest, most=4)
+    others = either(rivals or rest) if len(rivals) <= 4 else listing(rivals, most=3)
     product, end = parts.product_name(leader), study.direction(attribute)
     return sentence(product=product, others=others, attribute=attribute, end=end)
 
@@ -197,7 +197,7 @@ def question(study: Comparative) -> Text:
     """
     if any(map(study.is_preference, study.attributes)):
         return message("Which product is preferred?")
-    return message("In what order do the products stand?")
+    return message("What is the order of the products?")
 
 
 def methods(study: Comparative, settings: Settings) -> Text:
@@ -269,13 +269,23 @@ def _evidence(results: Results, attribute: str) -> list[str]:
             second=parts.product_name(second),
             losses=counts[second],
         )
+    elif order["measure"].iloc[0] == MEAN_RANK:
+        figures = message(
+            "The order from the top is {order}, with mean ranks from {top} to {bottom} ({end}).",
+            order=listing(order.index, most=MOST_NAMED),
+            top=number(order["value"].iloc[0], 1),
+            bottom=number(order["value"].iloc[-1], 1),
+            end=study.direction(attribute),
+        )
     else:
-        entries = [joined([p, " (", number(v, 1), ")"], "") for p, v in order["value"].items()]
-        values = {"order": listing(entries, most=MOST_NAMED), "end": study.direction(attribute)}
-        if order["measure"].iloc[0] == MEAN_RANK:
-            figures = message("By mean rank ({end}), the order from the top is {order}.", **values)
-        else:
-            figures = message("By d′ ({end}), the order from the top is {order}.", **values)
+        compared = study.comparisons(attribute)
+        leader = list(compared.products).index(study.products.index(order.index[0]))
+        figures = message(
+            "The order from the top is {order}. {product} won {won} of its comparisons.",
+            order=listing(order.index, most=MOST_NAMED),
+            product=parts.product_name(order.index[0]),
+            won=whole_percent(compared.wins[leader].sum() / compared.trials[leader].sum()),
+        )
     verdict = results.verdicts.loc[attribute]
     if verdict["note"]:
         return [figures]

@@ -7,9 +7,9 @@ import pandas as pd
 from matplotlib.colors import to_hex
 
 from ... import plots, show
-from ...messages import Text, joined, message
+from ...messages import Text, joined, message, plural
 from ...ranking.scales import DPRIME, MEAN_RANK
-from ...ranking.studies import Comparative
+from ...ranking.studies import Comparative, Pairs
 from ...words import MISSING, number, whole_percent
 from .. import parts
 from ..settings import Settings
@@ -18,6 +18,7 @@ from .sentences import finding
 
 MOST_PRODUCTS = {"page": 40, "slide": 14}  # in a figure
 MOST_OPPONENTS = {"page": 12, "slide": 8}  # in a table of who beat whom
+MOST_PAIRS = 120  # rows in print; the workbook has them all
 MOST_ON_SLIDES = 6  # attributes
 
 _LETTERS = message("Products that share a letter do not differ significantly.")
@@ -74,7 +75,7 @@ def show_wins(study: Comparative, settings: Settings) -> None:
     for name in results.by_interest[: 1 if _medium() == "slide" else None]:
         order = list(results.order(name).index)
         shown = order[: MOST_OPPONENTS[_medium()]]
-        pairs = results.wins.loc[name, "share"]
+        pairs = results.wins["share"].loc[name]
         won = pd.concat([pairs, 1 - pairs.swaplevel()]).unstack().reindex(order, columns=order)
         won = won.rename_axis(index=None, columns=None)
         cells = won.loc[shown, shown]
@@ -82,20 +83,23 @@ def show_wins(study: Comparative, settings: Settings) -> None:
             caption = message("How often the row’s product was preferred to the column’s.")
         else:
             caption = message("How often the row’s product was placed above the column’s.")
-        note = message("A tie counts half each way. A dash means that the two were not compared.")
+        notes = [_selection(shown, order)]
+        if results.wins["ties"].loc[name].any():
+            notes.append(message("A tie counts half each way."))
+        if cells.isna().to_numpy().sum() > len(shown):
+            notes.append(message("A dash means that the two products never met."))
         show.table(
             won,
             _for_attribute(study, name, caption),
             shown=cells.map(whole_percent).mask(np.eye(len(shown), dtype=bool), ""),
             shade=cells.map(_shade),
-            sheet=message("Who beat whom"),
-            note=joined([note, _selection(shown, order)]),
+            note=joined(notes),
             finding=_for_attribute(study, name, _record(won)),
         )
 
 
 def show_tables(study: Comparative, settings: Settings) -> None:
-    """Show the overall tests, the scale and every pair of products, in full.
+    """Show the overall tests, the scale, and the pairs of products unless there are very many.
 
     Parameters
     ----------
@@ -108,7 +112,8 @@ def show_tables(study: Comparative, settings: Settings) -> None:
     verdicts = results.verdicts.drop(columns=["p_adjusted"] if is_single else [])
     if is_single:
         verdicts = verdicts.reset_index(drop=True)
-    show.table(verdicts, message("Whether the products differ."), sheet=message("Tests"))
+    if not is_single or _medium() == "page":
+        show.table(verdicts, message("Whether the products differ."), sheet=message("Tests"))
     names = [name for name in study.attributes if name in results.by_interest]
     if not names:
         return
@@ -122,13 +127,34 @@ def show_tables(study: Comparative, settings: Settings) -> None:
         sheet=message("Order"),
         note=joined([key, _LETTERS]),
     )
-    if len(study.products) > 2:
-        show.table(
-            pairs,
-            message("Every two products, with intervals and p-values adjusted for their number."),
-            sheet=message("Pairs"),
-            note=key,
-        )
+    if len(study.products) > 2 and len(pairs) <= MOST_PAIRS and _medium() == "page":
+        adjusted = message("The limits and p-values allow for the number of pairs.")
+        show.table(pairs, message("Every two products compared."), note=joined([key, adjusted]))
+
+
+def show_study(study: Comparative) -> None:
+    """Show who assessed what, and the notes on the data that a client may read.
+
+    Parameters
+    ----------
+    study : Ranking or Pairs
+        The study of the report. Pairs are counted as trials, and not as servings.
+    """
+    table = parts.design_table(study).drop(index=["Servings", "Answers"])
+    sizes = np.bincount(study.blocks[np.isfinite(study.values).any(axis=1)])
+    sizes = sizes[sizes > 1]
+    if sizes.min(initial=len(study.products)) == sizes.max(initial=0):
+        details = plural("Each had {n} product", "Each had {n} products", sizes.max())
+    else:
+        details = message("Each had some of the products")
+    blocks = message("Trials") if isinstance(study, Pairs) else message("Rankings")
+    row = pd.DataFrame(
+        [[len(sizes), details]], pd.Index([blocks], dtype=object), table.columns, object
+    )
+    show.table(
+        pd.concat([table, row]), message("The design of the study."), sheet=message("Design")
+    )
+    show.bullets(study.client_notes)
 
 
 def _show_order(results: Results, settings: Settings, attribute: str) -> None:
@@ -190,11 +216,16 @@ def _key(results: Results, attributes: Sequence[str]) -> Text:
 
 def _record(won: pd.DataFrame) -> Text:
     """The leader's results against its opponents."""
+    product, against = parts.product_name(won.index[0]), won.iloc[0].dropna()
+    if (against > 0.5).all():
+        return message(
+            "{product} beat every product that it met more often than not.", product=product
+        )
     return message(
-        "{product} won the majority of its comparisons with {n} of the {total} products it met.",
-        product=parts.product_name(won.index[0]),
-        n=int((won.iloc[0] > 0.5).sum()),
-        total=int(won.iloc[0].count()),
+        "{product} beat {n} of its {total} opponents more often than not.",
+        product=product,
+        n=int((against > 0.5).sum()),
+        total=len(against),
     )
 
 
