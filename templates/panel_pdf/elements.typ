@@ -146,8 +146,8 @@
       set par(leading: 0.45em, spacing: 8pt)
       if kind != [] { par(text(size: 0.85em, tracking: 0.08em, fill: muted, upper(kind))) }
       par(text(font: with-fallback(heading-font), size: 2.3em, weight: "bold", fill: accent, hyphenate: false, title))
+      if subtitle != [] { par(text(size: 1.2em, subtitle)) }
       if description != [] { par(text(size: 1.05em, fill: muted, description)) }
-      if subtitle != [] { par(text(size: 1.05em, fill: muted, subtitle)) }
       if byline != [] { par(text(size: 0.9em, fill: muted, byline)) }
     },
     if logo != none {

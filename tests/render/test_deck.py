@@ -67,7 +67,7 @@ def test_pages_leave_out_what_is_for_the_deck_or_the_statistician(make):
 def test_lone_sentences_share_a_slide_and_a_long_list_counts_on(make):
     steps = "".join(f"{n}. Taste again\n" for n in range(1, 21))
     deck = make.deck(f"# Tasting\n## Summary\nWon.\n## Aim\nSalt.\n## Next\n{steps}")
-    assert headlines(deck) == ["Tasting", "Summary", "Next", "Next, part 2"]
+    assert headlines(deck) == ["Tasting", "Summary", "Next", "Next (part 2)"]
     assert deck.slides[1].placeholders[1].text == "Won.\nAim\nSalt."
     assert set(deck.slides[3].element.xpath("//@startAt")) == {"11"}
 

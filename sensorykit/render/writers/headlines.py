@@ -44,10 +44,10 @@ def _candidates(slide: Slide, extent: str) -> Iterator[str]:
     for text in filter(None, wanted):
         yield _placed(text, slide)
     if not subject:
-        subject = worded(message("Appendix") if slide.in_appendix else message("Results"))
+        subject = worded(message("Appendix") if slide.in_appendix else message("Overview"))
         yield subject
     for number in count(2):
-        yield _placed(message("{subject}, part {number}", subject=subject, number=number), slide)
+        yield _placed(message("{subject} (part {number})", subject=subject, number=number), slide)
 
 
 def _placed(headline: str, slide: Slide) -> str:

@@ -129,7 +129,7 @@ class _Deck:
 
     def title(self, document: Document, slide: Slide) -> None:
         page = self.page(document.title, self.opening)
-        about = [document.kind, document.description, document.subtitle, document.byline]
+        about = [document.kind, document.subtitle, document.description, document.byline]
         lines = "\n".join(filter(None, [*map(words, slide.lines), *about]))
         for n, box in enumerate(_placeholders(page, _BODIES)):
             box.text = lines

@@ -79,7 +79,7 @@ def drawing(line: Paragraph) -> Picture | None:
 
 
 def _sections(document: Document) -> Iterator[_Section]:
-    section, chapters = _Section(document.title, [], True, False), 0
+    section, chapters = _Section("", [], True, False), 0
     for piece in office.flatten(document.blocks):
         if not isinstance(piece, Paragraph):
             section.pieces.append(piece)
@@ -160,7 +160,9 @@ def _by_findings(section: _Section) -> list[Slide]:
     kept: list[Slide] = []
     for n, slide in enumerate(slides):
         before = kept[-1] if kept else None
-        if slide.exhibit or slide.is_answer or not shown or _must_be_seen(slide, section):
+        if slide.exhibit and before and _introduces(before):
+            kept[-1] = replace(slide, lines=before.lines)
+        elif slide.exhibit or slide.is_answer or not shown or _must_be_seen(slide, section):
             kept.append(slide)
         elif before and before.exhibit and _is_short_list(slide.lines):
             before.remarks += map(words, slide.lines)
@@ -168,6 +170,10 @@ def _by_findings(section: _Section) -> list[Slide]:
             speaker = next((later for later in slides[n:] if later.exhibit), shown[-1])
             speaker.notes += map(words, slide.lines)
     return kept
+
+
+def _introduces(text: Slide) -> bool:
+    return not text.exhibit and not text.is_answer and _length(text.lines) <= _SHORT_TEXT
 
 
 def _must_be_seen(text: Slide, section: _Section) -> bool:
@@ -182,7 +188,8 @@ def _without_lone_sentences(slides: list[Slide]) -> list[Slide]:
         is_waiting = len(kept) > 1 and not last.exhibit and (last.is_answer or _is_lone(last))
         if is_waiting and slide.exhibit and not slide.in_appendix:
             headline = last.headline if last.is_answer else slide.headline
-            kept[-1] = replace(slide, headline=headline, lines=last.lines, is_answer=last.is_answer)
+            lines = last.lines + slide.lines
+            kept[-1] = replace(slide, headline=headline, lines=lines, is_answer=last.is_answer)
         elif is_waiting and slide.is_answer and not last.is_answer:
             kept[-1] = replace(slide, lines=last.lines + slide.lines)
         elif is_waiting and not slide.exhibit and (_is_lone(last) or _is_lone(slide)):
@@ -200,7 +207,7 @@ def _without_lone_sentences(slides: list[Slide]) -> list[Slide]:
 
 def _under_heading(slide: Slide, host: Slide) -> list[Paragraph]:
     heading = Paragraph([Run(slide.headline, frozenset({"strong"}))])
-    return slide.lines if slide.headline == host.headline else [heading, *slide.lines]
+    return slide.lines if slide.headline in ("", host.headline) else [heading, *slide.lines]
 
 
 def _is_lone(slide: Slide) -> bool:

@@ -9,7 +9,7 @@ from .pdf import TEXT_WIDTH
 
 _EM = 10  # the points of body text on paper, so that figures and tables grow with it on a screen
 _PHONE = 0.72  # how far a figure may shrink before it scrolls
-_LABELS = 95  # points: the widest column of row labels on a phone, where longer ones wrap
+_LABELS = 105  # points: the widest column of row labels on a phone, where longer ones wrap
 _PROSE = 170  # points: no number is this wide
 _CLASSES = {"source": "pre", "notice": "span", "page-break": "div", "table-note": "p"}
 _CLASSES |= {"anchor": "span", "answer": "div", "headline": "p", "apart": "span"}
@@ -127,7 +127,7 @@ def _grid(part: table_layout.Part) -> str:
     # A column of sentences takes whatever a narrow screen leaves, and wraps further.
     first, *others = part.widths
     labels = min(first, _LABELS)
-    least = labels + sum(_PROSE / 2 if width > _PROSE else width for width in others)
+    narrowest = [labels, *(0.7 * _PROSE if width > _PROSE else width for width in others)]
     widths = '<col class="labels">' + "".join(
         "<col>" if width > _PROSE else f'<col style="width:{width / _EM:.2f}rem">'
         for width in others
@@ -141,9 +141,9 @@ def _grid(part: table_layout.Part) -> str:
     look = f'class="{"shaded" if part.is_shaded else "ruled"}" style="{style}"'
     table = f"<table {look}>{widths}<thead>{head}</thead><tbody>{body}</tbody></table>"
     # The row labels stay in view while the rest is scrolled.
-    lengths = {"first": first, "fixed": labels, "last": part.widths[-1]}
+    lengths = {"first": first, "fixed": labels, "last": narrowest[-1]}
     css = ";".join(f"--{name}:{points / _EM:.2f}rem" for name, points in lengths.items())
-    return _scrolling(table, least, css)
+    return _scrolling(table, sum(narrowest), css)
 
 
 def _cell(cell: Cell, tag: str, size: float) -> str:

@@ -49,7 +49,7 @@ def write(document: Document, template: Path | None) -> bytes:
     if logo := document.logo:
         scale = min(120 / logo.width, 44 / logo.height)
         writer.picture(writer.paragraph("Logo").add_run(), logo, scale)
-    subtitles = [("Subtitle", text) for text in (document.description, document.subtitle)]
+    subtitles = [("Subtitle", text) for text in (document.subtitle, document.description)]
     for style, text in [("Study Kind", document.kind), ("Title", document.title), *subtitles]:
         if text:
             writer.paragraph(style, text)
