@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 import sensorykit as sk
+from sensorykit.study import KEYS
 
 from .rates import LEAST_COVERAGE, MOST_FALSE, show, simulated
 
@@ -25,7 +26,7 @@ class Panel:
     missing: float = 0.0
     whole: bool = False
     ends: tuple[float, float] = (-np.inf, np.inf)  # of the scale, whose middle product lies at 0
-    sittings: int = 1  # in each replicate
+    sessions: int = 1  # in each replicate
     apart: int = 0  # how many come on dates of their own; days differ as much as the error
 
 
@@ -37,14 +38,14 @@ PANELS = {
     "Many zeros on a line scale": Panel(ends=(0, np.inf)),
     "Many zeros, 14 products, 3 replicates": Panel(12, 14, 3, whole=True, ends=(0, np.inf)),
     "Five-point scale": Panel(whole=True, ends=(-2, 2)),
-    "20% gaps": Panel(missing=0.2),
+    "20% missing": Panel(missing=0.2),
     "6 assessors, 4 products": Panel(6, 4),
     "30 assessors, 1 replicate, zeros": Panel(30, 6, 1, whole=True, ends=(0, np.inf)),
     "One on other dates": Panel(apart=1),
-    "One on other dates, two sittings": Panel(sittings=2, apart=1),
-    "Three on other dates, four sittings": Panel(sittings=4, apart=3),
+    "One on other dates, two sessions": Panel(sessions=2, apart=1),
+    "Three on other dates, four sessions": Panel(sessions=4, apart=3),
     "Everybody's level drifts": Panel(apart=12),
-    "Everybody's level drifts, two sittings": Panel(sittings=2, apart=12),
+    "Everybody's level drifts, two sessions": Panel(sessions=2, apart=12),
 }
 
 
@@ -71,15 +72,21 @@ MAPS = {
     "One direction, scaled attributes": Map((2,), scale=True),
     "6 assessors, 3 products, 5 attributes": Map((1,), 6, 3, 5),
     "12 assessors, 14 products, 13 attributes": Map((2, 0.4), 12, 14, 13),
+    "Two weak directions": Map((1.1, 1.1)),
+    "Identical products, 3 attributes": Map((), 8, 4, 3),
+    "Identical products, scaled attributes": Map((), attributes=10, scale=True),
+    "60 consumers, one direction": Map((0.5,), 60, 5, 10),
+    "4 assessors, two clear directions": Map((3, 2), 4, 6, 10),
 }
 
 
 def _on_days(study: sk.Profile, panel: Panel, rng: np.random.Generator) -> sk.Profile:
     assessor, product, replicate = study.keys.T
-    visit = replicate * panel.sittings + product * panel.sittings // panel.products
+    visit = replicate * panel.sessions + product * panel.sessions // panel.products
     sessions = visit + (visit.max() + 1) * np.minimum(assessor, panel.apart)
     days = rng.normal(0, 0.6, (sessions.max() + 1, panel.attributes))
-    return replace(study, values=study.values + days[sessions], sessions=sessions)
+    keys = study.to_frame()[list(KEYS)].assign(session=sessions.astype(str))
+    return sk.Profile.from_rows(keys, study.values + days[sessions], study.attributes)
 
 
 def _panel(panel: Panel, rng: np.random.Generator, scaling: float = 1, error: float = 0.6):
@@ -149,18 +156,18 @@ def _map(scenario: Map, rng: np.random.Generator) -> dict[str, float]:
     )
     halo = rng.normal(0, scenario.halo, (scenario.assessors, products, 1))
     study = replace(study, values=study.values + halo[study.keys[:, 0], study.keys[:, 1]])
-    found = sk.profile.pca(study, scale=scenario.scale, n_resamples=100, rng=rng)
+    pca = sk.profile.pca(study, scale=scenario.scale, n_resamples=100, rng=rng)
     if scenario.scale:
         truth = truth / sk.profile.mean_table(study).std().to_numpy()
-    x, y = (truth @ found.loadings.to_numpy() - found.scores.to_numpy()).T
-    width, height, angle = found.ellipses.to_numpy().T
+    x, y = (truth @ pca.loadings.to_numpy() - pca.scores.to_numpy()).T
+    width, height, angle = pca.ellipses.to_numpy().T
     turned = (x + 1j * y) * np.exp(-1j * np.radians(angle))
     covered = np.hypot(2 * turned.real / width, 2 * turned.imag / height) <= 1
     return {
         "ellipses cover": covered.mean(),
         "the outermost product's covers": covered[np.linalg.norm(truth, axis=1).argmax()],
-        "a false direction": found.real > real,
-        "every real direction": found.real >= min(real, 2),
+        "a false direction": pca.real > real,
+        "every real direction": pca.real >= min(real, 2),
     }
 
 

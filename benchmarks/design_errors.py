@@ -1,8 +1,8 @@
-"""Error rates on the designs that labs run: factors, sessions, order, batches, blocks and ticks.
+"""Error rates on the designs that labs run: factors, sessions, order, batches, blocks and CATA.
 
 Each scenario is simulated with no product effect, and with every product but the first, the
 control, alternately well above and well below it. The second has true ties for the letters to get
-wrong, differences for the intervals to cover, and products just outside a wish's margin.
+wrong, differences for the intervals to cover, and products just outside a standard's margin.
 """
 
 from dataclasses import dataclass
@@ -29,6 +29,8 @@ class Scenario:
     products: int = 6
     replicates: int = 2
     factors: tuple[int, ...] = ()  # how many levels each has
+    apart: bool = False  # the first product stands beside the factorial
+    at_zero: int = 0  # how many of the last products everybody scores 0, where products differ
     sessions: str = ""  # two in each replicate: "regrouped", "fixed", or "fixed with the control"
     missed: str = ""  # a replicate, which is a day: by "the last" product, or by "each" in turn
     made_up: bool = False  # one serving, in the other session
@@ -51,7 +53,7 @@ class Scenario:
 
 SCENARIOS = {
     "3 × 4 factors, assessors differ on one": Scenario(8, 12, factors=(3, 4), on_first_factor=1),
-    "2 × 2 × 2 factors, 15% gaps": Scenario(
+    "2 × 2 × 2 factors, 15% missing": Scenario(
         10, 8, factors=(2, 2, 2), on_first_factor=1, missing=0.15
     ),
     "2 × 3 factors, strong scaling": Scenario(factors=(2, 3), scaling=0.5),
@@ -68,12 +70,12 @@ SCENARIOS = {
         20, replicates=1, order="mostly the same", first_position=1
     ),
     "Eight products once, interaction SD 1": Scenario(12, 8, 1, disagreement=1),
-    "Ticks, assessors differ widely": Scenario(60, 6, 1, ticks=0, level=2),
-    "Rare ticks, 20 assessors": Scenario(20, 6, 1, ticks=2.5, level=2),
-    "Ticks in incomplete blocks": Scenario(80, 8, 1, tasted=4, ticks=1.5, level=2),
-    "Ticks, 2 × 3 factors": Scenario(40, 6, 1, (2, 3), ticks=1.5, level=2, on_first_factor=1),
-    "Rare ticks, 2 × 3 factors, 20 assessors": Scenario(20, 6, 1, (2, 3), ticks=2.5, level=2),
-    "Ticks, the same sessions twice": Scenario(20, sessions="fixed", day=0.5, ticks=1.5),
+    "CATA, assessors differ widely": Scenario(60, 6, 1, ticks=0, level=2),
+    "Rare citations, 20 assessors": Scenario(20, 6, 1, ticks=2.5, level=2),
+    "CATA in incomplete blocks": Scenario(80, 8, 1, tasted=4, ticks=1.5, level=2),
+    "CATA, 2 × 3 factors": Scenario(40, 6, 1, (2, 3), ticks=1.5, level=2, on_first_factor=1),
+    "Rare citations, 2 × 3 factors, 20 assessors": Scenario(20, 6, 1, (2, 3), ticks=2.5, level=2),
+    "CATA, the same sessions twice": Scenario(20, sessions="fixed", day=0.5, ticks=1.5),
     "One product misses one of 2 replicates": Scenario(missed="the last", day=0.7),
     "One product misses one of 3 replicates": Scenario(replicates=3, missed="the last", day=0.7),
     "Each product misses one of 3 replicates": Scenario(replicates=3, missed="each", day=0.7),
@@ -91,6 +93,13 @@ SCENARIOS = {
         products=4, sessions="regrouped", day=0.5, own_day=0
     ),
     "The same, regrouped twice": Scenario(10, 4, 3, sessions="regrouped", day=0.5, own_day=0),
+    "A control beside 3 × 2 factors": Scenario(
+        10, 7, factors=(3, 2), apart=True, on_first_factor=1
+    ),
+    "Five of eight at 0, sessions regrouped": Scenario(
+        12, 8, 3, sessions="regrouped", day=0.5, at_zero=5
+    ),
+    "Five of eight at 0, 2 × 4 factors": Scenario(12, 8, factors=(2, 4), at_zero=5),
 }
 
 
@@ -134,7 +143,10 @@ def _simulate(
 ) -> tuple[sk.Profile, np.ndarray]:
     """A file of studies, and its true product means."""
     rows, products = _plan(scenario, rng), np.arange(scenario.products)
-    levels = np.unravel_index(products, scenario.factors or scenario.products)
+    crossed = products[: len(products) - scenario.apart]
+    levels = np.array(np.unravel_index(crossed, scenario.factors or scenario.products))
+    if scenario.apart:
+        levels = np.insert(levels, 0, -1, axis=1)
     day = rows["replicate"] if scenario.missed else rows.get("session", 0)
     terms = rows.assign(first_factor=levels[0][rows["product"]], session=day)
     sds = {
@@ -154,6 +166,10 @@ def _simulate(
     for columns, sd in sds.items():
         level = terms.groupby(list(columns)).ngroup().to_numpy()
         values += rng.normal(0, sd, (level.max() + 1, TOGETHER))[level]
+    if scenario.at_zero and reach:
+        scored = products < scenario.products - scenario.at_zero
+        values = (values - truth[rows["product"], None] + 8) * scored[rows["product"], None]
+        truth = 8.0 * scored
     if scenario.ticks is not None:
         values = values > scenario.ticks
         truth = ndtr((truth - scenario.ticks) / np.linalg.norm(list(sds.values())))
@@ -171,20 +187,20 @@ def _simulate(
     if scenario.excluded:
         study, truth = study.without(products=study.products[-1]), truth[:-1]
     if not sk.profile.model(study).mixed:
-        study = sk.profile.with_test(study, _relabelled(study, rng))
+        study = sk.profile.with_test(study, _permuted(study, rng))
     return study, truth
 
 
-def _relabelled(study: sk.Profile, rng: np.random.Generator) -> sk.profile.PermutationTest:
+def _permuted(study: sk.Profile, rng: np.random.Generator) -> sk.profile.PermutationTest:
     method = "raw" if study.ticks else "mam_ca"
     return sk.profile.permutation_test(
         study, methods=method, n_resamples=PERMUTATIONS, rng=rng, n_jobs=1
     )
 
 
-def _any(found: pd.Series) -> float:
-    """The share of studies with at least one."""
-    return found.groupby("attribute").any().mean()
+def _any(flagged: pd.Series) -> float:
+    """The proportion of studies with at least one."""
+    return flagged.groupby("attribute").any().mean()
 
 
 def _terms(scenario: Scenario, rng: np.random.Generator) -> pd.Series:
@@ -192,9 +208,9 @@ def _terms(scenario: Scenario, rng: np.random.Generator) -> pd.Series:
     if not (scenario.factors or scenario.order):
         return pd.Series(dtype=float)
     study, _ = _simulate(scenario, 0, rng)
-    found = (sk.profile.effects(study)[["p_value", "p_cautious"]] <= ALPHA).groupby("term").mean()
-    found = (found.drop("order") if scenario.first_position else found).unstack()
-    return found.set_axis([" ".join(key) for key in found.index])
+    flagged = (sk.profile.effects(study)[["p_value", "p_cautious"]] <= ALPHA).groupby("term").mean()
+    flagged = (flagged.drop("order") if scenario.first_position else flagged).unstack()
+    return flagged.set_axis([" ".join(key) for key in flagged.index])
 
 
 def _rates(scenario: Scenario, rng: np.random.Generator) -> dict[str, float]:
@@ -204,7 +220,7 @@ def _rates(scenario: Scenario, rng: np.random.Generator) -> dict[str, float]:
         "control": _any(sk.profile.against_control(study)["direction"] != ""),
     }
     if sk.profile.model(study).mixed:
-        rates["relabelling"] = (_relabelled(study, rng).table["p_value"] <= ALPHA).mean()
+        rates["permutation"] = (_permuted(study, rng).table["p_value"] <= ALPHA).mean()
     if scenario.replicates > 1 and not scenario.batch:
         rates["replicates"] = (sk.profile.product_by_replicate(study)["p_value"] <= ALPHA).mean()
 
@@ -214,13 +230,19 @@ def _rates(scenario: Scenario, rng: np.random.Generator) -> dict[str, float]:
     true = np.tile(truth[first] - truth[second], TOGETHER)
     rates["letters"] = _any(pairs["differ"] & (true * pairs["difference"] <= 0))
     rates["coverage"] = 1 - _any((pairs["lower"] > true) | (pairs["upper"] < true))
-    margin = 0.999 * np.abs(truth[1:] - truth[0]).min()
+    trend = np.linspace(-1, 1, len(truth))
+    table = sk.profile.contrast(study, dict(zip(study.products, trend, strict=True)))
+    missed = (table["lower"] > trend @ truth) | (table["upper"] < trend @ truth)
+    rates["contrast"] = 1 - missed.where(table["p_value"].notna()).mean()
+    unequal = truth[1:] != truth[0]
+    margin = 0.999 * np.abs(truth[1:] - truth[0])[unequal].min()
     wanted = dict.fromkeys(study.attributes, ("similar", margin))
-    rates["wish"] = _any(sk.profile.wish_evidence(study, wanted)["outcome"] == "met")
+    met = sk.profile.wish_evidence(study, wanted)["outcome"] == "met"
+    rates["wish"] = _any(met & np.tile(unequal, TOGETHER))
     if scenario.served_once:
         last = pairs.xs(study.products[-2:], level=("product", "other"))
         rates["SE given"] = np.sqrt((last["se"] ** 2).mean())
-        rates["SE found"] = last["difference"].std()
+        rates["SE observed"] = last["difference"].std()
     return rates
 
 
@@ -240,12 +262,12 @@ def check(studies: int) -> bool:
         "product × replicate": "replicates",
         "letters": "letters",
         "against the control": "control",
-        "a wish met": "wish",
+        "a standard met": "wish",
     }
-    columns = {"relabelling alone": "relabelling", "worst term by lmerTest's p": "lmerTest"}
-    columns |= {**false, "coverage of pairs": "coverage"}
-    show("Designs and ticks: false findings", {name: [rates[c]] for name, c in columns.items()})
-    given, found = rates[["SE given", "SE found"]].max()
-    print(f"\nA difference from the product served once: SE given {given:.3f}, found {found:.3f}")
+    columns = {"permutation test alone": "permutation", "worst term by lmerTest's p": "lmerTest"}
+    columns |= {**false, "coverage of pairs": "coverage", "coverage of a trend": "contrast"}
+    show("Designs and CATA: false findings", {name: [rates[c]] for name, c in columns.items()})
+    given, observed = rates[["SE given", "SE observed"]].max()
+    print(f"\nAgainst the product served once: SE given {given:.3f}, observed {observed:.3f}")
     worst = rates[list(false.values())].max(axis=None)
-    return worst <= MOST_FALSE and rates["coverage"].min() >= LEAST_COVERAGE
+    return worst <= MOST_FALSE and rates[["coverage", "contrast"]].min(axis=None) >= LEAST_COVERAGE

@@ -24,7 +24,7 @@ def simulated(
 
 
 def show(title: str, columns: dict[str, list[pd.Series]]) -> None:
-    """A Markdown table of percentages. Several shares in one column are joined by slashes."""
+    """A Markdown table of percentages. Several rates in one column are joined by slashes."""
     print(f"\n{title}\n\n| Scenario | {' | '.join(columns)} |\n|---|{'--:|' * len(columns)}")
     for scenario in next(iter(columns.values()))[0].index:
         cells = [" / ".join(number(100 * s[scenario], 1) for s in c) for c in columns.values()]

@@ -55,7 +55,7 @@ class Answers:
         Where the products cross two or more columns: each factor's level for each product.
     sessions, positions
         Where they were recorded, for each serving: its session, numbered from 0 with one number
-        for all who sat in it; and its place in the serving order, from 1.
+        for all who attended it; and its place in the serving order, from 1.
     session_labels
         The label of each of those session numbers.
     exclusions
@@ -127,7 +127,25 @@ class Answers:
         return np.bincount(cell, minlength=shape[0] * shape[1]).reshape(shape)
 
     def scores(self, attribute: str) -> Array:
-        """One attribute as an assessors × products × replicates array, with NaN in the gaps."""
+        """Give one attribute's answers as an array.
+
+        Parameters
+        ----------
+        attribute : str
+            One of `attributes`.
+
+        Returns
+        -------
+        numpy.ndarray
+            Assessors × products × replicates, with NaN where an answer is missing.
+
+        Examples
+        --------
+        >>> import sensorykit as sk
+        >>> study = sk.simulate.profile(3, ["A", "B", "C"], attributes=["Sweet", "Sour"])
+        >>> study.scores("Sweet").shape
+        (3, 3, 2)
+        """
         attribute = require_choice(attribute, self.attributes, "attribute")
         cube = np.full((len(self.assessors), len(self.products), self.depth.max() + 1), np.nan)
         column = self.values[:, self.attributes.index(attribute)]

@@ -24,7 +24,10 @@ def lab_key() -> str:
     try:
         if not path.exists():
             path.parent.mkdir(parents=True, exist_ok=True)
-            with suppress(FileExistsError), open(path, "x", encoding="ascii", opener=_own) as file:
+            with (
+                suppress(FileExistsError),
+                open(path, "x", encoding="ascii", opener=_private) as file,
+            ):
                 file.write(secrets.token_hex(16))
         key = path.read_text(encoding="utf-8-sig").strip()
     except OSError as error:
@@ -39,7 +42,7 @@ def lab_key() -> str:
     return key
 
 
-def _own(path: str, flags: int) -> int:
+def _private(path: str, flags: int) -> int:
     return os.open(path, flags, 0o600)
 
 
@@ -54,14 +57,18 @@ def codes(labels: Iterable[str], key: str, taken: Collection[str]) -> dict[str, 
     # Someone is the same person in capitals, unless this study has both spellings.
     hashed = {label: text if spellings[text] == 1 else f" {label}" for label, text in plain.items()}
     letters = {label: _letters(text, key) for label, text in hashed.items()}
-    found: dict[str, str] = {}
+    assigned: dict[str, str] = {}
     for length in range(_USUAL, 33):
         short = {
-            who: f"{own[0]}-{own[1:length]}" for who, own in letters.items() if who not in found
+            who: f"{digest[0]}-{digest[1:length]}"
+            for who, digest in letters.items()
+            if who not in assigned
         }
         uses = Counter(short.values())
-        found |= {who: code for who, code in short.items() if uses[code] == 1 and code not in taken}
-    return {label: found[label] for label in plain}
+        assigned |= {
+            who: code for who, code in short.items() if uses[code] == 1 and code not in taken
+        }
+    return {label: assigned[label] for label in plain}
 
 
 def _letters(text: str, key: str) -> str:

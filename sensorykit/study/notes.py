@@ -7,8 +7,9 @@ product or a word of the same spelling, so a note keeps them apart from the star
 import re
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, replace
 
-from ..messages import Text, Who, joined, message, people as people_in, replaced
+from ..messages import Text, Who, joined, message, people, replaced
 from ..words import listing, squash
 
 _WORD = r"[^\W\d_]+"
@@ -21,6 +22,7 @@ class Mention(str):
     """
 
 
+@dataclass(frozen=True)
 class Note:
     """A message about a study.
 
@@ -33,23 +35,22 @@ class Note:
     'Assessor A1 skipped Tea.'
     """
 
-    def __init__(
-        self, *parts: str, warning: bool = False, advice: str = "", for_client: bool = False
-    ) -> None:
-        self.text = parts[0] if len(parts) == 1 else joined(parts, "")
-        self.warning, self.advice, self.for_client = warning, advice, for_client
+    text: str
+    _: KW_ONLY
+    warning: bool = False
+    advice: str = ""
+    for_client: bool = False
 
     def __str__(self) -> str:
         return str(self.text)
 
     @property
     def people(self) -> list[str]:
-        return [str(who) for who in people_in(self.text)]
+        return [str(who) for who in people(self.text)]
 
     def renamed(self, codes: Mapping[str, str]) -> "Note":
         """The note with its people under `codes`."""
-        text = coded(self.text, codes)
-        return Note(text, warning=self.warning, advice=self.advice, for_client=self.for_client)
+        return replace(self, text=coded(self.text, codes))
 
 
 SIMULATED = Note(message("These data are simulated."), warning=True, for_client=True)
@@ -64,17 +65,6 @@ def coded(text: str, codes: Mapping[str, str]) -> str:
         return message("[name]") if isinstance(value, Mention) else value
 
     return replaced(text, hidden)
-
-
-def people(labels: Sequence[str], *, most: int = 8) -> list[str | Who]:
-    """Parts that list assessors as in a sentence: ``Note("Absent: ", *people(labels), ".")``."""
-    shown: list[str | Who] = [Who(label) for label in labels]
-    if len(shown) > most + 1:
-        shown = [*shown[:most], f"{len(shown) - most:,} more"]
-    parts = shown[:1]
-    for position, part in enumerate(shown[1:], start=2):
-        parts += [" and " if position == len(shown) else ", ", part]
-    return parts
 
 
 def assessors_named(labels: Sequence[str], *, most: int = 8) -> Text:

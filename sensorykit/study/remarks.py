@@ -1,4 +1,4 @@
-"""What a reader should be told about a study's gaps and oddities."""
+"""What a reader should be told about a study's missing values and oddities."""
 
 from collections.abc import Iterator, Sequence
 
@@ -15,13 +15,14 @@ from .notes import Note, assessors_named
 _MOST_NAMED = 6
 
 
-def on_any_study(study: Answers) -> list[Note]:
+def on_any_study(study: Answers, *, in_blocks: bool) -> list[Note]:
     """Exclusions, missing values, unequal replicates and constant attributes."""
     return [
         *exclusions(study),
         *_rare_labels(study),
+        *([] if in_blocks else _absences(study)),
         *_missing_values(study),
-        *_unequal_replicates(study),
+        *([] if in_blocks else _unequal_replicates(study)),
         *_constant_attributes(study),
     ]
 
@@ -114,7 +115,7 @@ def _seldom_served(labels: Sequence[str], codes: Codes) -> tuple[int, list[str]]
     return usual, _labels(labels, rows <= min(2, usual / 5))
 
 
-def _missing_values(study: Answers) -> Iterator[Note]:
+def _absences(study: Answers) -> Iterator[Note]:
     served = study.servings
     if absent := int((served == 0).sum()):
         text = plural(
@@ -133,6 +134,9 @@ def _missing_values(study: Answers) -> Iterator[Note]:
                 who=assessors_named(who),
             )
         )
+
+
+def _missing_values(study: Answers) -> Iterator[Note]:
     missing = np.isnan(study.values)
     if not missing.any():
         return

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, wraps
 from itertools import compress
-from typing import Any, Concatenate, ParamSpec, Self, TypeVar, cast
+from typing import Any, ClassVar, Concatenate, ParamSpec, Self, TypeVar, cast
 
 import numpy as np
 import pandas as pd
@@ -19,14 +19,44 @@ from .answers import FACTOR, KEYS, TIE, Answers
 from .codes import codes, lab_key
 from .notes import Note
 
-# What a difference test calls its only product and attribute, if nothing else names them.
+# What a discrimination test calls its only product and attribute, if nothing else names them.
 LONE_PRODUCT, LONE_ATTRIBUTE = "Test product", "Difference"
 Labels = str | int | Iterable[str | int]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Study(Answers):
-    """What every kind of study can do. Make one with `sensorykit.read`."""
+    """The answers and the design of a sensory study. `sk.read` makes one, and it never changes.
+
+    Attributes
+    ----------
+    assessors, products, replicates, attributes : tuple of str
+        The labels, as text.
+    kind : str
+        Such as "profile", "cata", "paired" or "triangle".
+    control : str or None
+        The product that the others are compared with.
+    factors : dict
+        In a factorial, each factor's level for each product.
+    groups : dict
+        Attributes that belong together, by the name of their group.
+    scale : tuple or None
+        The ends of the scale, if they were stated.
+
+    See Also
+    --------
+    Profile, Paired, Discrimination : What each kind of study adds.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> study = sk.simulate.profile(3, ["A", "B", "C"], attributes=["Sweet", "Sour"])
+    >>> study.products
+    ('A', 'B', 'C')
+    """
+
+    # Whether each assessor is meant to have only some products, so that this needs no note.
+    in_blocks: ClassVar[bool] = False
 
     @classmethod
     def from_rows(
@@ -38,10 +68,33 @@ class Study(Answers):
         notes: Iterable[Note] = (),
         **fields: Any,
     ) -> Self:
-        """Sort and validate servings.
+        """Build a study from servings whose roles are known. A file goes through `sk.read`.
 
-        `keys` has the text columns assessor, product and replicate, and may have session (labels)
-        and order (whole numbers). An ordered Categorical keeps its order.
+        Parameters
+        ----------
+        keys : pandas.DataFrame
+            A row for each serving, with the text columns assessor, product and replicate. It may
+            have session (labels) and order (whole numbers). An ordered Categorical keeps its order.
+        values : numpy.ndarray
+            Servings × attributes, with NaN where an answer is missing.
+        attributes : list of str
+            The name of each column of `values`.
+        notes : list of Note
+            What a reader should know about how the data were read.
+        **fields : dict
+            Other fields of the study, such as `kind` or `control`.
+
+        Returns
+        -------
+        Study
+            The study, sorted and validated.
+
+        Examples
+        --------
+        >>> import sensorykit as sk
+        >>> rows = sk.simulate.profile(3, 2).to_frame()
+        >>> sk.Profile.from_rows(rows.iloc[:, :3], rows.iloc[:, 3:].to_numpy(), ["y"]).attributes
+        ('y',)
         """
         labels = [_labels(keys[key]) for key in KEYS]
         codes = np.column_stack(
@@ -68,7 +121,20 @@ class Study(Answers):
         return study.validated()
 
     def validated(self) -> Self:
-        """The study itself, if an analysis can use it. Otherwise raise `DataError`."""
+        """Raise `DataError` unless an analysis can use the study.
+
+        Returns
+        -------
+        Study
+            The study itself.
+
+        Examples
+        --------
+        >>> import sensorykit as sk
+        >>> study = sk.simulate.profile(3, ["A", "B", "C"], attributes=["Sweet", "Sour"])
+        >>> study.validated() is study
+        True
+        """
         checks.require_usable(self)
         self._check_answers()
         return self
@@ -92,12 +158,12 @@ class Study(Answers):
 
     @property
     def warnings(self) -> tuple[str, ...]:
-        """Those of the `notes` that put the results in doubt, such as copied replicates."""
+        """The `notes` that put the results in doubt, such as copied replicates."""
         return tuple(note.text for note in self._notes if note.warning)
 
     @property
     def client_notes(self) -> tuple[str, ...]:
-        """Those of the `notes` that a client's copy holds. They quote no header, name or reason."""
+        """The `notes` for a client's copy, which quote no header, name or reason."""
         return tuple(note.text for note in self._notes if note.for_client)
 
     @property
@@ -117,14 +183,18 @@ class Study(Answers):
 
     @cached_property
     def _notes(self) -> tuple[Note, ...]:
-        return (*self.reading_notes, *remarks.on_any_study(self), *self._remarks())
+        return (
+            *self.reading_notes,
+            *remarks.on_any_study(self, in_blocks=self.in_blocks),
+            *self._remarks(),
+        )
 
     @cached_property
     def _results(self) -> dict[Any, Any]:
         return {}
 
     def to_frame(self) -> pd.DataFrame:
-        """The study as a table with a row for each serving, which `sk.read` takes back.
+        """Give the study as a table with a row for each serving, which `sk.read` takes back.
 
         What a description states, such as `kind` or `control`, must be stated again.
 
@@ -165,13 +235,13 @@ class Study(Answers):
         replicates: Labels | None = None,
         sessions: Labels | None = None,
     ) -> Self:
-        """A part of the study. Its notes say which part, and all of its design is kept.
+        """Keep a part of the study, with all of its design. The notes say which servings.
 
         Parameters
         ----------
-        attributes
+        attributes : str or list of str, optional
             The attributes to keep, in the order wanted.
-        products, assessors, replicates, sessions
+        products, assessors, replicates, sessions : str or list of str, optional
             One label or several to keep; 1 finds "1". Where no session is recorded, each
             replicate counts as one.
 
@@ -228,7 +298,25 @@ class Study(Answers):
         products: Mapping[Any, str] | None = None,
         attributes: Mapping[Any, str] | None = None,
     ) -> Self:
-        """The same study under other names. The labels that are listed come first, in order."""
+        """Give products or attributes other names, or another order.
+
+        Parameters
+        ----------
+        products, attributes : dict, optional
+            The new name of each label. Those that are listed come first, in that order.
+
+        Returns
+        -------
+        Study
+            A study of the same kind.
+
+        Examples
+        --------
+        >>> import sensorykit as sk
+        >>> study = sk.simulate.profile(3, ["A", "B", "C"], attributes=["Sweet", "Sour"])
+        >>> study.renamed(products={"C": "Oat"}).products
+        ('Oat', 'A', 'B')
+        """
         study = editing.renamed(self, "product", products or {})
         return editing.renamed(study, "attribute", attributes or {}).validated()
 
@@ -240,7 +328,31 @@ class Study(Answers):
         attributes: Labels = (),
         reason: str = "",
     ) -> Self:
-        """The same study less these. Its notes, and so its report, say what went and why."""
+        """Exclude assessors, products or attributes. The notes and the report say what went.
+
+        Parameters
+        ----------
+        assessors, products, attributes : str or list of str
+            One label or several; 1 finds "1".
+        reason : str
+            Why. It is printed for the panel leader, and not in a client's copy.
+
+        Returns
+        -------
+        Study
+            A study of the same kind.
+
+        See Also
+        --------
+        select : Keep a part of the study.
+
+        Examples
+        --------
+        >>> import sensorykit as sk
+        >>> study = sk.simulate.profile(3, ["A", "B", "C"], attributes=["Sweet", "Sour"])
+        >>> study.without(assessors=2, reason="had a cold").assessors
+        ('1', '3')
+        """
         study = self
         left_out = {"assessor": assessors, "product": products, "attribute": attributes}
         for role, labels in left_out.items():
@@ -248,16 +360,63 @@ class Study(Answers):
         return study.validated()
 
     def assessor_codes(self) -> dict[str, str]:
-        """The code of each assessor in a report. A person keeps theirs from study to study."""
+        """Give each assessor's code in a report. A person keeps theirs from study to study.
+
+        Returns
+        -------
+        dict
+            The code of each label.
+
+        See Also
+        --------
+        key : The other way round.
+
+        Examples
+        --------
+        >>> import sensorykit as sk
+        >>> study = sk.simulate.profile(3, ["A", "B", "C"], attributes=["Sweet", "Sour"])
+        >>> list(study.assessor_codes())
+        ['1', '2', '3']
+        """
         return {label: self._codes[label] for label in self.assessors}
 
     def key(self) -> dict[str, str]:
-        """Each code's own label, also for those who were left out and stand only in a note."""
+        """Give the assessor behind each code, including those who were excluded.
+
+        Returns
+        -------
+        dict
+            The label of each code. It is empty for a study that is under codes already.
+
+        Examples
+        --------
+        >>> import sensorykit as sk
+        >>> study = sk.simulate.profile(3, ["A", "B", "C"], attributes=["Sweet", "Sour"])
+        >>> sorted(study.without(assessors=2).key().values())
+        ['1', '2', '3']
+        """
         pairs = ((code, label) for label, code in self._codes.items() if code != label)
         return dict(sorted(pairs))
 
     def anonymised(self) -> Self:
-        """The same study with assessors under `assessor_codes`, in its notes too."""
+        """Put the assessors under their codes, in the notes too.
+
+        Returns
+        -------
+        Study
+            A study of the same kind.
+
+        See Also
+        --------
+        assessor_codes : The codes.
+
+        Examples
+        --------
+        >>> import sensorykit as sk
+        >>> study = sk.simulate.profile(3, ["A", "B", "C"], attributes=["Sweet", "Sour"])
+        >>> set(study.anonymised().assessors) == set(study.assessor_codes().values())
+        True
+        """
         return editing.under_codes(self, self._codes)
 
     @cached_property
@@ -276,7 +435,32 @@ class Study(Answers):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Profile(Study):
-    """Each assessor scores each product on each attribute. With `kind` "cata", 1 is a tick."""
+    """A descriptive analysis or a consumer test: assessors score products on attributes.
+
+    With `kind` "cata", 1 means that a term was cited. `sk.profile` and `sk.consumer` analyse it.
+
+    Attributes
+    ----------
+    liking : str or None
+        The attribute that is the liking score.
+    jar : dict
+        Each just-about-right attribute, with the value that means "just right".
+    ideal : Profile or None
+        The answers for an imagined product, which is not in `products`.
+    batches : bool
+        Whether each replicate of a product was made anew.
+
+    See Also
+    --------
+    Study : What every kind of study has and can do.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> study = sk.simulate.profile(3, ["A", "B", "C"], attributes=["Sweet", "Sour"])
+    >>> study.scored
+    ('Sweet', 'Sour')
+    """
 
     kind: str = "profile"
 
@@ -311,7 +495,21 @@ class Profile(Study):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Paired(Study):
-    """Paired comparisons: 1 if the test product was chosen, 0 the control, and `TIE` neither."""
+    """Paired comparisons of each product with a control, which `sk.paired` analyses.
+
+    An answer is 1 if the test product was chosen, 0 for the control, and 0.5 for "no difference".
+
+    See Also
+    --------
+    Study : What every kind of study has and can do.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> study = sk.simulate.paired(5, ["A", "B"], attributes=["Silky"])
+    >>> study.kind
+    'paired'
+    """
 
     kind: str = "paired"
 
@@ -323,26 +521,96 @@ class Paired(Study):
         return remarks.on_choices(self)
 
     def counts(self, attribute: str) -> tuple[Array, Array]:
-        """Times chosen and number of trials, ties included, each as assessors × products."""
+        """Count how often each assessor chose each product.
+
+        Parameters
+        ----------
+        attribute : str
+            One of `attributes`.
+
+        Returns
+        -------
+        tuple of numpy.ndarray
+            Times chosen, and the number of trials with ties included, each assessors × products.
+
+        Examples
+        --------
+        >>> import sensorykit as sk
+        >>> study = sk.simulate.paired(5, ["A", "B"], attributes=["Silky"])
+        >>> chosen, trials = study.counts("Silky")
+        >>> int(trials.sum())
+        20
+        """
         return _counts(self.scores(attribute))
 
     def ties(self, attribute: str) -> Array:
-        """The number of "no difference" answers, as assessors × products."""
+        """Count the "no difference" answers.
+
+        Parameters
+        ----------
+        attribute : str
+            One of `attributes`.
+
+        Returns
+        -------
+        numpy.ndarray
+            Assessors × products.
+
+        Examples
+        --------
+        >>> import sensorykit as sk
+        >>> study = sk.simulate.paired(5, ["A", "B"], attributes=["Silky"])
+        >>> int(study.ties("Silky").sum())
+        0
+        """
         return np.asarray((self.scores(attribute) == TIE).sum(axis=2), dtype=float)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Discrimination(Study):
-    """A difference test: 1 for a right answer and 0 for a wrong one. `kind` is its protocol."""
+    """A discrimination test, such as a triangle test, which `sk.discrimination` analyses.
+
+    An answer is 1 if it is right and 0 if it is wrong. `kind` is the protocol.
+
+    See Also
+    --------
+    Study : What every kind of study has and can do.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> study = sk.simulate.discrimination(30, protocol="tetrad")
+    >>> study.kind
+    'tetrad'
+    """
 
     kind: str = "triangle"
 
     def _check_answers(self) -> None:
-        rule = "In a difference test an answer is 1 if it is right, or else 0."
+        rule = "In a discrimination test an answer is 1 if it is right, or else 0."
         checks.require_among(self, (0, 1), rule)
 
     def counts(self, attribute: str) -> tuple[Array, Array]:
-        """Right answers and number of trials, each as assessors × products."""
+        """Count each assessor's right answers.
+
+        Parameters
+        ----------
+        attribute : str
+            One of `attributes`.
+
+        Returns
+        -------
+        tuple of numpy.ndarray
+            Right answers and the number of trials, each assessors × products.
+
+        Examples
+        --------
+        >>> import sensorykit as sk
+        >>> study = sk.simulate.discrimination(30, protocol="tetrad")
+        >>> right, trials = study.counts("Difference")
+        >>> int(trials.sum())
+        30
+        """
         return _counts(self.scores(attribute))
 
 

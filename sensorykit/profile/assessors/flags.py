@@ -36,15 +36,39 @@ SLOPE_FACTOR = 1.5  # a slope is worth a flag from this factor above or below th
 def feedback(
     study: Profile, *, alpha: float = 0.05, test: PermutationTest | None = None
 ) -> pd.DataFrame:
-    """The weaknesses worth a word with an assessor.
+    """Flag the significant weaknesses of each assessor on each attribute.
 
-    Holm's adjustment runs over every test of the study, so a sound panel gets any flag at all
-    with a chance of at most alpha. All but "noisy" are judged only on attributes that separate
-    the products.
+    Parameters
+    ----------
+    study : Profile
+        A descriptive analysis or a consumer test, from `sk.read`.
+    alpha : float
+        The chance that a sound panel gets any flag at all.
+    test : PermutationTest, optional
+        A `permutation_test` of this study to take the verdicts from.
 
     Returns
     -------
-    Index (attribute, assessor), with a true or false column for each of `FLAGS`.
+    pandas.DataFrame
+        Index (attribute, assessor), with a true or false column for each of `FLAGS`: `reversed`,
+        `disagrees`, `noisy`, `flat`, `narrow` and `wide`.
+
+    See Also
+    --------
+    performance : The measures behind the flags.
+
+    Notes
+    -----
+    Holm's adjustment runs over every test of the study. All but `noisy` are judged only on
+    attributes that separate the products. A flag must also remain once session effects are removed.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> slopes = [-1, 1, 1, 1, 1, 1, 1, 1]  # the first assessor reverses the scale
+    >>> study = sk.simulate.profile(8, 6, attributes=["Sweet", "Sour"], effects=3, scaling=slopes)
+    >>> bool(sk.profile.feedback(study).loc[("Sweet", "1"), "reversed"])
+    True
     """
     separates = verdicts(study, alpha=alpha, test=test)["significant"]
     p = _evidence(study).copy()

@@ -23,25 +23,45 @@ MEASURES = ("discrimination", "scaling", "disagreement", "repeatability")
 
 @analysis
 def performance(study: Profile) -> pd.DataFrame:
-    """Each assessor's performance on each attribute, from the mixed assessor model.
+    """Measure each assessor's discrimination, agreement and repeatability on each attribute.
+
+    Parameters
+    ----------
+    study : Profile
+        A descriptive analysis or a consumer test, from `sk.read`.
 
     Returns
     -------
-    Index (attribute, assessor), with these columns. The first four each have an unadjusted
-    p-value, `p_discrimination` and so on; `feedback` allows for the number of tests.
+    pandas.DataFrame
+        Index (attribute, assessor). `discrimination`, their one-way product F; `scaling`, their
+        slope on the panel's product effects; `disagreement`, the mean square that the slope leaves;
+        `repeatability`, their error SD; an unadjusted p-value for each of those four,
+        `p_discrimination` and so on; `level`, their mean minus the panel's; `correlation` of their
+        profile with the panel's; `note`, the reason for a missing result.
 
-    discrimination
-        Their own one-way product F.
-    scaling
-        Their slope on the panel's product effects, tested against 1.
-    disagreement
-        The mean square that the slope leaves, tested against their own error.
-    repeatability
-        Their error SD, tested for being larger than the other assessors'.
-    level, correlation
-        Their mean minus the panel's, and the correlation of their profile with the panel's.
-    note
-        The reason for a missing result.
+    See Also
+    --------
+    feedback : The weaknesses that are significant after adjustment for multiple tests.
+
+    Notes
+    -----
+    The measures come from the mixed assessor model, which is model (4) of Großmann et al. The slope
+    is tested against 1, disagreement against the assessor's error, and that error for being larger
+    than the other assessors'.
+
+    References
+    ----------
+    Brockhoff, Schlich and Skovgaard (2015), Food Quality and Preference 39, 156-166.
+
+    Großmann, Westerhuis, Næs and Smilde (2023), doi:10.1016/j.foodqual.2022.104792.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> slopes = [-1, 1, 1, 1, 1, 1, 1, 1]  # the first assessor reverses the scale
+    >>> study = sk.simulate.profile(8, 6, attributes=["Sweet", "Sour"], effects=3, scaling=slopes)
+    >>> sk.profile.performance(study).loc["Sweet", "scaling"].idxmin()
+    '1'
     """
     return _performance(study).copy()
 
@@ -66,14 +86,36 @@ def _performance(study: Profile) -> pd.DataFrame:
 def assessor_summary(
     study: Profile, *, alpha: float = 0.05, test: PermutationTest | None = None
 ) -> pd.DataFrame:
-    """Each assessor over all attributes.
+    """Summarise each assessor's performance over all attributes.
+
+    Parameters
+    ----------
+    study : Profile
+        A descriptive analysis or a consumer test, from `sk.read`.
+    alpha : float
+        The significance level.
+    test : PermutationTest, optional
+        A `permutation_test` of this study to take the verdicts from.
 
     Returns
     -------
-    Index assessor. Over the attributes that separate the products: `discriminates`, on how many
-    their own F has p ≤ alpha, and their median `correlation` and `scaling`. Over all attributes:
-    their median `repeatability` SD and mean `level`; and their `agreement` and `standing`, as in
-    `standing`.
+    pandas.DataFrame
+        Index assessor. Over the attributes that separate the products: `discriminates`, on how many
+        their F has p ≤ alpha, and their median `correlation` and `scaling`. Over all attributes:
+        their median `repeatability` SD, their mean `level`, and their `agreement` and `standing`.
+
+    See Also
+    --------
+    performance : The measures on each attribute.
+    standing : The test of agreement.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> slopes = [-1, 1, 1, 1, 1, 1, 1, 1]  # the first assessor reverses the scale
+    >>> study = sk.simulate.profile(8, 6, attributes=["Sweet", "Sour"], effects=3, scaling=slopes)
+    >>> sk.profile.assessor_summary(study)["agreement"].idxmin()
+    '1'
     """
     table = performance(study)
     separates = verdicts(study, alpha=alpha, test=test)["significant"]

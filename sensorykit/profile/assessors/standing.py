@@ -20,26 +20,41 @@ N_PERMUTATIONS = 1999
 
 @analysis
 def standing(study: Profile, *, alpha: float = 0.05) -> pd.DataFrame:
-    """Each assessor against the rest of the panel, over all attributes together.
+    """Test each assessor's agreement with the rest of the panel, over all attributes together.
 
-    Tests of one attribute at a time can miss someone who is a little wrong on every one.
+    Parameters
+    ----------
+    study : Profile
+        A descriptive analysis or a consumer test, from `sk.read`.
+    alpha : float
+        The significance level.
 
     Returns
     -------
-    Index assessor, with these columns.
+    pandas.DataFrame
+        Index assessor. `agreement`, one correlation of their centred product means with the mean of
+        the other assessors'; `p_follows`, the chance of so high an agreement with their products
+        permuted; `p_differs`, the chance that anybody on a panel of like assessors agrees so much
+        less than the others, or so clearly reverses the products; `standing`, which is "differs" or
+        else "follows" where that p-value is at most alpha, and otherwise "not shown".
 
-    agreement
-        One correlation of their centred product means with the mean of the other assessors'.
-        Each attribute is scaled to the same spread first.
-    p_follows
-        The chance of so high an agreement with their products permuted.
-    p_differs
-        The chance that anybody on a panel of like assessors agrees so much less than the others,
-        or ranks the products so clearly the other way round.
-    standing
-        "differs" or else "follows", where that p-value is at most alpha. Otherwise "not shown",
-        which is a lack of evidence: with three products, or with none that differ, nobody can be
-        shown to follow.
+    See Also
+    --------
+    feedback : Weaknesses on single attributes.
+
+    Notes
+    -----
+    Tests of one attribute at a time can miss someone who is a little wrong on every one. Each
+    attribute is scaled to the same spread first. "not shown" is a lack of evidence: with three
+    products, or with none that differ, nobody can be shown to agree.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> slopes = [-1, 1, 1, 1, 1, 1, 1, 1]  # the first assessor reverses the scale
+    >>> study = sk.simulate.profile(8, 6, attributes=["Sweet", "Sour"], effects=3, scaling=slopes)
+    >>> sk.profile.standing(study).loc["1", "standing"]
+    'differs'
     """
     require_probability(alpha)
     table = _evidence(study)

@@ -106,7 +106,7 @@ class StudyDesign:
 
     @cached_property
     def unequal(self) -> bool:
-        """Whether some products were scored more often by design, and not through chance gaps."""
+        """Whether some products were scored more often by design, and not by chance."""
         servings = _counts(self.assessor, self.product)
         given = servings[servings > 0]
         if given.min() == given.max():

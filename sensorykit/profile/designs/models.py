@@ -20,25 +20,25 @@ class Model:
 
     Attributes
     ----------
-    mixed
+    mixed : bool
         Whether it is a mixed model by REML. Otherwise p-values come from a permutation test.
-    reason, description
+    reason, description : str
         Which model it is and why; and its methods, in a paragraph.
-    cautions
+    cautions : tuple of str
         What the design confounds with the products, for a report's first page.
-    factors
+    factors : dict
         Each factor's level for each product; empty unless the products make a factorial.
-    groups
+    groups : tuple of tuples
         The products that always share a session. Usually all are in one group.
-    allows_for_order
+    allows_for_order : bool
         Whether the serving position is among its fixed effects.
-    shared_noise
+    shared_noise : bool
         Whether days or batches move some products for the whole panel at once.
-    confounded
+    confounded : bool
         Whether each of `groups` had one session, so that different groups are not compared.
-    apart
+    apart : tuple of str
         The products that stand beside the factorial, as a control may.
-    exceptions
+    exceptions : tuple of str
         The attributes whose missing values call for the other kind of model.
 
     Examples
@@ -72,7 +72,7 @@ def model(study: Profile) -> Model:
 
     Parameters
     ----------
-    study
+    study : Profile
         A descriptive analysis or a consumer test, from `sk.read`.
 
     Returns

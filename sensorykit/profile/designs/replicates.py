@@ -27,15 +27,33 @@ NOT_REPEATED = message(
 
 @analysis
 def replicate_effect(study: Profile) -> pd.DataFrame:
-    """Did the whole panel score higher in one replicate than in another?
+    """Test whether the whole panel scored higher in one replicate than in another.
 
-    Product effects are taken out first. The replicates are then tested against the assessor ×
-    replicate interaction, as products are against theirs.
+    Parameters
+    ----------
+    study : Profile
+        A descriptive analysis or a consumer test, from `sk.read`.
 
     Returns
     -------
-    Index attribute. `shift` between the highest and lowest replicate in scale units, `F` on `df`
-    and `df_denominator`, `p_value` and `note`.
+    pandas.DataFrame
+        Index attribute. `shift` between the highest and the lowest replicate, in units of the
+        scale; `F` on `df` and `df_denominator`; `p_value`; `note`, the reason for a missing result.
+
+    See Also
+    --------
+    product_by_replicate : Whether the differences between products changed.
+
+    Notes
+    -----
+    Product effects are removed first. The replicates are then tested against the assessor ×
+    replicate interaction.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> sk.profile.replicate_effect(sk.simulate.profile(12, 8, 3))["df_denominator"].tolist()
+    [22.0]
     """
 
     def row(name: str, data: Attribute) -> tuple[float | str, ...]:
@@ -58,15 +76,34 @@ def replicate_effect(study: Profile) -> pd.DataFrame:
 
 @analysis
 def product_by_replicate(study: Profile) -> pd.DataFrame:
-    """Did the differences between the products change from one replicate to another?
+    """Test whether the differences between the products changed from one replicate to another.
 
-    That points to samples that vary, or change with time. The test is by least squares, after
-    taking out each assessor's own view of each product and their level in each replicate and
-    session, and any serving position.
+    Parameters
+    ----------
+    study : Profile
+        A descriptive analysis or a consumer test, from `sk.read`.
 
     Returns
     -------
-    Index attribute. `F` on `df` and `df_denominator`, `p_value` and `note`.
+    pandas.DataFrame
+        Index attribute. `F` on `df` and `df_denominator`; `p_value`; `note`, the reason for a
+        missing result.
+
+    See Also
+    --------
+    replicate_effect : Whether the level of the panel changed.
+
+    Notes
+    -----
+    A product × replicate interaction points to samples that vary, or that change with time. The
+    test is by least squares, after assessor × product, assessor × replicate, assessor × session and
+    the serving position.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> sk.profile.product_by_replicate(sk.simulate.profile(12, 8, 3))["df"].tolist()
+    [14.0]
     """
     three_way = lru_cache(maxsize=1)(_ThreeWay)
 

@@ -27,21 +27,40 @@ class Source(NamedTuple):
 
 @analysis
 def anova(study: Profile) -> pd.DataFrame:
-    """The mixed ANOVA of each attribute, with assessors random.
+    """Give the two-way mixed ANOVA of each attribute, with assessors as a random effect.
 
-    Assessors and products are tested against their interaction, and the interaction against the
-    error. With gaps this is least squares on the cell means that exist, each effect adjusted for
-    the other; sums of squares are multiplied by the harmonic mean of the replicates.
+    Parameters
+    ----------
+    study : Profile
+        A descriptive analysis or a consumer test, from `sk.read`.
 
     Returns
     -------
-    Index (attribute, effect), with effects assessor, product, interaction and error. Columns `ss`,
-    `df`, `ms`, `F`, `p_value` from the F table, and `note`, the reason for a missing result.
+    pandas.DataFrame
+        Index (attribute, effect), with the effects assessor, product, interaction and error. `ss`,
+        `df` and `ms`; `F` and its `p_value` from the F distribution; `note`, the reason for a
+        missing result.
+
+    See Also
+    --------
+    mam : The interaction split into scaling and disagreement.
+    verdicts : The test to decide by, which also allows for sessions and factors.
+
+    Notes
+    -----
+    This is model (1) of Großmann et al., and the product's F is their equation (2). Assessors and
+    products are tested against their interaction, and the interaction against the error. With
+    missing values it is least squares on the cell means that exist, each effect adjusted for the
+    other, and the sums of squares are multiplied by the harmonic mean of the replicates.
+
+    References
+    ----------
+    Großmann, Westerhuis, Næs and Smilde (2023), doi:10.1016/j.foodqual.2022.104792.
 
     Examples
     --------
     >>> import sensorykit as sk
-    >>> anova(sk.simulate.profile(12, 14, 2))["df"].tolist()
+    >>> sk.profile.anova(sk.simulate.profile(12, 14, 2))["df"].tolist()
     [11.0, 13.0, 143.0, 168.0]
     """
 
@@ -60,21 +79,46 @@ def anova(study: Profile) -> pd.DataFrame:
 def mam(
     study: Profile, *, adjusted: bool = True, alpha_scaling: float | None = ALPHA_SCALING
 ) -> pd.DataFrame:
-    """The mixed assessor model (Brockhoff et al. 2015): the interaction as scaling + disagreement.
+    """Fit the mixed assessor model (MAM), which separates scaling from disagreement.
 
     Parameters
     ----------
-    adjusted
-        Count an assessor with a negative slope as disagreeing, not as scaling.
-    alpha_scaling
-        Test products against disagreement only where scaling has p at most this, and otherwise
-        against the whole interaction. With 1 or None, always against disagreement.
+    study : Profile
+        A descriptive analysis or a consumer test, from `sk.read`.
+    adjusted : bool
+        Count an assessor with a negative slope as disagreeing, and not as scaling.
+    alpha_scaling : float or None
+        Test the products against disagreement only where scaling has a p-value of at most this, and
+        otherwise against the whole interaction. With 1 or None, always against disagreement.
 
     Returns
     -------
-    As `anova`, with effects assessor, product, scaling, disagreement and error. The product's
-    `p_value` is from the F table, which is too hopeful where assessors' errors differ: for a
-    verdict use `verdicts`.
+    pandas.DataFrame
+        Index (attribute, effect), with the effects assessor, product, scaling, disagreement and
+        error. `ss`, `df` and `ms`; `F` and its `p_value` from the F distribution; `note`, the
+        reason for a missing result.
+
+    See Also
+    --------
+    verdicts : The same F with a permutation p-value.
+
+    Notes
+    -----
+    This is model (4) of Großmann et al., and the defaults give its conditional adjusted form,
+    MAM-CA. The F distribution is anti-conservative where the assessors' error variances differ, so
+    decide by `verdicts`.
+
+    References
+    ----------
+    Brockhoff, Schlich and Skovgaard (2015), Food Quality and Preference 39, 156-166.
+
+    Großmann, Westerhuis, Næs and Smilde (2023), doi:10.1016/j.foodqual.2022.104792.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> sk.profile.mam(sk.simulate.profile(12, 14, 2), adjusted=False)["df"].tolist()
+    [11.0, 13.0, 11.0, 132.0, 168.0]
     """
     if alpha_scaling is not None and not 0 <= alpha_scaling <= 1:
         raise DataError(f"alpha_scaling must lie from 0 to 1; got {alpha_scaling}.")

@@ -1,4 +1,4 @@
-"""The assessor model of Brockhoff and Skovgaard: score = level + β × ν + the assessor's error."""
+"""The assessor model, (9) in Großmann et al.: score = level + β × ν + the assessor's error."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -14,7 +14,7 @@ TOLERANCE = 1e-7
 CLOSE, LONGEST_LEAP = 1e-3, 20
 MAX_ROUNDS, ROUNDS_PER_CHECK = 400, 4
 # Identical replicates would let one assessor's error variance go to 0 and the likelihood to
-# infinity. It is kept above this share of their own variance.
+# infinity. It is kept above this proportion of their variance.
 VARIANCE_FLOOR = 1e-4
 
 # Either (ν, ν), or the assessors' weights in ν and each c·ν. In both forms, the product of the
@@ -113,7 +113,7 @@ def _by_profile(
 def _by_weights(
     design: Design, cross_products: Array, unexplained: Array, floor: Array, state: Iterate
 ) -> Iterate:
-    """The same round for a small panel with no gaps, in half the time: ν is never formed."""
+    """The same round for a small panel that is complete, in half the time: ν is never formed."""
     products = state[1]
     return _blend(cross_products, _weights(design, products, products, unexplained, floor))
 

@@ -26,14 +26,48 @@ class _Correction(NamedTuple):
 
 @analysis
 def correct(study: Profile, method: str) -> Profile:
-    """The study with each assessor's use of the scale taken out.
+    """Remove each assessor's use of the scale from the scores.
 
-    `method` is "standardise", "ten_berge", "additive" or "multiplicative". Additive scores keep
-    the file's scale; the others are centred on each assessor's mean. Gaps stay gaps. An attribute
-    that cannot be corrected is left as it is, with a note.
+    Parameters
+    ----------
+    study : Profile
+        A descriptive analysis or a consumer test, from `sk.read`.
+    method : str
+        "standardise", "ten_berge", "additive" or "multiplicative".
 
-    An ANOVA of corrected scores gives the method's F, but its p-value from the F table is too
-    small: the correction has already looked at the products. Use `permutation_test`.
+    Returns
+    -------
+    Profile
+        The study with corrected scores. Additive scores keep the file's scale, and the others are
+        centred on each assessor's mean. An attribute that cannot be corrected stays as it is, with
+        a note.
+
+    See Also
+    --------
+    factors : Each assessor's factor.
+    permutation_test : The valid test of a method's F.
+
+    Notes
+    -----
+    In Großmann et al., standardising is equation (7), and ten Berge's Procrustes scaling minimises
+    (8). The multiplicative and additive corrections are (10) and (11), from the assessor model (9),
+    which needs replicates.
+
+    The corrected scores are for looking at. A correction has already used the differences between
+    the products, so test the original study with `permutation_test`, which repeats the correction
+    for each permutation.
+
+    References
+    ----------
+    Großmann, Westerhuis, Næs and Smilde (2023), doi:10.1016/j.foodqual.2022.104792.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> study = sk.simulate.profile(12, ["A", "B", "C"], attributes=["Sweet"], effects=[0, 0, 5])
+    >>> corrected = sk.profile.correct(study, "standardise")
+    >>> round(float(corrected.scores("Sweet")[0].std(ddof=1)), 6)
+    1.0
     """
     values, skipped = study.values.copy(), []
     for position, (name, data, result) in enumerate(_corrections(study, method)):
@@ -58,11 +92,41 @@ def correct(study: Profile, method: str) -> Profile:
 
 @analysis
 def factors(study: Profile, method: str) -> pd.DataFrame:
-    """Assessors × attributes: what a correction found about each assessor's use of the scale.
+    """Give each assessor's scaling factor under a correction.
 
-    For "standardise" and "ten_berge" this is the number that their centred scores are multiplied
-    by. For "additive" and "multiplicative" it is the assessor model's β, for a product profile of
-    unit length. A constant assessor has 0, and an attribute that cannot be corrected NaN.
+    Parameters
+    ----------
+    study : Profile
+        A descriptive analysis or a consumer test, from `sk.read`.
+    method : str
+        "standardise", "ten_berge", "additive" or "multiplicative".
+
+    Returns
+    -------
+    pandas.DataFrame
+        Assessors × attributes. For "standardise" and "ten_berge", the number that the centred
+        scores are multiplied by. For "additive" and "multiplicative", the β of the assessor model,
+        for a product profile of unit length. A constant assessor has 0, and an attribute that
+        cannot be corrected has NaN.
+
+    See Also
+    --------
+    correct : The corrected scores.
+
+    Notes
+    -----
+    These are 1 / s in equation (7) of Großmann et al., f in (8), and β in (9).
+
+    References
+    ----------
+    Großmann, Westerhuis, Næs and Smilde (2023), doi:10.1016/j.foodqual.2022.104792.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> study = sk.simulate.profile(12, ["A", "B", "C"], attributes=["Sweet"], effects=[0, 0, 5])
+    >>> sk.profile.factors(study, "ten_berge").shape
+    (12, 1)
     """
     columns = {
         name: np.nan if result is None else data.per_assessor(result.factors)

@@ -72,25 +72,25 @@ def f_values(cells: Cells, methods: Sequence[str]) -> tuple[Array, Array]:
 
 
 def standardising_factors(cells: Cells) -> Array:
-    """One over the SD of each assessor's scores; 0 for a constant assessor."""
+    """Equation (7): one over the SD of each assessor's scores; 0 for a constant assessor."""
     return np.sqrt(divide(cells.design.n_scores - 1, cells.total))
 
 
 def ten_berge_factors(cells: Cells) -> Array:
-    """v / ‖c‖, with v the leading eigenvector, signed so that the factors' mean is positive."""
+    """The minimum of (8): v / ‖c‖, with v the leading eigenvector, signed to a positive mean."""
     leading = np.linalg.svd(_unit_profiles(cells), full_matrices=False)[0][..., 0]
     factors = leading * np.sqrt(divide(1, cells.between))
     return factors * np.where(factors.sum(axis=1, keepdims=True) < 0, -1, 1)
 
 
 def multiplicative_factors(cells: Cells, model: AssessorModel) -> Array:
-    """1 / β. Someone with no profile has nothing to rescale, and any other β of 0 is a limit."""
+    """1 / β in (10). A constant assessor has nothing to rescale; any other β of 0 is a limit."""
     slopes = np.where(np.abs(model.slopes) < 1e-9, 1e-9, model.slopes)
     return (cells.between > 0) / slopes
 
 
 def additive_excess(cells: Cells, model: AssessorModel) -> Array:
-    """β minus the average β. Someone with no profile is not lent the panel's."""
+    """β minus the average β, in (11). Someone with no profile is not lent the panel's."""
     active = cells.between > 0
     average = divide(model.slopes.sum(axis=1, keepdims=True), active.sum(axis=1, keepdims=True))
     return (model.slopes - average) * active
@@ -119,7 +119,7 @@ def _unit_profiles(cells: Cells) -> Array:
     """B × I × (J − 1) profiles whose cross-products are the assessors' correlations over I.
 
     Ten Berge's factors make the products' proportion of the total sum of squares as large as it can
-    be. That is the largest eigenvalue of these cross-products, with or without gaps.
+    be. That is the largest eigenvalue of these cross-products, with or without missing values.
     """
     profiles = (cells.design.root.T @ cells.centred.transpose(1, 2, 0)).transpose(2, 0, 1)
     profiles *= np.sqrt(divide(1, cells.between))[..., None]

@@ -1,4 +1,4 @@
-"""Data sets in which the products do not differ: three ways to permute and two to simulate."""
+"""Data sets in which the products do not differ, such as (5) and (6) of Großmann et al."""
 
 from collections import Counter
 from itertools import permutations

@@ -38,20 +38,30 @@ _UNTESTED = {
 
 @dataclass(frozen=True, eq=False, repr=False)
 class PermutationTest:
-    """Observed F-values and their null distributions.
+    """Observed F-values and their null distributions. `permutation_test` returns one.
 
     Attributes
     ----------
-    table
-        Index (attribute, method). `F` on `df` and `df_denominator`; `p_nominal` from the F table;
-        `p_value` from the null distribution; `p_source`, one of "counted", "extrapolated" (from a
-        Pareto tail), "design limit" and "not tested"; `p_smallest`, that limit, below which no
-        scores of this panel could take p; `exceedances`, the draws at least as large as F; `note`,
-        why it was not tested.
-    draws
+    table : pandas.DataFrame
+        Index (attribute, method). `F` on `df` and `df_denominator`; `p_nominal` from the F
+        distribution; `p_value` from the null distribution; `p_source`, one of "counted",
+        "extrapolated" (from a Pareto tail), "design limit" and "not tested"; `p_smallest`, the
+        least p that the design allows; `exceedances`, the draws at least as large as F; `note`, why
+        it was not tested.
+    scheme, n_resamples, seed : str, int, int
+        How the null distributions were drawn. The seed is derived from `rng`.
+    draws : dict
         The null F-values of each (attribute, method) that was tested.
-    fingerprints
-        Of each attribute's scores, so that the test cannot pass for another study's.
+    fingerprints : dict
+        A hash of each attribute's scores, so that the test cannot pass for another study's.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> study = sk.simulate.profile(12, ["A", "B", "C"], attributes=["Sweet"], effects=[0, 0, 5])
+    >>> test = sk.profile.permutation_test(study, methods=["raw", "mam"], n_resamples=99)
+    >>> test.methods
+    ('raw', 'mam')
     """
 
     table: pd.DataFrame
@@ -63,14 +73,37 @@ class PermutationTest:
 
     @property
     def attributes(self) -> tuple[str, ...]:
+        """The attributes, in the order of the study."""
         return tuple(self.table.index.unique("attribute"))
 
     @property
     def methods(self) -> tuple[str, ...]:
+        """The methods that were asked for."""
         return tuple(self.table.index.unique("method"))
 
     def null_distribution(self, attribute: str | None, method: str) -> Array:
-        """The null F-values of one attribute, or with `None` those of all attributes pooled."""
+        """Give the null F-values of one method.
+
+        Parameters
+        ----------
+        attribute : str or None
+            One attribute, or None for all of them pooled.
+        method : str
+            One of `methods`.
+
+        Returns
+        -------
+        numpy.ndarray
+            An F-value for each draw.
+
+        Examples
+        --------
+        >>> import sensorykit as sk
+        >>> study = sk.simulate.profile(attributes=["Sweet"])
+        >>> test = sk.profile.permutation_test(study, methods="raw", n_resamples=99)
+        >>> test.null_distribution("Sweet", "raw").shape
+        (99,)
+        """
         require_choice(method, self.methods, "method")
         if attribute is not None:
             require_choice(attribute, self.attributes, "attribute")
@@ -81,17 +114,76 @@ class PermutationTest:
         return np.concatenate(draws)
 
     def tail(self, attribute: str, method: str) -> Tail | None:
-        """The Pareto tail of one null distribution; None where none fits."""
+        """Fit a Pareto tail to one null distribution.
+
+        Parameters
+        ----------
+        attribute : str
+            One of `attributes`.
+        method : str
+            One of `methods`.
+
+        Returns
+        -------
+        Tail or None
+            None where no tail fits, as with fewer than 750 draws.
+
+        Examples
+        --------
+        >>> import sensorykit as sk
+        >>> study = sk.simulate.profile(attributes=["Sweet"])
+        >>> test = sk.profile.permutation_test(study, methods="raw", n_resamples=99)
+        >>> print(test.tail("Sweet", "raw"))
+        None
+        """
         return fit_tail(self.null_distribution(attribute, method))
 
     def critical_values(self, alpha: float = 0.05) -> pd.DataFrame:
-        """Attributes × methods: the F that a share `alpha` of the null draws exceed."""
+        """Give the F that each method must exceed to be significant.
+
+        Parameters
+        ----------
+        alpha : float
+            The significance level.
+
+        Returns
+        -------
+        pandas.DataFrame
+            Attributes × methods: the F that a proportion `alpha` of the null draws exceed.
+
+        Examples
+        --------
+        >>> import sensorykit as sk
+        >>> study = sk.simulate.profile(attributes=["Sweet"])
+        >>> test = sk.profile.permutation_test(study, methods="raw", n_resamples=99)
+        >>> test.critical_values(0.05).shape
+        (1, 1)
+        """
         require_probability(alpha)
         values = {key: _critical(draws, alpha) for key, draws in self.draws.items()}
         return self.wide(pd.Series([values.get(k, np.nan) for k in self.table.index]))
 
     def wide(self, column: str | pd.Series = "p_value") -> pd.DataFrame:
-        """A column of `table` as attributes × methods."""
+        """Lay out one column of `table` as attributes × methods.
+
+        Parameters
+        ----------
+        column : str or pandas.Series
+            The name of the column, or values in the order of its rows.
+
+        Returns
+        -------
+        pandas.DataFrame
+            A row for each attribute and a column for each method.
+
+        Examples
+        --------
+        >>> import sensorykit as sk
+        >>> study = sk.simulate.profile(attributes=["Sweet"])
+        >>> test = sk.profile.permutation_test(study, methods="raw", n_resamples=99)
+        >>> list(test.wide("F"))
+        ['raw']
+        """
         values = self.table[column] if isinstance(column, str) else column
         return pd.DataFrame(
             values.to_numpy().reshape(len(self.attributes), -1),
@@ -116,26 +208,53 @@ def permutation_test(
     rng: Seed = 0,
     n_jobs: int = -1,
 ) -> PermutationTest:
-    """Test each attribute for a product effect, holding every method to its own null distribution.
+    """Test the products by each of the nine methods, against that method's null distribution.
 
     Parameters
     ----------
-    methods
+    study : Profile
+        A descriptive analysis or a consumer test, from `sk.read`.
+    methods : str or list of str
         Any of `METHODS`. Fewer cost less, and do not change the others' results.
-    scheme
-        "cells" relabels the products within each assessor, replicates travelling together; only it
-        keeps the interaction. From Großmann et al. (2023): "restricted" shuffles each assessor's
-        scores and "unrestricted" all scores; "simulated_equal" draws normal noise, and
+    scheme : str
+        "cells" permutes the products within each assessor, with their replicates, and is the only
+        scheme that keeps the assessor × product interaction. "restricted" permutes each assessor's
+        scores, and "unrestricted" all scores. "simulated_equal" draws normal noise, and
         "simulated_unequal" gives each assessor an SD between 0.1 and 1.
-    rng, n_jobs
-        One seed gives one answer, on any number of cores and on a Dask cluster.
+    n_resamples : int
+        The number of permutations.
+    rng : int or numpy.random.Generator
+        The seed. One seed gives one answer, on any number of cores and on a Dask cluster.
+    n_jobs : int
+        How many cores to use; −1 for all.
+
+    Returns
+    -------
+    PermutationTest
+        The table of F-values and p-values, and the null distributions.
+
+    See Also
+    --------
+    verdicts : The one test to decide by, which also allows for sessions and factors.
+    compare_methods : The paper's Table 1.
+
+    Notes
+    -----
+    The unrestricted and restricted schemes are models (5) and (6) of Großmann et al. With b of B
+    draws at least as large as the observed F, p = (b + 1) / (B + 1). Where b is under ten, p is
+    extrapolated from a Pareto tail as in their section 3. Such a value shows only that p is very
+    small, and can move by many powers of ten with the seed.
+
+    References
+    ----------
+    Großmann, Westerhuis, Næs and Smilde (2023), doi:10.1016/j.foodqual.2022.104792.
 
     Examples
     --------
     >>> import sensorykit as sk
     >>> study = sk.simulate.profile(5, 2, effects=[0, 20])
-    >>> test = permutation_test(study, methods="raw")
-    >>> round(float(test.table["p_value"].iloc[0]), 2)  # 16 distinct relabellings
+    >>> test = sk.profile.permutation_test(study, methods="raw")
+    >>> round(float(test.table["p_value"].iloc[0]), 2)  # there are only 16 distinct permutations
     0.06
     """
     methods = tuple(dict.fromkeys([methods] if isinstance(methods, str) else methods))
@@ -181,14 +300,42 @@ def run_test(
 
 
 def compare_methods(test: PermutationTest, *, alpha: float = 0.01) -> pd.DataFrame:
-    """Table 1 of Großmann et al., which uses the unrestricted scheme.
+    """Compare the methods as in Table 1 of Großmann et al.
+
+    Parameters
+    ----------
+    test : PermutationTest
+        A `permutation_test`. The paper uses the unrestricted scheme.
+    alpha : float
+        The significance level.
 
     Returns
     -------
-    Index method, and a last row for the F table. `critical_F` from the null draws of all
-    attributes pooled; `significant`, the attributes with p ≤ alpha; `improved`, those with a
-    smaller p than under "raw". That last count mostly compares p-values extrapolated far beyond
-    the draws, and moves by one or two with the seed.
+    pandas.DataFrame
+        Index method, and a last row "F table" for the F distribution. `critical_F`, from the null
+        draws of all attributes pooled; `significant`, the number of attributes with p ≤ alpha;
+        `improved`, the number with a smaller p than under "raw".
+
+    See Also
+    --------
+    permutation_test : Makes the test.
+
+    Notes
+    -----
+    `improved` mostly compares p-values that are extrapolated far beyond the draws, and moves by one
+    or two with the seed.
+
+    References
+    ----------
+    Großmann, Westerhuis, Næs and Smilde (2023), doi:10.1016/j.foodqual.2022.104792.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> study = sk.simulate.profile(12, ["A", "B", "C"], attributes=["Sweet"], effects=[0, 0, 5])
+    >>> test = sk.profile.permutation_test(study, methods=["raw", "mam"], n_resamples=99)
+    >>> list(sk.profile.compare_methods(test).index)
+    ['raw', 'mam', 'F table']
     """
     if not isinstance(test, PermutationTest):
         raise DataError(f"Expected a permutation_test, not {type(test).__name__}.")

@@ -1,4 +1,4 @@
-"""The mixed assessor model's split of the interaction into scaling and disagreement."""
+"""The mixed assessor model, (4) in Großmann et al.: the interaction as scaling + disagreement."""
 
 from dataclasses import dataclass
 

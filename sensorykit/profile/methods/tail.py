@@ -17,7 +17,25 @@ MEDIANS = (0.496, 0.468, 0.445, 0.426, 0.410, 0.397, 0.386, 0.376, 0.356, 0.339)
 
 @dataclass(frozen=True)
 class Tail:
-    """A fitted tail: `share` of the draws lie above `threshold`, and none above `largest`."""
+    """A generalised Pareto distribution for the largest null draws. `fit_tail` returns one.
+
+    Attributes
+    ----------
+    threshold, share : float
+        Where the tail starts, and the proportion of the draws above that.
+    shape, scale : float
+        The parameters of the distribution.
+    largest : float
+        The largest draw.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> import numpy as np
+    >>> tail = sk.profile.fit_tail(np.random.default_rng(0).exponential(size=2000))
+    >>> bool(tail.threshold < tail.largest)
+    True
+    """
 
     threshold: float
     share: float
@@ -26,10 +44,30 @@ class Tail:
     largest: float
 
     def p_value(self, f: ArrayLike) -> Array:
-        """The chance of a draw of at least `f`, for `f` above the threshold.
+        """Give the chance of a draw of at least `f`.
 
-        A negative shape gives the tail an end point, and a little chance in the fit would then
-        make an observed F impossible. Past the largest draw such a tail goes on exponentially.
+        Parameters
+        ----------
+        f : float or array
+            Values above the threshold.
+
+        Returns
+        -------
+        numpy.ndarray
+            The p-value of each.
+
+        Notes
+        -----
+        A negative shape gives the tail an end point, and a little chance in the fit would then make
+        an observed F impossible. Past the largest draw such a tail goes on exponentially.
+
+        Examples
+        --------
+        >>> import sensorykit as sk
+        >>> import numpy as np
+        >>> tail = sk.profile.fit_tail(np.random.default_rng(0).exponential(size=2000))
+        >>> bool(0 < tail.p_value(15) < 0.001)
+        True
         """
         excess = np.asarray(f, dtype=float) - self.threshold
         trusted = excess if self.shape >= 0 else np.minimum(excess, self.largest - self.threshold)
@@ -38,11 +76,39 @@ class Tail:
 
 
 def fit_tail(null: ArrayLike) -> Tail | None:
-    """The widest tail of these draws that a Pareto distribution fits well; None if none does.
+    """Fit a generalised Pareto distribution to the upper tail of null draws.
 
-    As in Großmann et al., the search starts at the 0.997 quantile, gives up 4% of that window a
-    step, and stops at an Anderson-Darling p above 0.5. With fewer than 83,000 draws it starts at
-    the largest 250.
+    Parameters
+    ----------
+    null : array
+        The draws of a statistic under the null hypothesis.
+
+    Returns
+    -------
+    Tail or None
+        The widest tail that fits well, or None if none does.
+
+    See Also
+    --------
+    permutation_test : Uses it for p-values beyond the reach of the draws.
+
+    Notes
+    -----
+    As in section 3 of Großmann et al., the search starts at the 0.997 quantile, gives up 4% of that
+    window a step, and stops at an Anderson-Darling p above 0.5. With fewer than 83,000 draws it
+    starts at the largest 250.
+
+    References
+    ----------
+    Großmann, Westerhuis, Næs and Smilde (2023), doi:10.1016/j.foodqual.2022.104792.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> import numpy as np
+    >>> tail = sk.profile.fit_tail(np.random.default_rng(0).exponential(size=2000))
+    >>> bool(tail.share <= 250 / 2000)
+    True
     """
     draws = np.asarray(null)
     widest = max(250, round(0.003 * len(draws)))

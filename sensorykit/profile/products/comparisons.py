@@ -33,19 +33,48 @@ VERDICT_METHOD = "mam_ca"
 def means(
     study: Profile, *, alpha: float = 0.05, test: PermutationTest | None = None
 ) -> pd.DataFrame:
-    """Product means from the verdicts' model, which allow for who missed what.
+    """Give the least-squares mean of each product, with post hoc letters.
+
+    Parameters
+    ----------
+    study : Profile
+        A descriptive analysis or a consumer test, from `sk.read`.
+    alpha : float
+        The significance level.
+    test : PermutationTest, optional
+        A `permutation_test` of this study to take the verdicts from.
 
     Returns
     -------
-    Index (attribute, product). `mean`, for ticks a share; `se`, which for scores leaves out the
-    assessors' levels, and so serves for comparing products; `letters`, shared by two products
-    exactly when `pairwise` does not say that they differ; `note`.
+    pandas.DataFrame
+        Index (attribute, product). `mean`, which for a CATA term is a citation frequency; its `se`;
+        `letters`, with "a" for the highest mean; `note`, what was not compared.
+
+    See Also
+    --------
+    pairwise : The differences behind the letters.
+    mean_table : The means alone, as products × attributes.
+
+    Notes
+    -----
+    The means come from the model of `verdicts`, so they are adjusted for missing values, and for
+    sessions or the serving order where that model has them.
+
+    For scores, `se` leaves out the differences between the assessors' levels, which move all
+    products alike. It serves to compare products. It does not say how far a mean would move with
+    other assessors, which is often twice as far.
+
+    Two products that were compared share a letter exactly when `pairwise` finds no significant
+    difference. Where products are confounded with sessions, each session is lettered by itself, as
+    in "a1", "b1" and "a2", and only letters with the same number can be compared. A product that
+    was compared with no other has no letter.
 
     Examples
     --------
     >>> import sensorykit as sk
-    >>> means(sk.simulate.profile(12, 3, effects=[0, 0, 5]))["letters"].tolist()
-    ['b', 'b', 'a']
+    >>> study = sk.simulate.profile(12, ["A", "B", "C"], attributes=["Sweet"], effects=[0, 0, 5])
+    >>> sk.profile.means(study).loc["Sweet", "letters"].to_dict()
+    {'A': 'b', 'B': 'b', 'C': 'a'}
     """
     separates = verdicts(study, alpha=alpha, test=test)["significant"]
     estimated, table = estimates(study), mean_table(study)
@@ -63,7 +92,35 @@ def means(
 
 @analysis
 def mean_table(study: Profile) -> pd.DataFrame:
-    """The means alone, as products × attributes."""
+    """Give the least-squares means alone, as a table of products × attributes.
+
+    Parameters
+    ----------
+    study : Profile
+        A descriptive analysis or a consumer test, from `sk.read`.
+
+    Returns
+    -------
+    pandas.DataFrame
+        A row for each product and a column for each attribute. It has NaN where a product was not
+        scored, and for a just-about-right attribute, which is never averaged.
+
+    See Also
+    --------
+    means : The same means with standard errors and letters.
+
+    Notes
+    -----
+    A mean that the adjustment for missing values takes past the end of a stated scale is given as
+    that end.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> study = sk.simulate.profile(12, ["A", "B", "C"], attributes=["Sweet"], effects=[0, 0, 5])
+    >>> sk.profile.mean_table(study)["Sweet"].idxmax()
+    'C'
+    """
     fits = verdict_fits(study)
     table = np.full((len(study.products), len(study.attributes)), np.nan)
     for column, (name, data) in zip(table.T, attributes(study), strict=True):
@@ -85,21 +142,51 @@ def pairwise(
     allow_for_scaling: bool = True,
     products: Sequence[str] | None = None,
 ) -> pd.DataFrame:
-    """Every pair of products, by Tukey's test on the verdicts' model.
+    """Compare every pair of products by Tukey's post hoc test.
 
     Parameters
     ----------
-    allow_for_scaling
-        Where assessors use very different ranges of the scale, the size of a large difference is
-        less certain than Tukey's interval says. This widens such intervals, and changes no test.
-    products
+    study : Profile
+        A descriptive analysis or a consumer test, from `sk.read`.
+    alpha : float
+        The significance level.
+    test : PermutationTest, optional
+        A `permutation_test` of this study to take the verdicts from.
+    allow_for_scaling : bool
+        Allow for how assessors use the scale. False gives the textbook test, as emmeans prints it.
+    products : pair of str, optional
         Only this pair, in this order. It is still adjusted for all pairs.
 
     Returns
     -------
-    Index (attribute, product, other). `difference`, product minus other, with its `se` and `df`;
-    `lower` and `upper`; Tukey's `p_value`; `differ`, where that is below alpha and the attribute's
-    verdict is significant too; `note`.
+    pandas.DataFrame
+        Index (attribute, product, other), with each pair once. `difference`, product minus other,
+        with its `se` and `df`; the simultaneous confidence limits `lower` and `upper`; Tukey's
+        `p_value`, which is NaN where the pair was not compared; `differ`, where that and the
+        attribute's verdict are both significant; `note`, the reason for a missing result.
+
+    See Also
+    --------
+    against_control, contrast : Fewer comparisons, with more power.
+
+    Notes
+    -----
+    The error is that of the model of `verdicts`. Two things allow for the use of the scale. Where
+    one product's variance between assessors is under 1/25 of another's, as when everybody scores it
+    0, a pair's standard error is at least that of the assessors' own differences. And where
+    assessors use different ranges, the interval of a large difference is widened, which changes no
+    test.
+
+    References
+    ----------
+    Brockhoff, Schlich and Skovgaard (2015), Food Quality and Preference 39, 156-166.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> study = sk.simulate.profile(12, ["A", "B", "C"], attributes=["Sweet"], effects=[0, 0, 5])
+    >>> sk.profile.pairwise(study)["differ"].tolist()
+    [False, True, True]
     """
     separates = verdicts(study, alpha=alpha, test=test)["significant"]
     estimated = estimates(study, "where uneven" if allow_for_scaling else "never")
@@ -125,13 +212,39 @@ def pairwise(
 def standouts(
     study: Profile, *, alpha: float = 0.05, test: PermutationTest | None = None
 ) -> pd.DataFrame:
-    """What marks out each product: where it lies clearly above or below the average product.
+    """Find where each product lies significantly above or below the average product.
+
+    Parameters
+    ----------
+    study : Profile
+        A descriptive analysis or a consumer test, from `sk.read`.
+    alpha : float
+        The significance level.
+    test : PermutationTest, optional
+        A `permutation_test` of this study to take the verdicts from.
 
     Returns
     -------
-    Index (attribute, product). `deviation` from the average of the products; `t`, that over its
-    standard error; `p_value`, with Holm's adjustment over the products; `direction`, "high" or
-    "low" where that and the attribute's verdict are both significant, else empty; `note`.
+    pandas.DataFrame
+        Index (attribute, product). `deviation` from the average of the products; `t`, that over its
+        standard error; `p_value`, which is NaN where no test was made; `direction`, "high" or "low"
+        where that and the attribute's verdict are both significant, else empty; `note`, the reason
+        for a missing result.
+
+    See Also
+    --------
+    pairwise : Each product against each other.
+
+    Notes
+    -----
+    The p-values have Holm's adjustment over the products of an attribute.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> study = sk.simulate.profile(12, ["A", "B", "C"], attributes=["Sweet"], effects=[0, 0, 5])
+    >>> sk.profile.standouts(study)["direction"].tolist()
+    ['low', 'low', 'high']
     """
     separates = verdicts(study, alpha=alpha, test=test)["significant"]
     estimated = estimates(study)

@@ -24,11 +24,11 @@ def contrast(study: Profile, weights: Mapping[Any, float], *, alpha: float = 0.0
 
     Parameters
     ----------
-    study
+    study : Profile
         A descriptive analysis or a consumer test, from `sk.read`.
-    weights
+    weights : dict
         Each product's weight. They must add up to 0, and a product that is not listed has none.
-    alpha
+    alpha : float
         One minus the level of the confidence interval.
 
     Returns

@@ -23,22 +23,47 @@ NO_CONTROL = message("Nobody scored the control.")
 def against_control(
     study: Profile, control: object = None, *, alpha: float = 0.05, allow_for_scaling: bool = True
 ) -> pd.DataFrame:
-    """Each product minus the control, by Dunnett's test on the verdicts' model.
+    """Compare each product with the control by Dunnett's test.
 
-    `control` is the study's own unless another product is named. The test stands by itself: it
-    asks a narrower question than `verdicts`, and can find a difference where that finds none.
+    Parameters
+    ----------
+    study : Profile
+        A descriptive analysis or a consumer test, from `sk.read`.
+    control : str, optional
+        The product to compare with, if it is not the study's `control`.
+    alpha : float
+        The significance level.
+    allow_for_scaling : bool
+        Allow for how assessors use the scale. False gives the textbook test, as emmeans prints it.
 
     Returns
     -------
-    Index (attribute, product). `difference` with its `se` and `df`; `lower`, `upper` and `p_value`,
-    which hold for all of an attribute's products at once; `direction`, "higher" or "lower" where
-    the difference is clear, else empty; `note`.
+    pandas.DataFrame
+        Index (attribute, product). `difference` from the control, with its `se` and `df`; `lower`,
+        `upper` and `p_value`, which are adjusted for all of an attribute's products, and NaN where
+        a product was not compared; `direction`, "higher" or "lower" where the difference is
+        significant, else empty; `note`, the reason for a missing result.
+
+    See Also
+    --------
+    wishes : Whether a product is similar enough to the control.
+    pairwise : All pairs, with the same allowance for the use of the scale.
+
+    Notes
+    -----
+    The test uses the model of `verdicts`, but does not wait for a significant verdict: it asks a
+    narrower question, and can find a difference where that finds none. A difference that is not
+    significant does not demonstrate similarity.
+
+    References
+    ----------
+    Dunnett (1955), Journal of the American Statistical Association 50, 1096-1121.
 
     Examples
     --------
     >>> import sensorykit as sk
-    >>> study = sk.simulate.profile(12, ["Now", "A", "B"], effects=[0, 0, -3])
-    >>> against_control(study, "Now")["direction"].tolist()
+    >>> study = sk.simulate.profile(12, ["Now", "A", "B"], attributes=["Sweet"], effects=[0, 0, -3])
+    >>> sk.profile.against_control(study, "Now")["direction"].tolist()
     ['', 'lower']
     """
     require_probability(alpha)
@@ -74,25 +99,41 @@ def _against(study: Profile, control: str, alpha: float, unpooled: Unpooled) -> 
 def wishes(
     study: Profile, wanted: Wishes, control: object = None, *, alpha: float = 0.05
 ) -> pd.DataFrame:
-    """Whether each product has "met" or "missed" each wish, or it is "undecided".
+    """Judge each product against action standards, such as equivalence to the control.
 
     Parameters
     ----------
-    wanted
-        A wish for each attribute that matters. "more" and "less" follow `against_control`.
-        "similar", "not more" and "not less" take a margin in units of the scale, as in
-        "similar:0.5", and for ticks as a share. The chance that any product is wrongly said to
-        meet a wish is at most `alpha`.
+    study : Profile
+        A descriptive analysis or a consumer test, from `sk.read`.
+    wanted : dict
+        An action standard for each attribute that matters: "more", "less" or "different"; or
+        "similar", "not more" or "not less" with a margin in units of the scale, as in
+        "similar:0.5". The margin of a CATA term is a proportion.
+    control : str, optional
+        The product to compare with, if it is not the study's `control`.
+    alpha : float
+        The chance, for each standard, that any product is wrongly said to meet it.
 
     Returns
     -------
-    Products × wishes, with columns such as "Sweet: less". `wish_evidence` has the figures.
+    pandas.DataFrame
+        Products × standards, with columns such as "Sweet: less". Each cell is "met", "missed" (not
+        met) or "undecided" (not demonstrated, or not compared).
+
+    See Also
+    --------
+    wish_evidence : The intervals behind each outcome, and the reason where there is none.
+
+    Notes
+    -----
+    "more", "less" and "different" follow `against_control`. "similar" is a test of equivalence by
+    two one-sided tests, and "not more" and "not less" are tests of non-inferiority.
 
     Examples
     --------
     >>> import sensorykit as sk
     >>> study = sk.simulate.profile(12, ["Now", "A", "B"], attributes=["Sweet"], effects=[0, 0, -3])
-    >>> wishes(study, {"Sweet": "similar:1.5"}, "Now")["Sweet: similar (±1.5)"].tolist()
+    >>> sk.profile.wishes(study, {"Sweet": "similar:1.5"}, "Now").iloc[:, 0].tolist()
     ['met', 'missed']
     """
     return outcome_table(wish_evidence(study, wanted, control, alpha=alpha))
@@ -102,12 +143,44 @@ def wishes(
 def wish_evidence(
     study: Profile, wanted: Wishes, control: object = None, *, alpha: float = 0.05
 ) -> pd.DataFrame:
-    """The figures behind `wishes`.
+    """Give the intervals that decide each action standard.
+
+    Parameters
+    ----------
+    study : Profile
+        A descriptive analysis or a consumer test, from `sk.read`.
+    wanted : dict
+        An action standard for each attribute that matters: "more", "less" or "different"; or
+        "similar", "not more" or "not less" with a margin in units of the scale, as in
+        "similar:0.5". The margin of a CATA term is a proportion.
+    control : str, optional
+        The product to compare with, if it is not the study's `control`.
+    alpha : float
+        The chance, for each standard, that any product is wrongly said to meet it.
 
     Returns
     -------
-    Index (attribute, product). `wish`; `difference` from the control; `lower` and `upper`, the
-    interval that decides, and its `level`; `outcome`; `direction` as in `against_control`; `note`.
+    pandas.DataFrame
+        Index (attribute, product). `wish`, the standard; `difference` from the control; `lower` and
+        `upper`, the interval that decides, or NaN where the product was not compared; its `level`;
+        `outcome` as in `wishes`; `direction` as in `against_control`; `note`, the reason for a
+        missing result.
+
+    See Also
+    --------
+    wishes : The outcomes alone.
+
+    Notes
+    -----
+    With k products beside the control, a margin's interval has the level 1 − 2 alpha / k. Its
+    standard error is the larger of the model's and that of the assessors' own differences.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> study = sk.simulate.profile(12, ["Now", "A", "B"], attributes=["Sweet"], effects=[0, 0, -3])
+    >>> sk.profile.wish_evidence(study, {"Sweet": "similar:1.5"}, "Now")["level"].tolist()
+    [0.95, 0.95]
     """
     asked = parsed(study, wanted, alpha)
     part, control = study.select(asked), _control(study, control)

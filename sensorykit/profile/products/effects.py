@@ -46,25 +46,45 @@ class Row(NamedTuple):
 
 @analysis
 def effects(study: Profile) -> pd.DataFrame:
-    """The mixed model's F test of the products, or of each factor and interaction, and the order.
+    """Test the products, or each factor and interaction, and the order in a mixed model.
 
-    The model is fitted by REML, with Satterthwaite's df, and takes in the serving position where
-    that was recorded. Each factor is tested on means that weigh the other factors' levels equally
-    (type III).
+    Parameters
+    ----------
+    study : Profile
+        A descriptive analysis or a consumer test, from `sk.read`.
 
     Returns
     -------
-    Index (attribute, term), with terms such as "product", or "Fat", "Salt" and "Fat:Salt", and
-    "order". `F` on `df` and `df_denominator`; `p_value`, `p_cautious`, `p_adjusted`; `note`.
+    pandas.DataFrame
+        Index (attribute, term). The terms are "product", or factors such as "Fat", "Salt" and
+        "Fat:Salt"; "control", where products stand beside the factorial; and "order". `F` on `df`
+        and `df_denominator`; `p_value`, as in lmerTest, or NaN where no test was made;
+        `p_cautious`, a conservative p-value; `p_adjusted`, that one adjusted for the false
+        discovery rate over the attributes; `note`, what was not compared.
 
-    `p_value` is lmerTest's. With few assessors it is too small where a variance is estimated at 0.
-    `p_cautious` takes df that count every variance as estimated. `p_adjusted` is that after
-    allowing for false discoveries over the attributes, and is what a report's claims rest on.
+    See Also
+    --------
+    factor_means : What each level of a factor does.
+
+    Notes
+    -----
+    The model is fitted by REML, with Satterthwaite's df, and includes the serving position where
+    that was recorded. Each factor is tested on means that weigh the other factors' levels equally
+    (type III). A control beside the factorial is left out of those tests, and is tested against the
+    factorial's average.
+
+    With few assessors, `p_value` is too small where a variance is estimated at 0. The df of
+    `p_cautious` count every variance as estimated, and a report's claims rest on `p_adjusted`.
+
+    References
+    ----------
+    Kuznetsova, Brockhoff and Christensen (2017), doi:10.18637/jss.v082.i13.
 
     Examples
     --------
     >>> import sensorykit as sk
-    >>> effects(sk.simulate.profile(12, 8, disagreement=1))["df_denominator"].round(3).tolist()
+    >>> study = sk.simulate.profile(12, 8, disagreement=1)
+    >>> sk.profile.effects(study)["df_denominator"].round(3).tolist()
     [77.0]
     """
     return _effects(study).copy()
@@ -140,13 +160,35 @@ def _control_contrasts(apart: Mask) -> Array:
 
 @analysis
 def order_effect(study: Profile) -> pd.DataFrame:
-    """Did a product's place in the serving order change its score?
+    """Test whether a product's place in the serving order changed its score.
+
+    Parameters
+    ----------
+    study : Profile
+        A descriptive analysis or a consumer test, from `sk.read`.
 
     Returns
     -------
-    Index attribute. In scale units: `first`, the first position minus the average of the later
-    ones; `shift` between the highest and the lowest position; and to compare it with,
-    `product_range` between the highest and the lowest product. Then the order's row of `effects`.
+    pandas.DataFrame
+        Index attribute. In units of the scale: `first`, the first position minus the average of the
+        later ones; `shift`, the highest position minus the lowest; and, to compare that with,
+        `product_range`, the highest product minus the lowest. Then `F` on `df` and
+        `df_denominator`; `p_value`; `note`, the reason for a missing result.
+
+    See Also
+    --------
+    effects : The same test, beside those of the products.
+
+    Notes
+    -----
+    The position is a fixed factor in the mixed model. One order for everybody is confounded with
+    the products, and is not tested.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> sk.profile.order_effect(sk.simulate.profile())["note"].tolist()
+    ['The serving order was not recorded.']
     """
     fits, reason = {}, message("The serving order was not recorded.")
     if study.positions is not None:

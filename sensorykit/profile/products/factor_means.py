@@ -29,7 +29,44 @@ NOT_ESTIMABLE = message("This mean cannot be estimated from the products that we
 def factor_means(
     study: Profile, factors: str | Sequence[str], *, alpha: float = 0.05
 ) -> pd.DataFrame:
-    """X"""
+    """Give the least-squares means of a factor's levels, or of several factors' combinations.
+
+    Parameters
+    ----------
+    study : Profile
+        A study whose products make a factorial, as when read with ``product=["Fat", "Salt"]``.
+    factors : str or list of str
+        One factor, or several for the means of their combinations.
+    alpha : float
+        The significance level.
+
+    Returns
+    -------
+    pandas.DataFrame
+        Index attribute and each factor. `mean`; `se`, which serves to compare these means;
+        `letters` from Tukey's test, as in `means`; `deviation` from the average of these means;
+        `direction`, "high" or "low" as in `standouts`; `note`, what was not compared.
+
+    See Also
+    --------
+    effects : The F test of each factor.
+
+    Notes
+    -----
+    The other factors' levels weigh equally. A combination that nobody scored is predicted from the
+    main effects, and a control beside the factorial is left out. Letters and directions separate
+    the means only where their F test is significant.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> scores = sk.simulate.profile(8, 4, attributes=["Rich"], effects=[0, 0, 3, 3]).to_frame()
+    >>> number = scores.pop("product").str[1].astype(int)
+    >>> scores["Fat"], scores["Salt"] = number.gt(2).map({False: "low", True: "full"}), number % 2
+    >>> study = sk.read(scores, product=["Fat", "Salt"])
+    >>> sk.profile.factor_means(study, "Fat").loc[("Rich", "full"), "direction"]
+    'high'
+    """
     require_probability(alpha)
     names = list(dict.fromkeys([factors] if isinstance(factors, str) else factors))
     if not study.factors or not names:

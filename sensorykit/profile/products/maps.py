@@ -1,43 +1,50 @@
 """All attributes at once: the product map and the Tucker-1 view of the panel."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy.special import fdtri
 
 from ...common.arrays import Array
 from ...common.parallel import Seed
 from ...errors import DataError, require_count, require_probability
 from ...study import Profile
-from ..cells import TINY, Attribute, attributes, divide
+from ..cells import TINY, attributes, divide
 from ..designs.models import model
 from ..results import analysis, stacked_index
 from .comparisons import mean_table
+from .ellipses import Contributions, confidence_ellipses, resampled_errors, significant_components
 
 COMPONENTS = pd.Index(["PC1", "PC2"], name="component")
-BATCH = 100
 
 
 @dataclass(frozen=True, eq=False)
 class ProductMap:
-    """The first two principal components of the product means.
+    """The first two principal components of the product means. `pca` returns one.
 
     Attributes
     ----------
-    scores, loadings
-        Products × components, and attributes × components (columns of unit length).
-    explained
-        Each component's share of the variation among the product means.
-    ellipses
-        Index product: the full `width` and `height`, and the `angle` in degrees, of the region in
-        which the product would lie on these axes if every assessor of this kind had scored it.
-    real
-        How many of the two directions are shown to be more than the assessors' noise. Where days
-        or batches move the means too, that and the ellipses cannot be had: None, and NaN.
-    left_out
-        Attributes that could not be tested or that lack a product, and a score beside ticks.
+    scores, loadings : pandas.DataFrame
+        Products × components, and attributes × components with columns of unit length.
+    explained : pandas.Series
+        Each component's proportion of the variance among the product means.
+    ellipses : pandas.DataFrame
+        Index product: the full `width` and `height`, and the `angle` in degrees, of the confidence
+        region for where the product would lie on these axes with all assessors of this kind.
+    level : float
+        The confidence level of each ellipse.
+    left_out : tuple of str
+        Attributes that could not be tested or that lack a product, and scores beside CATA terms.
+    real : int or None
+        How many of the two components are significant. Where days or batches move the means too,
+        this is None and the ellipses are NaN.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> study = sk.simulate.profile(10, 5, attributes=4, effects=3)
+    >>> list(sk.profile.pca(study).scores)
+    ['PC1', 'PC2']
     """
 
     scores: pd.DataFrame
@@ -58,18 +65,48 @@ def pca(
     n_resamples: int = 400,
     rng: Seed = 0,
 ) -> ProductMap:
-    """Map the products by PCA, with ellipses from resampling the assessors.
+    """Map the products by a principal component analysis (PCA) of their means.
 
-    Attributes keep their own units, so those that separate the products most weigh most; `scale`
-    gives each the same weight.
+    Parameters
+    ----------
+    study : Profile
+        A descriptive analysis or a consumer test, from `sk.read`.
+    scale : bool
+        Give each attribute the same weight. By default they keep their units, so those that
+        separate the products most weigh most.
+    level : float
+        The confidence level of the ellipses, and of the test of each component.
+    n_resamples : int
+        How many resamples of the assessors to draw.
+    rng : int or numpy.random.Generator
+        Their seed.
 
-    A PCA turns its axes towards the noise, so products lie further apart on a map than they are.
-    To allow for that, each resample adds new noise to as much of the map as is shown to be real,
-    and finds its own axes. The ellipses take Hotelling's radius for the number of assessors.
+    Returns
+    -------
+    ProductMap
+        The scores, loadings, explained variance and confidence ellipses.
+
+    See Also
+    --------
+    tucker1 : How far the assessors agree on each attribute.
+
+    Notes
+    -----
+    A PCA turns its axes towards the noise, so products lie further apart on it than they are. To
+    allow for that, each resample adds new noise to the significant part of the map, and finds its
+    own axes. Where both components are far above the noise, the ellipses are Hotelling's regions.
+    Each ellipse is for one product, and their overlap is no test of a pair.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> study = sk.simulate.profile(10, 5, attributes=4, effects=3)
+    >>> sk.profile.pca(study).real
+    2
     """
     require_probability(level, "level")
     require_count(n_resamples, "n_resamples", 10)
-    mapped = study.ticks or study.attributes  # a liking score would swamp the ticks beside it
+    mapped = study.ticks or study.attributes  # a liking score would swamp the CATA terms beside it
     usable = {
         name: data
         for name, data in attributes(study)
@@ -85,10 +122,11 @@ def pca(
 
     real, ellipses = None, np.full((len(study.products), 3), np.nan)
     if not model(study).shared_noise:
-        shares, noise = _by_assessor(study, list(usable.values()))
-        signs = np.random.default_rng(rng).choice([-1.0, 1.0], (n_resamples, len(shares)))
-        real, signal = _shown_to_be_real(shares * weights, signs, level)
-        ellipses = _ellipses(_errors(signal, noise * weights, signs, loadings), len(shares), level)
+        panel = Contributions.of(study, list(usable.values()), weights)
+        signs = np.random.default_rng(rng).choice([-1.0, 1.0], (n_resamples, len(study.assessors)))
+        real, signal = significant_components(panel.effects, signs, level)
+        errors = resampled_errors(signal, panel.noise, signs, loadings, scale=scale)
+        ellipses = confidence_ellipses(errors, len(study.assessors), real, level)
 
     products = pd.Index(study.products, name="product")
     return ProductMap(
@@ -102,78 +140,36 @@ def pca(
     )
 
 
-def _by_assessor(study: Profile, columns: list[Attribute]) -> tuple[Array, Array]:
-    """Each assessor's share in the products × attributes of effects, and the noise in it."""
-    n = len(study.assessors)
-    shares, noise = np.zeros((2, n, len(study.products), len(columns)))
-    for k, data in enumerate(columns):
-        centred = data.cells.centred[0]
-        to_effects = data.design.covariance * data.unit
-        residuals = centred - data.design.centre(data.cells.effects)
-        shares[data.assessors, :, k] = centred @ to_effects
-        noise[data.assessors, :, k] = residuals @ to_effects
-    # In an order that their labels do not set, so that codes leave the resamples as they are.
-    order = np.lexsort(noise.reshape(n, -1).round(9).T)
-    return shares[order], noise[order] * np.sqrt(n / (n - 1))
-
-
-def _shown_to_be_real(shares: Array, signs: Array, level: float) -> tuple[int, Array]:
-    """How many of the first two directions pass their test, and the least that they amount to.
-
-    Where the products do not differ, an assessor's profile is as likely as its mirror image. So a
-    direction must be longer than those of panels with some assessors turned round.
-    """
-    signal = np.zeros(shares.shape[1:])
-    for found in range(2):
-        left, lengths, right = np.linalg.svd(shares.sum(axis=0), full_matrices=False)
-        by_chance = [np.linalg.norm(tables, 2, axis=(1, 2)) for tables in _turned(shares, signs)]
-        limit = np.quantile(np.concatenate(by_chance), level, method="higher")
-        if lengths[0] <= limit * (1 + 1e-9) + TINY:
-            return found, signal
-        column, row = left[:, :1], right[:1]
-        signal += np.sqrt(lengths[0] ** 2 - limit**2) * column @ row
-        shares = shares - column @ (column.T @ shares)
-        shares = shares - shares @ row.T @ row
-    return 2, signal
-
-
-def _errors(signal: Array, noise: Array, signs: Array, loadings: Array) -> Array:
-    """Resamples × products × 2: how far noise moves each product on axes that it helped to set."""
-    errors = []
-    for drawn in _turned(noise, signs):
-        axes = np.linalg.svd(signal + drawn, full_matrices=False)[2][:, :2].transpose(0, 2, 1)
-        # Rotate each resample's map, within its own plane, to lie as the observed one does.
-        left, _, right = np.linalg.svd(axes.transpose(0, 2, 1) @ loadings)
-        errors.append(drawn @ axes @ left @ right)
-    return np.concatenate(errors)
-
-
-def _ellipses(errors: Array, n: int, level: float) -> Array:
-    """Each product's width, height and angle, with Hotelling's radius for `n` assessors."""
-    variances, directions = np.linalg.eigh(np.einsum("bjk,bjl->jkl", errors, errors) / len(errors))
-    radius = 2 * (n - 1) / (n - 2) * fdtri(2, n - 2, level) if n > 2 else np.nan
-    height, width = 2 * np.sqrt(np.maximum(variances, 0) * radius).T
-    angle = np.degrees(np.arctan2(directions[:, 1, 1], directions[:, 0, 1])) % 180
-    return np.column_stack([width, height, angle])
-
-
-def _turned(tables: Array, signs: Array) -> Iterator[Array]:
-    """The sum of the assessors' tables under each row of `signs`, a batch at a time."""
-    for start in range(0, len(signs), BATCH):
-        yield np.tensordot(signs[start : start + BATCH], tables, axes=1)
-
-
 @analysis
 def tucker1(study: Profile) -> pd.DataFrame:
-    """Tucker-1 correlation loadings: where each assessor's profile of each attribute points.
+    """Give the Tucker-1 correlation loadings of each assessor's profile of each attribute.
 
-    One PCA runs over the products × (assessor, attribute) table of centred cell means, a gap
-    counting as the assessor's average. Assessors who agree on an attribute lie together, near the
-    unit circle.
+    Parameters
+    ----------
+    study : Profile
+        A descriptive analysis or a consumer test, from `sk.read`.
 
     Returns
     -------
-    Index (attribute, assessor); `PC1` and `PC2`. NaN for an assessor with no profile.
+    pandas.DataFrame
+        Index (attribute, assessor); `PC1` and `PC2`, which are NaN for an assessor with no profile.
+
+    See Also
+    --------
+    pca : The map of the products.
+
+    Notes
+    -----
+    One PCA runs over the products × (assessor, attribute) table of centred cell means, in which a
+    missing value counts as the assessor's average. Assessors who agree on an attribute lie
+    together, near the unit circle.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> study = sk.simulate.profile(10, 5, attributes=4, effects=3)
+    >>> sk.profile.tucker1(study).shape
+    (40, 2)
     """
     if len(study.products) < 3:
         raise DataError("A Tucker-1 plot needs at least three products.")
@@ -191,7 +187,7 @@ def tucker1(study: Profile) -> pd.DataFrame:
 
 
 def _components(centred: Array) -> tuple[Array, Array, Array]:
-    """Two components' scores, loadings and shares, each with its largest loading positive."""
+    """Two components' scores, loadings and variance. Each one's largest loading is positive."""
     _, singular, rows = np.linalg.svd(centred, full_matrices=False)
     loadings = rows[:2].T
     loadings = loadings * np.sign(loadings[np.abs(loadings).argmax(axis=0), [0, 1]])

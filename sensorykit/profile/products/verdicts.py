@@ -41,13 +41,13 @@ def verdicts(
 
     Parameters
     ----------
-    study
+    study : Profile
         A descriptive analysis or a consumer test, from `sk.read`.
-    alpha
+    alpha : float
         The significance level.
-    test
+    test : PermutationTest
         A `permutation_test` of this study to take the p-values from.
-    n_resamples, rng
+    n_resamples, rng : int, optional
         The number of permutations, and their seed. They are 9,999 and 0, unless `with_test` gave
         the study others.
 
@@ -118,9 +118,9 @@ def with_test(study: Profile, test: PermutationTest) -> Profile:
 
     Parameters
     ----------
-    study
+    study : Profile
         A descriptive analysis or a consumer test, from `sk.read`.
-    test
+    test : PermutationTest
         A `permutation_test` of this study that includes "mam_ca", or "raw" for CATA terms.
 
     Returns
