@@ -36,3 +36,10 @@ def test_missing_p_values_are_not_counted():
     assert_allclose(holm([0.01, np.nan, 0.04]), [0.02, np.nan, 0.04])
     assert_allclose(false_discovery([0.01, np.nan, 0.04]), [0.02, np.nan, 0.04])
     assert np.isnan(false_discovery([np.nan])).all()
+
+
+@pytest.mark.parametrize("least", [1, 8])
+def test_critical_values_for_many_df_are_those_for_each_alone(least):
+    df = np.r_[np.geomspace(least, 500, 60), np.nan]
+    alone = [tukey(20).critical(0.05, one) for one in df]
+    assert_allclose(tukey(20).critical(0.05, df), alone, rtol=1e-6)

@@ -15,7 +15,7 @@ from .arrays import Array
 _STATISTICS = np.linspace(0, 10, 201)
 _COMMON = np.linspace(-9, 14, 185)
 _AS_GOOD_AS_NORMAL = 1e9  # degrees of freedom
-_NODES = 16  # at which critical values are solved for, where there are many different df
+_NODES = 24  # at which critical values are solved for, where there are many different df
 
 
 def holm(p_values: ArrayLike) -> Array:

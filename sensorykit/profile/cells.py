@@ -184,10 +184,14 @@ class Attribute:
     jar
         Whether it is a just-about-right attribute. Its answers are no intensities, so it has no
         scores here, and nothing can test or average them.
+    corrected
+        Whether a correction has fitted the scores to the differences between the products.
     """
 
-    def __init__(self, scores: Array, *, ticks: bool = False, jar: bool = False) -> None:
-        self.ticks, self.jar = ticks, jar
+    def __init__(
+        self, scores: Array, *, ticks: bool = False, jar: bool = False, corrected: bool = False
+    ) -> None:
+        self.ticks, self.jar, self.corrected = ticks, jar, corrected
         present = np.isfinite(scores) & (not jar)
         self.assessors = np.asarray(present.any(axis=(1, 2)))
         self.products = np.asarray(present.any(axis=(0, 2)))
@@ -252,7 +256,7 @@ class Attribute:
 
     @cached_property
     def obstacle(self) -> str:
-        """Why the products cannot be tested on this attribute; empty if they can."""
+        """Why this attribute has no ANOVA; empty if it has one."""
         if self.jar:
             return message("Just-about-right answers are not averaged or tested as intensities.")
         if not self.scores.size:
@@ -268,6 +272,16 @@ class Attribute:
         if not self.cells.between.any():
             return message("No assessor scored one product above another.")
         return ""
+
+    @property
+    def untested(self) -> str:
+        """Why the products are not tested on this attribute; empty if they are."""
+        if self.corrected and not self.obstacle:
+            return message(
+                "These corrected scores were fitted to the products, so a test would find false "
+                "differences. Test the original scores."
+            )
+        return self.obstacle
 
     def per_assessor(self, values: Array) -> Array:
         """`values` over all of the study's assessors, with NaN for those who are out."""
@@ -292,7 +306,12 @@ def attributes(study: Profile) -> Iterator[tuple[str, Attribute]]:
     def of(name: str) -> Attribute:
         if name in kept:
             return kept[name]
-        data = Attribute(study.scores(name), ticks=name in ticks, jar=name in study.jar)
+        data = Attribute(
+            study.scores(name),
+            ticks=name in ticks,
+            jar=name in study.jar,
+            corrected=study.corrected and name not in ticks,
+        )
         if data.scores.size <= room:
             kept[name] = data
         return data

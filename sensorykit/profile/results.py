@@ -81,9 +81,9 @@ def block_per_attribute(
 ) -> pd.DataFrame:
     """Stack `block(name, data)` for each attribute. Columns that a block leaves out are NaN.
 
-    A last column, `note`, gives the reason: the block's, or else the attribute's obstacle.
+    A last column, `note`, gives the reason: the block's, or else why the attribute is untested.
     """
-    blocks = [{"note": data.obstacle, **block(name, data)} for name, data in attributes(study)]
+    blocks = [{"note": data.untested, **block(name, data)} for name, data in attributes(study)]
     index = stacked_index(study.attributes, rows)
     notes = np.empty((len(blocks), len(rows)), dtype=object)
     for place, part in zip(notes, blocks, strict=True):

@@ -76,6 +76,8 @@ class Answers:
         Names of people in the file that are not labels of `assessors`, which no report may print.
     permutations
         What `sk.profile.with_test` chose, in place of the default permutations.
+    corrected
+        Whether `sk.profile.correct` has fitted the scores to the differences between the products.
     """
 
     assessors: tuple[str, ...]
@@ -103,6 +105,7 @@ class Answers:
     coded: bool = False
     other_names: tuple[str, ...] = ()
     permutations: Permutations | None = None
+    corrected: bool = False
 
     def __post_init__(self) -> None:
         for array in (self.keys, self.values, self.sessions, self.positions):

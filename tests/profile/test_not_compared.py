@@ -139,3 +139,15 @@ def test_an_analysis_keeps_blas_on_one_thread(monkeypatch):
         before = threads()
         sk.profile.effects(sk.simulate.profile(4, 3))
         assert seen == {1} and threads() == before
+
+
+@pytest.mark.parametrize("method", ["ten_berge", "additive", "multiplicative"])
+def test_scores_that_a_correction_fitted_to_the_products_are_not_tested(method):
+    corrected = sk.profile.correct(sk.simulate.profile(12, 8, attributes=["Sweet"]), method)
+    study = corrected.without(assessors=1)
+    for name in ("verdicts", "pairwise", "against_control", "contrast", "effects"):
+        table = call(name, study)
+        assert table["p_value"].isna().all() and table["note"].str.contains("corrected").all()
+    means = sk.profile.means(study)
+    assert means["mean"].notna().all() and set(means["letters"]) == {""}
+    assert sk.profile.anova(study)["F"].count() == 3

@@ -147,3 +147,16 @@ def test_a_bounded_tail_never_gives_zero_and_steps_fit_no_tail():
 def test_bad_options_are_refused(simulated, option, message):
     with pytest.raises(sk.DataError, match=message):
         permutation_test(simulated, **option)
+
+
+@pytest.mark.parametrize(("products", "missing"), [(3, 0), (3, 0.2), (9, 0)])
+def test_a_large_panels_products_are_permuted_evenly_within_each_assessor(products, missing):
+    data = Attribute(sk.simulate.profile(60, products, 1, missing=missing).scores("Attribute 1"))
+    null = Null(data, "cells")
+    assert bool(null.orders) == (products == 3 and not missing)
+    drawn = null.draw(3000, np.random.default_rng(0)).centred
+    assert_allclose(np.sort(drawn), np.sort(np.nan_to_num(null.observed)) + 0 * drawn)
+    assert not drawn[:, null.design.counts == 0].any()
+    first, second = drawn[:, null.design.n_cells == products].argmax(axis=2).T[:2]
+    together = np.bincount(first * products + second, minlength=products**2)
+    assert stats.chisquare(together).pvalue > 0.001

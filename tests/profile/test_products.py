@@ -166,3 +166,24 @@ def test_a_mean_that_allows_for_gaps_stays_on_the_stated_scale(from_cube):
     study = replace(study, scale=(0, 10))
     assert_allclose(sk.profile.mean_table(study).iloc[:, 0], [0, 3.5])
     assert sk.profile.mean_table(sk.profile.correct(study, "standardise")).min(axis=None) < 0
+
+
+@pytest.mark.parametrize("end", ["floor", "line", "ceiling", "factors"])
+def test_products_at_an_end_of_the_scale_do_not_shrink_the_others_error(end):
+    frame = sk.simulate.profile(12, 8, attributes=["Smoky"], disagreement=1).to_frame()
+    number = frame["product"].str[1].astype(int)
+    marks = np.random.default_rng(0).uniform(0, 0.2, len(frame)) * (end == "line")
+    frame["Smoky"] = frame["Smoky"].where(number <= 3, 15 if end == "ceiling" else marks)
+    if end == "factors":
+        frame["factor: A"], frame["factor: B"] = number % 2, (number - 1) // 2
+    study = sk.read(frame, kind="profile", scale=(-5, 15))
+    first, second = study.scores("Smoky").mean(axis=2).T[:2]
+    for table in (sk.profile.pairwise, lambda s, **how: sk.profile.against_control(s, "P1", **how)):
+        ours, textbook = table(study).iloc[0], table(study, allow_for_scaling=False).iloc[0]
+        assert ours["se"] == pytest.approx(stats.sem(first - second))
+        assert ours["se"] > textbook["se"] and ours["df"] == textbook["df"]
+
+
+def test_the_error_stays_pooled_where_the_products_vary_alike():
+    study = sk.simulate.profile(12, 8, disagreement=1)
+    assert np.ptp(sk.profile.pairwise(study)["se"]) < 1e-12

@@ -36,7 +36,7 @@ def estimates(study: Profile, unpooled: Unpooled = "where uneven") -> dict[str, 
             return replace(pooled, least_covariance=_unpooled_covariance(data))
         return pooled
 
-    return {name: of(name, data) for name, data in attributes(study) if not data.obstacle}
+    return {name: of(name, data) for name, data in attributes(study) if not data.untested}
 
 
 def _least_squares(data: Attribute) -> Estimates:

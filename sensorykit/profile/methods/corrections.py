@@ -53,9 +53,9 @@ def correct(study: Profile, method: str) -> Profile:
     (8). The multiplicative and additive corrections are (10) and (11), from the assessor model (9),
     which needs replicates.
 
-    The corrected scores are for looking at. A correction has already used the differences between
-    the products, so test the original study with `permutation_test`, which repeats the correction
-    for each permutation.
+    All but standardising use the differences between the products, so a test of the corrected
+    scores would find false ones. They have means and an `anova` with the method's F, but no
+    verdicts or letters. `permutation_test` of the original study is the valid test.
 
     References
     ----------
@@ -87,7 +87,8 @@ def correct(study: Profile, method: str) -> Profile:
         names = listing(skipped, most=8)
         sentences.append(message("The scores for {names} could not be corrected.", names=names))
     notes = (*study.reading_notes, Note(joined(sentences), for_client=True))
-    return replace(study, values=values, scale=None, reading_notes=notes)
+    fitted = study.corrected or method != "standardise"  # an SD does not depend on the products
+    return replace(study, values=values, scale=None, reading_notes=notes, corrected=fitted)
 
 
 @analysis

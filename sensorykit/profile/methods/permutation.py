@@ -275,7 +275,7 @@ def run_test(
     columns = dict(attributes(study))
     _validate(methods, scheme, n_resamples, len(columns))
     obstacles = {
-        (name, method): data.obstacle or unavailable(data, method)
+        (name, method): data.untested or unavailable(data, method)
         for name, data in columns.items()
         for method in methods
     }

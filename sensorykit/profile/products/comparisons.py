@@ -80,7 +80,7 @@ def means(
     estimated, table = estimates(study), mean_table(study)
 
     def block(name: str, data: Attribute) -> dict[str, Any]:
-        if data.obstacle:
+        if data.untested:
             return {"mean": table[name], "letters": ""}
         letters, notes = lettered(estimated[name], alpha, significant=separates[name])
         columns = {"se": estimated[name].se, "letters": letters, "note": notes}
@@ -193,7 +193,7 @@ def pairwise(
     first, second, _ = chosen_pairs(study.products, products)
 
     def block(name: str, data: Attribute) -> dict[str, Any]:
-        if data.obstacle:
+        if data.untested:
             return {"differ": False}
         scored = data.products[first] & data.products[second]
         place = np.cumsum(data.products) - 1
@@ -250,7 +250,7 @@ def standouts(
     estimated = estimates(study)
 
     def block(name: str, data: Attribute) -> dict[str, Any]:
-        if data.obstacle:
+        if data.untested:
             return {"direction": ""}
         columns = from_average(estimated[name], alpha, significant=separates[name])
         columns["note"] = notes_where(data.design.n_products, (np.isnan(columns["t"]), OTHER_DAYS))

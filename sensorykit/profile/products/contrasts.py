@@ -63,8 +63,8 @@ def contrast(study: Profile, weights: Mapping[Any, float], *, alpha: float = 0.0
     estimated = estimates(study, unpooled="always")
 
     def row(name: str, data: Attribute) -> tuple[float | str, ...]:
-        if data.obstacle or vector[~data.products].any():
-            return *[np.nan] * len(COLUMNS), data.obstacle or NOT_ALL_SCORED
+        if data.untested or vector[~data.products].any():
+            return *[np.nan] * len(COLUMNS), data.untested or NOT_ALL_SCORED
         used = vector[data.products]
         size, se, df = (column[0] for column in estimated[name].contrasts(used[None]))
         if (

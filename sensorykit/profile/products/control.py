@@ -77,8 +77,8 @@ def _against(study: Profile, control: str, alpha: float, unpooled: Unpooled) -> 
     estimated = estimates(study, unpooled)
 
     def block(name: str, data: Attribute) -> dict[str, Any]:
-        if data.obstacle or not data.products[reference]:
-            return {"direction": "", "note": data.obstacle or NO_CONTROL}
+        if data.untested or not data.products[reference]:
+            return {"direction": "", "note": data.untested or NO_CONTROL}
         scored, place = data.products[others], np.cumsum(data.products) - 1
         each = np.eye(data.design.n_products)
         weights = each[place[others[scored]]] - each[place[reference]]

@@ -103,7 +103,7 @@ def _effects(study: Profile) -> pd.DataFrame:
         return [*_term_contrasts(levels, ~outside), *control]
 
     def block(name: str, data: Attribute) -> dict[str, Any]:
-        if data.obstacle:
+        if data.untested:
             return {}
         fitted, confounded = fits[name], design_of(study, name).confounded
         sets = contrasts(tuple(data.products)) or [fitted.product_contrasts]
@@ -199,7 +199,7 @@ def order_effect(study: Profile) -> pd.DataFrame:
 
     def row(name: str, data: Attribute) -> tuple[float | str, ...]:
         if name not in fits:
-            return *[np.nan] * 3, *NO_TEST, data.obstacle or reason
+            return *[np.nan] * 3, *NO_TEST, data.untested or reason
         fitted = fits[name]
         positions, contrasts = fitted.positions.means, fitted.order_contrasts
         from_first = contrasts[contrasts[:, 0] != 0] @ positions

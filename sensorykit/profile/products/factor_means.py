@@ -78,7 +78,7 @@ def factor_means(
     estimated = estimates(study)
 
     def block(name: str, data: Attribute) -> dict[str, Any]:
-        if data.obstacle:
+        if data.untested:
             return {"letters": "", "direction": ""}
         weights = factorial.weights(data)
         known = np.isfinite(weights).all(axis=1)

@@ -121,7 +121,7 @@ def pca(
     scores, loadings, explained = _components(effects * weights)
 
     real, ellipses = None, np.full((len(study.products), 3), np.nan)
-    if not model(study).shared_noise:
+    if not model(study).shared_noise and not study.corrected:
         panel = Contributions.of(study, list(usable.values()), weights)
         signs = np.random.default_rng(rng).choice([-1.0, 1.0], (n_resamples, len(study.assessors)))
         real, signal = significant_components(panel.effects, signs, level)

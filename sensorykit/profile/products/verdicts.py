@@ -92,8 +92,8 @@ def verdicts(
     fits = verdict_fits(study)
 
     def row(name: str, data: Attribute) -> Verdict:
-        if data.obstacle:
-            return Verdict(note=data.obstacle)
+        if data.untested:
+            return Verdict(note=data.untested)
         if name not in fits:
             return permuted[name]
         f_test = fits[name].product_test
@@ -153,7 +153,7 @@ def _permuted(study: Profile, permutations: Permutations) -> dict[str, Verdict]:
     kept = _kept(study.whole, permutations)
     wanted: dict[str, list[str]] = {}
     for name, data in attributes(study):
-        if name not in kept and not data.obstacle and not design_of(study, name).mixed:
+        if name not in kept and not data.untested and not design_of(study, name).mixed:
             wanted.setdefault(data.verdict_method, []).append(name)
     for method, names in wanted.items():
         part = study.select(names)
@@ -172,7 +172,7 @@ def _taken_from(test: PermutationTest, study: Profile) -> dict[str, Verdict]:
                 f"This test was not made from this study's scores on {name}. "
                 "Leave test= out, or run permutation_test on this study."
             )
-        if data.obstacle:
+        if data.untested:
             continue
         if not (row := rows.get((name, data.verdict_method))):
             raise DataError(f"A verdict needs a test that includes {data.verdict_method!r}.")
