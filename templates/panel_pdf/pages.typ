@@ -42,9 +42,9 @@
       used += needs
       placed.push(run)
     } else if not is-whole and gap > 0.12 * full {
-      // It breaks across pages, and a table repeats its header on each.
+      // It breaks across pages, and a table repeats its header on each. Some space is lost too.
       drawn(placed + (run,))
-      let repeated = if run.kind == "table" { 42pt } else { 20pt }
+      let repeated = if run.kind == "table" { 70pt } else { 35pt }
       (used, placed) = (calc.rem((needs - gap).pt(), full.pt()) * 1pt + repeated, ())
     } else {
       let excess = needs - gap + 8pt

@@ -39,13 +39,14 @@ _CHARACTER_STYLES = {"code": "Inline Code", "subheading": "Column Note"}
 _MARKS = {"strong": "bold", "em": "italic", "u": "underline", "s": "strike"}
 _MARKS |= {"sub": "subscript", "sup": "superscript"}
 _FORMULA_SIZE = 10.5
-_TABLE_SIZES = (9.5, 8.5, 8)
 
 
 def write(document: Document, template: Path | None) -> bytes:
     """`template` gives the styles, the page, the header and the footer. Its text is left out."""
     file, styles = prepared(document, template)
-    writer = _Writer(file, document, styles)
+    # Our own font is as narrow as the PDF's, so room for a wider one is not worth a split table.
+    stretches = [fonts.WIDEST] if template else [fonts.WIDEST, 1.02]
+    writer = _Writer(file, document, styles, stretches)
     if logo := document.logo:
         scale = min(120 / logo.width, 44 / logo.height)
         writer.picture(writer.paragraph("Logo").add_run(), logo, scale)
@@ -59,9 +60,11 @@ def write(document: Document, template: Path | None) -> bytes:
 
 
 class _Writer:
-    def __init__(self, file: Any, document: Document, styles: dict[str, str]) -> None:
+    def __init__(
+        self, file: Any, document: Document, styles: dict[str, str], stretches: list[float]
+    ) -> None:
         self.file, self.contents, page = file, document.contents, file.sections[-1]
-        self.styles = styles
+        self.styles, self.stretches = styles, stretches
         self.width = (page.page_width - page.left_margin - page.right_margin) / Pt(1)
         self.height = (page.page_height - page.top_margin - page.bottom_margin) / Pt(1)
         nodes = [document.logo, *walk(document.blocks, into_tables=True)]
@@ -212,7 +215,8 @@ class _Writer:
             self.caption(figure)
 
     def table(self, table: Table) -> None:
-        parts = table_layout.fit(table, self.width, _TABLE_SIZES, stretch=fonts.WIDEST)
+        options = (table_layout.fit(table, self.width, stretch=by) for by in self.stretches)
+        parts = min(options, key=len)
         for n, part in enumerate(parts):
             if table.number or n or self.starts_page:  # Word joins tables that touch
                 above = self.caption(table, n > 0) if table.number else self.paragraph("Table Text")
@@ -234,6 +238,8 @@ class _Writer:
                     is_tied = bool(table.note) and n == len(parts) - 1
                 if upright := max(cell.upright for cell in cells):
                     row.height = Pt(upright + 12)
+                if all(len(plain(cell.children)) < 200 for cell in cells):
+                    add(row._tr.get_or_add_trPr(), "cantSplit")
                 if is_head:
                     add(row._tr.get_or_add_trPr(), "tblHeader")
                 for x, (place, cell) in enumerate(zip(row._tr.tc_lst, cells, strict=True)):
