@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, Literal, Self
+from typing import Any, ClassVar, Literal, Self
 
 import numpy as np
 import pandas as pd
@@ -33,6 +33,8 @@ _RANK_ONE = {
 @dataclass(frozen=True, eq=False, repr=False)
 class Comparative(Study):
     """Products are served in blocks, and an answer has a meaning only within its block."""
+
+    in_blocks: ClassVar[bool] = True
 
     @property
     def blocks(self) -> Codes:

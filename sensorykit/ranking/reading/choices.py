@@ -11,16 +11,9 @@ from ...reading.answers.choices import among
 from ...reading.column import Column, as_number
 from ...reading.table import RawTable
 from ...study import TIE
-from ..studies import CHOICE
 
-PREFERENCE = "Preference"
 _FIRST = frozenset("a").union(names.SIDES[2][0], names.SIDES[3][0])
 _SECOND = names.SIDE_WORDS - _FIRST
-# Words of a header that say that it holds a choice, and not what the choice was about.
-_CHOOSING = (
-    "choice chosen choose selected selection picked winner win wins won answer response result "
-    "outcome score value choix choisi wahl eleccion scelta is was product sample"
-)
 
 
 @dataclass(frozen=True)
@@ -80,14 +73,6 @@ def outcomes(table: RawTable, column: Column, coding: Coding) -> Array:
     )
     table.refuse(column, column.answered & ~coding.known, problem)
     return np.select([coding.first, coding.second, coding.tie], [1, 0, TIE], np.nan)
-
-
-def attribute_named_by(header: str) -> str:
-    """What a lone column of choices is about, if its header says."""
-    words = {*names.words_in(header)} - names.SIDE_WORDS - {*_CHOOSING.split()}
-    if words & names.PREFERRED:
-        return PREFERENCE
-    return header if words else CHOICE
 
 
 def _holding(column: Column, codes: list[str]) -> Mask:

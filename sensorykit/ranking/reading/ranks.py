@@ -13,6 +13,7 @@ from ...study import checks
 from ...study.notes import Note
 from ...words import brief
 from ..studies import RANK, Ranking
+from . import naming
 
 
 def ranks(table: RawTable) -> Ranking:
@@ -21,10 +22,12 @@ def ranks(table: RawTable) -> Ranking:
     attributes = read.attributes
     if len(attributes) == 1 and names.meaning(attributes[0]) in ("rank", "scores", "serving order"):
         attributes = [RANK]
-        table.note(message("Nothing in the file names the attribute."), advice=naming_advice(RANK))
+    attributes, liking = naming.attributes_and_liking(table, attributes)
     fields = assemble.fields(table, "ranking")
     rank_one = table.options.rank_one
-    study = Ranking.from_rows(read.keys, read.values, attributes, rank_one=rank_one, **fields)
+    study = Ranking.from_rows(
+        read.keys, read.values, attributes, rank_one=rank_one, liking=liking, **fields
+    )
     last = len(study.products)
     rule = (
         f"With {last} products, a rank is from 1 to {last}. Correct it, or state its code in the "
@@ -32,13 +35,6 @@ def ranks(table: RawTable) -> Ranking:
     )
     checks.refuse(study, (study.values < 1) | (study.values > last), rule)
     return replace(study, reading_notes=(*study.reading_notes, *_ranks_used_twice(study)))
-
-
-def naming_advice(name: str) -> str:
-    return (
-        f'To name the attribute, use study.renamed(attributes={{"{name}": "Sweet"}}), or a '
-        'description\'s [attributes]. Call it "Preference" if the question was about preference.'
-    )
 
 
 def _ranks_used_twice(study: Ranking) -> Iterator[Note]:

@@ -18,8 +18,7 @@ from ...reading.table import RawTable
 from ...study import TIE, limits
 from ...words import listing, natural_order
 from ..studies import CHOICE, Pairs
-from . import choices, counts
-from .ranks import naming_advice
+from . import choices, counts, naming
 
 
 @dataclass(frozen=True)
@@ -50,9 +49,7 @@ def pairs(table: RawTable) -> Pairs:
     attributes = answers.attributes
     if "attribute" in trials:
         trials, outcomes, attributes = _side_by_side(trials, outcomes)
-    elif attributes == [CHOICE]:
-        text = message("Nothing in the file names the attribute.")
-        table.note(text, advice=naming_advice(CHOICE))
+    attributes, liking = naming.attributes_and_liking(table, attributes)
     if "assessor" not in trials:
         trials = trials.assign(assessor=np.arange(1, len(trials) + 1).astype(str))
         text = message(
@@ -62,7 +59,9 @@ def pairs(table: RawTable) -> Pairs:
         table.note(text, warning=True, for_client=True)
     present = _with_answers(table, trials["assessor"], outcomes)
     fields = assemble.fields(table, "pairs")
-    return Pairs.from_trials(trials[present], outcomes[present], attributes, **fields)
+    return Pairs.from_trials(
+        trials[present], outcomes[present], attributes, liking=liking, **fields
+    )
 
 
 def _name_the_two_products(table: RawTable) -> None:
@@ -146,7 +145,7 @@ def _chosen(table: RawTable, columns: list[Column]) -> _Answers:
         table.note(text)
     attributes = [column.name for column in used]
     if len(used) == 1:
-        attributes = [choices.attribute_named_by(used[0].name)]
+        attributes = [naming.named_by(used[0].name)]
     return _Answers(np.arange(len(table)), attributes, outcomes)
 
 
@@ -167,8 +166,8 @@ def _first_was_chosen(table: RawTable, names_winner: bool) -> _Answers:
         )
     text = message("In each row, the product in {column} was chosen.", column=table.cited(first))
     table.note(text, warning=not names_winner)
-    is_preference = choices.attribute_named_by(first.header) == choices.PREFERENCE
-    attribute = choices.PREFERENCE if is_preference else CHOICE
+    is_preference = naming.named_by(first.header) == naming.PREFERENCE
+    attribute = naming.PREFERENCE if is_preference else CHOICE
     return _Answers(np.arange(len(table)), [attribute], outcomes[:, None])
 
 

@@ -1,17 +1,22 @@
 """The figures and tables of just-about-right answers, lifts and the ideal product."""
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 import pandas as pd
 
 from ... import consumer, plots, show
 from ...consumer.advice import LEAST_PROPORTION
-from ...messages import Text, joined, message
+from ...messages import Text, column, joined, message
 from ...study import Profile
-from ...words import MISSING, listing, percent, signed, whole_percent
+from ...words import MISSING, listing, number, percent, signed, whole_percent
 from .. import parts
 from ..settings import Settings
 from . import sentences
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
 
 MOST_IN_A_CELL = 3
 MOST_TERMS = {"page": 36, "slide": 16}  # rows of a figure
@@ -80,11 +85,9 @@ def show_jar(study: Profile, settings: Settings) -> None:
     most_columns = 6 if plots.style.sizes().medium == "slide" else 3
     for page in parts.pages(names, rows * most_columns):
         columns = max(-(-len(page) // rows), min(len(page), 3))
-        show.figure(
-            plots.jar_panels(study, page, columns),
-            message("Just-about-right answers, in percent of the consumers."),
-            finding=sentences.jar_finding(study, settings, page),
-        )
+        caption = message("Just-about-right answers, in percent of the consumers.")
+        finding = sentences.jar_finding(study, settings, page)
+        _show_figure(plots.jar_panels(study, page, columns), finding, caption)
 
 
 def show_penalties(
@@ -108,8 +111,7 @@ def show_penalties(
     for product in products or study.products:
         finding = sentences.advice(study, settings, product)
         figure = plots.jar_and_penalties(study, product, settings.alpha)
-        caption = key if plots.style.sizes().medium == "slide" else joined([finding, key])
-        show.figure(figure, caption, finding=finding)
+        _show_figure(figure, finding, key)
 
 
 def show_lifts(study: Profile, settings: Settings) -> None:
@@ -133,7 +135,7 @@ def show_lifts(study: Profile, settings: Settings) -> None:
         "not significant."
     )
     figure = plots.lifts(study, attributes=terms, alpha=settings.alpha)
-    show.figure(figure, joined([caption, _selection(study, terms)]), finding=finding)
+    _show_figure(figure, finding, caption, _selection(study, terms))
 
 
 def show_ideal(study: Profile, settings: Settings, products: Sequence[str] | None = None) -> None:
@@ -177,7 +179,11 @@ def show_tables(study: Profile, settings: Settings) -> None:
     applies, alpha = sentences.sections(study, settings), settings.alpha
     if "jar" in applies:
         caption = message("Just-about-right answers, in percent of the consumers.")
-        show.table(consumer.jar(study), caption, sheet=message("JAR"))
+        table = consumer.jar(study)
+        cells = [joined([number(100 * part, 0) for part in row], " / ") for row in table.to_numpy()]
+        shown = column(cells, table.index).unstack(sort=False)
+        key = message("Each cell gives too little, just about right and too much.")
+        show.table(table, caption, shown=shown, sheet=message("JAR"), note=key)
     if "penalties" in applies:
         table = consumer.penalties(study, alpha=alpha)
         caption = message("Penalty analysis: the mean drop in liking.")
@@ -190,6 +196,12 @@ def show_tables(study: Profile, settings: Settings) -> None:
         caption = message("Citation frequencies for the ideal product, and for the real ones.")
         formats = dict.fromkeys(["reference", "difference", "lower", "upper"], whole_percent)
         show.table(table, caption, formats=formats, sheet=message("Ideal product"))
+
+
+def _show_figure(figure: "Figure | Axes", finding: str, *caption: str) -> None:
+    """The finding is a slide's headline, and on a page it opens the caption."""
+    on_page = finding if plots.style.sizes().medium == "page" else ""
+    show.figure(figure, joined([on_page, *caption]), finding=finding)
 
 
 def _names(rows: pd.DataFrame) -> Text:

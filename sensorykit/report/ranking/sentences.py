@@ -242,6 +242,8 @@ def _count_of_attributes(results: Results) -> Text:
     n = sum(map(results.differs, results.verdicts.index))
     if not tested:
         return message("No test could be made of whether the products differ.")
+    if not n and tested == len(results.verdicts):
+        return message("The products were not shown to differ.")
     if not n:
         return message("The products were not shown to differ on any attribute that was tested.")
     return plural(

@@ -9,7 +9,7 @@ from matplotlib.colors import to_hex
 from ... import plots, show
 from ...messages import Text, joined, message, plural
 from ...ranking.scales import DPRIME, MEAN_RANK
-from ...ranking.studies import Comparative, Pairs
+from ...ranking.studies import CHOICE, Comparative, Pairs
 from ...words import MISSING, number, whole_percent
 from .. import parts
 from ..settings import Settings
@@ -81,8 +81,10 @@ def show_wins(study: Comparative, settings: Settings) -> None:
         cells = won.loc[shown, shown]
         if study.is_preference(name):
             caption = message("How often the row’s product was preferred to the column’s.")
+        elif name == CHOICE:
+            caption = message("How often the row’s product was chosen over the column’s.")
         else:
-            caption = message("How often the row’s product was placed above the column’s.")
+            caption = message("How often the row’s product was judged higher than the column’s.")
         notes = [_selection(shown, order)]
         if results.wins["ties"].loc[name].any():
             notes.append(message("A tie counts half each way."))
@@ -94,7 +96,7 @@ def show_wins(study: Comparative, settings: Settings) -> None:
             shown=cells.map(whole_percent).mask(np.eye(len(shown), dtype=bool), ""),
             shade=cells.map(_shade),
             note=joined(notes),
-            finding=_for_attribute(study, name, _record(won)),
+            finding=_for_attribute(study, name, _record(won)) if results.differs(name) else None,
         )
 
 
@@ -162,14 +164,18 @@ def _show_order(results: Results, settings: Settings, attribute: str) -> None:
     order = list(results.order(attribute).index)
     shown = order[: MOST_PRODUCTS[_medium()]]
     if len(study.products) == 2:
-        ax, key = plots.head_to_head(study, attribute), [message("The answers, counted.")]
+        ax, subject, key = (
+            plots.head_to_head(study, attribute),
+            message("The answers, counted."),
+            "",
+        )
     else:
         scale = results.scale[results.scale.index.isin(shown, level="product")]
         ax = plots.ranking_scale(study, attribute, alpha=settings.alpha, scale=scale)
-        is_tested = not results.verdicts.loc[attribute, "note"]
-        key = [message("The order of the products."), *[_LETTERS] * is_tested]
-    repeated = _medium() == "slide" or attribute == results.main
-    caption = joined(["" if repeated else headline, *key, _selection(shown, order)])
+        subject = message("The order of the products.")
+        key = "" if results.verdicts.loc[attribute, "note"] else _LETTERS
+    is_stated_above = _medium() == "slide" or attribute == results.main
+    caption = joined([subject if is_stated_above else headline, key, _selection(shown, order)])
     show.figure(ax, caption, finding=headline)
 
 
@@ -189,13 +195,14 @@ def _show_every_attribute(results: Results) -> None:
         "Where the products differ, orange is the most and blue is the least, and products that "
         "share a letter do not differ significantly."
     )
+    key = note if any(map(results.differs, names)) else ""
     omitted = message("The other attributes follow.") if names != results.by_interest else ""
     show.table(
         results.scale["value"].unstack(sort=False),
         message("The order of the products."),
         shown=cells,
         shade=shade,
-        note=joined([_key(results, names), note, omitted]),
+        note=joined([_key(results, names), key, omitted]),
     )
 
 
