@@ -151,7 +151,8 @@ def difference(
         from .discrimination import from_counts
 
         study = from_counts(right, trials, kind.lower(), product=product, control=control)
-        options = given(Report, flags) | {"wishes": {study.attributes[0]: wish} if wish else {}}
+        options = given(Report, flags)
+        options["wishes"] = {study.attributes[0]: wish} if wish else {}
         settings = reports.Settings.of(updated(Report(), options))
         with languages.using(options.get("language", languages.ENGLISH)):
             typer.echo(reports.answer_of(study, settings))

@@ -82,7 +82,7 @@ def test_a_profile_report_keeps_labels_and_hides_people(tmp_path):
     assert set(LABELS) <= set(cells)
     mean = frame.loc[frame["product"] == LABELS[1], LABELS[2]].mean()
     assert any(isinstance(cell, float) and abs(cell - mean) < 1e-12 for cell in cells)
-    assert {"Verdicts", "Means", "Pairwise"} <= set(found)
+    assert {"Verdicts", "Means", "Pairs of products"} <= set(found)
 
     drawings = [path.read_text(encoding="utf-8") for path in slides.glob("*.svg")]
     assert len(drawings) == len(set(re.findall(r"Figure \d+\.", " ".join(pages))))
@@ -99,7 +99,7 @@ def test_a_paired_page_loads_nothing_and_names_assessors_on_request(tmp_path):
     source = page.read_text(encoding="utf-8")
     soup = BeautifulSoup(source, "html5lib")
     assert all(label in soup.get_text() for label in [*LABELS, "standard"])
-    drawings = b"".join(b64decode(image["src"].split(",")[1]) for image in soup.select("img"))
+    drawings = b"".join(map(b64decode, re.findall(r"svg\+xml;base64,([\w+/=]+)", source)))
     assert all(person.encode() in drawings for person in PEOPLE)
     assert not soup.select("script, iframe, link:not([href^='data:'])")
     assert all(image["src"].startswith("data:") for image in soup.select("[src]"))
@@ -266,7 +266,7 @@ def test_the_real_cheese_report(public, reference, tmp_path):
     report(public / "cheese.csv", "-o", tmp_path / "cheese.pdf", "--permutations", "499")
     pages = pdf_pages(tmp_path / "cheese.pdf")
     assert len(pages) <= 20
-    assert "all 13 attributes" in pages[0] and "Figure 1" in pages[0]
+    assert "The products differ" in pages[0] and "Figure 1" in pages[0]
     for row in reference("cheese_f").itertuples():
         assert re.search(rf"{row.attribute} Significant [^S]* {row.mam_ca:.2f} ", " ".join(pages))
 

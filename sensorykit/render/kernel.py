@@ -71,11 +71,11 @@ def execute(
 
     Parameters
     ----------
-    notebook
+    notebook : NotebookNode
         Any Python notebook. It is not changed.
-    folder
+    folder : pathlib.Path
         The folder in which its cells work.
-    variables
+    variables : mapping, optional
         Values that the cells find already defined. They are not saved in the notebook.
 
     Returns
@@ -109,7 +109,7 @@ class Kernel:
 
     Parameters
     ----------
-    folder
+    folder : pathlib.Path
         The folder in which cells work.
 
     Examples

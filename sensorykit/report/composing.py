@@ -20,9 +20,6 @@ from .running import conditions
 from .settings import Settings
 from .titles import title_of
 
-HOW_TO_EXCLUDE = """
-# To leave out an assessor, a product or an attribute, edit the next line and remove its #.
-# study = study.without(assessors=["Name in the file"], reason="Had a cold")"""
 _CODING = """# From here on, the assessors appear under their codes.
 assessor_key, study = {named}.key(), study.anonymised()"""
 
@@ -70,7 +67,7 @@ def read_again(
     if any(name != label for label, name in names.items()):
         lines.append(f"study = study.renamed(attributes={dict(names)!r})")
     data = notebooks.tagged(notebook, "data")[0]
-    data.source = "\n".join([*lines, HOW_TO_EXCLUDE])
+    data.source = "\n".join(lines)
     if coded:
         after = notebook.cells.index(data) + 1
         notebook.cells[after:after] = coding_cells()

@@ -41,7 +41,7 @@ def show_key(key: "Mapping[str, str] | Study") -> "Widget":
 
     Parameters
     ----------
-    key
+    key : mapping of str to str, or Study
         Each code's label, from ``study.key()``; or the study itself, before it is anonymised.
 
     Returns

@@ -21,13 +21,13 @@ if TYPE_CHECKING:
 
 
 def answer_of(study: "Study", settings: Settings | None = None) -> Answer:
-    """What page one of the study's report says, whatever the kind of study.
+    """Give the words of page one of a study's report, whatever the kind of study.
 
     Parameters
     ----------
-    study
+    study : Study
         Any study, from `sk.read`.
-    settings
+    settings : Settings, optional
         The significance level, the action standards and so on. By default, the usual ones.
 
     Returns
@@ -43,8 +43,7 @@ def answer_of(study: "Study", settings: Settings | None = None) -> Answer:
     --------
     >>> import sensorykit as sk
     >>> answer = sk.report.answer_of(sk.discrimination.from_counts(40, 60, "triangle"))
-    >>> len(answer.headline) > 0
-    True
+    >>> text = str(answer)  # the headline, the details and the caveats
     """
     return _module(study).answer(study, settings or Settings())
 

@@ -14,13 +14,13 @@ class Settings:
 
     Parameters
     ----------
-    alpha
+    alpha : float, default 0.05
         The significance level.
-    seed, permutations
+    seed, permutations : int, default 0 and 9999
         The start and the number of the random permutations.
-    wishes
+    wishes : mapping of str to str, optional
         The action standard for each attribute, such as ``{"Sweet": "similar:0.5"}``.
-    conclusions
+    conclusions : str or sequence of str, optional
         The analyst's own paragraphs, which open page one. One string is one paragraph.
 
     Examples

@@ -22,11 +22,11 @@ class Template:
 
     Parameters
     ----------
-    name
+    name : str
         The shipped notebook, such as "feedback.ipynb".
-    copy
+    copy : pathlib.Path, optional
         A user's edited copy, which is run instead, in its own folder.
-    language
+    language : str, optional
         The language of its messages and its printed Markdown. By default the one in use.
 
     Examples

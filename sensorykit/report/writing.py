@@ -31,14 +31,14 @@ class Written:
 
     Parameters
     ----------
-    files
+    files : tuple of pathlib.Path
         The files that were written: the report, then any workbook, then any figures.
-    key
+    key : mapping of str to str
         Each assessor's own label, by their code. It is in none of the files, and it is empty for a
         client's copy, which shows no assessor.
-    read
+    read : tuple of str
         One line on the study that was read, and then any advice on it.
-    replaced
+    replaced : tuple of pathlib.Path
         Those of the files that existed before.
 
     Examples
@@ -65,12 +65,12 @@ def write(
 
     Parameters
     ----------
-    source
+    source : Study, str or pathlib.Path
         A study, a data file, a description (.toml) or a notebook (.ipynb).
-    output
+    output : str or pathlib.Path, optional
         A .pdf, .html, .docx or .pptx file; or .ipynb, to edit and print again. By default, a PDF
         in the current folder that is named after the source.
-    read_options
+    read_options : mapping, optional
         Keywords of `sk.read`, for a data file or a description.
     **options
         The keys of a description's ``[report]``, which they override. The usual ones are
@@ -149,11 +149,6 @@ def layout_of(report: Report) -> "render.Layout":
 def sheet_options(report: Report) -> dict[str, Any]:
     """Those of the options that `write_feedback` takes."""
     return {name: value for name, value in stated(report).items() if name in ON_A_SHEET}
-
-
-def significance_settings(report: Report) -> dict[str, Any]:
-    """Alpha, the seed and the number of permutations, checked."""
-    return {name: getattr(Settings.of(report), name) for name in TESTING}
 
 
 def _refuse_study_options(report: Report, reading: Mapping[str, Any]) -> None:

@@ -49,7 +49,7 @@ class Migrated:
 def migrated(old: NotebookNode) -> Migrated | None:
     """The notebook as today's release would have it; or None, if it is not an old one of ours."""
     origin = _origin(old)
-    return origin and _Merger(old, origin).merged()
+    return _Merger(old, origin).merged() if origin else None
 
 
 def _origin(notebook: NotebookNode) -> Released | None:
@@ -204,7 +204,7 @@ class _Merger:
         if self._is_coded():
             sources = "\n".join(cell.source for kept in self.after.values() for cell in kept)
             if len(re.findall(r"\bnamed\b", sources)) == 1 and data.source.endswith(_CODING):
-                data.source = data.source.removesuffix(_CODING) + composing.HOW_TO_EXCLUDE
+                data.source = data.source.removesuffix(_CODING).rstrip()
                 cells[cells.index(data) + 1 : cells.index(data) + 1] = composing.coding_cells()
             else:
                 has_names = "named" in code.defined(data.source)

@@ -21,9 +21,9 @@ class Upgraded:
 
     Parameters
     ----------
-    original
+    original : pathlib.Path or None
         Where the notebook is kept as it was; or None, if it needed no upgrade.
-    to_mend
+    to_mend : tuple of str
         A sentence for each of your cells that uses something which is gone.
 
     Examples
@@ -50,7 +50,7 @@ def upgrade(notebook: str | os.PathLike[str]) -> Upgraded:
 
     Parameters
     ----------
-    notebook
+    notebook : str or pathlib.Path
         The .ipynb file. Close it in Jupyter first. Its data must be where it reads them.
 
     Returns
