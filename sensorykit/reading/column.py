@@ -172,13 +172,27 @@ class Column:
         return (self.texts == "")[self.codes]
 
     @cached_property
-    def distinct_numbers(self) -> Array:
-        """The number that each distinct text spells, or NaN."""
+    def _plain_numbers(self) -> Array | None:
+        """The distinct texts as numbers, if NumPy can read them all, which is much faster."""
         with suppress(ValueError):
             plain = self.texts.astype(float)
             if np.isfinite(plain).all() and "_" not in "".join(self.texts):
                 return plain
+        return None
+
+    @cached_property
+    def distinct_numbers(self) -> Array:
+        """The number that each distinct text spells, or NaN."""
+        if self._plain_numbers is not None:
+            return self._plain_numbers
         return np.fromiter(map(as_number, self.texts), float, self.levels)
+
+    @cached_property
+    def words(self) -> list[str]:
+        """The distinct texts that end in something other than a digit, as "6 - Like" does."""
+        if self._plain_numbers is not None:
+            return []
+        return [text for text in self.texts if text and not text[-1].isdigit()]
 
     @cached_property
     def distinct_values(self) -> set[float]:

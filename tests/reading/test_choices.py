@@ -213,7 +213,7 @@ def test_a_short_scale_beside_a_liking_is_offered_as_scores(keys, profile, same,
 
 def test_a_sureness_of_three_steps_is_no_coding(paired, same, answered):
     sureness = np.random.default_rng(6).integers(1, 4, len(paired))
-    same(answered(recoded(paired, "test", "control").assign(Sureness=sureness)), paired)
+    same(answered(recoded(paired, "test", "control").assign(Sureness=sureness), "no such"), paired)
 
 
 def test_ticks_and_a_score_in_the_long_layout(keys, profile, paired, same, answered):
@@ -223,7 +223,7 @@ def test_ticks_and_a_score_in_the_long_layout(keys, profile, paired, same, answe
     assert (study.kind, study.scored) == ("cata", ("Liking",))
     same(study, frame)
     long = paired.assign(Sureness=profile["Sweet"]).melt(list(keys))
-    same(answered(long, kind="paired"), paired)
+    same(answered(long, "only some", kind="paired"), paired)
 
 
 def test_counts_of_the_control_do_not_name_it(keys):

@@ -231,10 +231,8 @@ def _decoded(table: RawTable, column: Column, kind: Kind) -> Array:
     wrong = column.answered & np.isnan(values)
     if wrong.any():
         problem = f"is not {expected}."
-        alone = len(table.having("attribute", "scores")) == 1
-        if kind.answers == "right or wrong" and alone and column.share(wrong) > 0.3:
-            advice = "If it is the sample that was chosen, add a column headed Odd sample."
-            table.refuse(column, wrong, f"{problem} {advice}")
+        if kind.answers == "right or wrong" and not np.isfinite(values).any():
+            problem += " If it is the sample that was chosen, add a column headed Odd sample."
         table.refuse(column, wrong, problem, *_remedies(table, column, values, kind))
     return values
 
@@ -242,36 +240,23 @@ def _decoded(table: RawTable, column: Column, kind: Kind) -> Array:
 def _remedies(table: RawTable, column: Column, values: Array, kind: Kind) -> list[Choice]:
     """What the cells that gave none of the `values` could be."""
     wrong = column.answered & np.isnan(values)
-    attribute = table.labels("attribute names")
     text = column[wrong.argmax()]
-    missing = table.adding("it means no answer", "missing", text)
+    remedies = [table.adding("it means no answer", "missing", text)]
     known = {"test": values == 1, "control": values == 0}
-    if len(np.unique(column.codes[wrong])) == 1 and all(rows.any() for rows in known.values()):
+    if kind.answers == "choices" and not table.options.codes and all(map(np.any, known.values())):
         coding = {answer: column[rows.argmax()] for answer, rows in known.items()} | {"tie": text}
-        tie = Choice('it means "no difference"', {"answers": coding})
-        return (
-            [missing, tie] if kind.answers == "choices" and not table.options.codes else [missing]
-        )
-    sound = np.bincount(attribute.codes, wrong) < 0.3 * np.bincount(attribute.codes)
-    if sound.any() and not sound.all():
+        remedies.append(Choice('it means "no difference"', {"answers": coding}))
+    attribute = table.labels("attribute names")
+    if (sound := np.bincount(attribute.codes, wrong) == 0).any():
         only = {"attributes": list(attribute.texts[sound])}
-        return [Choice("only some attributes hold such answers", only), missing]
-    if (
-        kind.answers == "citations"
-        and len(column.distinct_values) == 3
-        and not table.having("scores")
-    ):
-        steps = [
-            c.name for c in table.having("attribute") if c.distinct_values == column.distinct_values
-        ]
-        return [
-            table.adding("the answers are just-about-right (JAR)", "jar", *steps),
-            table.adding("the column holds no such answers", "ignore", column.name),
-            missing,
-        ]
-    if column.share(wrong) > 0.3 and table.roles[column.name] == "attribute":
-        return [table.adding("the column holds no such answers", "ignore", column.name), missing]
-    return [missing]
+        remedies.append(Choice("only some attributes hold such answers", only))
+    if table.roles[column.name] != "attribute":
+        return remedies
+    remedies.append(table.adding("the column holds no such answers", "ignore", column.name))
+    if kind.answers == "citations" and len(steps := column.distinct_values) == 3:
+        alike = [c.name for c in table.having("attribute") if c.distinct_values == steps]
+        remedies.append(table.adding("the answers are just-about-right (JAR)", "jar", *alike))
+    return remedies
 
 
 def _meanings(table: RawTable, column: Column, kind: Kind) -> tuple[str, list[tuple[float, Mask]]]:

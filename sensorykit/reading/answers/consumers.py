@@ -49,7 +49,7 @@ def name_lone_attribute(table: RawTable) -> None:
 
 def number_hedonic_words(table: RawTable) -> None:
     """Number the answers that are the standard words of the nine-point hedonic scale."""
-    for name, column, rows in table.attributes(lambda column: column.where(hedonic).any()):
+    for name, column, rows in table.attributes(lambda column: any(map(hedonic, column.words))):
         answered = rows & column.answered
         if column.where(hedonic)[answered].sum() > answered.sum() / 2:
             numbers = [str(hedonic(text) or text) for text in column.texts]

@@ -52,12 +52,9 @@ def number_words(table: RawTable) -> None:
 
 
 def _has_words(table: RawTable, column: Column) -> bool:
-    if column.levels > 1000 and not table.having("attribute names"):
-        return False
-    words = [text for text in column.texts if not text[-1:].isdigit()]
-    return any(_is_middle(table, text) or jar_words.side(text) for text in words) or (
-        is_stated(table, column.header) and not column.numeric
-    )
+    if is_stated(table, column.header) and not column.numeric:
+        return True
+    return any(_is_middle(table, text) or jar_words.side(text) for text in column.words)
 
 
 def _is_worded(table: RawTable, column: Column) -> bool:

@@ -4,13 +4,14 @@ import re
 from collections.abc import Sequence
 
 import numpy as np
+import pandas as pd
 
 from ...common.arrays import Array, Mask
 from ...description import Choice
 from ...messages import message, plural
 from ...words import listing
 from .. import names
-from ..column import Column, as_number, is_date, is_formula_error, quote
+from ..column import Column, as_number, is_date, is_formula_error, is_number, quote
 from ..table import RawTable
 
 _THOUSANDS = {mark: re.compile(rf"[-+−]?[1-9]\d{{0,2}}[{mark}]\d{{3}}") for mark in ".,"}
@@ -43,10 +44,8 @@ def without_codes(table: RawTable, columns: Sequence[Column]) -> list[Column]:
 
 def _in_words(column: Column) -> Mask:
     """Which of the distinct texts are a number whose words say that there is no answer."""
-    if not re.search(r"[^\W\d_]", "".join(column.texts)):
-        return np.zeros(column.levels, dtype=bool)
-    numbered = ~np.isnan(column.distinct_numbers)
-    return numbered & np.array([names.says_no_answer(text) for text in column.texts])
+    codes = {text for text in column.words if is_number(text) and names.says_no_answer(text)}
+    return pd.Index(column.texts).isin(codes) if codes else np.zeros(column.levels, dtype=bool)
 
 
 def numbers(table: RawTable, columns: Sequence[Column]) -> Array:
@@ -63,10 +62,9 @@ def numbers(table: RawTable, columns: Sequence[Column]) -> Array:
             values[thousands, k] = np.round(1000 * values[thousands, k])
         wrong = column.answered & ~(np.abs(values[:, k]) < 1e100)
         if wrong.any():
-            text, choices = column[wrong.argmax()], []
-            if len(np.unique(column.codes[wrong])) <= 3:
-                choices.append(table.adding("it means no score", "missing", text))
-            if column.share(wrong) > 0.3 and table.roles[column.name] == "attribute":
+            text = column[wrong.argmax()]
+            choices = [table.adding("it means no score", "missing", text)]
+            if table.roles[column.name] == "attribute":
                 choices.append(table.adding("the column is no attribute", "ignore", column.name))
             table.refuse(column, wrong, _why_not(text), *choices)
     return values
