@@ -231,7 +231,7 @@ def _decoded(table: RawTable, column: Column, kind: Kind) -> Array:
     wrong = column.answered & np.isnan(values)
     if wrong.any():
         problem = f"is not {expected}."
-        if kind.answers == "right or wrong" and not np.isfinite(values).any():
+        if kind.answers == "right or wrong":
             problem += " If it is the sample that was chosen, add a column headed Odd sample."
         table.refuse(column, wrong, problem, *_remedies(table, column, values, kind))
     return values
