@@ -1,5 +1,7 @@
 """With replicates: whether assessors differ, and who is shown to discriminate."""
 
+from typing import Literal
+
 import numpy as np
 import pandas as pd
 
@@ -13,6 +15,7 @@ from .protocols import GUESSING
 
 CAN_TELL, NOT_SHOWN = "can tell", "not shown"
 CHUNK = 500_000  # counts dealt at a time
+FEW_TRIALS = 30  # up to so many an assessor, dealing single answers is quicker than dealing counts
 
 
 def assessors(study: Discrimination, *, alpha: float = 0.05) -> pd.DataFrame:
@@ -128,8 +131,9 @@ def _dispersion(correct: Array, trials: Array, n_resamples: int, seed: int) -> t
     generator = parallel.stream(seed)
     reached = 0
     size = max(CHUNK // len(trials), 1)
+    method: Literal["count", "marginals"] = "count" if trials.mean() <= FEW_TRIALS else "marginals"
     for start in range(0, n_resamples, size):
         draws = min(size, n_resamples - start)
-        dealt = generator.multivariate_hypergeometric(trials.astype(int), right, draws)
+        dealt = generator.multivariate_hypergeometric(trials.astype(int), right, draws, method)
         reached += int((chi_squared(dealt.astype(float)) >= observed - 1e-9).sum())
     return float(observed) / (len(trials) - 1), (reached + 1) / (n_resamples + 1)

@@ -7,6 +7,7 @@ from typing import Literal
 import numpy as np
 
 from ..common.arrays import Array
+from ..common.parallel import one_blas_thread
 from .parameters import SCALE, SDS, THRESHOLD, Evaluation
 
 # On the d-prime scale. Beyond it answers are all but fixed, and the likelihood all but flat.
@@ -31,6 +32,7 @@ class Optimum:
     status: Status
 
 
+@one_blas_thread()
 def maximise(
     objective: Objective,
     theta: Array,

@@ -73,14 +73,21 @@ def _blocks(chosen: Array, trials: Array) -> list[_Block]:
 
 def _statistics(blocks: list[_Block], products: list[Codes], n_products: int) -> Array:
     """The statistic of each arrangement. `products` has arrangements × sets × cells for a block."""
-    size = len(products[0])
-    totals = np.zeros((2, size * n_products))
-    for (_, *cells), product in zip(blocks, products, strict=True):
-        bins = (product + n_products * np.arange(size)[:, None, None]).ravel()
-        for total, values in zip(totals, cells, strict=True):
-            total += np.bincount(bins, np.tile(values.ravel(), size), len(total))
-    residuals, trials = totals.reshape(2, size, n_products)
+    residuals, trials = np.zeros((2, len(products[0]), n_products))
+    for block, product in zip(blocks, products, strict=True):
+        residuals += _totals(product, block.residual, n_products)
+        # Where a set's cells have equal trials, no arrangement changes the products' trials.
+        is_even = (block.trials == block.trials[:, :1]).all()
+        trials += _totals(product[:1] if is_even else product, block.trials, n_products)
     return (residuals**2 / np.maximum(trials, 1)).sum(axis=1)
+
+
+def _totals(product: Codes, values: Array, n_products: int) -> Array:
+    """Arrangements × products: the sum of the values of the cells that each product is given."""
+    size = len(product)
+    bins = product + n_products * np.arange(size)[:, None, None]
+    totals = np.bincount(bins.ravel(), np.tile(values.ravel(), size), size * n_products)
+    return totals.reshape(size, n_products)
 
 
 def _count(

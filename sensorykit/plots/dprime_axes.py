@@ -38,7 +38,7 @@ def rows(ax: Axes | None, labels: list[str], title: str, least: float = 0.22) ->
     else:
         label = literal(message("All {n}, in order", n=len(labels)))
         ax.set(yticks=[], ylim=(len(labels) - 0.5, -0.5), ylabel=label)
-    ax.set_title(arrange.wrapped(title, 40))
+    ax.set_title(arrange.wrapped(title, max(int(13 * arrange.inches(ax)), 16)))
     return ax
 
 

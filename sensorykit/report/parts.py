@@ -13,7 +13,7 @@ from ..discrimination.counts import printed_label
 from ..kinds import KINDS
 from ..messages import Text, joined, message, plural
 from ..show import Paragraph
-from ..study import LONE_ATTRIBUTE, LONE_PRODUCT, Study
+from ..study import LONE_ATTRIBUTE, LONE_PRODUCT, Profile, Study
 from ..words import listing
 from . import standards
 from .answer import Answer
@@ -43,7 +43,7 @@ def show_answer(study: Study, answer: Answer, settings: Settings) -> None:
     """
     from ..plots.style import sizes
 
-    show.subtitle(one_line(study), kind=KINDS[study.kind].title)
+    show.subtitle(one_line(study), kind=title(study))
     if settings.conclusions and sizes().medium == "page":
         show.heading(message("Conclusions"), 3)
         show.text(*settings.conclusions)
@@ -120,7 +120,7 @@ def show_question(study: Study, settings: Settings, question: str | None = None)
         ]
         rows[message("Action standards")] = len(wanted), joined(details, "; ")
     headline = question or _question(study, settings)
-    show.table(_as_table(rows), KINDS[study.kind].title, finding=headline)
+    show.table(_as_table(rows), title(study), finding=headline)
 
 
 def show_conclusion(study: Study, answer: Answer, settings: Settings) -> None:
@@ -138,7 +138,7 @@ def show_conclusion(study: Study, answer: Answer, settings: Settings) -> None:
     show.heading(message("Conclusion"))
     points: list[Paragraph] = [(paragraph, "") for paragraph in settings.conclusions]
     points += [(answer.headline, ""), *answer.details, *answer.caveats]
-    show.bullets([*points, labelled(KINDS[study.kind].title, one_line(study))])
+    show.bullets([*points, labelled(title(study), one_line(study))])
 
 
 def design_table(study: Study) -> pd.DataFrame:
@@ -192,6 +192,13 @@ def software() -> Text:
         version=__version__,
         libraries=listing([f"Python {platform.python_version()}", *libraries]),
     )
+
+
+def title(study: Study) -> Text:
+    """What a report calls this kind of study. Consumers' scores are no descriptive analysis."""
+    if study.kind == "profile" and isinstance(study, Profile) and study.is_consumer_test:
+        return message("Consumer test")
+    return KINDS[study.kind].title
 
 
 def one_line(study: Study) -> Text:

@@ -24,12 +24,11 @@ from ..study.wishes import (
     outcomes,
     parsed,
 )
-from ..words import listing
-from .answer import Answer
+from .answer import Answer, short_list
 from .settings import Settings
 
+MOST_ROWS = 10  # products; `show_intervals` has them all
 MOST_IN_WORDS = 3  # standards; a page has room for more only as marks
-MOST_NAMED = 5  # products in a sentence
 NOT_SIMILARITY = message(
     "A difference that is not significant may still exist. A claim of similarity needs a limit "
     "that was set beforehand."
@@ -68,7 +67,7 @@ def answer(evidence: pd.DataFrame) -> Answer:
                 "The best candidates are {products}, which each meet {met} of the {total} "
                 "standards.",
                 len(best),
-                products=listing(best, most=MOST_NAMED),
+                products=short_list(best),
                 met=met[best[0]],
                 total=table.shape[1],
             )
@@ -78,7 +77,7 @@ def answer(evidence: pd.DataFrame) -> Answer:
             message(
                 "Some standards could not be judged for {products}, because the comparison with "
                 "the control could not be made.",
-                products=listing(skipped, most=MOST_NAMED),
+                products=short_list(skipped),
             )
         )
     is_open = (table == UNDECIDED).any(axis=1) & table.isin([MET, UNDECIDED]).all(axis=1)
@@ -91,7 +90,7 @@ def answer(evidence: pd.DataFrame) -> Answer:
                 "{products} are not ruled out. A larger panel could settle what was not "
                 "demonstrated.",
                 is_open.sum(),
-                products=listing(map(printed_label, table.index[is_open]), most=MOST_NAMED),
+                products=short_list(map(printed_label, table.index[is_open])),
             )
         )
     return Answer(_headline(table), details, caveats)
@@ -100,7 +99,7 @@ def answer(evidence: pd.DataFrame) -> Answer:
 def show_grid(
     study: Study, evidence: pd.DataFrame, settings: Settings, *, finding: str | None = None
 ) -> None:
-    """Show the outcome of each action standard for each product, the best product first.
+    """Show the outcome of each action standard for each product, the best products first.
 
     Parameters
     ----------
@@ -113,7 +112,8 @@ def show_grid(
     finding : str, optional
         The slide's headline. By default it says which products meet the standards.
     """
-    table, phrases = outcomes(evidence), in_words(study, settings.wishes)
+    everything, phrases = outcomes(evidence), in_words(study, settings.wishes)
+    table = everything.head(MOST_ROWS) if len(everything) > MOST_ROWS + 2 else everything
     is_narrow = table.shape[1] > MOST_IN_WORDS
     cells = {}
     for name, standard in parsed(study, settings.wishes).items():
@@ -129,6 +129,11 @@ def show_grid(
         note.append(
             message("“Not demonstrated”: the data neither confirm nor rule out a standard.")
         )
+    if len(table) < len(everything):
+        part = message(
+            "Only the best {n} of {total} products are shown.", n=len(table), total=len(everything)
+        )
+        note.insert(0, part)
     key = [_marked(outcome) for outcome in MARKS if is_narrow and (table == outcome).any(axis=None)]
     shown, shade = _grid(cells, table)
     show.table(
@@ -138,7 +143,7 @@ def show_grid(
         shade=shade,
         sheet=message("Action standards"),
         note=joined([*key, joined(note)], " · "),
-        finding=finding or _headline(table),
+        finding=finding or _headline(everything),
     )
 
 
@@ -210,7 +215,7 @@ def _headline(table: pd.DataFrame) -> Text:
             "{products} are shown to meet the action standard.",
             "{products} are shown to meet every action standard.",
             n_standards,
-            products=listing(winners, most=MOST_NAMED),
+            products=short_list(winners),
         )
     if (table == MISSED).any(axis=1).all():
         return plural(
@@ -230,13 +235,13 @@ def _on_one_product(product: str, outcome: pd.Series) -> Text:
         return message(
             "{product} does not meet the action standard for {attributes}.",
             product=product,
-            attributes=listing(failed, most=MOST_NAMED),
+            attributes=short_list(failed),
         )
     if len(unproven := outcome.index[outcome != MET]):
         return message(
             "{product} is not shown to meet the action standard for {attributes}.",
             product=product,
-            attributes=listing(unproven, most=MOST_NAMED),
+            attributes=short_list(unproven),
         )
     return plural(
         "{product} meets the action standard.",

@@ -76,3 +76,14 @@ def test_the_design_table_keeps_its_messages_for_translation():
     table = parts.design_table(sk.discrimination.from_counts(5, 9, "tetrad"))
     assert all(isinstance(text, messages.Text) for text in [*table.index, *table["Details"]])
     assert table["Number"].to_dict() == {"Assessors": 9, "Products": 1, "Servings": 9, "Answers": 9}
+
+
+def test_a_long_grid_keeps_the_best_products_and_the_intervals_keep_all(capsys):
+    study = sk.simulate.discrimination(60, 20, dprime=[*[4] * 19, 0])
+    settings = Settings(wishes={"Difference": "similar:2"})
+    evidence = sk.discrimination.wish_evidence(study, settings.wishes)
+    standards.show_grid(study, evidence, settings)
+    rows = capsys.readouterr().out.splitlines()[-10:]
+    assert rows[0].split()[:3] == [study.products[-1], "✓", "Met"]
+    standards.show_intervals(study, evidence, settings)
+    assert capsys.readouterr().out.count(" to ") == 20

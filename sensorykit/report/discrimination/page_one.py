@@ -13,12 +13,10 @@ from ...discrimination.protocols import GUESSING
 from ...messages import Text, message, plural
 from ...study import LONE_PRODUCT, Discrimination
 from ...study.wishes import DIFFERENT, MET, MISSED, NO_RESULT, UNCLEAR, Wish, outcomes, parsed
-from ...words import brief, listing, number, p_phrase, percent, whole_percent
+from ...words import brief, number, p_phrase, percent, whole_percent
 from .. import parts, standards
-from ..answer import Answer
+from ..answer import Answer, short_list
 from ..settings import Settings
-
-MOST_NAMED = 5  # labels in a sentence
 
 
 def answer(study: Discrimination, settings: Settings) -> Answer:
@@ -151,7 +149,7 @@ def _subject(products: list[str]) -> str:
         return message("The test product")
     if len(products) == 1:
         return parts.product_name(products[0])
-    return listing(products, most=MOST_NAMED)
+    return short_list(products)
 
 
 def _standards(study: Discrimination, settings: Settings) -> list[Wish]:
@@ -168,10 +166,10 @@ def _on_similarity(
     if len(evidence) == 1:
         return _against_the_limit(evidence.iloc[0], wanted[0])
     if len(similar := table.index[(table == MET).all(axis=1)]):
-        products = listing(map(printed_label, similar), most=MOST_NAMED)
+        products = short_list(map(printed_label, similar))
         return message("Similarity was demonstrated for {products}.", products=products)
     if len(table) == 1:
-        attributes = listing(table.columns[table.iloc[0] != MET], most=MOST_NAMED)
+        attributes = short_list(table.columns[table.iloc[0] != MET])
         return message("Similarity was not demonstrated on {attributes}.", attributes=attributes)
     if (table == MET).any(axis=None):
         return message("Similarity on every attribute was not demonstrated for any product.")
@@ -258,7 +256,7 @@ def _caveats(study: Discrimination, verdicts: pd.DataFrame, settings: Settings) 
             about.setdefault(note, []).append(result_name(study, key))
     for note, names in about.items():
         is_general = len(names) == len(verdicts)
-        yield note if is_general else parts.labelled(listing(names, most=MOST_NAMED), note)
+        yield note if is_general else parts.labelled(short_list(names), note)
     if settings.wishes and TOTALS_ONLY.text in study.notes:
         yield TOTALS_ONLY.text
     if not settings.wishes and len(unclear := verdicts[verdicts["verdict"] == UNCLEAR]):

@@ -18,7 +18,7 @@ from .page_one import FEW_ATTRIBUTES, finding
 
 PANEL_GAP = 0.08  # of the width, so that a row is not read across two panels
 MOST_MAP_ROWS = {"page": 16, "slide": 12}
-MOST_ATTRIBUTE_SLIDES = 4
+MOST_ATTRIBUTE_SLIDES = 3
 SCALE = message(
     "d′ is the distance from the control for a typical assessor, who at 0 chooses either equally "
     "often. The proportions of the whole panel give the panel-wide d′, which lies nearer to 0."
@@ -74,7 +74,7 @@ def show_product(study: Paired, product: str, settings: Settings) -> None:
 
 
 def show_attributes(study: Paired, settings: Settings) -> None:
-    """Show the products' intervals on each attribute. A deck gets the four that matter most.
+    """Show the products' intervals on each attribute. A deck gets the three that matter most.
 
     Parameters
     ----------

@@ -11,14 +11,13 @@ from ...messages import Text, message, plural
 from ...paired.remarks import ONE_ASSESSOR
 from ...study import TIE, Paired
 from ...study.wishes import NO_RESULT, UNCLEAR
-from ...words import listing, whole_percent
+from ...words import whole_percent
 from .. import parts, standards
-from ..answer import Answer
+from ..answer import Answer, short_list
 from ..settings import Settings
 from . import sentences
 from .sentences import differs
 
-MOST_NAMED = 5  # labels in a sentence
 FEW_ATTRIBUTES = 2  # so many have a sentence and a panel each on page one
 
 
@@ -48,7 +47,9 @@ def answer(study: Paired, settings: Settings) -> Answer:
     if settings.wishes:
         evidence = paired.wish_evidence(study, settings.wishes, alpha=settings.alpha)
         core, best = standards.answer(evidence), standards.leaders(evidence)
-        details = [*core.details, *(sentences.on_product(verdicts, name) for name in best[:1])]
+        details = list(core.details)
+        if len(best) == 1 or len(study.products) == 1:
+            details.append(sentences.on_product(verdicts, (best or study.products)[0]))
         caveats = [*core.caveats, *_on_models(study.select(list(settings.wishes)))]
         headline = core.headline
     else:
@@ -128,7 +129,7 @@ def finding(verdicts: pd.DataFrame, alpha: float) -> Text:
             "{products} differs from the control.",
             "{products} differ from the control.",
             len(confirmed),
-            products=listing(confirmed, most=MOST_NAMED),
+            products=short_list(confirmed),
         )
     if is_compared.all():
         return message("No product is shown to differ from the control.")
@@ -169,9 +170,9 @@ def _on_range(verdicts: pd.DataFrame) -> Iterator[Text]:
             "{furthest}, and on {fewest} for {nearest}.",
             total=len(verdicts) // len(counts),
             most=counts.max(),
-            furthest=listing(counts.index[counts == counts.max()], most=3),
+            furthest=short_list(counts.index[counts == counts.max()]),
             fewest=counts.min(),
-            nearest=listing(counts.index[counts == counts.min()], most=3),
+            nearest=short_list(counts.index[counts == counts.min()]),
         )
 
 
@@ -198,8 +199,8 @@ def _on_verdicts(verdicts: pd.DataFrame, alpha: float) -> Iterator[Text]:
         yield message(
             "Some comparisons could not be made, for {products} on {attributes}. They are no "
             "evidence of similarity.",
-            products=listing(skipped.unique("product"), most=MOST_NAMED),
-            attributes=listing(skipped.unique("attribute"), most=MOST_NAMED),
+            products=short_list(skipped.unique("product")),
+            attributes=short_list(skipped.unique("attribute")),
         )
     confirmed = confirmed_products(verdicts, alpha)
     differing = verdicts.index[differs(verdicts)].unique("product")
@@ -207,7 +208,7 @@ def _on_verdicts(verdicts: pd.DataFrame, alpha: float) -> Iterator[Text]:
         yield message(
             "The differences for {products} could be chance: none is significant after adjustment "
             "for the number of attributes.",
-            products=listing(doubtful, most=MOST_NAMED),
+            products=short_list(doubtful),
         )
     if (verdicts["verdict"] == UNCLEAR).any():
         yield standards.NOT_SIMILARITY
@@ -219,7 +220,7 @@ def _on_models(study: Paired) -> Iterator[Text]:
         yield message(
             "On {attributes} the assessors disagree about the products. The results describe a "
             "typical assessor, and some people will perceive otherwise.",
-            attributes=listing(divided, most=MOST_NAMED),
+            attributes=short_list(divided),
         )
     if len(study.assessors) == 1:
         yield ONE_ASSESSOR

@@ -5,10 +5,8 @@ import pandas as pd
 from ...messages import Text, joined, message, plural
 from ...reading.names import is_liking
 from ...study.wishes import NO_RESULT, STRONGER, WEAKER
-from ...words import listing
+from ..answer import short_list
 from ..parts import product_name
-
-MOST_NAMED = 4  # labels in a sentence
 
 
 def differs(verdicts: pd.DataFrame) -> pd.Series:
@@ -41,7 +39,7 @@ def on_product(verdicts: pd.DataFrame, product: str) -> Text:
     """On which attributes a product is stronger than the control, and on which weaker."""
     table, name = verdicts.xs(product, level="product"), product_name(product)
     liking = table.index.map(is_liking).to_numpy(dtype=bool)
-    stronger, weaker = (listing(side, most=MOST_NAMED - 1) for side in _sides(table[~liking]))
+    stronger, weaker = (short_list(side) for side in _sides(table[~liking]))
     preferred, rejected = ([product] if side else [] for side in _sides(table[liking]))
     sentences = [_preferences(preferred, rejected)]
     if stronger and weaker:
@@ -75,10 +73,7 @@ def _sides(table: pd.DataFrame) -> tuple[list[str], list[str]]:
 
 
 def _named(products: list[str]) -> str:
-    if len(products) == 1:
-        return product_name(products[0])
-    are_codes = max(map(len, products)) <= 3
-    return listing(products, most=2 * MOST_NAMED if are_codes else MOST_NAMED)
+    return product_name(products[0]) if len(products) == 1 else short_list(products)
 
 
 def _intensities(stronger: list[str], weaker: list[str], attribute: str) -> Text:
@@ -118,6 +113,6 @@ def _preferences(preferred: list[str], rejected: list[str]) -> Text:
             )
         )
     if rejected:
-        products = listing(rejected, most=MOST_NAMED)
+        products = short_list(rejected)
         sentences.append(message("The control is preferred to {products}.", products=products))
     return joined(sentences)
