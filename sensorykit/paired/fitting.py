@@ -67,12 +67,16 @@ class Fit:
     Its tables are `products`, `deviations` and `assessors`. Whatever could not be estimated is
     NaN, and `notes` says why.
 
-    Attributes
+    Parameters
     ----------
-    study, attribute, method
+    study : Paired
+        The study that was given to `fit`.
+    attribute, method : str
         As given to `fit`.
-    requested
+    requested : str
         The model that was asked for. `model` is the one that was fitted.
+    _analysis : Analysis
+        The fitted models, from which every result is read.
 
     Examples
     --------

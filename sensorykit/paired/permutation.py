@@ -87,7 +87,7 @@ def _totals(product: Codes, values: Array, n_products: int) -> Array:
     size = len(product)
     bins = product + n_products * np.arange(size)[:, None, None]
     totals = np.bincount(bins.ravel(), np.tile(values.ravel(), size), size * n_products)
-    return totals.reshape(size, n_products)
+    return np.asarray(totals, dtype=float).reshape(size, n_products)
 
 
 def _count(

@@ -58,7 +58,8 @@ def on_assessors(analysis: Analysis, assessors: Sequence[str]) -> Iterator[str]:
 
 def on_each_product(analysis: Analysis, index: pd.Index) -> pd.Series:
     """Why a product has no ordinary d-prime, or an empty string."""
-    counts, fallback, notes = analysis.counts, _fallback(analysis), []
+    counts, fallback = analysis.counts, _fallback(analysis)
+    notes: list[str] = []
     for effect, assessed in zip(counts.probits, counts.assessed, strict=True):
         if not assessed:
             notes.append(NO_ANSWERS)

@@ -14,15 +14,15 @@ LONGEST_LIST = 48  # characters
 class Answer:
     """A study's one answer. Every part is a message, or a user's own text.
 
-    Attributes
+    Parameters
     ----------
-    headline
+    headline : str
         The answer, in one sentence.
-    details
+    details : list of str
         One to three sentences that complete it.
-    caveats
+    caveats : list of str
         Only what could change the decision. A client may read these.
-    for_panel
+    for_panel : list of str
         Caveats about assessors, which stay out of a client's copy.
 
     Examples

@@ -10,14 +10,14 @@ import pandas as pd
 
 from .. import __version__, show
 from ..discrimination.counts import printed_label
-from ..kinds import KINDS
 from ..messages import Text, joined, message, plural
 from ..show import Paragraph
-from ..study import LONE_ATTRIBUTE, LONE_PRODUCT, Profile, Study
+from ..study import LONE_ATTRIBUTE, LONE_PRODUCT, Study
 from ..words import listing
 from . import standards
 from .answer import Answer
 from .settings import Settings
+from .titles import title_of
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -40,10 +40,18 @@ def show_answer(study: Study, answer: Answer, settings: Settings) -> None:
         Its headline and details are shown. `show_caveats` shows the rest.
     settings : Settings
         Its conclusions come before the answer. A deck keeps them for `show_conclusion`.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> study, answer = sk.simulate.paired(6, 2, 1), sk.report.Answer("P1 is sweeter.")
+    >>> sk.report.parts.show_answer(study, answer, sk.report.Settings())
+    2 products · 6 assessors
+    P1 is sweeter.
     """
     from ..plots.style import sizes
 
-    show.subtitle(one_line(study), kind=title(study))
+    show.subtitle(one_line(study), kind=title_of(study))
     if settings.conclusions and sizes().medium == "page":
         show.heading(message("Conclusions"), 3)
         show.text(*settings.conclusions)
@@ -57,6 +65,13 @@ def show_caveats(answer: Answer) -> None:
     ----------
     answer : Answer
         The answer of the report.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> sk.report.parts.show_caveats(sk.report.Answer("P1 is sweeter.", caveats=["Few came."]))
+    Before you decide
+    - Few came.
     """
     if answer.caveats:
         show.heading(message("Before you decide"), 3)
@@ -70,6 +85,12 @@ def show_for_panel(answer: Answer) -> None:
     ----------
     answer : Answer
         The answer of the report.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> sk.report.parts.show_for_panel(sk.report.Answer("P1 is sweeter.", for_panel=["Few came."]))
+    For the panel leader. Few came.
     """
     if answer.for_panel:
         show.text((message("For the panel leader."), joined(answer.for_panel)))
@@ -82,6 +103,13 @@ def show_study(study: Study) -> None:
     ----------
     study : Study
         The study of the report.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> sk.report.parts.show_study(sk.simulate.paired())  # doctest: +ELLIPSIS
+    The design of the study.
+    ...
     """
     caption = message("The design of the study.")
     show.table(design_table(study), caption, sheet=message("Design"))
@@ -95,6 +123,13 @@ def show_assessor_notes(study: Study) -> None:
     ----------
     study : Study
         The study of the report.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> study = sk.simulate.paired(6).without(assessors="3", reason="Had a cold")
+    >>> sk.report.parts.show_assessor_notes(study)  # doctest: +ELLIPSIS
+    - ...Had a cold...
     """
     show.bullets(study.assessor_notes)
 
@@ -110,6 +145,14 @@ def show_question(study: Study, settings: Settings, question: str | None = None)
         Its action standards are listed.
     question : str, optional
         The slide's headline. By default it follows from the action standards and the control.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> study = sk.simulate.paired()
+    >>> sk.report.parts.show_question(study, sk.report.Settings())  # doctest: +ELLIPSIS
+    Paired comparisons against a control
+    ...
     """
     rows = _design(study, MOST_ON_A_SLIDE)
     if settings.wishes:
@@ -120,7 +163,7 @@ def show_question(study: Study, settings: Settings, question: str | None = None)
         ]
         rows[message("Action standards")] = len(wanted), joined(details, "; ")
     headline = question or _question(study, settings)
-    show.table(_as_table(rows), title(study), finding=headline)
+    show.table(_as_table(rows), title_of(study), finding=headline)
 
 
 def show_conclusion(study: Study, answer: Answer, settings: Settings) -> None:
@@ -134,11 +177,19 @@ def show_conclusion(study: Study, answer: Answer, settings: Settings) -> None:
         All of it is shown, except the caveats for the panel leader.
     settings : Settings
         Its conclusions come first.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> study, answer = sk.simulate.paired(6, 2, 1), sk.report.Answer("P1 is sweeter.")
+    >>> sk.report.parts.show_conclusion(study, answer, sk.report.Settings())  # doctest: +ELLIPSIS
+    Conclusion
+    - P1 is sweeter...
     """
     show.heading(message("Conclusion"))
     points: list[Paragraph] = [(paragraph, "") for paragraph in settings.conclusions]
     points += [(answer.headline, ""), *answer.details, *answer.caveats]
-    show.bullets([*points, labelled(title(study), one_line(study))])
+    show.bullets([*points, labelled(title_of(study), one_line(study))])
 
 
 def design_table(study: Study) -> pd.DataFrame:
@@ -192,13 +243,6 @@ def software() -> Text:
         version=__version__,
         libraries=listing([f"Python {platform.python_version()}", *libraries]),
     )
-
-
-def title(study: Study) -> Text:
-    """What a report calls this kind of study. Consumers' scores are no descriptive analysis."""
-    if study.kind == "profile" and isinstance(study, Profile) and study.is_consumer_test:
-        return message("Consumer test")
-    return KINDS[study.kind].title
 
 
 def one_line(study: Study) -> Text:

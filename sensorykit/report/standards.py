@@ -111,6 +111,16 @@ def show_grid(
         The action standards behind `evidence`.
     finding : str, optional
         The slide's headline. By default it says which products meet the standards.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> study = sk.discrimination.from_counts(26, 66, "tetrad")
+    >>> settings = sk.report.Settings(wishes={"Difference": "similar:1"})
+    >>> evidence = sk.discrimination.wish_evidence(study, settings.wishes)
+    >>> sk.report.standards.show_grid(study, evidence, settings)  # doctest: +ELLIPSIS
+    Action standards.
+    ...Not demonstrated...
     """
     everything, phrases = outcomes(evidence), in_words(study, settings.wishes)
     table = everything.head(MOST_ROWS) if len(everything) > MOST_ROWS + 2 else everything
@@ -158,6 +168,16 @@ def show_intervals(study: Study, evidence: pd.DataFrame, settings: Settings) -> 
         Its `wish_evidence`.
     settings : Settings
         The action standards behind `evidence`.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> study = sk.discrimination.from_counts(26, 66, "tetrad")
+    >>> settings = sk.report.Settings(wishes={"Difference": "similar:1"})
+    >>> evidence = sk.discrimination.wish_evidence(study, settings.wishes)
+    >>> sk.report.standards.show_intervals(study, evidence, settings)  # doctest: +ELLIPSIS
+    The confidence intervals behind the action standards.
+    ...0.00 to 1.03
     """
     table, phrases = outcomes(evidence), in_words(study, settings.wishes)
     cells = {}

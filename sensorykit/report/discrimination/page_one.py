@@ -43,7 +43,8 @@ def answer(study: Discrimination, settings: Settings) -> Answer:
     'Similarity was not demonstrated: d′ may be as large as 1.03, and the limit is 1.'
     """
     verdicts = discrimination.verdicts(study, alpha=settings.alpha)
-    headline, details, caveats = finding(study, verdicts), [], []
+    headline: str = finding(study, verdicts)
+    details, caveats = [], []
     decisive = verdicts[verdicts["trials"] > 0]
     if settings.wishes:
         evidence = discrimination.wish_evidence(study, settings.wishes, alpha=settings.alpha)
@@ -82,6 +83,13 @@ def sections(study: Discrimination, settings: Settings) -> set[str]:
     -------
     set of str
         A cell with the tag ``if-NAME`` is kept where NAME is in the set.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> study = sk.discrimination.from_counts(26, 66, "tetrad")
+    >>> "replicates" in sk.report.discrimination.sections(study, sk.report.Settings())
+    False
     """
     applies = {
         "standards": bool(settings.wishes),

@@ -36,6 +36,14 @@ def show_overview(study: Discrimination, settings: Settings) -> None:
         The study of the report.
     settings : Settings
         The first attribute with an action standard is drawn, or else the most significant one.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> study = sk.discrimination.from_counts(26, 66, "tetrad")
+    >>> sk.report.discrimination.show_overview(study, sk.report.Settings())  # doctest: +ELLIPSIS
+    Run the notebook to see this figure.
+    The size of the difference. ...
     """
     verdicts = discrimination.verdicts(study, alpha=settings.alpha)
     attribute = next(iter(settings.wishes), verdicts["p_value"].idxmin()[0])
@@ -55,6 +63,15 @@ def show_results(study: Discrimination, verdicts: pd.DataFrame, settings: Settin
         Its `sensorykit.discrimination.verdicts`.
     settings : Settings
         The significance level behind `verdicts`.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> study = sk.discrimination.from_counts(26, 66, "tetrad")
+    >>> verdicts, settings = sk.discrimination.verdicts(study), sk.report.Settings()
+    >>> sk.report.discrimination.show_results(study, verdicts, settings)  # doctest: +ELLIPSIS
+    Each product against the control, with 95% intervals.
+    ...
     """
     headings = [
         message("Correct answers"),
@@ -101,6 +118,15 @@ def show_pairs(study: Discrimination, pairs: pd.DataFrame, settings: Settings) -
         Its `sensorykit.discrimination.pairwise`.
     settings : Settings
         The significance level behind `pairs`.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> study = sk.simulate.discrimination(60, ["Oat", "Soy"], dprime=[0, 5])
+    >>> pairs, settings = sk.discrimination.pairwise(study), sk.report.Settings()
+    >>> sk.report.discrimination.show_pairs(study, pairs, settings)
+    - Soy is easier to tell from the control than Oat.
+    Two products that are equally far from the control can still differ.
     """
     easier: dict[tuple[str, str], list[str]] = {}
     for (attribute, *pair), row in pairs[pairs["p_value"] <= settings.alpha].iterrows():
@@ -132,6 +158,13 @@ def show_assessors(study: Discrimination, settings: Settings) -> None:
         A study with replicates.
     settings : Settings
         Its significance level, seed and number of permutations.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> study = sk.discrimination.from_counts([2, 4, 12, 12], 12, "triangle")
+    >>> sk.report.discrimination.show_assessors(study, sk.report.Settings())  # doctest: +ELLIPSIS
+    Some assessors are correct significantly more often than others. ...
     """
     spread = discrimination.heterogeneity(
         study, n_resamples=settings.permutations, rng=settings.seed
@@ -170,6 +203,14 @@ def show_panel_sizes(study: Discrimination, settings: Settings, dprime: float = 
         Its significance level.
     dprime : float
         The difference to detect, and the limit for similarity.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> study = sk.discrimination.from_counts(26, 66, "tetrad")
+    >>> sk.report.discrimination.show_panel_sizes(study, sk.report.Settings())  # doctest: +ELLIPSIS
+    Assessors needed for a power of 80%, at one trial each.
+    ...
     """
     size, shown = (
         partial(panel_size, alpha=settings.alpha, products=len(study.products)),
@@ -204,6 +245,13 @@ def methods(study: Discrimination, settings: Settings) -> list[Text]:
     -------
     list of str
         The paragraphs.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> study = sk.discrimination.from_counts(26, 66, "tetrad")
+    >>> sk.report.discrimination.methods(study, sk.report.Settings())[0]  # doctest: +ELLIPSIS
+    "Assessors sorted four samples into two matching pairs. ..."
     """
     sentences = [
         message(

@@ -35,6 +35,14 @@ def show_overview(study: Paired, settings: Settings) -> None:
         The study of the report.
     settings : Settings
         Its significance level.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> study = sk.datasets.skin_cream().select("Silky 0 min")
+    >>> sk.report.paired.show_overview(study, sk.report.Settings())  # doctest: +ELLIPSIS
+    Run the notebook to see this figure.
+    A tinted row is significant ...
     """
     alpha, caption = settings.alpha, [TINTED, SCALE]
     verdicts = paired.verdicts(study, alpha=alpha)
@@ -67,6 +75,14 @@ def show_product(study: Paired, product: str, settings: Settings) -> None:
         The product, such as the best candidate.
     settings : Settings
         Its significance level.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> study = sk.datasets.skin_cream().select("Silky 0 min")
+    >>> sk.report.paired.show_product(study, "D", sk.report.Settings())  # doctest: +ELLIPSIS
+    Run the notebook to see this figure.
+    d′ is the distance from the control ...
     """
     ax = plots.dprime_profile(study, product, alpha=settings.alpha)
     headline = sentences.on_product(paired.verdicts(study, alpha=settings.alpha), product)
@@ -82,6 +98,14 @@ def show_attributes(study: Paired, settings: Settings) -> None:
         The study of the report.
     settings : Settings
         Its significance level. Attributes with an action standard come first in a deck.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> study = sk.datasets.skin_cream().select("Silky 0 min")
+    >>> sk.report.paired.show_attributes(study, sk.report.Settings())  # doctest: +ELLIPSIS
+    Run the notebook to see this figure.
+    The vertical line is the control. ...
     """
     alpha = settings.alpha
     caption = joined([message("The vertical line is the control."), TINTED])
@@ -104,6 +128,14 @@ def show_assessors(study: Paired) -> None:
     ----------
     study : Paired
         The study of the report.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> study = sk.datasets.skin_cream().select("Silky 0 min")
+    >>> sk.report.paired.show_assessors(study)  # doctest: +ELLIPSIS
+    Run the notebook to see this figure.
+    Each assessor's d′ ...
     """
     varied = [name for name in study.attributes if 0 < paired.fit(study, name).sd_assessor < np.inf]
     if not varied:

@@ -74,6 +74,13 @@ def sections(study: Paired, settings: Settings) -> set[str]:
     -------
     set of str
         A cell with the tag ``if-NAME`` is kept where NAME is in the set.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> study = sk.datasets.skin_cream().select("Silky 0 min")
+    >>> "standards" in sk.report.paired.sections(study, sk.report.Settings())
+    False
     """
     several_products = len(study.products) > 1
     applies = {
@@ -101,6 +108,13 @@ def confirmed_products(verdicts: pd.DataFrame, alpha: float) -> list[str]:
     -------
     list of str
         The products, in the study's order.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> study = sk.simulate.paired(40, ["A", "B"], dprime=[2, 0])
+    >>> sk.report.paired.confirmed_products(sk.paired.verdicts(study), 0.05)
+    ['A']
     """
     is_confirmed = over_attributes(verdicts["p_value"]) <= alpha
     anywhere = pd.Series(is_confirmed, verdicts.index).groupby(level="product", sort=False).any()

@@ -28,6 +28,13 @@ def model_notes(study: Paired) -> list[Text]:
     -------
     list of str
         Each note once, led by the attributes that it is about.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> study = sk.datasets.skin_cream().select("Silky 0 min")
+    >>> sk.report.paired.model_notes(study)[0]
+    'Silky 0 min: H was never chosen, so its d′ is −∞ and the data give only a bound.'
     """
     fits = [paired.fit(study, name) for name in study.attributes]
     return grouped(
@@ -50,6 +57,13 @@ def assessor_notes(study: Paired) -> list[Text]:
     -------
     list of str
         Each note once, led by the attributes that it is about.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> study = sk.datasets.skin_cream().select("Silky 0 min")
+    >>> sk.report.paired.assessor_notes(study)
+    ['Silky 0 min: Assessors 9 and 23 chose the control every time.']
     """
     return grouped(
         (name, note) for name in study.attributes for note in paired.fit(study, name).assessor_notes
@@ -70,6 +84,13 @@ def methods(study: Paired, settings: Settings) -> list[Text]:
     -------
     list of str
         The paragraphs.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> study = sk.datasets.skin_cream().select("Silky 0 min")
+    >>> len(sk.report.paired.methods(study, sk.report.Settings()))
+    2
     """
     model = message(
         "Each attribute was analysed with a Thurstonian mixed model, in which the products are "

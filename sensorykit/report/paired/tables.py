@@ -1,6 +1,6 @@
 """The tables of a paired report."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
@@ -38,6 +38,15 @@ def show_dprimes(verdicts: pd.DataFrame, settings: Settings) -> None:
         The table of `sensorykit.paired.verdicts`.
     settings : Settings
         The significance level behind `verdicts`.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> study = sk.datasets.skin_cream().select("Silky 0 min")
+    >>> verdicts = sk.paired.verdicts(study)
+    >>> sk.report.paired.show_dprimes(verdicts, sk.report.Settings())  # doctest: +ELLIPSIS
+    A typical assessor's d′ against the control, with 95% intervals.
+    ...
     """
     cells = column(map(_with_interval, verdicts.to_dict("records")), verdicts.index)
     note = [
@@ -68,6 +77,14 @@ def show_choices(study: Paired) -> None:
     ----------
     study : Paired
         The study of the report.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> study = sk.datasets.skin_cream().select("Silky 0 min")
+    >>> sk.report.paired.show_choices(study)  # doctest: +ELLIPSIS
+    How often the product was chosen (%).
+    ...
     """
     chosen, caption = paired.proportions(study), message("How often the product was chosen (%).")
     if has_ties(study):
@@ -90,8 +107,16 @@ def show_tests(tests: pd.DataFrame) -> None:
     ----------
     tests : pandas.DataFrame
         The table of `sensorykit.paired.tests`.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> study = sk.datasets.skin_cream().select("Silky 0 min")
+    >>> sk.report.paired.show_tests(sk.paired.tests(study, n_resamples=99))  # doctest: +ELLIPSIS
+    The tests of each attribute.
+    ...
     """
-    figures = {
+    figures: dict[str, tuple[str, Callable[[float], Text]]] = {
         "LR": ("statistic", number),
         "p": ("p_value", p_value),
         "p (χ²)": ("p_chi2", p_value),
@@ -118,6 +143,14 @@ def show_models(study: Paired) -> None:
     ----------
     study : Paired
         The study of the report.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> study = sk.datasets.skin_cream().select("Silky 0 min")
+    >>> sk.report.paired.show_models(study)  # doctest: +ELLIPSIS
+    The model of each attribute.
+    ...
     """
     fits = [paired.fit(study, name) for name in study.attributes]
     columns: dict[Any, Any] = {
@@ -142,6 +175,14 @@ def show_pooled(study: Paired) -> None:
     ----------
     study : Paired
         The study of the report.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> study = sk.datasets.skin_cream().select("Silky 0 min")
+    >>> sk.report.paired.show_pooled(study)  # doctest: +ELLIPSIS
+    The panel-wide d′ (pooled) / a typical assessor's d′ (mixed model).
+    ...
     """
     models = {message("Pooled"): "glm", message("Mixed model"): "auto"}
     products = {
