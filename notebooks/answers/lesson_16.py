@@ -26,7 +26,7 @@ def exercise_3() -> Exercise:
         cups / 2,
         'Count the rows in which the column "product" is "Watered".',
         [
-            (cups, "That is all of the cups. How many hold the watered juice?"),
+            (cups, "That is all of the cups. How many contain the watered juice?"),
             (cups / 3, "The watered juice is not always the odd sample."),
         ],
     )

@@ -27,7 +27,7 @@ _NO_CONTROLS = ".jp-OutputArea:has(.sensorykit-demo) .jp-OutputArea-output.jupyt
 WHEN_REOPENED = f"""<style class="sensorykit-demo">
 {_NO_CONTROLS}:not(:has(*)) {{ font-size: 0 }}
 {_NO_CONTROLS}:not(:has(*))::after {{
-  content: "To get the controls back, click this cell and press Shift+Enter.";
+  content: "To get the controls back, choose Run All Cells from the Run menu.";
   font-size: var(--jp-content-font-size1); font-style: italic;
 }}
 </style>"""

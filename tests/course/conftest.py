@@ -17,10 +17,12 @@ def refuse(*arguments, **options):
     raise OSError("offline")
 pooch.HTTPDownloader.__call__ = refuse
 
+from unittest.mock import create_autospec
 import sensorykit as sk
 sk.report.real_write = sk.report.write
+sk.plan.write = create_autospec(sk.plan.write)
 """
-# A report takes as long as several lessons, and has tests of its own. The stand-in checks the call.
+# A report or a plan takes as long as several lessons, and has its tests. A mock checks the call.
 FRESH = """
 %reset -f
 __import__("os").chdir({folder!r})
