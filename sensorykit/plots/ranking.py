@@ -69,6 +69,7 @@ def ranking_scale(
     for place, letters in enumerate(table["letters"]):
         ax.text(1.02, place, letters, va="center", transform=ax.get_yaxis_transform())
     arrange.row_labels(ax, labels)
+    measure: str
     if table["measure"].iloc[0] == MEAN_RANK:
         ranked = len(study.comparisons(attribute).products)
         ax.set_xlim(0.9, ranked + 0.1)

@@ -38,7 +38,7 @@ class Comparisons:
         rows = rows[np.argsort(block[rows], kind="stable")]
         sizes = np.bincount(block[rows])
         remedy = "Split the study, or complete the rankings."
-        limits.require_within(sizes @ (sizes - 1) / 2, limits.DENSE_CELLS, "pairs", remedy)
+        limits.require_within(float(sizes @ (sizes - 1)) / 2, limits.DENSE_CELLS, "pairs", remedy)
         servings = [np.empty((2, 0), dtype=np.intp)]
         for apart in range(1, sizes.max(initial=0)):
             pairs = np.array([rows[:-apart], rows[apart:]])

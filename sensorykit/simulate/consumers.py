@@ -83,11 +83,14 @@ def consumer(
     generator = np.random.default_rng(rng)
     labels, names = labelled(products, "P"), labelled(attributes, "Attribute ")
     shape = design_shape(assessors, labels, replicates)
-    cubes, lost = {}, np.zeros(shape)
+    cubes: dict[str, Array] = {}
+    lost = np.zeros(shape)
     for name in names:
         draw = Draw(generator, name)
         impression = draw.given(offset, "offset", len(labels))[:, None]
-        cubes[name] = np.digitize(impression + generator.standard_normal(shape), JAR_CUTS) + 1.0
+        cubes[name] = (
+            np.digitize(impression + generator.standard_normal(shape), JAR_CUTS).astype(float) + 1
+        )
         lost += draw.given(penalty, "penalty", 1) * (cubes[name] != 3)
     if liking is not None:
         draw = Draw(generator, LIKING)

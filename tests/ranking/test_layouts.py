@@ -108,3 +108,14 @@ def test_each_session_of_a_replicate_is_a_ranking_of_its_own():
     text = " | ".join(["Assessor,Replicate,Session,Product,Rank", *rows])
     wins = sk.ranking.wins(read(text, kind="ranking", rank_one="most"))["wins"]
     assert wins.tolist() == [1, 1, 0, 0, 1, 1]
+
+
+def test_codes_beside_the_names_of_the_chosen_are_no_attribute():
+    assert read(
+        with_answers("Sweeter,Segment", "Oat,1 Oat,2 Oat,2 same,1"), kind="pairs"
+    ).attributes == ("Sweeter",)
+
+
+def test_zeros_and_ones_are_not_taken_for_two_products():
+    with pytest.raises(sk.DataError, match="two columns that hold the products"):
+        read("Consumer,Preference | 1,1 | 2,0 | 3,1", kind="pairs")

@@ -10,7 +10,7 @@ from ...description import Layout
 from ...errors import DataError
 from ...messages import message, plural
 from ...reading import aside, assemble, names
-from ...reading.answers.choices import among
+from ...reading.answers.choices import among, holds_words, is_binary
 from ...reading.column import Column, quote
 from ...reading.grouping import first_rows, follows
 from ...reading.roles import pairs as pair_columns, rows
@@ -66,7 +66,11 @@ def pairs(table: RawTable) -> Pairs:
 
 def _name_the_two_products(table: RawTable) -> None:
     """A preference test of two products may have no column but the product that was preferred."""
-    if table.options.pair or pair_columns.candidates(table):
+    if (
+        table.options.pair
+        or table.free(*names.PRODUCT, "control")
+        or pair_columns.candidates(table)
+    ):
         return
     stated = [table[name] for name in table.options.attributes]
     headed = [c for c in table.columns if names.has_word(c.header, names.PREFERRED)]
@@ -76,7 +80,8 @@ def _name_the_two_products(table: RawTable) -> None:
         if tie := table.options.codes.get("tie"):
             named &= ~column.holding(tie)
         labels = {text.casefold(): text for text in column.at(np.flatnonzero(named))[::-1]}
-        if len(labels) == 2 and (stated or headed or len(table.free(None, "scores")) == 1):
+        are_names = len(labels) == 2 and not is_binary(column) and not holds_words(column)
+        if are_names and (stated or headed or len(table.free(None, "scores")) == 1):
             sides = ("first product", "second product")
             for side, label in zip(sides, natural_order(labels.values()), strict=True):
                 table.add(Column.of(side, [label], np.zeros(len(table), dtype=np.intp)), "pair")
@@ -122,6 +127,9 @@ def _chosen(table: RawTable, columns: list[Column]) -> _Answers:
     stated = {*table.options.attributes, *table.options.keep}
     codings = {column: choices.coding_of(table, column) for column in columns}
     used = [c for c in columns if c.name in stated or c.share(codings[c].known) > 0.8] or columns
+    # Beside choices that are written in words, a column of 1 and 2 is something else.
+    if any(not codings[column].code for column in used):
+        used = [c for c in used if c.name in stated or not codings[c].code]
     assessor = table.group("assessor")
     if table.having("assessor") and len(table) >= 3 * (assessor.max() + 1):
         varied = [c for c in used if c.name in stated or not follows(c, assessor)]

@@ -118,6 +118,7 @@ def answer(study: Comparative, settings: Settings) -> Answer:
         name for name in results.by_interest if name != results.main and results.differs(name)
     ]
     details = [finding(study, settings, name) for name in others[:3]]
+    headline: str
     if results.main is None:
         headline = _count_of_attributes(results)
     else:
