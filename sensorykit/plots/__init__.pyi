@@ -13,12 +13,11 @@ from .assessors import (
     tucker1_panels as tucker1_panels,
 )
 from .biplot import loadings as loadings, product_map as product_map
+from .cata import ideal as ideal, lifts as lifts
 from .consumer import (
-    ideal as ideal,
     jar as jar,
     jar_and_penalties as jar_and_penalties,
     jar_panels as jar_panels,
-    lifts as lifts,
     penalties as penalties,
 )
 from .control import (

@@ -30,6 +30,12 @@ def sections(study: Profile, settings: Settings) -> set[str]:
     -------
     set of str
         Any of "changes", "jar", "penalties", "lifts" and "ideal".
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> sorted(sk.report.consumer.sections(sk.simulate.consumer(), sk.report.Settings()))
+    ['changes', 'jar', 'penalties']
     """
     applies = {
         "jar": study.jar,
@@ -152,6 +158,12 @@ def methods(study: Profile, settings: Settings) -> list[Text]:
     -------
     list of str
         A paragraph for each analysis that applies.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> len(sk.report.consumer.methods(sk.simulate.consumer(), sk.report.Settings()))
+    1
     """
     applies, least = sections(study, settings), percent(LEAST_PROPORTION)
     paragraphs = []

@@ -33,6 +33,12 @@ def show_changes(study: Profile, settings: Settings, products: Sequence[str] | N
         Its alpha is used.
     products : list of str, optional
         The rows, in order. By default, all products. Nothing is shown if none needs a change.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> study = sk.simulate.consumer(offset=1)
+    >>> sk.report.consumer.show_changes(study, sk.report.Settings())  # doctest: +SKIP
     """
     table = sentences.changes(study, settings.alpha)
     if table.empty:
@@ -78,6 +84,12 @@ def show_jar(study: Profile, settings: Settings) -> None:
         A consumer test with just-about-right attributes.
     settings : Settings
         The settings of the report.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> study = sk.simulate.consumer(offset=1)
+    >>> sk.report.consumer.show_jar(study, sk.report.Settings())  # doctest: +SKIP
     """
     row_height = 0.35 + plots.arrange.row_height(study.products, 0.17) * len(study.products)
     rows = max(int((plots.style.sizes().max_height - 0.35) // row_height), 1)
@@ -103,6 +115,12 @@ def show_penalties(
         Its alpha is used.
     products : list of str, optional
         The products that get a figure, in order. By default, all.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> study = sk.simulate.consumer(offset=1)
+    >>> sk.report.consumer.show_penalties(study, sk.report.Settings())  # doctest: +SKIP
     """
     key = message(
         "A filled marker is a significant drop. The shading starts at {least} of the consumers.",
@@ -123,6 +141,12 @@ def show_lifts(study: Profile, settings: Settings) -> None:
         A CATA study with a liking score.
     settings : Settings
         Its alpha is used.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> study = sk.simulate.cata(lift=0.5, ideal=0.6)
+    >>> sk.report.consumer.show_lifts(study, sk.report.Settings())  # doctest: +SKIP
     """
     table = consumer.lifts(study, alpha=settings.alpha)
     finding = sentences.lifts_finding(table, settings.alpha)
@@ -149,6 +173,12 @@ def show_ideal(study: Profile, settings: Settings, products: Sequence[str] | Non
         The settings of the report.
     products : list of str, optional
         The products in order of interest. The first eight are drawn.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> study = sk.simulate.cata(lift=0.5, ideal=0.6)
+    >>> sk.report.consumer.show_ideal(study, sk.report.Settings())  # doctest: +SKIP
     """
     table = consumer.against_ideal(study).groupby(level="attribute")
     wanted = table["reference"].mean()
@@ -175,6 +205,12 @@ def show_tables(study: Profile, settings: Settings) -> None:
         A consumer test.
     settings : Settings
         Its alpha is used.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> study = sk.simulate.consumer(offset=1)
+    >>> sk.report.consumer.show_tables(study, sk.report.Settings())  # doctest: +SKIP
     """
     applies, alpha = sentences.sections(study, settings), settings.alpha
     if "jar" in applies:

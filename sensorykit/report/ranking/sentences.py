@@ -77,6 +77,13 @@ def sections(study: Comparative, settings: Settings) -> set[str]:
     set of str
         "attributes" if there are several; "wins" if there are more than two products; "ranks" or
         "pairs", for each method that is used.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> study = sk.simulate.ranking(20, ["Oat", "Rye"], attributes=["Sweet"], dprime=[0, 3])
+    >>> sk.report.ranking.sections(study, sk.report.Settings())
+    {'ranks'}
     """
     if settings.wishes:
         raise DataError("Rankings and pairs have no control, so leave out the action standards.")
@@ -163,6 +170,13 @@ def finding(study: Comparative, settings: Settings, attribute: str) -> str:
     -------
     str
         One sentence. Where no test was made, it says why.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> study = sk.simulate.ranking(20, ["Oat", "Rye"], attributes=["Sweet"], dprime=[0, 3])
+    >>> sk.report.ranking.finding(study, sk.report.Settings(), "Sweet")
+    'Rye is judged higher than Oat for Sweet.'
     """
     results = results_of(study, settings)
     verdict = results.verdicts.loc[attribute]
@@ -195,6 +209,12 @@ def question(study: Comparative) -> Text:
     -------
     str
         One sentence.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> sk.report.ranking.question(sk.simulate.pairs(attributes=["Preference"]))
+    'Which product is preferred?'
     """
     if any(map(study.is_preference, study.attributes)):
         return message("Which product is preferred?")
@@ -215,6 +235,12 @@ def methods(study: Comparative, settings: Settings) -> Text:
     -------
     str
         One paragraph.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> sk.report.ranking.methods(sk.simulate.pairs(), sk.report.Settings())[:29]
+    'The significance level is 5%.'
     """
     text = message(
         "The significance level is {alpha}. A p-value is from {n} permutations with seed {seed}, "

@@ -33,6 +33,12 @@ def show_overview(study: Comparative, settings: Settings) -> None:
         The study of the report.
     settings : Settings
         Its alpha, seed and permutations are used.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> study = sk.simulate.ranking(attributes=["Sweet", "Sour"], dprime=[0, 0, 1, 2])
+    >>> sk.report.ranking.show_overview(study, sk.report.Settings())  # doctest: +SKIP
     """
     results = results_of(study, settings)
     if results.main in results.by_interest:
@@ -52,6 +58,12 @@ def show_orders(study: Comparative, settings: Settings) -> None:
         The study of the report.
     settings : Settings
         Its alpha, seed and permutations are used. A deck has the six most significant attributes.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> study = sk.simulate.ranking(attributes=["Sweet", "Sour"], dprime=[0, 0, 1, 2])
+    >>> sk.report.ranking.show_orders(study, sk.report.Settings())  # doctest: +SKIP
     """
     results = results_of(study, settings)
     names = [name for name in results.by_interest if name != results.main]
@@ -70,6 +82,12 @@ def show_wins(study: Comparative, settings: Settings) -> None:
         The study of the report.
     settings : Settings
         Its alpha, seed and permutations are used.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> study = sk.simulate.ranking(attributes=["Sweet", "Sour"], dprime=[0, 0, 1, 2])
+    >>> sk.report.ranking.show_wins(study, sk.report.Settings())  # doctest: +SKIP
     """
     results = results_of(study, settings)
     for name in results.by_interest[: 1 if _medium() == "slide" else None]:
@@ -109,6 +127,12 @@ def show_tables(study: Comparative, settings: Settings) -> None:
         The study of the report.
     settings : Settings
         Its alpha, seed and permutations are used.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> study = sk.simulate.ranking(attributes=["Sweet", "Sour"], dprime=[0, 0, 1, 2])
+    >>> sk.report.ranking.show_tables(study, sk.report.Settings())  # doctest: +SKIP
     """
     results, is_single = results_of(study, settings), len(study.attributes) == 1
     verdicts = results.verdicts.drop(columns=["p_adjusted"] if is_single else [])
@@ -141,6 +165,12 @@ def show_study(study: Comparative) -> None:
     ----------
     study : Ranking or Pairs
         The study of the report. Pairs are counted as trials, and not as servings.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> study = sk.simulate.ranking(attributes=["Sweet", "Sour"], dprime=[0, 0, 1, 2])
+    >>> sk.report.ranking.show_study(study)  # doctest: +SKIP
     """
     table = parts.design_table(study).drop(index=["Servings", "Answers"])
     sizes = np.bincount(study.blocks[np.isfinite(study.values).any(axis=1)])
