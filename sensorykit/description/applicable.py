@@ -14,7 +14,8 @@ _CODED = ("citations", "choices", "right or wrong", "pairs")
 # What a kind's answers must be for an option to apply. The other options apply to every kind.
 APPLIES_TO = {
     "odd": ("right or wrong",),
-    "liking": _SCORED,
+    "control": (*_SCORED, "choices", "right or wrong"),
+    "liking": (*_SCORED, "ranks", "pairs"),
     "jar": _SCORED,
     "ideal": _SCORED,
     "blank": (*_SCORED, "choices", "right or wrong"),

@@ -175,6 +175,10 @@ def steps(
         spelt = {squash(code) for code in codes}
         signs |= {text: sign for text in texts if squash(text) in spelt or poles.get(text) in spelt}
     known = {poles[text]: sign for text, sign in signs.items() if text in poles}
+    if any(side(text) == "not enough" for text in texts):
+        # Beside "not soft enough", "too soft" is too much.
+        several = len(set(poles.values())) > 1
+        known = {pole: -1 if several and pole in _LOW else 1 for pole in poles.values()} | known
     known = _signs_of_poles(attribute, set(poles.values()), known)
     signs = {text: known[pole] for text, pole in poles.items() if pole in known} | signs
     degrees = {sign: sorted({_degree(t) for t in signs if signs[t] == sign}) for sign in (-1, 1)}

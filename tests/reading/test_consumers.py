@@ -94,6 +94,7 @@ WORDS = [
     "much too light|a little too light|just right|a little too dark|much too dark",
     "Vraiment pas assez|Pas assez|Juste bien|Trop|Vraiment trop",
     "viel zu wenig|etwas zu wenig|genau richtig|etwas zu viel|viel zu viel",
+    "Not at all soft enough|Not soft enough|Just right|Too soft|Much too soft",
     "r.n.e.acid|n.e.acid|JAR|t.acid|r.t.acid",
     "1 - Much too weak|2 - Too weak|3 - Just right|4 - Too strong|5 - Much too strong",
 ]
@@ -213,3 +214,12 @@ def test_the_words_of_the_hedonic_scale(consumers):
     liking = np.resize(list(words), len(consumers))
     study = sk.read(consumers[KEYS].assign(Liking=[words[score] for score in liking]))
     assert study.values[:, 0].tolist() == liking.tolist()
+
+
+@pytest.mark.parametrize("separator", [", ", ";", " | "])
+def test_the_separator_of_terms(consumers, separator):
+    terms = np.array(["Dry", "Nutty", "Burnt" if separator == ", " else "Sweet, like honey"])
+    cited = np.random.default_rng(2).random((len(consumers), 3)) < 0.5
+    frame = consumers[[*KEYS, "Liking"]].assign(Words=[separator.join(terms[row]) for row in cited])
+    frame.loc[cited.any(axis=1).argmax(), "Words"] += "."
+    np.testing.assert_array_equal(sk.read(frame, kind="cata").to_frame()[terms], cited)

@@ -18,6 +18,7 @@ import sensorykit as sk
         ("paired", {"scale": [0, 1]}),
         ("triangle", {"pair": ["Sticky", "Silky"]}),
         ("ranking", {"blank": 0}),
+        ("pairs", {"control": "Brie"}),
     ],
 )
 def test_an_option_that_cannot_apply_is_refused(paired, refusal, kind, option):

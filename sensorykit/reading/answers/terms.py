@@ -2,6 +2,7 @@
 
 from collections import Counter
 from itertools import chain
+from unicodedata import normalize
 
 import numpy as np
 
@@ -19,11 +20,16 @@ _SEPARATORS = ";|,"
 
 
 def _lists(column: Column) -> list[list[str]]:
-    """The terms in each of the column's distinct texts."""
+    """The terms in each of the column's distinct texts. The right separator gives the fewest."""
     everything = "".join(column.texts)
-    separator = next((mark for mark in _SEPARATORS if mark in everything), ",")
-    parts = ([part.strip() for part in text.split(separator)] for text in column.texts)
-    return [[term for term in terms if term.casefold() not in NO_ANSWER] for terms in parts]
+    marks = [mark for mark in _SEPARATORS if mark in everything] or [","]
+    tried = [[_terms(text, mark) for text in column.texts] for mark in marks]
+    return min(tried, key=lambda lists: len(set(chain(*lists))))
+
+
+def _terms(text: str, separator: str) -> list[str]:
+    parts = (normalize("NFKC", part).strip().rstrip(".") for part in text.split(separator))
+    return [term for term in parts if term.casefold() not in NO_ANSWER]
 
 
 def are_listed(column: Column, *, expected: bool = False) -> bool:
@@ -35,6 +41,8 @@ def are_listed(column: Column, *, expected: bool = False) -> bool:
         return False
     lists = _lists(column)
     several = [terms for terms in lists if len(terms) > 1]
+    if not several:
+        return False
     if column.numeric or all(is_number(terms[0]) for terms in several):
         # Halves always have a 5 after the comma, and other decimals come in any order.
         return len(several) >= 8 and _ascend(several) and len({t[-1] for t in several}) > 1

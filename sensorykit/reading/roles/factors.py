@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 
 from ...description import Choice, Question
 from ...messages import message
@@ -63,7 +64,8 @@ def of_products(table: RawTable, products: Iterable[str]) -> dict[str, tuple[str
     first = first_rows(product.codes)
     for column in table.having("factor"):
         real = ~ideal.rows(table)
-        wrong = column.blank | (column.codes != column.codes[first][product.codes])
+        level = pd.Series(column.codes).groupby(product.codes).transform(lambda c: c.mode()[0])
+        wrong = column.blank | (column.codes != level.to_numpy())
         table.refuse(column, wrong & real, "is not this product's one level of the factor.")
     row = dict(zip(product.texts, first, strict=True))
     factors = crossed({_name(c): [c[row[p]] for p in ordered] for c in columns})
