@@ -5,6 +5,7 @@ in `roles` and `answers`. Where a second reading fits, a step raises a `Question
 tries out its choices.
 """
 
+import re
 import textwrap
 from inspect import Parameter, Signature, cleandoc
 from typing import Any
@@ -28,7 +29,8 @@ def read(source: Source, **options: Any) -> Study:
     source : path, open file or pandas.DataFrame
         A CSV, TSV, TXT, XLSX, XLS or ODS file; a table; or a study's description (.toml), whose
         options the keywords override.
-    {options}
+    **options
+        The keys of a description's [data].
 
     Returns
     -------
@@ -65,7 +67,27 @@ def read(source: Source, **options: Any) -> Study:
 
 
 def preview(source: Source, **options: Any) -> Preview:
-    """Read as `read` does, with its options, but report a faulty file instead of raising."""
+    """Read as `read` does, but report a faulty file instead of raising an error.
+
+    Parameters
+    ----------
+    source : path, open file or pandas.DataFrame
+        What `read` takes.
+    **options
+        The options of `read`.
+
+    Returns
+    -------
+    Preview
+        Each column's role, and the study or else the problem and the open questions.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> from sensorykit.reading import preview
+    >>> preview(sk.simulate.profile(attributes=["Sweet"]).to_frame()).having("attribute")
+    ['Sweet']
+    """
     return Reader.of(source, **options).preview()
 
 
@@ -82,7 +104,7 @@ def _parameters() -> str:
 
 
 # A notebook's help and completion then offer each option.
-read.__doc__ = cleandoc(read.__doc__ or "").replace("{options}", _parameters())
+read.__doc__ = re.sub(r"\*\*options\n.*", _parameters(), cleandoc(read.__doc__ or "") + "\n")
 read.__signature__ = Signature(  # type: ignore[attr-defined]
     [
         Parameter("source", Parameter.POSITIONAL_OR_KEYWORD),

@@ -78,7 +78,7 @@ def coded(columns: Sequence[Column]) -> list[Column]:
 
 
 def at_foot(columns: Sequence[Column], scale: Sequence[Column] = ()) -> float:
-    """The share of the answers that are the lowest number: their own, or that of `scale`."""
+    """The proportion of answers that are the lowest number: their own, or that of `scale`."""
     foot = min(min(column.distinct_values) for column in scale or columns)
     return float(np.mean([column.share(column.numbers == foot) for column in columns]))
 
