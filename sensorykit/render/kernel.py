@@ -206,7 +206,7 @@ class Kernel:
 
     def preload(self, module: str) -> None:
         """Have the kernel import a module, while the caller goes on with other work."""
-        self._connect().execute(f"__import__({module!r})", silent=True, stop_on_error=False)
+        run_sync(self._send)(f"__import__({module!r})")
 
     def dismiss(self) -> None:
         """Let the kernel shut down, while the caller goes on with other work."""
@@ -235,6 +235,9 @@ class Kernel:
             self._client.allow_stdin = False
             self._client.start_channels(stdin=False, hb=False)
         return self._client
+
+    async def _send(self, code: str) -> None:
+        self._connect().execute(code, silent=True, stop_on_error=False)
 
     async def _ask(self, expression: str) -> dict[str, Any]:
         client = self._connect()
