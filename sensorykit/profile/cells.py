@@ -2,7 +2,8 @@
 
 With I assessors and J products, everything here and in the methods carries a leading batch axis B:
 the observed data are a batch of one, and permutations a batch of thousands. In memory the batch
-varies fastest, so that NumPy's inner loops run along it and not along a dozen products.
+varies fastest, so that NumPy's inner loops run along it and not along a dozen products. With
+thousands of consumers the batches are short, and the assessors vary fastest.
 """
 
 import hashlib
@@ -38,8 +39,8 @@ def f_ratio(ss: ArrayLike, df: ArrayLike, ss_against: ArrayLike, df_against: Arr
 
 
 def times(batch: Array, matrix: Array) -> Array:
-    """batch @ matrix, keeping the batch fastest in memory."""
-    return (matrix.T @ batch.T).T
+    """batch @ matrix, with the longer axis of the result fastest in memory."""
+    return batch @ matrix if matrix.shape[1] > len(batch) else (matrix.T @ batch.T).T
 
 
 def dot(left: Array, right: Array) -> Array:

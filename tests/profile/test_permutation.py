@@ -149,11 +149,11 @@ def test_bad_options_are_refused(simulated, option, message):
         permutation_test(simulated, **option)
 
 
-@pytest.mark.parametrize(("products", "missing"), [(3, 0), (3, 0.2), (9, 0)])
+@pytest.mark.parametrize(("products", "missing"), [(3, 0), (3, 0.2), (9, 0.05)])
 def test_a_large_panels_products_are_permuted_evenly_within_each_assessor(products, missing):
     data = Attribute(sk.simulate.profile(60, products, 1, missing=missing).scores("Attribute 1"))
     null = Null(data, "cells")
-    assert bool(null.orders) == (products == 3 and not missing)
+    assert bool(null.orders) == (products == 3)
     drawn = null.draw(3000, np.random.default_rng(0)).centred
     assert_allclose(np.sort(drawn), np.sort(np.nan_to_num(null.observed)) + 0 * drawn)
     assert not drawn[:, null.design.counts == 0].any()

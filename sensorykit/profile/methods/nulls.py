@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import gammaln
 
-from ...common.arrays import Array, Codes
+from ...common.arrays import Array, Codes, Mask
 from ..cells import Attribute, Cells, Design
 
 PERMUTATIONS = ("cells", "restricted", "unrestricted")
@@ -35,14 +35,21 @@ class Orders(NamedTuple):
     starts: Codes
 
     @classmethod
-    def of(cls, values: Array) -> "Orders | None":
-        """From assessors × products; None if the table would be too large."""
-        distinct, which = np.unique(values, axis=0, return_inverse=True)
+    def of(cls, values: Array, filled: Mask) -> "Orders | None":
+        """From each assessor's sorted values and their places; None if that is too many."""
+        _, first, which = np.unique(
+            np.c_[np.nan_to_num(values), filled], axis=0, return_index=True, return_inverse=True
+        )
         n = values.shape[1]
-        if distinct.size * factorial(n) > MOST_TABULATED:
+        if len(first) * n * factorial(n) > MOST_TABULATED:
             return None
-        ordered = distinct[:, list(permutations(range(n)))]
-        return cls(ordered.reshape(-1, n).T.copy(), which * factorial(n))
+        orders = np.array(list(permutations(range(n))))
+        table = np.zeros((n, len(first), len(orders)))
+        for k, assessor in enumerate(first):
+            # Without the missing values, each order of the others still comes equally often.
+            present = orders[orders < filled[assessor].sum()].reshape(len(orders), -1)
+            table[filled[assessor], k] = values[assessor, present.T]
+        return cls(table.reshape(n, -1), which * len(orders))
 
     def draw(self, size: int, rng: np.random.Generator) -> Array:
         """B × I × J. The assessors vary fastest in memory, since here they outnumber the draws."""
@@ -76,8 +83,8 @@ class Null:
         self.observed, self.filled = observed, np.isfinite(observed)
         groups = observed.reshape(1 if scheme == "unrestricted" else len(observed), -1)
         self.groups = np.sort(groups, axis=1)
-        consumers = self.design.complete and self.design.n_assessors > MOST_TRAINED
-        self.orders = Orders.of(self.groups) if scheme == "cells" and consumers else None
+        tabulate = scheme == "cells" and self.design.n_assessors > MOST_TRAINED
+        self.orders = Orders.of(self.groups, self.filled) if tabulate else None
 
     def draw(self, size: int, rng: np.random.Generator) -> Cells:
         if self.orders:

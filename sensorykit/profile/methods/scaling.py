@@ -6,7 +6,7 @@ import numpy as np
 from scipy.special import fdtri
 
 from ...common.arrays import Array, Codes
-from ..cells import TINY, Cells, divide, f_ratio
+from ..cells import TINY, Cells, f_ratio
 
 ALPHA_SCALING = 0.2
 
@@ -35,7 +35,7 @@ class Scaling:
         self.cells = cells
         spread = cells.design.spread(cells.effects)
         self.slopes = np.einsum("bij,bj->bi", cells.centred, cells.effects)
-        self.slopes *= divide(1, spread)
+        self.slopes /= np.maximum(spread, TINY)
         if (spread <= TINY).any():  # no product effects, so nothing to scale
             np.copyto(self.slopes, 1, where=spread <= TINY)
         self.ss = self.slopes - 1
