@@ -256,10 +256,10 @@ def _record(won: pd.DataFrame) -> Text:
     product, against = parts.product_name(won.index[0]), won.iloc[0].dropna()
     if (against > 0.5).all():
         return message(
-            "{product} beat every product that it met more often than not.", product=product
+            "{product} won most of the comparisons against each opponent.", product=product
         )
     return message(
-        "{product} beat {n} of its {total} opponents more often than not.",
+        "{product} won most of the comparisons against {n} of its {total} opponents.",
         product=product,
         n=int((against > 0.5).sum()),
         total=len(against),
