@@ -113,6 +113,7 @@ def show_wins(study: Comparative, settings: Settings) -> None:
             _for_attribute(study, name, caption),
             shown=cells.map(whole_percent).mask(np.eye(len(shown), dtype=bool), ""),
             shade=cells.map(_shade),
+            sheet=name,
             note=joined(notes),
             finding=_for_attribute(study, name, _record(won)) if results.differs(name) else None,
         )
