@@ -218,7 +218,6 @@ def design_table(study: Study) -> pd.DataFrame:
     else:
         missing = message("None was left blank")
     rows = _design(study, 60)
-    rows[message("Servings")] = len(study.keys), _replication(study)
     rows[message("Answers")] = given, missing
     return _as_table(rows)
 
@@ -346,6 +345,7 @@ def _design(study: Study, most: int) -> dict[str, tuple[int, str]]:
         rows[message("Factor {name}", name=name)] = len(distinct), listing(distinct, most=most)
     if study.attributes != (LONE_ATTRIBUTE,):
         rows[message("Attributes")] = len(study.attributes), _attributes(study, most)
+    rows[message("Servings")] = len(study.keys), _replication(study)
     return rows
 
 

@@ -197,7 +197,8 @@ def show_intervals(study: Study, evidence: pd.DataFrame, settings: Settings) -> 
     )
     shown, shade = _grid(cells, table)
     caption = message("The confidence intervals behind the action standards.")
-    show.table(shown, caption, shade=shade, note=joined([note, _numbers_note(study, settings)]))
+    note = joined([note, _numbers_note(study, settings)])
+    show.table(shown, caption, shade=shade, sheet=message("Intervals"), note=note)
 
 
 def leaders(evidence: pd.DataFrame) -> list[str]:

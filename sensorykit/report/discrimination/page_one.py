@@ -217,11 +217,11 @@ def _against_the_limit(row: pd.Series, standard: Wish) -> Text:
 
 
 def _on_one_result(study: Discrimination, row: pd.Series, settings: Settings) -> Iterator[Text]:
-    yield message(
-        "Of {trials} answers, {correct} were correct ({percent}), where guessing gives {guessing} "
-        "({p}).",
+    yield plural(
+        "Of {trials} answers, {n} was correct ({percent}), where guessing gives {guessing} ({p}).",
+        "Of {trials} answers, {n} were correct ({percent}), where guessing gives {guessing} ({p}).",
+        row["correct"],
         trials=row["trials"],
-        correct=row["correct"],
         percent=whole_percent(row["correct"] / row["trials"]),
         guessing=whole_percent(GUESSING[study.kind]),
         p=p_phrase(row["p_value"]),

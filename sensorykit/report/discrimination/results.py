@@ -164,7 +164,7 @@ def show_assessors(study: Discrimination, settings: Settings) -> None:
     >>> import sensorykit as sk
     >>> study = sk.discrimination.from_counts([2, 4, 12, 12], 12, "triangle")
     >>> sk.report.discrimination.show_assessors(study, sk.report.Settings())  # doctest: +ELLIPSIS
-    Some assessors are correct significantly more often than others. ...
+    These assessors are shown to discriminate: 3 (12 of 12) and 4 (12 of 12). ...
     """
     spread = discrimination.heterogeneity(
         study, n_resamples=settings.permutations, rng=settings.seed
@@ -176,7 +176,8 @@ def show_assessors(study: Discrimination, settings: Settings) -> None:
     else:
         headline = message("Differences between the assessors could not be tested.")
     assessors = discrimination.assessors(study, alpha=settings.alpha)
-    sentences = [headline]
+    has_figure = len(study.attributes) == 1
+    sentences = [] if has_figure else [headline]
     for attribute in study.attributes:
         sentence = _who_discriminates(assessors.loc[attribute])
         sentences.append(
@@ -187,9 +188,9 @@ def show_assessors(study: Discrimination, settings: Settings) -> None:
         "for dropping anybody."
     )
     show.text(joined([*sentences, caveat]))
-    if len(study.attributes) == 1:
+    if has_figure:
         caption = message("How often each assessor was correct, over all their trials.")
-        show.figure(plots.right_answers(study), caption, finding=headline)
+        show.figure(plots.right_answers(study), joined([headline, caption]), finding=headline)
 
 
 def show_panel_sizes(study: Discrimination, settings: Settings, dprime: float = 1) -> None:
