@@ -68,7 +68,7 @@ MAPS = {
     "A clear and a weak direction": Map((2, 0.7)),
     "Three clear directions": Map((3, 2, 2)),
     "One direction, correlated noise": Map((2,), halo=0.5),
-    "One direction, scaling and gaps": Map((2,), scaling=0.4, missing=0.15),
+    "One direction, scaling and missing values": Map((2,), scaling=0.4, missing=0.15),
     "One direction, scaled attributes": Map((2,), scale=True),
     "6 assessors, 3 products, 5 attributes": Map((1,), 6, 3, 5),
     "12 assessors, 14 products, 13 attributes": Map((2, 0.4), 12, 14, 13),

@@ -13,7 +13,8 @@ from .methods.anova_tables import anova, mam
 from .methods.corrections import correct, factors
 from .methods.f_statistics import CORRECTIONS, METHOD_NAMES, METHODS
 from .methods.nulls import SCHEMES
-from .methods.permutation import PermutationTest, compare_methods, permutation_test
+from .methods.permutation import permutation_test
+from .methods.permutation_results import PermutationTest, compare_methods
 from .methods.tail import Tail, fit_tail
 from .products.comparisons import mean_table, means, pairwise, standouts
 from .products.contrasts import contrast

@@ -4,13 +4,5 @@
 
 from ..kinds import PROTOCOLS
 from .answers import FACTOR, KEYS, TIE
-from .studies import (
-    LONE_ATTRIBUTE,
-    LONE_PRODUCT,
-    Discrimination,
-    Paired,
-    Profile,
-    Study,
-    once,
-    require_kind,
-)
+from .base import Study, once, require_kind
+from .studies import LONE_ATTRIBUTE, LONE_PRODUCT, Discrimination, Paired, Profile

@@ -15,7 +15,7 @@ from ...common.multiplicity import holm
 from ...messages import message
 from ...study import Profile, once
 from ..cells import TINY, Attribute, divide
-from ..methods.permutation import PermutationTest
+from ..methods.permutation_results import PermutationTest
 from ..products.verdicts import verdicts
 from ..results import analysis, block_per_attribute
 from .days import without_drift, without_other_days

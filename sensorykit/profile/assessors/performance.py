@@ -12,7 +12,7 @@ from ...messages import message
 from ...study import Profile, once
 from ..cells import TINY, Attribute, divide, f_ratio
 from ..methods.f_statistics import TOO_FEW_PRODUCTS
-from ..methods.permutation import PermutationTest
+from ..methods.permutation_results import PermutationTest
 from ..methods.scaling import Scaling
 from ..products.verdicts import verdicts
 from ..results import NO_ERROR, analysis, block_per_attribute, notes_where

@@ -12,7 +12,7 @@ from ...study import Profile
 from ..cells import Attribute, attributes
 from ..designs.mixed import verdict_fits
 from ..designs.product_means import estimates
-from ..methods.permutation import PermutationTest
+from ..methods.permutation_results import PermutationTest
 from ..results import (
     NOT_ALL_SCORED,
     NOT_SCORED,

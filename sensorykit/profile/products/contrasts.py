@@ -71,7 +71,7 @@ def contrast(study: Profile, weights: Mapping[Any, float], *, alpha: float = 0.0
             used @ estimated[name].least_covariance @ used
             > used @ estimated[name].covariance @ used
         ):
-            assessors = np.count_nonzero(data.design.tasted[:, used != 0].sum(axis=1) > 1)
+            assessors = int((data.design.tasted[:, used != 0].sum(axis=1) > 1).sum())
             df = np.minimum(df, max(assessors - 1, 1))
         margin = stdtrit(df, 1 - alpha / 2) * se
         p = 2 * stdtr(df, -abs(size / se))

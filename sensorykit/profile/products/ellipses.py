@@ -13,7 +13,7 @@ from ..cells import TINY, Attribute, divide
 BATCH = 100
 # These two were set by simulation, and benchmarks/assessor_errors.py checks the coverage.
 # The weight of a product's squared bias, beside Hotelling's T² for its variance.
-BIAS_WEIGHT = 3
+BIAS_WEIGHT = 4
 # The spread on a component that is noise is averaged over the many axes that the resamples find,
 # so it is better known than on a fixed one. Each such component adds this part to the df.
 EXTRA_DF = 1 / 2
@@ -40,31 +40,28 @@ class Contributions(NamedTuple):
         return cls(effects[order] * weights, noise[order] * weights * np.sqrt(n / (n - 1)))
 
 
-class Signal(NamedTuple):
-    """How many components are significant, and the least table of effects that they amount to."""
-
-    components: int
-    table: Array
-
-
-def significant_components(effects: Array, signs: Array, level: float) -> Signal:
-    """Test the first two components in turn.
+def significant_components(effects: Array, signs: Array, level: float) -> int:
+    """How many of the first two components pass their test, in turn.
 
     Where the products do not differ, an assessor's profile is as likely as its mirror image. So a
     component must be longer than those of panels in which some assessors are reversed.
     """
-    table = np.zeros(effects.shape[1:])
     for passed in range(2):
         left, lengths, right = np.linalg.svd(effects.sum(axis=0), full_matrices=False)
-        by_chance = [np.linalg.norm(sums, 2, axis=(1, 2)) for sums in _signed(effects, signs)]
-        limit = np.quantile(np.concatenate(by_chance), level, method="higher")
+        limit = np.quantile(_longest(effects, signs), level, method="higher")
         if lengths[0] <= limit * (1 + 1e-9) + TINY:
-            return Signal(passed, table)
+            return passed
         column, row = left[:, :1], right[:1]
-        table += np.sqrt(lengths[0] ** 2 - limit**2) * column @ row
         effects = effects - column @ (column.T @ effects)
         effects = effects - effects @ row.T @ row
-    return Signal(2, table)
+    return 2
+
+
+def denoised(panel: Contributions, components: int, signs: Array) -> Array:
+    """The significant components of the effects, less the length that noise alone would give."""
+    left, lengths, right = np.linalg.svd(panel.effects.sum(axis=0), full_matrices=False)
+    squares = lengths[:components] ** 2 - np.mean(_longest(panel.noise, signs) ** 2)
+    return np.asarray(left[:, :components] * np.sqrt(np.maximum(squares, 0)) @ right[:components])
 
 
 def resampled_errors(
@@ -99,6 +96,11 @@ def confidence_ellipses(errors: Array, assessors: int, components: int, level: f
     height, width = 2 * np.sqrt(np.maximum(squares, 0)).T
     angle = np.degrees(np.arctan2(directions[:, 1, 1], directions[:, 0, 1])) % 180
     return np.column_stack([width, height, angle])
+
+
+def _longest(tables: Array, signs: Array) -> Array:
+    """The length of the first component under each row of `signs`."""
+    return np.concatenate([np.linalg.norm(sums, 2, axis=(1, 2)) for sums in _signed(tables, signs)])
 
 
 def _signed(tables: Array, signs: Array) -> Iterator[Array]:

@@ -44,8 +44,8 @@ def factor_means(
     -------
     pandas.DataFrame
         Index attribute and each factor. `mean`; `se`, which serves to compare these means;
-        `letters` from Tukey's test, as in `means`; `deviation` from the average of these means;
-        `direction`, "high" or "low" as in `standouts`; `note`, what was not compared.
+        `letters` from Tukey's test, as in `means`; `deviation` from the average of these means,
+        with its `p_value` and `direction` as in `standouts`; `note`, what was not compared.
 
     See Also
     --------
@@ -81,7 +81,7 @@ def factor_means(
         if data.untested:
             return {"letters": "", "direction": ""}
         weights = factorial.weights(data)
-        known = np.isfinite(weights).all(axis=1)
+        known = np.isfinite(weights[:, 0])
         if known.sum() < 2:
             return {"letters": "", "direction": "", "note": NOT_ESTIMABLE}
         means = estimated[name].combined(weights[known])
@@ -91,7 +91,7 @@ def factor_means(
         columns |= from_average(means, alpha, significant=significant)
         return spread_out(known, {**columns, "note": notes}, NOT_ESTIMABLE)
 
-    columns = ["mean", "se", "letters", "deviation", "direction"]
+    columns = ["mean", "se", "letters", "deviation", "p_value", "direction"]
     return block_per_attribute(study, factorial.rows, columns, block)
 
 

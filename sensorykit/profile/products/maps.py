@@ -13,7 +13,13 @@ from ..cells import TINY, attributes, divide
 from ..designs.models import model
 from ..results import analysis, stacked_index
 from .comparisons import mean_table
-from .ellipses import Contributions, confidence_ellipses, resampled_errors, significant_components
+from .ellipses import (
+    Contributions,
+    confidence_ellipses,
+    denoised,
+    resampled_errors,
+    significant_components,
+)
 
 COMPONENTS = pd.Index(["PC1", "PC2"], name="component")
 
@@ -124,7 +130,8 @@ def pca(
     if not model(study).shared_noise and not study.corrected:
         panel = Contributions.of(study, list(usable.values()), weights)
         signs = np.random.default_rng(rng).choice([-1.0, 1.0], (n_resamples, len(study.assessors)))
-        real, signal = significant_components(panel.effects, signs, level)
+        real = significant_components(panel.effects, signs, level)
+        signal = denoised(panel, real, signs)
         errors = resampled_errors(signal, panel.noise, signs, loadings, scale=scale)
         ellipses = confidence_ellipses(errors, len(study.assessors), real, level)
 

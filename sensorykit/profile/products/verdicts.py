@@ -14,7 +14,8 @@ from ...study.answers import Permutations
 from ..cells import Attribute, attributes
 from ..designs.design import design_of
 from ..designs.mixed import verdict_fits
-from ..methods.permutation import N_RESAMPLES, PermutationTest, counted_p, run_test
+from ..methods.permutation import N_RESAMPLES, counted_p, run_test
+from ..methods.permutation_results import PermutationTest
 from ..results import OTHER_DAYS, WITHIN_SESSIONS, analysis, row_per_attribute
 
 DEFAULT = Permutations("cells", N_RESAMPLES, root_seed(0))
