@@ -119,3 +119,8 @@ def test_codes_beside_the_names_of_the_chosen_are_no_attribute():
 def test_zeros_and_ones_are_not_taken_for_two_products():
     with pytest.raises(sk.DataError, match="two columns that hold the products"):
         read("Consumer,Preference | 1,1 | 2,0 | 3,1", kind="pairs")
+
+
+def test_the_option_liking_marks_preference_under_any_name():
+    study = read(with_answers("Choice", "1 2 2 tie"), kind="pairs", liking="Best")
+    assert study.renamed(attributes={"Best": "Meilleur"}).is_preference("Meilleur")

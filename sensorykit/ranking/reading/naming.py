@@ -1,6 +1,7 @@
 """What was asked, where a file has one column of ranks or choices and may not say."""
 
 from ...description.options import NONE
+from ...description.spelling import as_keywords
 from ...messages import message
 from ...reading import names
 from ...reading.answers.consumers import attribute_named
@@ -31,8 +32,8 @@ def attributes_and_liking(table: RawTable, attributes: list[str]) -> tuple[list[
     if stated:
         return [stated], stated
     advice = (
-        f'To name the attribute, use study.renamed(attributes={{"{attributes[0]}": "Sweet"}}), or '
-        f'a description\'s [attributes]. If preference was asked, call it "{PREFERENCE}".'
+        f"If preference was asked, give {as_keywords({'liking': PREFERENCE})}. Otherwise rename "
+        f'the attribute "{attributes[0]}", in a description or with study.renamed.'
     )
     table.note(message("Nothing in the file names the attribute."), advice=advice)
     return attributes, None
