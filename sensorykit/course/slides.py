@@ -49,17 +49,17 @@ def write_slides(
     numbers = [lessons] if isinstance(lessons, str) else lessons or by_number
     chosen = [by_number[require_choice(number, by_number, "lesson")] for number in numbers]
     folder = make_folder(folder)
-    decks = []
-    # Some lessons write files of their own as they run.
+    decks: list[Path] = []
     with TemporaryDirectory() as scratch:
         for lesson in tqdm(chosen, "Decks", leave=False, disable=None):
             source = Path(scratch, lesson.name)
-            source.write_bytes(originals.as_file(_up_to_last_slide(originals.load(lesson))))
+            source.write_bytes(originals.as_file(_needed_for_slides(originals.load(lesson))))
             decks += report.write(source, folder / f"{lesson.stem}.pptx", replace=replace).files
     return tuple(decks)
 
 
-def _up_to_last_slide(lesson: originals.Notebook) -> originals.Notebook:
-    cells = originals.without_claims(lesson)["cells"]
+def _needed_for_slides(lesson: originals.Notebook) -> originals.Notebook:
+    left_out = {"claims", "no-slide"}
+    cells = [cell for cell in lesson["cells"] if left_out.isdisjoint(originals.tags(cell))]
     last = max(place for place, cell in enumerate(cells) if "slide" in originals.tags(cell))
     return lesson | {"cells": cells[: last + 1]}

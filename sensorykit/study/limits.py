@@ -54,4 +54,6 @@ def require_attributes(size: int) -> None:
 
 def require_scores(size: float) -> None:
     """Raise if a table of `size` scores, missing ones included, is too large."""
-    require_within(size, SCORES, "scores, counting missing ones", "Split the study into several files.")
+    require_within(
+        size, SCORES, "scores, counting missing ones", "Split the study into several files."
+    )
