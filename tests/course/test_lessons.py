@@ -1,5 +1,6 @@
 """Every lesson runs, says what its results show, and leads on to the others."""
 
+import ast
 import re
 import shutil
 from html import unescape
@@ -13,7 +14,7 @@ from nbformat.v4 import new_code_cell
 import sensorykit as sk
 from sensorykit import course
 from sensorykit.common.folders import DATA
-from sensorykit.course import checks, lessons
+from sensorykit.course import checks, lessons, slides
 
 pytestmark = pytest.mark.xdist_group("lessons")
 
@@ -164,8 +165,20 @@ def test_a_lesson_is_valid_whole_and_stored_without_outputs(name):
     assert len(tagged(notebook, "solution")) == 2 * len(solutions) >= 6
     (references,) = [cell.source for cell in notebook.cells if "## Further reading" in cell.source]
     assert len(re.findall(r"^- .*\(\d{4}\)", references, re.M)) in (2, 3)
-    slides = "\n".join(cell.source for cell in tagged(notebook, "slide"))
-    assert slides.startswith("# ") and "## The common mistake" in slides and "## Recap" in slides
+    deck = "\n".join(cell.source for cell in tagged(notebook, "slide"))
+    assert deck.startswith("# ") and "## The common mistake" in deck and "## Recap" in deck
+
+
+@pytest.mark.parametrize("name", LESSONS)
+def test_a_deck_needs_no_name_from_a_cell_that_is_not_run_for_it(name):
+    def names(cells, context):
+        nodes = (node for cell in code(cells) for node in ast.walk(ast.parse(cell.source)))
+        return {n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, context)}
+
+    notebook = read(name)
+    needed = slides._needed_for_slides(notebook)["cells"]
+    unset = names(needed, ast.Load) - names(needed, ast.Store)
+    assert not unset & names(tagged(notebook, "no-slide"), ast.Store)
 
 
 def test_every_exercise_is_asked_once():
