@@ -122,6 +122,15 @@ def largest(study: Profile, rows: pd.DataFrame) -> pd.Series:
     return sizes.iloc[np.argsort(-(sizes * stretch(study)[sizes.index]).abs(), kind="stable")]
 
 
+def reach(study: Profile, rows: pd.DataFrame) -> tuple[str, float] | None:
+    """The attribute and the size of the confidence limit that lies furthest from zero."""
+    limits = rows[["lower", "upper"]].abs().max(axis=1).dropna()
+    if limits.empty:
+        return None
+    furthest = limits.mul(stretch(study), level="attribute").idxmax()
+    return furthest[0], limits[furthest]
+
+
 def main_contrast(study: Profile, alpha: float) -> tuple[str, str] | None:
     """The two products that lie furthest apart on their significant differences, if any do."""
     table = pairs(study, alpha).query("significant")

@@ -9,7 +9,7 @@ from ...plots.units import decimals, wide
 from ...profile.assessors.standing import DIFFERS, FOLLOWS, NOT_SHOWN
 from ...study import Profile, once
 from ...study.notes import assessors_named
-from ...words import MISSING, listing, number
+from ...words import listing, number
 from .. import parts
 from ..settings import Settings
 from . import findings
@@ -45,7 +45,7 @@ def caveats(study: Profile, alpha: float) -> list[Text]:
     said = []
     if (summary(study, alpha)["standing"] == DIFFERS).any():
         said.append(agreement_finding(study, alpha))
-    if flags(study, alpha).any(axis=None) or len(lagging(study, alpha)):
+    if to_train(study, alpha):
         said.append(training_finding(study, alpha))
     return (
         [*said, message("All scores are included. The appendix has the details.")] if said else []
@@ -69,6 +69,13 @@ def show_panel(study: Profile, settings: Settings) -> None:
     """
     table, finding = summary(study, settings.alpha), agreement_finding(study, settings.alpha)
     show.text((finding, why_no_standing(study, settings.alpha)))
+    if few := lagging(study, settings.alpha):
+        text = message(
+            "These assessors discriminate on at most a third as many attributes as a typical "
+            "assessor: {assessors}.",
+            assessors=assessors_named(few),
+        )
+        show.text(text)
     if said := without_outliers(study, settings.alpha):
         show.text(said)
     headings = {
@@ -113,9 +120,6 @@ def show_training(study: Profile, settings: Settings) -> None:
             flagged = table[flag].xs(assessor, level="assessor")
             attributes = listing(flagged.index[flagged], most=5)
             rows.append([assessor, profile.FLAGS[flag], attributes, TRAINING[flag]])
-    for assessor in lagging(study, settings.alpha):
-        weakness = message("discriminates on far fewer attributes than a typical assessor")
-        rows.append([assessor, weakness, MISSING, TRAINING["noisy"]])
     finding = training_finding(study, settings.alpha)
     if not rows:
         show.text(finding)
@@ -206,10 +210,14 @@ def agreement_finding(study: Profile, alpha: float) -> Text:
     )
 
 
-def training_finding(study: Profile, alpha: float) -> Text:
+def to_train(study: Profile, alpha: float) -> set[str]:
+    """The assessors with a weakness that is significant after adjustment."""
     flagged = flags(study, alpha).any(axis=1)
-    who = {*flagged[flagged].index.unique("assessor"), *lagging(study, alpha)}
-    if not who:
+    return set(flagged[flagged].index.unique("assessor"))
+
+
+def training_finding(study: Profile, alpha: float) -> Text:
+    if not (who := to_train(study, alpha)):
         return message("No assessor has a significant weakness on any attribute.")
     return plural(
         "{n} assessor would gain from training.",

@@ -10,6 +10,7 @@ from ...plots.units import printed, stretch
 from ...study import Profile
 from ...words import MISSING, listing
 from ..parts import product_name
+from . import findings
 
 MOST_NAMED = 4  # products or attributes in a sentence
 NOT_COMPARED = message("Not compared")
@@ -105,15 +106,13 @@ def most_different(study: Profile, rows: pd.DataFrame, most: int) -> list[str]:
 
 def still_possible(study: Profile, rows: pd.DataFrame) -> list[Text]:
     """A caveat on the furthest confidence limit of some differences that are not significant."""
-    reach = rows[["lower", "upper"]].abs().max(axis=1).dropna()
-    if reach.empty:
+    if not (reach := findings.reach(study, rows)):
         return []
-    key = reach.mul(stretch(study), level="attribute").idxmax()
     text = message(
         "“No significant difference” does not show that products are the same: a difference of "
         "up to {size} in {attribute} is still possible.",
-        size=amount(study, key[0], reach[key]),
-        attribute=key[0],
+        size=amount(study, *reach),
+        attribute=reach[0],
     )
     return [text]
 
