@@ -17,7 +17,7 @@ from sensorykit.report.profile import findings, panel
 from .rates import MOST_FALSE, show, simulated
 
 Rng = np.random.Generator
-Claims = dict[str, bool]
+Claims = dict[str, float]
 ALPHA, ATTRIBUTES = 0.05, 8
 
 
@@ -79,9 +79,9 @@ def _one_attribute_differs(rng: Rng) -> Claims:
     contrast = findings.main_contrast(study, ALPHA)
     named = findings.between(study, *contrast, ALPHA)["significant"] if contrast else []
     candidate = findings.from_control(study, ALPHA).xs("P4", level="product")["significant"]
-    headline = findings.separating(study, ALPHA)
+    is_wrong = [name != "A0" for name in findings.separating(study, ALPHA)[:3]]
     return {
-        "The attribute that differs most does not differ": headline[:1] not in ([], ["A0"]),
+        "Of the headline's attributes, those that do not differ": np.mean(is_wrong or 0),
         "The main contrast names an attribute that does not differ": any(named[1:]),
         "A candidate differs on an attribute that does not differ": candidate[1:].any(),
     }
@@ -113,7 +113,7 @@ def _one_factor(rng: Rng) -> Claims:
     return {
         "A second factor has an effect": bool(findings.affected(study, ["B"], ALPHA)),
         "Two factors interact": bool(findings.affected(study, ["A:B"], ALPHA)),
-        "An average level is high or low on a given attribute": middle["significant"].iloc[0],
+        "An average level is high or low": middle["significant"].any(),
     }
 
 

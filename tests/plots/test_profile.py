@@ -1,5 +1,5 @@
 import re
-from dataclasses import replace
+from itertools import combinations
 
 import matplotlib as mpl
 import numpy as np
@@ -24,9 +24,12 @@ STUDY = sk.simulate.profile(
     error=0.3,
     rng=1,
 )
-CONTROLLED = replace(STUDY, control=STUDY.products[0])
-CROSSED = replace(STUDY, factors={"$Fat$": ("$a", "$a", "_b", "_b"), "Salt": ("_x", "$y^$") * 2})
-ORDERED = replace(STUDY, positions=(STUDY.keys[:, 0] + STUDY.keys[:, 1]) % 4 + 1)
+SCORES = STUDY.to_frame()
+CONTROLLED = sk.read(SCORES, control=STUDY.products[0])
+PLACE = STUDY.keys[:, 1]
+LEVELS = {"$Fat$": np.where(PLACE < 2, "$a", "_b"), "Salt": np.where(PLACE % 2, "_x", "$y^$")}
+CROSSED = sk.read(SCORES.drop(columns="product").assign(**LEVELS), product=list(LEVELS))
+ORDERED = sk.read(SCORES.assign(order=(STUDY.keys[:, 0] + PLACE) % 4 + 1), order="order")
 
 
 @pytest.fixture(scope="module")
@@ -58,6 +61,8 @@ DRAW = {
     "scores": lambda t: plots.scores(STUDY, NAMES[0]),
     "control_map": lambda t: plots.control_map(CONTROLLED),
     "against_control": lambda t: plots.against_control(CONTROLLED, product="plain"),
+    "control_panels": lambda t: plots.control_panels(CONTROLLED, ["plain"]),
+    "differences": lambda t: plots.differences(CONTROLLED, "plain"),
     "factor_interaction": lambda t: plots.factor_interaction(CROSSED, NAMES[0]),
     "serving_order": lambda t: plots.serving_order(ORDERED, NAMES[0]),
     "f_values": plots.f_values,
@@ -72,7 +77,7 @@ def test_labels_stay_text_at_a_readable_size_and_global_style_is_left_alone(name
     figure = DRAW[name](test).figure
     figure.draw_without_rendering()  # "$x_1^$" would fail here if it were read as mathematics
     shown = [text for text in figure.findobj(Text) if text.get_text() and text.get_visible()]
-    assert min(text.get_fontsize() for text in shown) >= 7
+    assert min(text.get_fontsize() for text in shown) >= 8
     assert any(r"\$" in text.get_text() for text in shown)
     assert dict(mpl.rcParams) == before
 
@@ -149,9 +154,15 @@ def test_a_flagged_assessor_is_named_beside_their_line():
     assert (name.get_text(), name.get_position()[1]) == ("1", pytest.approx(own[1]))
 
 
-def test_every_web_names_its_spokes_and_groups_and_holds_the_control():
-    study = sk.simulate.profile(4, 7, attributes=["Sweet", "Sour", "Firm"])
-    study = replace(study, control="P4", groups={"Taste": ("Sweet", "Sour")})
+def test_every_web_names_its_spokes_and_groups_and_holds_the_control(tmp_path):
+    sk.simulate.profile(4, 7, attributes=["Sweet", "Sour", "Firm"]).to_frame().to_csv(
+        tmp_path / "scores.csv", index=False
+    )
+    description = """format = 1
+    data = { file = "scores.csv", control = "P4" }
+    groups = { Taste = ["Sweet", "Sour"] }"""
+    (tmp_path / "study.toml").write_text(description, encoding="utf-8")
+    study = sk.read(tmp_path / "study.toml")
     webs = plots.spiders(study).axes
     overlaid = [[text.get_text() for text in web.get_legend().get_texts()] for web in webs]
     assert overlaid == [["P4", "P1", "P2", "P3"], ["P4", "P5", "P6", "P7"]]
@@ -162,8 +173,60 @@ def test_the_plots_of_a_design_draw_its_means_and_differences(test):
     means = STUDY.scores("_Sweet").mean(axis=(0, 2))
     lines = plots.factor_interaction(CROSSED, "_Sweet").lines
     assert_allclose([line.get_ydata() for line in lines], means.reshape(2, 2).T)
-    intervals = plots.against_control(CONTROLLED, "_Sweet").collections[0].get_segments()
-    assert_allclose(np.mean(intervals, axis=1)[:, 0], means[1:] - means[0])
+    ax = plots.against_control(CONTROLLED, "_Sweet")
+    wanted = [means[PRODUCTS.index(product)] - means[0] for product in labels(ax.yaxis)]
+    assert_allclose(np.mean(ax.collections[0].get_segments(), axis=1)[:, 0], wanted)
+    assert_allclose(sum(bars.get_data().values[::2] for bars in ax.patches), wanted)
+
+
+def test_a_comparison_that_was_not_made_is_neither_white_nor_a_grey_bar():
+    scores = sk.simulate.profile(8, 4, 1, effects=[0, 0, 4, 4]).to_frame()
+    scores["session"] = scores["product"].isin(["P3", "P4"]) + 1
+    study = sk.read(scores, session="session", control="P1")
+    ax = plots.control_map(study)
+    hatched = ax.collections[1]
+    assert [round(path.vertices[:4, 0].mean()) for path in hatched.get_paths()] == [1, 2]
+    assert hatched.get_hatch() and ax.get_legend().get_texts()[0].get_text() == "Not compared"
+    ax = plots.against_control(study, "Attribute 1")
+    assert texts(ax).count("Not compared") == 2
+    assert not any(bars.get_data().values[2:].any() for bars in ax.patches)
+
+
+def test_a_just_about_right_attribute_is_never_drawn_as_an_intensity():
+    study = sk.simulate.consumer(20, 3, attributes=["Sugar"])
+    for plot in (plots.means, plots.scores, plots.interaction):
+        with pytest.raises(sk.DataError, match="just-about-right"):
+            plot(study, "Sugar")
+    assert labels(plots.means_map(study).yaxis) == ["Liking"]
+
+
+def test_a_crowd_of_consumers_gets_no_mark_each():
+    study = sk.simulate.profile(500, 3, 1)
+    for plot in (plots.scores, plots.interaction):
+        assert len(plot(study, "Attribute 1").get_children()) < 30
+
+
+def test_a_histogram_has_the_proportion_at_each_point_of_the_scale():
+    scores = sk.simulate.profile(40, 2, 1, effects=[3, 0]).to_frame().round()
+    heights, edges, floor = plots.scores(sk.read(scores), "Attribute 1").patches[0].get_data()
+    counts = scores.query("product == 'P1'")["Attribute 1"].value_counts(normalize=True)
+    wanted = counts.reindex(edges[:-1] + 0.5, fill_value=0)
+    assert_allclose((floor - heights) / (floor - heights).sum(), wanted)
+
+
+@pytest.mark.parametrize("medium", ["page", "slide"])
+@pytest.mark.parametrize("plot", ["biplot", "spider"])
+def test_no_two_labels_collide(plot, medium, monkeypatch):
+    monkeypatch.setattr(plots.style, "_medium", medium)
+    names = [f"Odour number {k}" for k in range(30)]
+    study = sk.simulate.profile(6, [f"Recipe {k}" for k in range(14)], attributes=names, effects=1)
+    is_biplot = plot == "biplot"
+    ax = plots.product_map(sk.profile.pca(study)) if is_biplot else plots.spider(study, "Recipe 1")
+    ax.figure.draw_without_rendering()
+    named = [text for text in ax.texts if text.get_text().startswith(("Odour", "Recipe"))]
+    boxes = [Text.get_window_extent(text).padded(-0.5) for text in named]
+    assert len(boxes) > 20 and not any(a.overlaps(b) for a, b in combinations(boxes, 2))
+    assert ax.figure.get_figheight() <= plots.style.sizes().max_height + 1e-9
 
 
 def test_a_private_chart_holds_the_others_mean_and_names_no_product():
