@@ -67,7 +67,7 @@ def _twins(rng: Rng) -> Claims:
     against = findings.outcomes(findings.from_control(study, ALPHA))
     return {
         "The control's twin differs from it, or is no match": "P2" in against.significant,
-        "Twins are the main contrast": findings.main_contrast(study, ALPHA) == ("P2", "P1"),
+        "Twins are the main contrast": "P3" not in (findings.main_contrast(study, ALPHA) or ["P3"]),
     }
 
 

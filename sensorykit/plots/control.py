@@ -12,12 +12,19 @@ from ..errors import DataError, require_choice
 from ..messages import Text, message
 from ..study import Profile
 from ..words import percent
-from . import arrange
+from . import adjusted, arrange
 from .products import marked_map
 from .style import GREY, INK, Look, axes, literal, sizes, styled
 from .units import intensities, printed, require_intensity, stretch, wide
 
-SIDES = {"higher": "#e6853a", "lower": "#4393c3", "": "#c8c8c8"}
+# By a difference's direction, and whether that holds after adjustment over the attributes.
+COLOURS = {
+    ("higher", True): "#e6853a",
+    ("higher", False): "#f8d9bf",
+    ("lower", True): "#4393c3",
+    ("lower", False): "#c6deee",
+    ("", True): "#cfcfcf",
+}
 
 
 @styled
@@ -78,7 +85,8 @@ def against_control(
     product : str, optional
         Or else draw this product on every attribute.
     alpha : float, default 0.05
-        The significance level. A significant difference is coloured, and any other is grey.
+        The significance level. A bar is grey if its difference is not significant, and pale if it
+        is significant only before adjustment for the number of attributes.
     ax : matplotlib.axes.Axes, optional
         Where to draw; by default on a new figure.
 
@@ -99,14 +107,14 @@ def against_control(
     """
     if (attribute is None) == (product is None):
         raise DataError("Name one attribute, or else one product: product='B'.")
-    table = profile.against_control(study, alpha=alpha).loc[intensities(study)]
+    table = adjusted.from_control(study, alpha)
     if attribute is None:
         title = require_choice(product, list(table.index.unique("product")), "product")
         rows = table.xs(title, level="product")
         names = list(rows.index)
     else:
         title = require_intensity(study, attribute)
-        rows = table.loc[title]
+        rows = table.loc[title].assign(significant=True)  # one attribute needs no adjustment
         names = [title] * len(rows)
     ax = axes(ax, None, 0.2 + arrange.rows_figure_height(rows.index))
     _bars(ax, study, rows, names)
@@ -127,7 +135,8 @@ def control_panels(study: Profile, products: Sequence[str], *, alpha: float = 0.
     products : list of str
         Up to about four products.
     alpha : float, default 0.05
-        The significance level. A significant difference is coloured, and any other is grey.
+        The significance level. A bar is grey if its difference is not significant, and pale if it
+        is significant only before adjustment for the number of attributes.
 
     Returns
     -------
@@ -141,7 +150,7 @@ def control_panels(study: Profile, products: Sequence[str], *, alpha: float = 0.
     >>> figure = sk.plots.control_panels(sk.read(scores, control="P1"), ["P2", "P3"])
     """
     names = intensities(study)
-    table = profile.against_control(study, alpha=alpha).loc[names]
+    table = adjusted.from_control(study, alpha)
     products = [require_choice(p, list(table.index.unique(1)), "product") for p in products]
     left = arrange.row_width(names) + 0.1
     letters = int(13 * (sizes().width - left) / len(products))
@@ -188,7 +197,8 @@ def differences(
     attributes : list of str, optional
         Draw only these.
     alpha : float, default 0.05
-        The significance level. A significant difference is coloured, and any other is grey.
+        The significance level. A bar is grey if its difference is not significant, and pale if it
+        is significant only before adjustment for the number of attributes.
     ax : matplotlib.axes.Axes, optional
         Where to draw; by default on a new figure.
 
@@ -204,13 +214,11 @@ def differences(
     >>> ax = sk.plots.differences(study, "B", "A")
     """
     if other is None:
-        table = profile.against_control(study, alpha=alpha)
+        table = adjusted.from_control(study, alpha)
         product = require_choice(product, list(table.index.unique("product")), "product")
         rows = table.xs(product, level="product")
     else:
-        rows = profile.pairwise(study, alpha=alpha, products=[product, other]).droplevel([1, 2])
-        sides = np.where(rows["difference"] > 0, "higher", "lower")
-        rows = rows.assign(direction=np.where(rows["differ"], sides, ""))
+        rows = adjusted.pairs(study, alpha, (product, other)).droplevel([1, 2])
     names = [require_intensity(study, name) for name in attributes or intensities(study)]
     shown = (rows["difference"] * stretch(study))[names].sort_values(ascending=False)
     names = list(shown.index)
@@ -227,8 +235,9 @@ def _bars(ax: Axes, study: Profile, rows: pd.DataFrame, attributes: Sequence[str
     ends = rows[["lower", "difference", "upper"]].mul(stretch(study)[attributes].to_numpy(), axis=0)
     places, is_compared = np.arange(len(rows)), rows["p_value"].notna().to_numpy()
     ax.hlines(places, ends["lower"], ends["upper"], INK, lw=0.7, zorder=3)
-    for side, colour in SIDES.items():
-        chosen = is_compared & (rows["direction"] == side).to_numpy()
+    for (side, holds), colour in COLOURS.items():
+        is_full = rows["significant"] | (rows["direction"] == "")
+        chosen = is_compared & ((rows["direction"] == side) & (is_full == holds)).to_numpy()
         # One outline for all the bars of a colour draws far quicker than a patch for each.
         edges = np.add.outer(places, [-0.33, 0.33]).ravel()
         lengths = np.column_stack([np.where(chosen, ends["difference"], 0), 0 * places]).ravel()
@@ -252,7 +261,9 @@ def _figures_beside(
         ax.text(1.06, place, text, ha="right", va="center", transform=ax.get_yaxis_transform())
 
 
-def _measure(reference: str | None, alpha: float) -> Text:
+def _measure(reference: object, alpha: float) -> Text:
+    if str(reference).isdigit():
+        reference = message("Product {label}", label=str(reference))
     return message(
         "Difference from {product}, with its {level} confidence interval",
         product=reference,

@@ -192,6 +192,15 @@ def test_a_comparison_that_was_not_made_is_neither_white_nor_a_grey_bar():
     assert not any(bars.get_data().values[2:].any() for bars in ax.patches)
 
 
+def test_a_bar_is_pale_if_it_is_significant_only_before_adjustment_over_attributes():
+    study = sk.simulate.profile(8, 2, attributes=40)
+    unadjusted = sk.profile.pairwise(study)["differ"].sum()
+    assert unadjusted and not sk.profile.verdicts(study)["survives"].any()
+    bars = [bars.get_data().values for bars in plots.differences(study, "P2", "P1").patches]
+    full, pale = (np.count_nonzero(bars[k]) + np.count_nonzero(bars[k + 2]) for k in (0, 1))
+    assert (full, pale) == (0, unadjusted)
+
+
 def test_a_just_about_right_attribute_is_never_drawn_as_an_intensity():
     study = sk.simulate.consumer(20, 3, attributes=["Sugar"])
     for plot in (plots.means, plots.scores, plots.interaction):

@@ -40,7 +40,7 @@ def test_with_no_control_the_answer_is_the_main_contrast_and_what_is_alike():
     said = answer(sk.read(planted(list("WXYZ"), Sweet=[3, 0, 0, -3], Sour=[0, 0, 0, 0])))
     assert said.headline == "The products differ in Sweet."
     assert said.details == [
-        "The main contrast: Product Z scores lower than Product W for Sweet.",
+        "The main contrast: Product W scores higher than Product Z for Sweet.",
         "No significant difference was found between X and Y.",
     ]
 
@@ -82,7 +82,7 @@ def with_one_slip(size):
     """Of twelve attributes, Unlike differs from Now on all, and Twin by `size` on the first."""
     study = sk.simulate.profile(12, ["Now", "Twin", "Unlike"], 1, attributes=12, level=0, error=0)
     assessor, product, _ = study.keys.T
-    noise = np.where(assessor % 2, 1, -1) * np.array([1, -1, 0])[product]  # it averages 0
+    noise = np.array([1, -1, 0])[(assessor + product) % 3]  # it averages 0
     frame, names = study.to_frame(), list(study.attributes)
     frame[names] += (noise + 9 * (product == 2))[:, None]
     frame.loc[product == 1, names[0]] += size

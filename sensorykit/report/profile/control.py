@@ -131,8 +131,7 @@ def show_candidate(study: Profile, product: str, settings: Settings, *, most: in
         finding = _on_candidate(name, met, len(settings.wishes), sizes)
     attributes = phrases.most_different(study, rows, min(max(len(sizes), FEWEST_BARS), most))
     figure = plots.differences(study, product, attributes=attributes, alpha=settings.alpha)
-    has_grey = (rows.loc[attributes, "direction"] == "").any()
-    show.figure(figure, joined([caption, phrases.GREY_BARS if has_grey else ""]), finding=finding)
+    show.figure(figure, joined([caption, phrases.bars_key(rows.loc[attributes])]), finding=finding)
 
 
 def _on_candidate(product: str, met: int, total: int, sizes: pd.Series) -> Text:

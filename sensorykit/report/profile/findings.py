@@ -12,6 +12,7 @@ from scipy.cluster.hierarchy import fcluster, linkage
 
 from ... import profile
 from ...common.multiplicity import holm, over_attributes
+from ...plots.adjusted import from_control as from_control, pairs as pairs
 from ...plots.units import intensities, stretch, wide
 from ...study import Profile, once
 
@@ -46,22 +47,6 @@ def separating(study: Profile, alpha: float) -> list[str]:
     means = profile.mean_table(study) * stretch(study)
     ranges = (means.max() - means.min())[table.index[table["survives"]]]
     return list(ranges.sort_values(ascending=False, kind="stable").index)
-
-
-@once
-def from_control(study: Profile, alpha: float) -> pd.DataFrame:
-    """`against_control`, and whether each difference is `significant`."""
-    table = profile.against_control(study, alpha=alpha).drop(list(study.jar), level="attribute")
-    adjusted = over_attributes(table["p_value"])
-    return table.assign(significant=(table["direction"] != "") & (adjusted <= alpha))
-
-
-@once
-def pairs(study: Profile, alpha: float) -> pd.DataFrame:
-    """`pairwise`, and whether each difference is `significant`."""
-    table = profile.pairwise(study, alpha=alpha).drop(list(study.jar), level="attribute")
-    counts = table["differ"] & table.index.isin(separating(study, alpha), level="attribute")
-    return table.assign(significant=counts & (over_attributes(table["p_value"]) <= alpha))
 
 
 @once
@@ -132,21 +117,22 @@ def reach(study: Profile, rows: pd.DataFrame) -> tuple[str, float] | None:
 
 
 def main_contrast(study: Profile, alpha: float) -> tuple[str, str] | None:
-    """The two products that lie furthest apart on their significant differences, if any do."""
+    """The two products that lie furthest apart on their significant differences, if any do.
+
+    The first is the one that scores higher where they differ most.
+    """
     table = pairs(study, alpha).query("significant")
     if table.empty:
         return None
     distances = (table["difference"] ** 2).groupby(level=PAIR, sort=False).sum()
     first, second = distances.idxmax()
-    return second, first
+    rows = table.xs((first, second), level=PAIR)
+    return (first, second) if largest(study, rows).iloc[0] > 0 else (second, first)
 
 
 def between(study: Profile, product: str, other: str, alpha: float) -> pd.DataFrame:
     """The rows of `pairs` for one product minus another, indexed by attribute."""
-    if study.products.index(product) < study.products.index(other):
-        return pairs(study, alpha).xs((product, other), level=PAIR)
-    rows = pairs(study, alpha).xs((other, product), level=PAIR)
-    return rows[["p_value", "significant"]].assign(difference=-rows["difference"])
+    return pairs(study, alpha, (product, other)).droplevel(PAIR)
 
 
 def alike(study: Profile, alpha: float) -> list[list[str]]:

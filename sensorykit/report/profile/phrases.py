@@ -15,7 +15,6 @@ from . import findings
 MOST_NAMED = 4  # products or attributes in a sentence
 NOT_COMPARED = message("Not compared")
 HIGHER, LOWER = message("Scores higher for"), message("Scores lower for")
-GREY_BARS = message("A grey bar is not significant.")
 GREY = "#e4e4e4"  # the ground of a comparison that could not be made
 TINTS = {"higher": ("#fdeadb", "#f8cba6", "#f0a869"), "lower": ("#e1eef7", "#b5d5ea", "#86b9dc")}
 
@@ -102,6 +101,20 @@ def most_different(study: Profile, rows: pd.DataFrame, most: int) -> list[str]:
     sizes = (rows["difference"] * stretch(study)[rows.index]).abs()
     ranked = rows.assign(size=sizes).sort_values(["significant", "size"], ascending=False)
     return list(ranked.index[:most])
+
+
+def bars_key(rows: pd.DataFrame) -> Text:
+    """What the grey and the pale bars of a plot of these differences mean, if it has any."""
+    has_direction, sentences = rows["direction"] != "", []
+    if not has_direction.all():
+        sentences.append(message("A grey bar is not significant."))
+    if (has_direction & ~rows["significant"]).any():
+        sentences.append(
+            message(
+                "A pale bar is significant only before adjustment for the number of attributes."
+            )
+        )
+    return joined(sentences)
 
 
 def still_possible(study: Profile, rows: pd.DataFrame) -> list[Text]:

@@ -11,7 +11,7 @@ from ..settings import Settings
 from . import control, findings, phrases
 from .phrases import MOST_NAMED, NOT_COMPARED
 
-MOST_SETS = 3
+MOST_SETS, MOST_ALIKE = 2, 8
 
 
 def answer(study: Profile, alpha: float) -> Answer:
@@ -63,8 +63,8 @@ def show_contrast(study: Profile, settings: Settings, *, most: int = 12) -> None
     most : int, default 12
         The number of attributes to draw. Significant differences go first.
     """
-    only_pair = study.products[::-1] if len(study.products) == 2 else None
-    if not (pair := findings.main_contrast(study, settings.alpha) or only_pair):
+    pair = findings.main_contrast(study, settings.alpha) or study.products[::-1]
+    if len(pair) > 2:
         return
     rows = findings.between(study, pair[0], pair[1], settings.alpha)
     attributes = phrases.most_different(study, rows, most)
@@ -73,7 +73,7 @@ def show_contrast(study: Profile, settings: Settings, *, most: int = 12) -> None
     sizes = findings.largest(study, rows)
     show.figure(
         plots.differences(study, *pair, attributes=attributes, alpha=settings.alpha),
-        joined([caption, phrases.GREY_BARS]),
+        joined([caption, phrases.bars_key(rows.loc[attributes])]),
         finding=phrases.comparison(product, other, sizes) if len(sizes) else caption,
     )
 
@@ -204,7 +204,7 @@ def _on_differences(study: Profile, attributes: list[str], alpha: float) -> list
 def _on_alike(study: Profile, sets: list[list[str]]) -> list[Text]:
     if not sets or len(sets[0]) == len(study.products):
         return []
-    first, *others = (phrases.names(study, members) for members in sets)
+    first, *others = (listing(members, most=MOST_ALIKE) for members in sets)
     return [
         message("No significant difference was found between {products}.", products=first),
         *(message("The same holds for {products}.", products=members) for members in others),
