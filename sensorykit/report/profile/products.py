@@ -8,7 +8,7 @@ from ...words import listing, percent, whole_percent
 from ..answer import Answer
 from ..parts import product_name
 from ..settings import Settings
-from . import control, findings, phrases
+from . import control, findings, phrases, tables
 from .phrases import MOST_NAMED, NOT_COMPARED
 
 MOST_SETS, MOST_ALIKE = 2, 8
@@ -35,19 +35,6 @@ def answer(study: Profile, alpha: float) -> Answer:
     elif table["p_value"].notna().any():
         said.append(message("The comparisons that could be made show no significant difference."))
     return Answer(said[0], said[1:], phrases.still_possible(study, table))
-
-
-def verdict_finding(study: Profile, alpha: float) -> Text:
-    """For how many of the tested attributes the products differ."""
-    verdicts = findings.verdicts(study, alpha)
-    if not (n := verdicts["survives"].sum()):
-        return message("The test of the product effect for each attribute.")
-    return plural(
-        "The products differ significantly in {n} of the {total} attributes.",
-        "The products differ significantly in {n} of the {total} attributes.",
-        n,
-        total=len(verdicts),
-    )
 
 
 def show_contrast(study: Profile, settings: Settings, *, most: int = 12) -> None:
@@ -198,7 +185,11 @@ def _on_differences(study: Profile, attributes: list[str], alpha: float) -> list
     contrast = phrases.comparison(product, other, sizes)
     if len(study.products) > 2:
         return [*said, message("The main contrast: {contrast}", contrast=contrast)]
-    return [contrast, verdict_finding(study, alpha)] if len(study.attributes) > 1 else [contrast]
+    return (
+        [contrast, tables.verdict_finding(study, alpha)]
+        if len(study.attributes) > 1
+        else [contrast]
+    )
 
 
 def _on_alike(study: Profile, sets: list[list[str]]) -> list[Text]:

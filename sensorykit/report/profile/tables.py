@@ -5,12 +5,12 @@ from collections.abc import Sequence
 import pandas as pd
 
 from ... import profile, show
-from ...messages import Text, joined, message
+from ...messages import Text, joined, message, plural
 from ...plots.units import printed, stretch, wide
 from ...study import Profile
 from ...words import MISSING, number, p_value
 from ..settings import Settings
-from . import findings, phrases, products
+from . import findings, phrases
 from .phrases import GREY, NOT_COMPARED
 
 SHADED = message("Shaded results are significant after adjustment for the number of attributes.")
@@ -49,7 +49,20 @@ def show_verdicts(study: Profile, settings: Settings) -> None:
         shade=phrases.frame(shades, message("Attribute"), headings),
         sheet=message("Verdicts"),
         note=joined([note, notes(verdicts)]),
-        finding=products.verdict_finding(study, settings.alpha),
+        finding=verdict_finding(study, settings.alpha),
+    )
+
+
+def verdict_finding(study: Profile, alpha: float) -> Text:
+    """For how many of the tested attributes the products differ."""
+    verdicts = findings.verdicts(study, alpha)
+    if not (n := verdicts["survives"].sum()):
+        return message("The test of the product effect for each attribute.")
+    return plural(
+        "The products differ significantly in {n} of the {total} attributes.",
+        "The products differ significantly in {n} of the {total} attributes.",
+        n,
+        total=len(verdicts),
     )
 
 
