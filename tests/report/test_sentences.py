@@ -71,7 +71,7 @@ def test_action_standards_go_before_the_control():
     study, sweet = sk.read(frame, control="Now"), frame.groupby("product")["Sweet"].mean()
     said = answer(study, wishes={"Sweet": "similar:1"})
     assert said.headline == "Only Same is shown to meet the action standard."
-    assert said.details[-1] == "Same scores higher than Now for Sour."
+    assert said.details[-1].endswith("other respects. Same scores higher than Now for Sour.")
     said = answer(study.select("Sweet"))
     assert said.headline == "Sweeter differs from Now."
     assert f"+{sweet['Sweeter'] - sweet['Now']:.1f} for Sweeter" in said.details[0]

@@ -8,7 +8,7 @@ from ... import plots, profile, show
 from ...messages import Text, joined, message, plural
 from ...plots.units import printed, stretch, wide
 from ...study import Profile
-from ...study.wishes import MET, MISSED
+from ...study.wishes import MET, MISSED, UNDECIDED
 from ...words import MISSING, listing
 from .. import standards
 from ..answer import Answer
@@ -64,13 +64,13 @@ def with_standards(study: Profile, settings: Settings) -> Answer:
     """Which products meet the action standards, and how else the best one differs."""
     evidence = profile.wish_evidence(study, settings.wishes, alpha=settings.alpha)
     said, details = standards.answer(evidence), []
-    for product in standards.leaders(evidence)[:1]:
+    leaders = standards.leaders(evidence)
+    for product in leaders[:1]:
         sizes = _differences(study, product, settings.alpha)
         if len(sizes := sizes.drop(list(settings.wishes), errors="ignore")):
-            details.append(message("It is not a match in other respects."))
-            details.append(phrases.comparison(product_name(product), _control(study), sizes))
-    if len(standards.leaders(evidence)) > 1:
-        details = details[1:]
+            lead_in = message("It is not a match in other respects.") if len(leaders) == 1 else ""
+            comparison = phrases.comparison(product_name(product), _control(study), sizes)
+            details.append(joined([lead_in, comparison]))
     return Answer(said.headline, [*said.details, *details], said.caveats)
 
 
@@ -127,8 +127,11 @@ def show_candidate(study: Profile, product: str, settings: Settings, *, most: in
     sizes = findings.largest(study, rows)
     finding = phrases.comparison(name, control, sizes) if len(sizes) else caption
     if settings.wishes:
-        met = (_outcomes(study, settings).loc[product] == MET).sum()
-        finding = _on_candidate(name, met, len(settings.wishes), sizes)
+        outcomes = _outcomes(study, settings).loc[product]
+        finding = _on_candidate(name, (outcomes == MET).sum(), len(outcomes), sizes)
+        if len(unproven := outcomes.index[outcomes == UNDECIDED]):
+            text = message("Not demonstrated: {attributes}.", attributes=listing(unproven, most=3))
+            caption = joined([caption, text])
     attributes = phrases.most_different(study, rows, min(max(len(sizes), FEWEST_BARS), most))
     figure = plots.differences(study, product, attributes=attributes, alpha=settings.alpha)
     show.figure(figure, joined([caption, phrases.bars_key(rows.loc[attributes])]), finding=finding)

@@ -4,7 +4,7 @@ from ... import plots, show
 from ...messages import Text, joined, message, plural
 from ...profile import ProductMap
 from ...study import Profile
-from ...words import listing, percent, whole_percent
+from ...words import MISSING, listing, percent, whole_percent
 from ..answer import Answer
 from ..parts import product_name
 from ..settings import Settings
@@ -12,6 +12,7 @@ from . import control, findings, phrases, tables
 from .phrases import MOST_NAMED, NOT_COMPARED
 
 MOST_SETS, MOST_ALIKE = 2, 8
+MOST_ON_A_SLIDE = 8  # rows of a table
 
 
 def answer(study: Profile, alpha: float) -> Answer:
@@ -78,21 +79,30 @@ def show_descriptions(study: Profile, settings: Settings) -> None:
     table = findings.standouts(study, settings.alpha)
     if not table["significant"].any():
         return
-    skipped, rows = findings.outcomes(table).not_compared, {}
-    for product in study.products:
+    outcomes, rows = findings.outcomes(table), {}
+    strength = (table["t"] ** 2)[table["significant"]].groupby(level="product").sum()
+    is_slide = plots.style.sizes().medium == "slide"
+    strongest = strength.nlargest(MOST_ON_A_SLIDE if is_slide else len(strength)).index
+    for product in (product for product in study.products if product in strongest):
         sizes = findings.largest(study, table.xs(product, level="product"))
-        cells = phrases.higher_and_lower(study, sizes)
-        rows[product] = [NOT_COMPARED] * 2 if product in skipped else cells
+        rows[product] = phrases.higher_and_lower(study, sizes)
+    for products, cell in (
+        (outcomes.not_significant, MISSING),
+        (outcomes.partly_compared, message("Partly compared")),
+        (outcomes.not_compared, NOT_COMPARED),
+    ):
+        if products:
+            rows[listing(products, most=MOST_ALIKE + 2)] = [cell, cell]
     shown = phrases.frame(rows, message("Product"), [phrases.HIGHER, phrases.LOWER])
-    strongest = (table["t"] ** 2)[table["significant"]].groupby(level="product").sum().idxmax()
-    sizes = findings.largest(study, table.xs(strongest, level="product"))
+    sizes = findings.largest(study, table.xs(strongest[0], level="product"))
     show.table(
         shown,
         message("Each product’s largest significant differences from the average product."),
         shade=phrases.grey_where_not_compared(shown),
+        note=phrases.left_off(len(strength) - len(strongest)),
         finding=message(
             "{product} stands out in {attributes}.",
-            product=product_name(strongest),
+            product=product_name(strongest[0]),
             attributes=listing(sizes.index[:3]),
         ),
     )
@@ -196,7 +206,6 @@ def _on_alike(study: Profile, sets: list[list[str]]) -> list[Text]:
     if not sets or len(sets[0]) == len(study.products):
         return []
     first, *others = (listing(members, most=MOST_ALIKE) for members in sets)
-    return [
-        message("No significant difference was found between {products}.", products=first),
-        *(message("The same holds for {products}.", products=members) for members in others),
-    ]
+    sentences = [message("No significant difference was found between {products}.", products=first)]
+    sentences += [message("The same holds for {products}.", products=names) for names in others]
+    return [joined(sentences)]
