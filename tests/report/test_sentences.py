@@ -109,7 +109,7 @@ def test_factors_are_described_by_their_levels(capsys):
         "No significant effect of Salt was found.",
     ]
     report.profile.show_levels(study, SETTINGS)
-    (row,) = (line for line in capsys.readouterr().out.splitlines() if line.startswith("hi"))
+    (row,) = (line for line in capsys.readouterr().out.splitlines() if line.split()[0] == "hi")
     means = study.to_frame().groupby("factor: Fat")["Added"].mean()
     assert f"+{means['hi'] - means.mean():.1f}" in row
     assert "hi / Salt 2" in report.profile.prepared(study, SETTINGS).products

@@ -1,8 +1,9 @@
 """The report of a descriptive analysis or a consumer test: what its template's cells call."""
 
 from ..migration.released import explaining
-from .control import candidates, show_candidate, show_control_summary, show_control_table
+from .control import show_control_summary, show_control_table
 from .factors import show_factor_plots, show_factor_tables, show_levels
+from .leaders import candidates, show_candidate
 from .liking import best_liked
 from .methods import show_mam, show_method_comparison, show_methods
 from .occasions import show_order, show_replicates

@@ -78,6 +78,16 @@ def show_factor_plots(study: Profile, settings: Settings, *, most: int = 3) -> N
     most : int, default 3
         The number of attributes: up to six on a page, or three on a slide. A liking score goes
         first, and then those with a significant interaction.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> scores = sk.simulate.profile(6, ["ax", "ay", "bx", "by"], effects=2).to_frame()
+    >>> scores[["Fat", "Salt"]] = [list(name) for name in scores.pop("product")]
+    >>> study = sk.read(scores, product=["Fat", "Salt"])
+    >>> settings = sk.report.Settings()
+    >>> sk.report.profile.show_factor_plots(study, settings)  # doctest: +ELLIPSIS
+    Run the notebook to see this figure...
     """
     interacting = findings.affected(study, findings.interactions(study), settings.alpha)
     affected = findings.affected(study, list(study.factors), settings.alpha)
@@ -102,6 +112,16 @@ def show_levels(study: Profile, settings: Settings, factor: str | None = None) -
         Its alpha is used.
     factor : str, optional
         Show only this factor, and only if it has a significant effect.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> scores = sk.simulate.profile(6, ["ax", "ay", "bx", "by"], effects=2).to_frame()
+    >>> scores[["Fat", "Salt"]] = [list(name) for name in scores.pop("product")]
+    >>> study = sk.read(scores, product=["Fat", "Salt"])
+    >>> settings = sk.report.Settings()
+    >>> sk.report.profile.show_levels(study, settings)  # doctest: +ELLIPSIS
+    Each level’s largest significant differences from the average level...
     """
     outcomes, rows = _outcomes(study, settings.alpha), {}
     if factor and factor not in outcomes.significant:
@@ -135,6 +155,16 @@ def show_factor_tables(study: Profile, settings: Settings) -> None:
         A study whose products combine two or more factors.
     settings : Settings
         Its alpha is used.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> scores = sk.simulate.profile(6, ["ax", "ay", "bx", "by"], effects=2).to_frame()
+    >>> scores[["Fat", "Salt"]] = [list(name) for name in scores.pop("product")]
+    >>> study = sk.read(scores, product=["Fat", "Salt"])
+    >>> settings = sk.report.Settings()
+    >>> sk.report.profile.show_factor_tables(study, settings)  # doctest: +ELLIPSIS
+    The test of each factor and interaction: F, and...
     """
     table = findings.effects(study, settings.alpha)
     f, p, significant = (wide(table[column]) for column in ("F", "p_adjusted", "significant"))

@@ -25,6 +25,8 @@ def answer(study: Profile, settings: Settings) -> Answer:
     else:
         said = [message("No significant difference in liking was found."), _range(part)]
         caveats = phrases.still_possible(part, findings.pairs(part, alpha))
+    if study.control and study.control != winner.best:
+        said += _against_control(part, winner.best, alpha)
     if "changes" in consumer.sections(study, settings):
         said.append(consumer.advice(study, settings, winner.best))
         caveats += consumer.answer(study, settings).caveats
@@ -73,6 +75,14 @@ def _on_levels(study: Profile, factor: str, winner: findings.Winner, alpha: floa
     rivals = listing((phrases.level_name(factor, k) for k in winner.rivals), most=MOST_NAMED)
     others = [factors.factor_finding(study, f, alpha) for f in study.factors if f != factor]
     return [*_ahead(phrases.level_name(factor, winner.best), rivals), *others]
+
+
+def _against_control(study: Profile, best: str, alpha: float) -> list[Text]:
+    rows = findings.from_control(study, alpha).xs(best, level="product")
+    if rows["p_value"].isna().all():
+        return []
+    control = product_name(str(study.control))
+    return [phrases.comparison(product_name(best), control, findings.largest(study, rows))]
 
 
 def _ahead(best: str, rivals: str) -> list[Text]:

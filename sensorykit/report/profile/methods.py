@@ -28,6 +28,14 @@ def show_methods(study: Profile, settings: Settings) -> None:
         The study of the report.
     settings : Settings
         The settings of the report.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> study = sk.simulate.profile(6, 4, attributes=3, effects=2)
+    >>> settings = sk.report.Settings()
+    >>> sk.report.profile.show_methods(study, settings)  # doctest: +ELLIPSIS
+    P-values come from a permutation test that permutes the...
     """
     level = message("The significance level is {alpha}.", alpha=percent(settings.alpha))
     if intensities(study):
@@ -60,6 +68,13 @@ def show_mam(mam: pd.DataFrame) -> None:
     ----------
     mam : pandas.DataFrame
         The result of `sk.profile.mam`.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> study = sk.simulate.profile(6, 4, attributes=3, effects=2)
+    >>> sk.report.profile.show_mam(sk.profile.mam(study))  # doctest: +ELLIPSIS
+    The mixed assessor model (MAM): F, and in brackets...
     """
     f, p = (mam[column].unstack(sort=False) for column in ("F", "p_value"))
     effects = [effect for effect in MAM_EFFECTS if effect in f and f[effect].notna().any()]
@@ -88,6 +103,14 @@ def show_method_comparison(test: profile.PermutationTest) -> None:
     ----------
     test : PermutationTest
         The result of `sk.profile.permutation_test`.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> study = sk.simulate.profile(6, 4, attributes=3, effects=2)
+    >>> test = sk.profile.permutation_test(study, n_resamples=99)
+    >>> sk.report.profile.show_method_comparison(test)  # doctest: +ELLIPSIS
+    Permutation p-values of the product effect, by method...
     """
     p = test.wide().dropna(axis=1, how="all")
     rows = {name: [p_value(value) for value in row] for name, row in p.iterrows()}

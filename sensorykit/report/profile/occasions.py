@@ -23,6 +23,16 @@ def show_order(study: Profile, settings: Settings) -> None:
         A study whose serving order was recorded.
     settings : Settings
         Its alpha is used, with Holm's adjustment over the attributes.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> scores = sk.simulate.profile(6, 3, 1).to_frame()
+    >>> scores["order"] = [1, 2, 3, 2, 3, 1, 3, 1, 2] * 2
+    >>> study = sk.read(scores, order="order")
+    >>> settings = sk.report.Settings()
+    >>> sk.report.profile.show_order(study, settings)  # doctest: +ELLIPSIS
+    No significant effect of the serving order was found...
     """
     effect = profile.order_effect(study).drop(list(study.jar))
     names = findings.shifted(effect, settings.alpha)
@@ -58,6 +68,14 @@ def show_replicates(study: Profile, settings: Settings) -> None:
         A study with replicates.
     settings : Settings
         Its alpha is used, with Holm's adjustment over the attributes.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> study = sk.simulate.profile(6, 4, attributes=3, effects=2)
+    >>> settings = sk.report.Settings()
+    >>> sk.report.profile.show_replicates(study, settings)  # doctest: +ELLIPSIS
+    The panel’s level did not change significantly between replicates...
     """
     effect, said = profile.replicate_effect(study), []
     if names := findings.shifted(effect, settings.alpha):

@@ -11,7 +11,7 @@ from ...words import listing, whole_percent
 from .. import consumer, parts
 from ..answer import Answer
 from ..settings import Settings
-from . import control, factors, findings, liking, occasions, panel, products, scope
+from . import control, factors, findings, leaders, liking, occasions, panel, products, scope
 
 MANY_MISSING = 0.1
 
@@ -43,12 +43,12 @@ def answer(study: Profile, settings: Settings) -> Answer:
     >>> import sensorykit as sk
     >>> study = sk.simulate.profile(12, ["A", "B"], attributes=["Sweet"], effects=[0, 3])
     >>> sk.report.profile.answer(study, sk.report.Settings()).headline
-    'B scores higher than A for Sweet.'
+    'Product B scores higher than Product A for Sweet.'
     """
     study, alpha = scope.prepared(study, settings), settings.alpha
     lead = scope.lead(study, settings)
     said = {
-        "standards": lambda: control.with_standards(study, settings),
+        "standards": lambda: leaders.with_standards(study, settings),
         "liking": lambda: liking.answer(study, settings),
         "changes": lambda: consumer.answer(study, settings),
         "control": lambda: control.answer(study, alpha),

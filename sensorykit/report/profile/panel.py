@@ -66,6 +66,14 @@ def show_panel(study: Profile, settings: Settings) -> None:
     -----
     The text also says what would change without the assessors who disagree with the panel, or who
     reversed a scale. Of a large panel, the table has the 64 who need most attention.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> study = sk.simulate.profile(6, 4, attributes=3, effects=2)
+    >>> settings = sk.report.Settings()
+    >>> sk.report.profile.show_panel(study, settings)  # doctest: +ELLIPSIS
+    Agreement with the panel was demonstrated for 5 of...
     """
     table, finding = summary(study, settings.alpha), agreement_finding(study, settings.alpha)
     show.text((finding, why_no_standing(study, settings.alpha)))
@@ -113,6 +121,14 @@ def show_training(study: Profile, settings: Settings) -> None:
         A descriptive analysis by a trained panel.
     settings : Settings
         Its alpha is used, with Holm's adjustment over every assessor, attribute and check.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> study = sk.simulate.profile(6, 4, attributes=3, effects=2)
+    >>> settings = sk.report.Settings()
+    >>> sk.report.profile.show_training(study, settings)  # doctest: +ELLIPSIS
+    No assessor has a significant weakness on any attribute...
     """
     rows, table = [], flags(study, settings.alpha)
     for assessor, row in table.groupby(level="assessor", sort=False).any().iterrows():
@@ -154,6 +170,13 @@ def assessors_to_watch(study: Profile, settings: Settings, most: int) -> list[st
     -------
     list of str
         In the study's order.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> study = sk.simulate.profile(6, 4, attributes=3, effects=2)
+    >>> settings = sk.report.Settings()
+    >>> assessors = sk.report.profile.assessors_to_watch(study, settings, most=2)
     """
     n_flags = flags(study, settings.alpha).sum(axis=1).groupby(level="assessor").sum()
     table = summary(study, settings.alpha)
@@ -178,6 +201,13 @@ def attributes_to_watch(study: Profile, settings: Settings, most: int) -> dict[s
     -------
     dict
         For each attribute, those who are flagged on it and those who disagree with the panel.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> study = sk.simulate.profile(6, 4, attributes=3, effects=2)
+    >>> settings = sk.report.Settings()
+    >>> attributes = sk.report.profile.attributes_to_watch(study, settings, most=1)
     """
     flagged = wide(flags(study, settings.alpha).any(axis=1))
     differs = summary(study, settings.alpha)["standing"] == DIFFERS

@@ -8,7 +8,7 @@ from ...words import MISSING, listing, percent, whole_percent
 from ..answer import Answer
 from ..parts import product_name
 from ..settings import Settings
-from . import control, findings, phrases, tables
+from . import findings, leaders, phrases, tables
 from .phrases import MOST_NAMED, NOT_COMPARED
 
 MOST_SETS, MOST_ALIKE = 2, 8
@@ -19,8 +19,8 @@ def answer(study: Profile, alpha: float) -> Answer:
     """The main contrast and the products that are alike; or else what was not compared."""
     table, attributes = findings.pairs(study, alpha), findings.separating(study, alpha)
     said = [*_on_differences(study, attributes, alpha)] if attributes else []
-    outcomes = findings.outcomes(table)
-    if incomplete := [*outcomes.not_compared, *outcomes.partly_compared]:
+    untested = findings.outcomes(table.assign(significant=False))
+    if incomplete := [*untested.not_compared, *untested.partly_compared]:
         said.append(
             plural(
                 "{n} pair of products could not be compared, on some or all attributes.",
@@ -50,6 +50,14 @@ def show_contrast(study: Profile, settings: Settings, *, most: int = 12) -> None
         Its alpha is used.
     most : int, default 12
         The number of attributes to draw. Significant differences go first.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> study = sk.simulate.profile(6, 4, attributes=3, effects=2)
+    >>> settings = sk.report.Settings()
+    >>> sk.report.profile.show_contrast(study, settings)  # doctest: +ELLIPSIS
+    Run the notebook to see this figure...
     """
     pair = findings.main_contrast(study, settings.alpha) or study.products[::-1]
     if len(pair) > 2:
@@ -75,6 +83,14 @@ def show_descriptions(study: Profile, settings: Settings) -> None:
         A study with three or more products. Nothing is shown if none stands out.
     settings : Settings
         Its alpha is used.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> study = sk.simulate.profile(6, 4, attributes=3, effects=2)
+    >>> settings = sk.report.Settings()
+    >>> sk.report.profile.show_descriptions(study, settings)  # doctest: +ELLIPSIS
+    Each product’s largest significant differences from the average product...
     """
     table = findings.standouts(study, settings.alpha)
     if not table["significant"].any():
@@ -117,10 +133,18 @@ def show_spider(study: Profile, settings: Settings) -> None:
         A study with three or more attributes. Up to five products are all drawn.
     settings : Settings
         They choose the candidates, as for `candidates`.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> study = sk.simulate.profile(6, 4, attributes=3, effects=2)
+    >>> settings = sk.report.Settings()
+    >>> sk.report.profile.show_spider(study, settings)  # doctest: +ELLIPSIS
+    Run the notebook to see this figure...
     """
     products = list(study.products)
     if study.control:
-        products = [study.control, *control.candidates(study, settings)[:3]]
+        products = [study.control, *leaders.candidates(study, settings)[:3]]
     elif len(products) > plots.radar.MOST_OVERLAID:
         products = list(findings.main_contrast(study, settings.alpha) or products[:3])
     show.figure(
@@ -142,6 +166,12 @@ def map_finding(pca: ProductMap) -> Text:
     -------
     str
         One sentence.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> study = sk.simulate.profile(6, 4, attributes=3, effects=2)
+    >>> headline = sk.report.profile.map_finding(sk.profile.pca(study))
     """
     if pca.real == 0:
         return message("The biplot shows no significant pattern.")
@@ -165,6 +195,12 @@ def map_caption(pca: ProductMap) -> Text:
     -------
     str
         The caption.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> study = sk.simulate.profile(6, 4, attributes=3, effects=2)
+    >>> caption = sk.report.profile.map_caption(sk.profile.pca(study))
     """
     sentences = [
         message(

@@ -74,6 +74,7 @@ def sections(study: Profile, settings: Settings) -> set[str]:
         "order": study.positions is not None and measured,
         "checks": (is_replicated or study.positions is not None) and measured,
         "panel": is_panel,
+        "repeatability": is_panel and profile.performance(study)["repeatability"].notna().any(),
         "pairs-sheet": 0 < len(measured) * n_products**2 <= MOST_PAIRS,
         "performance-sheet": is_panel and len(measured) * len(study.assessors) <= MOST_CHECKS,
         "permutations": measured and not profile.model(study).mixed,

@@ -31,6 +31,13 @@ def overall(study: Profile, assessor: str, settings: Settings) -> list[Paragraph
     -------
     list
         Paragraphs for `sk.show.text`.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> study = sk.simulate.profile(6, 4, attributes=3, effects=2)
+    >>> settings = sk.report.Settings()
+    >>> paragraphs = sk.report.profile.overall(study, "1", settings)
     """
     table, judged = panel.summary(study, settings.alpha), _judged(study, assessor, settings.alpha)
     row, said = table.loc[assessor], []
@@ -78,6 +85,13 @@ def to_practise(
     -------
     list
         Points for `sk.show.bullets`.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> study = sk.simulate.profile(6, 4, attributes=3, effects=2)
+    >>> settings = sk.report.Settings()
+    >>> points = sk.report.profile.to_practise(study, "1", settings)
     """
     alpha = settings.alpha
     flags = panel.flags(study, alpha).xs(assessor, level="assessor")
@@ -125,6 +139,13 @@ def own_table(study: Profile, assessor: str, settings: Settings, *, most: int = 
     pandas.DataFrame
         A row for each attribute that they scored: their level and the panel's, their agreement,
         and with replicates their repeatability SD and the typical one.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> study = sk.simulate.profile(6, 4, attributes=3, effects=2)
+    >>> settings = sk.report.Settings()
+    >>> table = sk.report.profile.own_table(study, "1", settings)
     """
     table = profile.performance(study)
     theirs, level = table.xs(assessor, level="assessor"), profile.mean_table(study).mean()

@@ -28,6 +28,14 @@ def show_verdicts(study: Profile, settings: Settings) -> None:
         A descriptive analysis or a consumer test. Just-about-right attributes are left out.
     settings : Settings
         Its alpha is used.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> study = sk.simulate.profile(6, 4, attributes=3, effects=2)
+    >>> settings = sk.report.Settings()
+    >>> sk.report.profile.show_verdicts(study, settings)  # doctest: +ELLIPSIS
+    The test of the product effect for each attribute...
     """
     verdicts, means = findings.verdicts(study, settings.alpha), profile.mean_table(study)
     rows, shades = {}, {}
@@ -77,6 +85,14 @@ def show_means(study: Profile, settings: Settings, *, most: int | None = None) -
         Its alpha is used.
     most : int, optional
         Show only this many attributes: those with the largest product F.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> study = sk.simulate.profile(6, 4, attributes=3, effects=2)
+    >>> settings = sk.report.Settings()
+    >>> sk.report.profile.show_means(study, settings)  # doctest: +ELLIPSIS
+    Product means, with letters...
     """
     means = profile.means(study, alpha=settings.alpha).drop(list(study.jar), level="attribute")
     standouts = findings.standouts(study, settings.alpha)
@@ -113,6 +129,12 @@ def means_caption(study: Profile, products: Sequence[str]) -> Text:
     -------
     str
         The caption.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> study = sk.simulate.profile(6, 4, attributes=3, effects=2)
+    >>> caption = sk.report.profile.means_caption(study, study.products)
     """
     left_off = phrases.left_off(len(study.products) - len(products))
     return joined([SHARED_LETTER, standard_errors(study), left_off])
