@@ -58,7 +58,9 @@ def product_map(
     ax = axes(ax, None, float(np.clip(0.6 + 6 * height / width, 3.2, 4.2)))
     tips = drawn.to_numpy()
     tips = 0.9 * tips / np.max(tips / np.where(tips > 0, high, low - 1e-9), initial=1e-9)
-    ax.scatter(*places.T, s=40, c=list(colour.values()), ec="white", lw=0.5, zorder=3)
+    ax.scatter(
+        places[:, 0], places[:, 1], s=40, c=list(colour.values()), ec="white", lw=0.5, zorder=3
+    )
     if ellipses:
         for product, (long, short, angle) in pca.ellipses.dropna().iterrows():
             centre, tint = tuple(pca.scores.loc[product]), colour[product]
@@ -103,7 +105,7 @@ def loadings(pca: ProductMap, *, ax: Axes | None = None) -> Axes:
     tips = pca.loadings.to_numpy()
     ax = axes(ax, None, 3.0 + 0.03 * len(tips))
     ax.add_collection(LineCollection([[(0, 0), tip] for tip in tips], color=BLUE, lw=0.4))
-    ax.scatter(*tips.T, s=12, color=BLUE, zorder=3)
+    ax.scatter(tips[:, 0], tips[:, 1], s=12, color=BLUE, zorder=3)
     _components(ax, pca)
     ax.margins(0.1)
     label_points(ax, tips, list(pca.loadings.index), rays=tips)

@@ -12,7 +12,7 @@ from ..errors import DataError
 from ..messages import message
 from ..study import Profile
 from . import arrange
-from .style import BLUE, GREY, INK, MARKERS, PALETTE, axes, literal, sizes, styled
+from .style import BLUE, GREY, INK, MARKERS, PALETTE, Look, axes, literal, sizes, styled
 from .units import require_intensity, stretch
 
 
@@ -75,8 +75,8 @@ def factor_interaction(
     ax.set(title=arrange.wrapped(attribute, 28, lines=2), xlabel=literal(along))
     if legend:
         title = literal(", ".join(design.columns.drop(along)))
-        place = "outside upper center"
-        ax.figure.legend(key.values(), key, title=title, loc=place, ncols=min(len(key), 6))
+        above: Look = {"loc": "outside upper center", "ncols": min(len(key), 6)}
+        ax.figure.legend(key.values(), key, title=title, **above)
     return ax
 
 

@@ -12,7 +12,7 @@ from .style import INK, sizes
 
 # A label may stand in any of these directions from its point, at any of these distances in points.
 _ANGLES = np.radians([0, 180, 90, 270, 45, 135, 315, 225, 20, 160, 200, 340, 70, 110, 250, 290])
-_DISTANCES = 4 + 6 * np.arange(10)
+_DISTANCES = 4 + 6.0 * np.arange(10)
 _ROUNDS = 3
 
 
@@ -84,7 +84,7 @@ def _placed(spots: Array, halves: Array, faint: Array, frame: Array) -> tuple[Ar
         crossed = (np.abs(places[:, None] - faint) < half).all(axis=2).sum(axis=1)
         chosen[k] = np.argmin(20 * covered + 100 * outside.sum(axis=1) + 3 * crossed + distances)
         centres[k] = places[chosen[k]]
-    return centres, distances[chosen]
+    return centres, np.asarray(distances[chosen])
 
 
 def _overlap(places: Array, others: Array, reach: Array) -> Array:

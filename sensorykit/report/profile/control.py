@@ -21,7 +21,8 @@ MOST_ROWS = 12  # of a table on page one or on a slide
 def answer(study: Profile, alpha: float) -> Answer:
     """Which products differ from the control. With no difference, what was not compared leads."""
     table, control = findings.from_control(study, alpha), control_name(study)
-    outcomes, said = findings.outcomes(table), []
+    outcomes = findings.outcomes(table)
+    said: list[str | None] = []
     if outcomes.significant:
         said.append(_who_differs(study, outcomes.significant, alpha))
         said.append(_largest(study, table[table["significant"]], tested=True))
@@ -77,7 +78,8 @@ def show_control_summary(study: Profile, settings: Settings) -> None:
     The largest significant differences from P1...
     """
     table = findings.from_control(study, settings.alpha)
-    outcomes, rows = findings.outcomes(table), {}
+    outcomes = findings.outcomes(table)
+    rows: dict[str, list[str]] = {}
     n_compared = table["p_value"].groupby(level="product").count()
     same = outcomes.not_significant if len(outcomes.not_significant) > 3 else []
     apart = [p for p in fewest_first(table) if p not in (*same, *outcomes.not_compared)]

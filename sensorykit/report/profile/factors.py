@@ -1,5 +1,7 @@
 """The factors of a factorial design: which matter, and what each level does."""
 
+from collections.abc import Sequence
+
 from ... import plots, profile, show
 from ...messages import Text, joined, message, plural
 from ...plots.units import intensities, wide
@@ -123,7 +125,8 @@ def show_levels(study: Profile, settings: Settings, factor: str | None = None) -
     >>> sk.report.profile.show_levels(study, settings)  # doctest: +ELLIPSIS
     Each level’s largest significant differences from the average level...
     """
-    outcomes, rows = _outcomes(study, settings.alpha), {}
+    outcomes = _outcomes(study, settings.alpha)
+    rows: dict[str, Sequence[str]] = {}
     if factor and factor not in outcomes.significant:
         return
     for name in [factor] if factor else study.factors:

@@ -83,7 +83,7 @@ def levels(study: Profile, factor: str, alpha: float) -> pd.DataFrame:
     """`factor_means`, and whether each deviation from the average level is `significant`."""
     table = profile.factor_means(study, factor, alpha=alpha).drop(list(study.jar), level=0)
     counts = table.index.isin(affected(study, [factor], alpha), level=0)
-    holds = counts & (table["direction"] != "")
+    holds = counts & (table["direction"] != "") & (over_attributes(table["p_value"]) <= alpha)
     return table.assign(difference=table["deviation"], significant=holds)
 
 

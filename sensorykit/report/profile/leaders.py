@@ -1,6 +1,5 @@
 """The leading candidates: who meets the action standards, and how else each differs."""
 
-
 import pandas as pd
 
 from ... import plots, profile, show

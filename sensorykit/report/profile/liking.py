@@ -16,7 +16,8 @@ from .phrases import MOST_NAMED
 def answer(study: Profile, settings: Settings) -> Answer:
     """The winner, by its level of a factor where factors do not interact; and what to change."""
     liking, alpha = str(study.liking), settings.alpha
-    part, caveats = study.select(liking), []
+    part = study.select(liking)
+    caveats: list[str] = []
     winner = findings.winner(part, liking, alpha)
     if by_level := findings.best_level(part, liking, alpha):
         said = _on_levels(part, *by_level, alpha)
@@ -24,7 +25,7 @@ def answer(study: Profile, settings: Settings) -> Answer:
         said = _on_products(part, winner)
     else:
         said = [message("No significant difference in liking was found."), _range(part)]
-        caveats = phrases.still_possible(part, findings.pairs(part, alpha))
+        caveats += phrases.still_possible(part, findings.pairs(part, alpha))
     if study.control and study.control != winner.best:
         said += _against_control(part, winner.best, alpha)
     if "changes" in consumer.sections(study, settings):

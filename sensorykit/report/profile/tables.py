@@ -44,7 +44,11 @@ def show_verdicts(study: Profile, settings: Settings) -> None:
         test = [number(verdict["F"]), p_value(verdict["p_value"]), p_value(verdict["p_adjusted"])]
         rows[name] = [_in_a_word(verdict), *ends, *test]
         shades[name] = [ground(verdict["p_value"], verdict["survives"]), *[""] * 5]
-    headings = [message("Product effect"), message("Lowest mean"), message("Highest mean")]
+    headings: list[str] = [
+        message("Product effect"),
+        message("Lowest mean"),
+        message("Highest mean"),
+    ]
     headings += ["F", "p", message("Adjusted p")]
     note = message(
         "The adjusted p allows for the number of attributes. “Not significant” does not show that "
