@@ -3,6 +3,8 @@
     python3 run.py report FILE -o report.pdf    make a report; any sensorykit command works so
     python3 run.py course --open                open the course
     python3 run.py test                         run the tests
+    python3 run.py site -o FOLDER               build the manual and the course as web pages
+    python3 run.py catalogues                   list new messages in templates/languages
     python3 run.py usb FOLDER                   build a classroom folder for Windows
 
 On Windows, type py for python3. Everything goes into .venv, in the versions of constraints.txt.
@@ -48,8 +50,14 @@ def main(command: str = "--help", *arguments: str) -> int:
         install("--group", "dev")
         program = ["-m", "pytest", "-n", "2"]
     elif command == "usb":
-        install("py-rattler", "uv")
+        install("--group", "site", "py-rattler", "uv")
         program = [str(ROOT / "make_usb.py")]
+    elif command == "site":
+        install("--group", "site")
+        program = [str(ROOT / "docs" / "site" / "build.py")]
+    elif command == "catalogues":
+        install()
+        program = [str(ROOT / "make_catalogues.py")]
     else:
         install()
         program = ["-m", "sensorykit", command]

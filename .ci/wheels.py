@@ -25,7 +25,8 @@ def problem(platform: str, python: str) -> str:
     """With every version fixed and building forbidden, the resolver has nothing to fall back on."""
     resolved = subprocess.run(
         [
-            *("uv", "pip", "compile", "pyproject.toml", "--group", "dev", "--no-header"),
+            *("uv", "pip", "compile", "pyproject.toml", "--no-header"),
+            *("--group", "dev", "--group", "site"),
             *("--no-annotate", "--constraint", "constraints.txt", "--only-binary", ":all:"),
             *("--python-platform", platform, "--python-version", python),
         ],

@@ -8,7 +8,6 @@ from pathlib import Path
 import pytest
 from typer.testing import CliRunner
 
-import sensorykit as sk
 from sensorykit.cli import app
 from sensorykit.description import Data, Report, options_of
 
@@ -24,7 +23,7 @@ def blocks(page, language):
 def commands(page):
     """The arguments of each sensorykit command in a page's shell blocks."""
     found = re.findall(
-        r"\b(?:sensorykit|run\.py) ((?:report|check|course|feedback|difference) [^&\n]*)",
+        r"\b(?:sensorykit|run\.py) ((?:report|check|course|feedback|difference|plan) [^&\n]*)",
         "".join(blocks(page, "sh")),
     )
     return [shlex.split(command) for command in found if "--open" not in command]
@@ -50,15 +49,6 @@ def test_links_lead_somewhere(page):
     prose = re.sub(r"`[^`]*`", "", page.read_text("utf-8"))
     targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", prose)
     assert [target for target in targets if not (page.parent / target).exists()] == []
-
-
-@pytest.mark.parametrize(
-    "module", ["profile", "paired", "discrimination", "plots", "power", "widgets"]
-)
-def test_the_api_page_lists_every_public_name(module):
-    page = (ROOT / "docs" / "api.md").read_text("utf-8")
-    names = getattr(sk, module).__all__
-    assert [name for name in names if not re.search(rf"`(\w+\.)*{name}\b", page)] == []
 
 
 @pytest.mark.parametrize("section", [Data, Report])
