@@ -71,7 +71,7 @@ def factor_interaction(
     for product in apart:
         key[labels[product]] = ax.axhline(means.loc[product, "mean"], color=INK, ls="--", lw=1)
     arrange.column_labels(ax, levels, arrange.inches(ax))
-    ax.locator_params(axis="y", nbins=4)
+    ax.locator_params(axis="y", nbins=5)
     ax.set(title=arrange.wrapped(attribute, 28, lines=2), xlabel=literal(along))
     if legend:
         title = literal(", ".join(design.columns.drop(along)))

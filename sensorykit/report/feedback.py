@@ -98,7 +98,7 @@ def write_feedback(
     with Template("feedback.ipynb", copy, language=language) as sheet:
         sheet.notebook.metadata.setdefault("title", in_language(TITLE, language))
         # The kernel keeps the study, and the study its results, from one sheet to the next.
-        shared: dict[str, Any] = {"study": coded, "settings": settings, "alpha": alpha}
+        shared: dict[str, Any] = {"study": coded, "settings": settings}
         for label in progress(study.assessors, "Writing the sheets"):
             name = message("Assessor {label}", label=label) if label.isdigit() else label
             subtitle = " · ".join(filter(None, [in_language(name, language), look.subtitle]))

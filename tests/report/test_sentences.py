@@ -104,7 +104,7 @@ def test_factors_are_described_by_their_levels(capsys):
     said = answer(study)
     assert said.headline == "Fat has a significant effect."
     assert said.details == [
-        "Fat affects Added.",
+        "Fat affects Added. lo scores low for Added.",
         "The effect of one factor depends on the level of another for Crossed.",
         "No significant effect of Salt was found.",
     ]

@@ -2,7 +2,7 @@
 
 from ..migration.released import explaining
 from .control import show_control_summary, show_control_table
-from .factors import show_factor_plots, show_factor_tables, show_levels
+from .factors import show_factor_means, show_factor_plots, show_factor_tables, show_levels
 from .leaders import candidates, show_candidate
 from .liking import best_liked
 from .methods import show_mam, show_method_comparison, show_methods
@@ -33,6 +33,7 @@ __all__ = [
     "show_control_summary",
     "show_control_table",
     "show_descriptions",
+    "show_factor_means",
     "show_factor_plots",
     "show_factor_tables",
     "show_levels",

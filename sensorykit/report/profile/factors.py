@@ -1,6 +1,6 @@
 """The factors of a factorial design: which matter, and what each level does."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from ... import plots, profile, show
 from ...messages import Text, joined, message, plural
@@ -27,7 +27,9 @@ def answer(study: Profile, alpha: float) -> Answer:
             )
         )
     if outcomes.significant and len(intensities(study)) > 1:
-        said += [factor_finding(study, factor, alpha) for factor in outcomes.significant]
+        main = max(outcomes.significant, key=lambda f: len(findings.affected(study, [f], alpha)))
+        said.append(joined([factor_finding(study, main, alpha), *_on_levels(study, main, alpha)]))
+        said += [factor_finding(study, f, alpha) for f in outcomes.significant if f != main]
     if findings.affected(study, findings.interactions(study), alpha):
         said.append(interaction_finding(study, alpha))
     untested = [*outcomes.not_compared, *outcomes.partly_compared]
@@ -103,7 +105,7 @@ def show_factor_plots(study: Profile, settings: Settings, *, most: int = 3) -> N
     )
 
 
-def show_levels(study: Profile, settings: Settings, factor: str | None = None) -> None:
+def show_levels(study: Profile, settings: Settings) -> None:
     """Show a row for each level, with where it lies significantly above or below the average.
 
     Parameters
@@ -112,8 +114,6 @@ def show_levels(study: Profile, settings: Settings, factor: str | None = None) -
         A study whose products combine two or more factors.
     settings : Settings
         Its alpha is used.
-    factor : str, optional
-        Show only this factor, and only if it has a significant effect.
 
     Examples
     --------
@@ -127,9 +127,7 @@ def show_levels(study: Profile, settings: Settings, factor: str | None = None) -
     """
     outcomes = _outcomes(study, settings.alpha)
     rows: dict[str, Sequence[str]] = {}
-    if factor and factor not in outcomes.significant:
-        return
-    for name in [factor] if factor else study.factors:
+    for name in study.factors:
         if name not in outcomes.significant:
             is_tested = name in outcomes.not_significant
             rows[name] = [message("No significant effect") if is_tested else NOT_COMPARED] * 2
@@ -137,15 +135,12 @@ def show_levels(study: Profile, settings: Settings, factor: str | None = None) -
         table = findings.levels(study, name, settings.alpha)
         for level in table.index.unique(1):
             sizes = findings.largest(study, table.xs(level, level=1))
-            is_shared = sum(level in labels for labels in study.factors.values()) > 1
-            label = f"{name} {level}" if is_shared else phrases.level_name(name, level)
-            rows[label] = phrases.higher_and_lower(study, sizes)
+            rows[_level(study, name, level)] = phrases.higher_and_lower(study, sizes)
     shown = phrases.frame(rows, message("Level of a factor"), [phrases.HIGHER, phrases.LOWER])
     show.table(
         shown,
         message("Each level’s largest significant differences from the average level."),
         shade=phrases.grey_where_not_compared(shown),
-        finding=factor and factor_finding(study, factor, settings.alpha),
     )
 
 
@@ -188,16 +183,76 @@ def show_factor_tables(study: Profile, settings: Settings) -> None:
         note=joined([tables.SHADED, tables.notes(table)]),
     )
     for factor in study.factors:
-        levels = findings.levels(study, factor, settings.alpha)
-        shown, shade = tables.lettered(study, levels, levels, factor)
-        show.table(
-            levels.drop(columns="difference"),
-            message("Means for each level of {factor}, over the other factors.", factor=factor),
-            shown=shown,
-            shade=shade,
-            sheet=message("Means by {factor}", factor=factor),
-            note=tables.letters_note(study, levels, levels),
+        show_factor_means(study, factor, settings)
+
+
+def show_factor_means(
+    study: Profile, factor: str, settings: Settings, *, most: int | None = None
+) -> None:
+    """Show the means of one factor's levels, with letters, shaded where a level stands out.
+
+    Parameters
+    ----------
+    study : Profile
+        A study whose products combine two or more factors.
+    factor : str
+        The factor. Its means are taken over the levels of the others.
+    settings : Settings
+        Its alpha is used.
+    most : int, optional
+        Show only this many attributes: those that the factor affects most, if it affects any.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> scores = sk.simulate.profile(6, ["ax", "ay", "bx", "by"], effects=2).to_frame()
+    >>> scores[["Fat", "Salt"]] = [list(name) for name in scores.pop("product")]
+    >>> study, settings = sk.read(scores, product=["Fat", "Salt"]), sk.report.Settings()
+    >>> sk.report.profile.show_factor_means(study, "Fat", settings)  # doctest: +ELLIPSIS
+    Means for each level of Fat...
+    """
+    levels = findings.levels(study, factor, settings.alpha)
+    if most:
+        affected = findings.affected(study, [factor], settings.alpha)
+        levels = levels[levels.index.isin(affected[:most], level=0)]
+    if levels.empty:
+        return
+    shown, shade = tables.lettered(study, levels, levels, factor)
+    show.table(
+        levels.drop(columns="difference"),
+        message("Means for each level of {factor}, over the other factors.", factor=factor),
+        shown=shown,
+        shade=shade,
+        sheet=message("Means by {factor}", factor=factor),
+        note=tables.letters_note(study, levels, levels),
+        finding=factor_finding(study, factor, settings.alpha) if most else None,
+    )
+
+
+def _level(study: Profile, factor: str, level: str) -> str:
+    is_shared = sum(level in labels for labels in study.factors.values()) > 1
+    return f"{factor} {level}" if is_shared else phrases.level_name(factor, level)
+
+
+def _on_levels(study: Profile, factor: str, alpha: float) -> Iterator[Text]:
+    """What each of a few levels does most, against the average level."""
+    table = findings.levels(study, factor, alpha)
+    levels = list(table.index.unique(1))
+    # With two levels, one is the mirror image of the other.
+    for level in {2: levels[1:], 3: levels}.get(len(levels), []):
+        sizes, name = (
+            findings.largest(study, table.xs(level, level=1)),
+            _level(study, factor, level),
         )
+        high, low = (listing(sizes.index[side][:1]) for side in (sizes > 0, sizes < 0))
+        if high and low:
+            yield message(
+                "{level} scores high for {high} and low for {low}.", level=name, high=high, low=low
+            )
+        elif high:
+            yield message("{level} scores high for {high}.", level=name, high=high)
+        elif low:
+            yield message("{level} scores low for {low}.", level=name, low=low)
 
 
 def _outcomes(study: Profile, alpha: float, terms: list[str] | None = None) -> findings.Outcomes:
