@@ -39,8 +39,7 @@ MEDIA = {"page": Sizes("page", 6.5, 8.2), "slide": Sizes("slide", 8.0, 3.4)}
 _medium = "page"
 
 # The sizes of a page, for what is only ever shown on a screen. Plots call `sizes`.
-WIDTH, MAX_HEIGHT = MEDIA["page"].width, MEDIA["page"].max_height
-FONT, SMALL_FONT = Sizes.font, Sizes.small_font
+WIDTH, FONT = MEDIA["page"].width, Sizes.font
 
 FONTS = [typefaces.TEXT, typefaces.FALLBACK]
 for _file in typefaces.FILES.values():
@@ -79,7 +78,18 @@ _NUMBER_FORMATTERS = (ticker.ScalarFormatter, ticker.PercentFormatter, ticker.St
 
 
 def use_medium(medium: str) -> None:
-    """Draw every later plot for a "page" or for a "slide"."""
+    """Draw every later plot for the shape of a page or of a slide.
+
+    Parameters
+    ----------
+    medium : {"page", "slide"}
+        A slide is wider and much lower than a page.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> sk.plots.style.use_medium("page")
+    """
     global _medium
     _medium = require_choice(medium, MEDIA, "medium")
 

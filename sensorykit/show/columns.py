@@ -45,6 +45,22 @@ _PERFORMANCE: dict[str, str] = {
     "can tell": message("Discriminates"),
     "not shown": message("Not demonstrated"),
 }
+_EFFECTS: dict[str, str] = {
+    "assessor": message("Assessor"),
+    "product": message("Product"),
+    "product_pooled": message("Product, pooled"),
+    "interaction": message("Assessor × product"),
+    "scaling": message("Scaling"),
+    "disagreement": message("Disagreement"),
+    "error": message("Residual"),
+}
+_SOURCES: dict[str, str] = {
+    "counted": message("Permutations"),
+    "extrapolated": message("Extrapolation"),
+    "design limit": message("Limit of the design"),
+    "not tested": message("Not tested"),
+}
+_MEASURES: dict[str, str] = {"mean rank": message("Mean rank"), "d-prime": "d′"}
 _CHANGES: dict[str, str] = {"more": message("Increase"), "less": message("Reduce")}
 _SIDES: dict[str, str] = {"too little": message("Too little"), "too much": message("Too much")}
 
@@ -58,7 +74,7 @@ KEYS = {
 }
 RESULTS = {
     "other": Column(message("Compared with")),
-    "effect": Column(message("Effect")),
+    "effect": Column(message("Effect"), terms=_EFFECTS),
     "term": Column(message("Effect")),
     "method": Column(message("Method")),
     "side": Column(message("Direction"), terms=_SIDES),
@@ -95,7 +111,7 @@ RESULTS = {
     "p_nominal": _p(message("Nominal p")),
     "p_smallest": _p(message("Smallest possible p")),
     "p_chi2": _p("p (χ²)"),
-    "p_source": Column(message("Source of p")),
+    "p_source": Column(message("Source of p"), terms=_SOURCES),
     "exceedances": Column(message("Exceedances")),
     "significant": Column(message("Significant")),
     "differ": Column(message("Significant")),
@@ -114,6 +130,12 @@ RESULTS = {
     "scaling": Column(message("Scaling")),
     "correlation": Column(message("Correlation")),
     "level": Column(message("Level")),
+    "reversed": Column(message("Reversed scale")),
+    "disagrees": Column(message("Disagrees with the panel")),
+    "noisy": Column(message("Poor repeatability")),
+    "flat": Column(message("Identical scores")),
+    "narrow": Column(message("Smaller differences")),
+    "wide": Column(message("Larger differences")),
     "p_discrimination": _p(message("p, discrimination")),
     "p_follows": _p(message("p, agreement")),
     "p_differs": _p(message("p, disagreement")),
@@ -136,7 +158,7 @@ RESULTS = {
     "stable": Column(message("Assessors for stable power")),
     "power": _proportion(message("Power")),
     # Rankings and consumer tests
-    "measure": Column(message("Measure")),
+    "measure": Column(message("Measure"), terms=_MEASURES),
     "wins": Column(message("Wins")),
     "ties": Column(message("Ties")),
     "losses": Column(message("Losses")),

@@ -133,7 +133,7 @@ def width(nodes: list[Node], bold: bool = False) -> float:
 
 
 def _title_width(cell: Cell) -> float:
-    small = [node for node in cell.children if is_tag(node, "subheading")]
+    small: list[Node] = [node for node in cell.children if is_tag(node, "subheading")]
     large = [node for node in cell.children if node not in small]
     return max(width(large, bold=True), 0.88 * width(small))
 
