@@ -53,11 +53,9 @@ def run(
         study, labels = source, {}
     kernel.preload(f"{__package__}.{kind_named(study.kind).report}")
     read = (study.headline, *study.advice)
-    names = short_names(study.attributes)
-    shown = names | {label: names.get(name or label, name) for label, name in labels.items()}
+    _require_printable(study)
+    settings, names = settings_for(study, labels, options), short_names(study.attributes)
     study = study.renamed(attributes=names)
-    wishes = {shown.get(label, label): wish for label, wish in options.wishes.items()}
-    settings = _settings(study, replace(options, wishes=wishes))
     handed = _for_the_kernel(study, options, settings)
 
     from . import composing, notebooks
@@ -98,17 +96,30 @@ def _for_the_kernel(study: "Study", options: Report, settings: Settings) -> "Stu
     return replace(study, code_key=None) if options.name_assessors else study.anonymised()
 
 
-def _settings(study: "Study", options: Report) -> Settings:
-    """The report's settings, checked against the study before anything is computed."""
-    from ..study.wishes import parsed
-
+def _require_printable(study: "Study") -> None:
     if (results := len(study.products) * len(study.attributes)) > MOST_RESULTS:
         raise DataError(
             f"A report holds up to {MOST_RESULTS:,} products × attributes, and this study has "
             f"{results:,}. Choose some attributes at a time."
         )
+
+
+def settings_for(study: "Study", labels: Mapping[str, str], options: Report) -> Settings:
+    """The report's settings, checked against the study before anything is computed.
+
+    `labels` are the description's names for the attributes. An action standard may be given by an
+    attribute's label or by its name, and comes back under the short name that the report prints.
+    """
+    from ..study.short_names import short_names
+    from ..study.wishes import parsed
+
     settings = Settings.of(options)
-    if options.wishes and study.analysis == "profile" and not study.control:
+    if not options.wishes:
+        return settings
+    if study.analysis == "profile" and not study.control:
         raise DataError("Action standards compare each product with a control. Name one.")
-    wishes = parsed(study, options.wishes, settings.alpha) if options.wishes else {}
+    names = short_names(study.attributes)
+    shown = names | {label: names.get(name or label, name) for label, name in labels.items()}
+    wanted = {shown.get(label, label): wish for label, wish in options.wishes.items()}
+    wishes = parsed(study.renamed(attributes=names), wanted, settings.alpha)
     return replace(settings, wishes={name: wish.setting for name, wish in wishes.items()})

@@ -7,183 +7,214 @@ from base64 import b64encode
 from collections.abc import Callable
 from dataclasses import replace
 from html import escape
-from pathlib import Path, PureWindowsPath
+from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
 import ipywidgets as ui
 
-from .. import report
+from .. import languages, report
 from ..description import Report, options_of, stated, updated, values
 from ..errors import DataError
 from ..reading import Reader
 from ..report.describing import drafted
-from ..report.writing import sheet_options, significance_settings
-from ..study import Study
-from .base import PROBLEM, as_typed, labelled, logged
-from .fields import Form, field_for, set_visible
+from ..report.writing import sheet_options
+from ..study import Profile
+from .base import PROBLEM, as_typed, logged
+from .fields import Field, Form, OneOf, field_for, put, set_visible, signal
+from .state import State, Upload
 
-FORMATS = {
-    "PDF": ".pdf",
-    "Word": ".docx",
-    "PowerPoint": ".pptx",
-    "Web page": ".html",
-    "A private sheet for each assessor": ".zip",
-}
-_IN_SIGHT = ("audience", "title", "author", "conclusions", "name_assessors")
+FORMATS = {".docx": "Word", ".pptx": "PowerPoint", ".html": "Web page"}  # besides PDF
+_EXTRAS = {"tables": "Also every table, as a workbook", "figures": "Also every figure"}
+_ENDINGS = {"tables": "-tables.xlsx", "figures": "-figures"}
+_IN_SIGHT = ("output", "audience", "language", "title", "author", "conclusions", "name_assessors")
 _UPLOADS = {"logo": ".svg,.png,.jpg,.jpeg", "template": ".docx,.pptx"}
 
 
 class ReportForm(ui.VBox):
-    """The report's options, a button, and then links that hold the files themselves.
+    """The description's [report], three buttons, and then links that hold the files themselves.
 
-    `edit` hears of each change to the options.
+    `edit` hears of each state that a change gives, and `starting` of each press of a button.
     """
 
-    def __init__(self, edit: Callable[[Report], None]) -> None:
-        self._edit, self._name, self._links = edit, "", ""
-        self._reader: Reader | None = None
-        self._study: Study | None = None
-        self._files: dict[str, tuple[str, bytes]] = {}
-        options = options_of(Report)
-        typed = {n: o for n, o in options.items() if o.type not in (values.PATH, values.PAIRS)}
-        fields = {name: field_for(option, "As usual") for name, option in typed.items()}
-        self._form = Form(fields, self._moved, self._refuse)
-        own = {
-            "format": ui.Dropdown(options=FORMATS, **labelled("Format")),
-            "tables": ui.Checkbox(**labelled("Also every table, as a workbook")),
-            "figures": ui.Checkbox(**labelled("Also every figure")),
-        }
-        for control in own.values():
-            control.observe(lambda _: self._outdate("an option"), "value")
-        self.controls = self._form.controls | own
-        self.uploads = {name: self._upload(name, options[name].title) for name in _UPLOADS}
-        self.button = ui.Button(description="Make the report", button_style="primary")
-        self.save = ui.Button(description="Save the description", layout={"width": "180px"})
-        self.button.on_click(lambda _: self._make())
-        self.save.on_click(lambda _: self._describe())
-        self.result, self.described, self._log = ui.HTML(), ui.HTML(), ui.Output()
-        rest = [control for name, control in self._form.controls.items() if name not in _IN_SIGHT]
-        more = ui.VBox([*rest, ui.HBox(list(self.uploads.values()))])
-        parts = [own["format"], *(self.controls[n] for n in (*_IN_SIGHT, "tables", "figures"))]
-        parts += [ui.Accordion([more], titles=["More options"]), ui.HBox([self.button, self.save])]
-        super().__init__([*parts, self.result, self.described, self._log])
+    def __init__(
+        self,
+        edit: Callable[[State], None],
+        refused: Callable[[str], None],
+        starting: Callable[[], None],
+    ) -> None:
+        self._edit, self._starting = edit, starting
+        self._state: State  # the form is hidden until it has one
+        self._has_links = False
+        self._form = Form(_fields(), self._moved, refused)
+        self.controls = self._form.controls
+        self.uploads, self._removers = {}, {}
+        for name in _UPLOADS:
+            self.uploads[name], self._removers[name] = self._upload(name)
+        self.button = self._button("Make the report", self._report)
+        self.sheets = self._button("Make each assessor's sheet", self._sheets)
+        self.save = self._button("Save the description", self._description)
+        self.button.button_style = "primary"
+        self.problem, self.result, self.key, self._log = ui.HTML(), ui.HTML(), ui.Box(), ui.Output()
+        # A description holds the lab's code key, which must not stay in a widget to be saved.
+        self.taken = signal("sk-taken", lambda: self._offer(as_typed("It was downloaded.")))
 
-    def start(self, reader: Reader | None, name: str) -> None:
-        """Forget the last file. `name` is this one's, less the ending."""
-        self._reader, self._name, self._links, self._files = reader, name, "", {}
-        self._form.fill(stated(reader.description.report) if reader else {}, {})
-        self.controls["format"].index = 0
-        self.controls["tables"].value = self.controls["figures"].value = False
-        for option, button in self.uploads.items():
-            button.description = options_of(Report)[option].title
-        self.result.value = self.described.value = ""
-        set_visible(self.save, reader and reader.description.file)
+        usual = (*_IN_SIGHT, *_EXTRAS)
+        rest = [control for name, control in self.controls.items() if name not in usual]
+        rest += [ui.HBox([self.uploads[name], self._removers[name]]) for name in _UPLOADS]
+        more = ui.Accordion([ui.VBox(rest)], titles=["More options"])
+        buttons = ui.HBox([self.button, self.sheets, self.save, self.taken])
+        outcome = [self.problem, buttons, self.result, self.key, self._log]
+        super().__init__([*(self.controls[name] for name in usual), more, *outcome])
 
-    def offer(self, study: Study | None) -> None:
-        """Report on this study from now on. A link never outlives its study."""
-        self._study, self.described.value = study, ""
-        if self._links:
-            self._links = ""
-            self.result.value = as_typed("The study has changed, so make the file again.")
+    def show(self, state: State, problem: str) -> None:
+        """Report on this state from now on. A link never outlives the state that it was made of."""
+        if state is not getattr(self, "_state", None):
+            again = "Something has changed, so make the file again."
+            self._offer(as_typed(again) if self._has_links else "")
+        self._state, options = state, state.description.report
+        ending = options.output.suffix.lower().replace(".pdf", "") if options.output else ""
+        self._form.fill(stated(options) | {"output": ending}, {})
+        for name, remover in self._removers.items():
+            path = getattr(options, name)
+            remover.description = f"Remove {path.name}" if path else ""
+            set_visible(remover, path)
+        study = state.preview.study
+        set_visible(self.sheets, isinstance(study, Profile) and not study.is_consumer_test)
+        set_visible(self.save, state.name)
+        self.problem.value = as_typed(problem, PROBLEM) if problem else ""
 
-    def _upload(self, name: str, title: str) -> ui.FileUpload:
+    def _upload(self, name: str) -> tuple[ui.FileUpload, ui.Button]:
         def keep(change: Any) -> None:
             for file in change.new:
-                self._files[name] = PureWindowsPath(file["name"]).suffix, bytes(file["content"])
-                button.value, button.description = (), f"{title} ✓"
-                self._outdate(f"the {name}")
+                button.value, upload = (), Upload(file["name"], bytes(file["content"]))
+                files = {**self._state.files, name: upload.getvalue()}
+                self._set(replace(self._state, files=files), name, self._beside_data(upload.name))
 
-        button = ui.FileUpload(description=title, accept=_UPLOADS[name])
+        button = ui.FileUpload(description=options_of(Report)[name].title, accept=_UPLOADS[name])
         button.observe(keep, "value")
-        return button
+        remover = ui.Button(icon="times", layout={"width": "auto"})
+        remover.on_click(lambda _: self._set(self._state, name, None))
+        return button, remover
 
     def _moved(self, name: str, value: Any) -> None:
-        if self._reader:
-            now = stated(self._reader.description.report) | {name: value}
-            options = updated(Report(), now)
-            significance_settings(options)
-            self._edit(options)
-        self._outdate(options_of(Report)[name].title)
+        """The format and the extras are files in a description, which the command would write."""
+        stem = Path(self._state.name or "study").stem
+        if name == "output":
+            path = self._state.description.report.output or self._beside_data(f"{stem}-report.pdf")
+            value = path.with_suffix(value or ".pdf")
+        elif name in _EXTRAS and value:
+            value = self._beside_data(stem + _ENDINGS[name])
+        self._set(self._state, name, value)
 
-    def _outdate(self, what: str) -> None:
-        said = f"This was made before you changed {what}. Make it again to include that."
-        self.result.value = self._links + as_typed(said, PROBLEM) if self._links else ""
-        self.described.value = ""
+    def _beside_data(self, name: str) -> Path:
+        return (self._state.description.file or Path("study")).parent / name
 
-    def _refuse(self, problem: str) -> None:
-        self.result.value = as_typed(problem, PROBLEM)
+    def _set(self, state: State, name: str, value: Any) -> None:
+        options = updated(Report(), stated(state.description.report) | {name: value})
+        self._edit(state.edited(replace(state.description, report=options)))
 
-    def _make(self) -> None:
-        if self._reader is None:
-            return
-        self.button.disabled, self._links = True, ""
-        self.result.value = as_typed("Working. A report takes about ten seconds…")
-        outcome = ""
-        with logged(self._log), TemporaryDirectory() as folder:
-            try:
-                outcome = self._links = self._report(self._reader, Path(folder))
-            except DataError as error:
-                outcome = as_typed(str(error), PROBLEM)
-            finally:
-                self.result.value, self.button.disabled = outcome, False
+    def _button(self, title: str, make: Callable[[Path], str]) -> ui.Button:
+        def pressed(_: object) -> None:
+            self._starting()
+            button.disabled, outcome = True, ""
+            self._offer(as_typed("Working. A report takes about ten seconds…"))
+            with logged(self._log), TemporaryDirectory() as folder:
+                try:
+                    outcome = make(Path(folder))
+                    self._has_links = True
+                except DataError as error:
+                    outcome = as_typed(str(error), PROBLEM)
+                finally:
+                    self.result.value, button.disabled = outcome, False
 
-    def _describe(self) -> None:
-        if self._reader is None:
-            return
-        hint = as_typed("Keep it beside the data file. It names assessors, so it stays in the lab.")
-        try:
-            content = drafted(self._reader, beside_data=True)
-            self.described.value = self._link(content, "", ".toml") + hint
-        except DataError as error:
-            self.described.value = as_typed(str(error), PROBLEM)
+        button = ui.Button(description=title, layout={"width": "200px"})
+        button.on_click(pressed)
+        return button
 
-    def _report(self, reader: Reader, folder: Path) -> str:
-        if self._study is None:
-            raise DataError("There is no study to report on yet.")
-        options = self._options(reader, folder)
-        ending = self.controls["format"].value
-        if ending == ".zip":
-            report.write_feedback(self._study, folder / "sheets", **sheet_options(options))
-            return self._link(_zipped(folder / "sheets"), "sheets", ending)
-        written = report.write(self._study, folder / f"report{ending}", **stated(options))
-        links = [
-            self._link(f.read_bytes(), f.stem, f.suffix)
-            for f in written.files
-            if f.parent == folder
-        ]
-        if options.figures:
-            links.append(self._link(_zipped(options.figures), "figures", ".zip"))
-        key = "; ".join(f"{code} = {label}" for code, label in written.key.items())
-        said = f"The key to the assessors' codes, which is not in the report: {key}"
-        return "".join(links) + (as_typed(said) if key else "")
+    def _offer(self, html: str) -> None:
+        self.result.value, self._has_links = html, False
+        put(self.key, [])
 
-    def _options(self, reader: Reader, folder: Path) -> Report:
-        """The description's options, with every file in `folder`."""
-        options = reader.description.report
-        paths: dict[str, Any] = {"output": None}
-        for name, file in (("tables", "tables.xlsx"), ("figures", "figures")):
-            paths[name] = folder / file if self.controls[name].value else None
-        for name in _UPLOADS:
-            if name in self._files:
-                paths[name] = folder / (name + re.sub(r"[^\w.]", "", self._files[name][0]))
-                paths[name].write_bytes(self._files[name][1])
-            elif getattr(options, name) and not isinstance(reader.source, Path):
-                # An uploaded description must not make the server open a file of its choosing.
-                raise DataError(f"The description has a {name}. Upload it under More options.")
-        subtitle = options.subtitle or self._name or None
-        return replace(options, subtitle=subtitle, wishes=reader.wishes, **paths)
+    def _report(self, folder: Path) -> str:
+        options, study = self._options(folder), self._state.preview.study
+        assert study
+        written = report.write(study, **stated(options))
+        files = [file for file in written.files if file.parent == folder]
+        files += [_zipped(options.figures)] if options.figures else []
+        put(self.key, [report.show_key(written.key)] if written.key else [])
+        # A client is not told the data file's name, not even by the name of their copy.
+        prefix = "" if options.audience == "client" else self._stem
+        return "".join(_link(f"{prefix} {f.stem}", f.suffix, f.read_bytes()) for f in files)
 
-    def _link(self, content: bytes, what: str, ending: str) -> str:
-        name = re.sub(r"[^\w-]+", "-", f"{self._name[:80]} {what}").strip("-") + ending
-        kind = mimetypes.guess_type(name)[0] or "application/octet-stream"
-        style = "color: var(--jp-content-link-color, #0072b2); text-decoration: underline"
+    def _sheets(self, folder: Path) -> str:
+        study, options = self._state.preview.study, sheet_options(self._options(folder))
+        assert study
+        report.write_feedback(study, folder / "sheets", **options)
+        return _link(f"{self._stem} sheets", ".zip", _zipped(folder / "sheets").read_bytes())
+
+    def _description(self, _: Path) -> str:
+        content = drafted(Reader(self._state.reader.source, self._state.complete), beside_data=True)
+        hint = (
+            "Keep it beside the data file and any logo. It names assessors, so it stays in the lab."
+        )
         return (
-            f'<div><a download="{escape(name)}" href="data:{kind};base64,'
-            f'{b64encode(content).decode()}" style="{style}; font-weight: bold">'
-            f"Download {escape(name)}</a></div>"
+            f'<div class="sk-private">{_link(self._stem, ".toml", content)}</div>{as_typed(hint)}'
         )
 
+    @property
+    def _stem(self) -> str:
+        return Path(self._state.name).stem
 
-def _zipped(folder: Path) -> bytes:
-    return Path(shutil.make_archive(str(folder), "zip", folder)).read_bytes()
+    def _options(self, folder: Path) -> Report:
+        """The description's options, with every file in `folder`."""
+        state, options = self._state, self._state.description.report
+        paths = {"output": folder / f"report{options.output.suffix if options.output else '.pdf'}"}
+        for name, ending in _ENDINGS.items():
+            if getattr(options, name):
+                paths[name] = folder / ending.lstrip("-")
+        for name in filter(stated(options).get, _UPLOADS):
+            path = getattr(options, name)
+            if name in state.files:
+                paths[name] = folder / (name + re.sub(r"[^\w.]", "", path.suffix))
+                paths[name].write_bytes(state.files[name])
+            elif not isinstance(state.reader.source, Path):
+                # An uploaded description must not make the server open a file of its choosing.
+                raise DataError(
+                    f"The {name} is {path.name}. Upload or remove it under More options."
+                )
+        if not options.subtitle and options.audience != "client":
+            options = replace(options, subtitle=self._stem or None)
+        return updated(replace(options, wishes=state.reader.wishes), paths)
+
+
+def _fields() -> dict[str, Field]:
+    """A field for each option. Files are uploaded, and a download replaces nothing."""
+    options = options_of(Report)
+    fields = {
+        name: field_for(option, "As usual")
+        for name, option in options.items()
+        if option.type not in (values.PATH, values.PAIRS) and name != "replace"
+    }
+    formats = replace(options["output"], title="Format", choices=tuple(FORMATS))
+    fields["output"] = OneOf(formats, "PDF", FORMATS)
+    names = {code: languages.locale(code).get_language_name() for code in languages.available()}
+    fields["language"] = OneOf(
+        replace(options["language"], choices=tuple(names)), "As usual", names
+    )
+    for name, title in _EXTRAS.items():
+        fields[name] = Field(replace(options[name], type=values.SWITCH, title=title, help=title))
+    return fields
+
+
+def _link(title: str, ending: str, content: bytes) -> str:
+    name = re.sub(r"[^\w-]+", "-", title[-100:]).strip("-") + ending
+    kind = mimetypes.guess_type(name)[0] or "application/octet-stream"
+    return (
+        f'<div><a download="{escape(name)}" href="data:{kind};base64,'
+        f'{b64encode(content).decode()}">Download {escape(name)}</a></div>'
+    )
+
+
+def _zipped(folder: Path) -> Path:
+    return Path(shutil.make_archive(str(folder), "zip", folder))

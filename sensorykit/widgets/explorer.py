@@ -1,231 +1,355 @@
 """The explorer: from a panel's file to its description, its plots and its report, with no code."""
 
-import io
 import os
+import re
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from html import escape
 from pathlib import Path, PureWindowsPath
 from typing import Any, TypeAlias
 
 import ipywidgets as ui
 import pandas as pd
+from IPython import get_ipython
 from IPython.display import display
+from matplotlib.figure import Figure
 
-from ..description import Choice, Description, Report, stored, updated
+from ..description import Choice, Description, stored, updated
 from ..errors import DataError
 from ..reading import Reader
-from ..report.writing import significance_settings
+from ..show import plain
 from ..study import Study
-from ..study.short_names import short_names
-from .base import PROBLEM, as_typed, logged
+from ..words import listing
+from .base import PROBLEM, as_typed
 from .download import ReportForm
-from .fields import set_visible
+from .fields import put, set_visible, signal
 from .forms import ColumnForm, StudyForm
 from .results import Results
-from .views import views_of
+from .state import State, Upload
 
 Given: TypeAlias = Study | str | os.PathLike[str] | pd.DataFrame | None
+Offers: TypeAlias = dict[str, Callable[[], None]]  # buttons, by what they say
 
 INVITATION = "A table or workbook of up to 10 MB, a study's description, or both."
 TOO_LARGE = (
-    "That is over 10 MB, which Jupyter does not let through. Put the file in this notebook's "
-    'folder, and write its name in the cell, as in sk.explore("scores.csv").'
+    "That is over 10 MB, which Jupyter does not let through. Put a data file in this notebook's "
+    'folder and write its name in the cell, as in sk.explore("scores.csv"). A logo or template '
+    "must be smaller, or be named in a description that you open in that way."
+)
+REOPENED = (
+    "This notebook was opened anew, so it would not save what you do here. Run this cell again, "
+    "and you can carry on with your file and your choices."
 )
 # The page runs no script element that a widget adds, but it does run this handler.
 _ON_LOAD = escape(Path(__file__).with_name("guards.js").read_text(encoding="utf-8"))
 _STYLE = f"""<style onload="{_ON_LOAD}">
-.sk-explorer :is(th, td, li) {{ line-height: 1.45; padding: 3px 12px 3px 0; text-align: left }}
+.sk-explorer :is(th, td, li, caption) {{ line-height: 1.45; padding: 3px 12px 3px 0 }}
+.sk-explorer table {{ border-collapse: collapse; margin: 6px 0 }}
+.sk-explorer thead {{ border-bottom: 1px solid }}
+.sk-explorer .widget-html-content {{ min-width: 0; overflow-x: auto }}
+.sk-explorer :is(option, .widget-label) {{ white-space: normal; overflow-wrap: anywhere }}
+.sk-explorer .widget-text {{ height: auto; min-height: 28px; align-items: center }}
+.sk-explorer .widget-text .widget-label {{ height: auto; line-height: 1.3 }}
+.sk-explorer a[download] {{ color: #0072b2; text-decoration: underline; font-weight: bold }}
 .sk-busy :is(img, table) {{ opacity: 0.25 }}
 .sk-choice {{ width: auto; height: auto; white-space: normal; text-align: left }}
 </style>"""
+_IN_CELL: dict[str, "Explorer"] = {}  # the explorer that each cell showed last
 
 
 def explore(study: Given = None) -> "Explorer":
-    """An app for describing a study, looking through it and making its report. End a cell with it.
+    """Open an app that takes a study from its file to its report, with no code.
+
+    End a notebook's cell with this call. The app's forms edit the study's description, and its
+    tabs show the report's own findings, tables and plots.
 
     Parameters
     ----------
-    study
-        The path of a data file or of a description, a DataFrame or a study. With none, upload a
-        file in the app. An upload is kept in memory only.
+    study : str, pathlib.Path, pandas.DataFrame or Study, optional
+        The path of a data file or of a description (.toml), a table, or a study of any kind. By
+        default you upload a file in the app, and it is kept in memory only.
+
+    Returns
+    -------
+    Explorer
+        The widget. Its attribute `study` is the study on show, for use in later cells.
+
+    Raises
+    ------
+    DataError
+        If `study` is of another type. A fault in a file is shown in the app.
+
+    See Also
+    --------
+    sensorykit.read : Reads a study in code.
+    sensorykit.report.write : Writes the same report from code.
+
+    Notes
+    -----
+    A change or an upload that cannot be used leaves the last good study on show. The app shows
+    the assessors' own labels, and a saved or exported notebook has their codes in that place.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> app = sk.explore()
+    >>> app.study is None  # until a file is uploaded
+    True
     """
     return Explorer(study)
 
 
-class Upload(io.BytesIO):
-    """A file that stays in memory. Its name is only ever shown."""
-
-    def __init__(self, name: str, content: bytes) -> None:
-        super().__init__(content)
-        self.name = PureWindowsPath(name).name  # which splits at both kinds of slash
-
-
 class Explorer(ui.VBox):
-    """Make one with `explore`.
+    """The app that `explore` opens.
+
+    Parameters
+    ----------
+    given : str, pathlib.Path, pandas.DataFrame or Study, optional
+        What `explore` takes.
 
     Attributes
     ----------
-    study, problem
-        The study on show, for use in later cells; or else why the file cannot be read.
-    controls
-        The view, attribute, method and assessor, by name.
-    figure, reading
-        What is on show now.
+    problem : str
+        Why the last change or upload could not be used, or what the reader asks about it.
+    controls : dict
+        The lists that pick the attribute, method, assessor and view.
     """
 
     def __init__(self, given: Given = None) -> None:
-        self.study: Study | None = None
-        self.problem, self._name = "", ""
-        self._reader: Reader | None = None
+        if not (given is None or isinstance(given, Study | pd.DataFrame | str | os.PathLike)):
+            kind = type(given).__name__
+            raise DataError(f"Pass a study, a file's path or a DataFrame, not {kind}.")
+        self.problem, self._is_edited = "", False
+        self._good: State | None = None  # the last state that gave a study
+        self._open: State | None = None  # a later one, which the reader still asks about or refuses
         self._waiting: Description | None = None  # an uploaded description, until its data come
 
         self.upload = ui.FileUpload(
             description="Upload a file", button_style="primary", multiple=True
         )
         self.upload.observe(self._uploaded, "value")
-        too_large = ui.Button(layout={"display": "none"}).add_class("sk-too-large")
-        too_large.on_click(lambda _: self._open(None, problem=TOO_LARGE))
-        self._status, self._log, self.choices = ui.HTML(), ui.Output(), ui.VBox()
-        self.columns = ColumnForm(self._edit, self._say)
-        self.details = StudyForm(self._edit, self._say)
-        self.report = ReportForm(self._edit_report)
-        self._results = Results(self.report, self._log)
+        self._notice, self.choices, log = ui.HTML(), ui.VBox(), ui.Output()
+        self._answer = ui.HTML().add_class("sk-finding")
+        self.columns = ColumnForm(self._edit_columns, self._refuse)
+        self.details = StudyForm(self._edit_details, self._refuse)
+        self.report = ReportForm(self._take, self._refuse, self._close_question)
+        self._results = Results(self.report, log)
         self.controls = self._results.controls
         self.confirm = ui.Button(description="These are right", button_style="primary")
         self._roles = ui.Accordion([ui.VBox([self.columns, self.confirm])], titles=["Columns"])
         self.confirm.on_click(lambda _: setattr(self._roles, "selected_index", None))
         self._details = ui.Accordion([self.details], titles=["Control, exclusions and names"])
+        self.too_large = signal("sk-too-large", partial(self._refuse, TOO_LARGE))
+        signals = [self.too_large, signal("sk-shown", self._results.stamp), self._results.lock]
         invitation = ui.HTML(_STYLE + as_typed(INVITATION))
-        top = ui.HBox([self.upload, too_large, invitation], layout={"align_items": "center"})
-        parts = [top, self._status, self.choices, self._log, self._roles, self._details]
-        super().__init__([*parts, self._results], layout={"max_width": "840px"})
+        top = ui.HBox([self.upload, *signals, invitation], layout={"align_items": "center"})
+        reopened = ui.HTML(as_typed(REOPENED, PROBLEM), layout={"display": "none"})
+        parts = [top, reopened.add_class("sk-reopened"), self._notice, self.choices, log]
+        parts += [self._answer, self._roles, self._details, self._results]
+        super().__init__(parts, layout={"max_width": "840px"})
         self.add_class("sk-explorer")
 
-        if not (given is None or isinstance(given, Study | pd.DataFrame | str | os.PathLike)):
-            kind = type(given).__name__
-            raise DataError(f"Pass a study, a file's path or a DataFrame, not {kind}.")
-        try:
-            self._open(None if given is None else Reader.of(given))
-        except DataError as error:
-            self._open(None, problem=str(error))
+        self._show()
+        if given is not None:
+            self._try(lambda: State.of(Reader.of(given)))
+        self._is_edited = False
 
     @property
-    def figure(self) -> Any:
-        return self._results.figure
+    def study(self) -> Study | None:
+        """The study on show, with the assessors' own labels."""
+        return self._good.preview.study if self._good else None
+
+    @property
+    def figure(self) -> Figure | None:
+        """The plot on show."""
+        return self._results.page.figure
 
     @property
     def reading(self) -> str:
-        return self._results.reading
+        """The sentences and tables that go with the plot."""
+        return "\n".join(self._results.page.lines)
+
+    def _try(self, change: Callable[[], State], *, may_ask: bool = False) -> None:
+        """Take the state that a change gives, or else say why the last good one stays."""
+        self._notice.value, problem = as_typed("Reading and testing…", "margin: 6px 0"), None
+        state = None
+        try:
+            with self._results.working():
+                try:
+                    state = change()
+                except DataError as error:
+                    problem = str(error)
+        finally:
+            if state is None:
+                self._refuse(problem or "That could not be done.")
+        if state is not None:
+            self._take(state, may_ask=may_ask)
+
+    def _take(self, state: State, *, may_ask: bool = False) -> None:
+        """A state with a problem stays open only if the user can go on to mend it in the forms."""
+        before, self._is_edited = self._good, True
+        if state.problem and before and not (may_ask or state.preview.questions):
+            self._refuse(state.problem)
+            return
+        current = self._open or before
+        is_new = not current or state.reader.source is not current.reader.source
+        if is_new:
+            self._roles.selected_index = None if state.preview.questions else 0
+            self._details.selected_index = None
+        self._good, self._open = (before, state) if state.problem else (state, None)
+        if state.problem:
+            self._show()
+            return
+        if state.removed and before:
+            removed = f"That also removed {listing(state.removed, most=12)}."
+            self._show(removed, {"Undo": partial(self._take, replace(before, removed=()))})
+        else:
+            self._show()
+        with self._results.working():
+            is_other = not before or state.reader.source is not before.reader.source
+            self._results.show(state, afresh=is_other)
+
+    def _refuse(self, problem: str) -> None:
+        self._show(problem)
+        self.problem = problem
+
+    def _close_question(self) -> None:
+        """Go back to the last good state, so that the forms show what a report is made of."""
+        if self._open and self._good:
+            self._open = None
+            self._show()
+
+    def _edit_columns(self, description: Description) -> None:
+        if state := self._open or self._good:
+            self._try(partial(state.edited, description), may_ask=True)
+
+    def _edit_details(self, description: Description) -> None:
+        if state := self._good or self._open:
+            self._try(partial(state.edited, description))
+
+    def _choose(self, state: State, choice: Choice) -> None:
+        now = state.description
+        self._edit_columns(replace(now, data=updated(now.data, choice.settings)))
+
+    def _show(self, notice: str = "", offers: Offers | None = None) -> None:
+        """Fill every form from its state, so that a refused value does not stay in its box."""
+        good, opened, offers = self._good, self._open, dict(offers or {})
+        self.problem, self._waiting = opened.problem if opened else "", None
+        for question in opened.preview.questions[:1] if opened else ():
+            offers |= {c.in_words: partial(self._choose, opened, c) for c in question.choices}
+        if opened and good:
+            offers[f"Go back to {good.name or 'the study'}, as shown below"] = self._close_question
+        notices = filter(None, [notice, self.problem])
+        self._notice.value = "".join(as_typed(text, PROBLEM) for text in notices)
+        self._offer(offers)
+        if columns := opened or good:
+            self.columns.show(columns)
+        if details := good or opened:
+            self.details.show(details)
+        if good:
+            self.report.show(good, notice)
+            self._answer.value = _answer(good)
+        set_visible(self._roles, columns and not isinstance(columns.reader.source, Study))
+        set_visible(self.confirm, not opened)
+        set_visible(
+            self._details, details and details.preview.labels and not details.preview.questions
+        )
+
+    def _offer(self, offers: Offers) -> None:
+        put(self.choices, [ui.Button(description=words).add_class("sk-choice") for words in offers])
+        for button, action in zip(self.choices.children, offers.values(), strict=True):
+            button.on_click(lambda _, action=action: action())
 
     def _uploaded(self, change: Any) -> None:
+        """Data, a description or both. A description may come before its data, or after."""
         files = [Upload(file["name"], bytes(file["content"])) for file in change.new]
         if not files:
             return
         # Emptying the button keeps the data out of a notebook that is saved with its widgets.
         self.upload.value = ()
-        try:
-            self._open(self._reader_of(files))
-        except DataError as error:
-            self._open(None, problem=str(error))
-
-    def _reader_of(self, files: list[Upload]) -> Reader:
-        """Data with their description, which may come before, with or after them."""
         described = [file for file in files if file.name.lower().endswith(".toml")]
         tables = [file for file in files if file not in described]
-        if len(tables) > 1 or len(described) > 1:
-            raise DataError("Upload one data file at a time, with or without its description.")
-        if described:
-            self._waiting = stored.parse(described[0].getvalue(), described[0].name)
-        data: Any = tables[0] if tables else getattr(self._reader, "source", None)
-        name = getattr(data, "name", "")
-        description = Description(file=Path(name))
-        if self._waiting:
-            wanted = PureWindowsPath(str(self._waiting.file)).name
-            if name.casefold() == wanted.casefold():
-                description = self._waiting
-            elif described:
-                raise DataError(f"Now upload {wanted}, which {described[0].name} describes.")
-        self._waiting = None
-        if isinstance(data, Path):  # it is read as an upload, since its description is one
-            data = Upload(name, data.read_bytes())
-        data.seek(0)
-        return Reader(data, description)
-
-    def _open(self, reader: Reader | None, *, problem: str = "") -> None:
-        """Start afresh. Nothing of the file before stays behind."""
-        self._reader, self.study, self.problem = reader, None, problem
-        file = reader.description.file if reader else None
-        self._name = file.stem if file else ""
-        self._results.forget()
-        self.report.start(reader, self._name)
-        self._roles.selected_index = self._details.selected_index = None
-        set_visible(self._roles, reader and not isinstance(reader.source, Study))
-        set_visible(self._details, False)
-        self.choices.children = []
-        self._say(problem)
-        if reader:
-            self._edit(reader.description)
-            self._roles.selected_index = None if self.choices.children else 0
-
-    def _edit(self, description: Description) -> None:
-        if self._reader is None:
+        try:
+            if len(tables) > 1 or len(described) > 1:
+                raise DataError("Upload one data file at a time, with or without its description.")
+            description = self._waiting
+            if described:
+                description = stored.parse(described[0].getvalue(), described[0].name)
+        except DataError as error:
+            self._refuse(str(error))
             return
-        self._reader.description = description
-        self._status.value = as_typed("Reading and testing…", "margin: 6px 0")
-        with logged(self._log), self._results.working():
-            found = self._reader.preview()
-            self.columns.show(description, found)
-            self.details.show(description, found)
-            question = found.questions[0] if found.questions else None
-            choices = question.choices if question else ()
-            self.choices.children = [self._button(choice) for choice in choices]
-            self.study = found.study
-            self.problem = question.place + question.text if question else found.problem or ""
-            self.report.offer(found.study)
-            try:
-                self._show(self._reader)
-            except DataError as error:
-                self.problem = str(error)
-            if self.problem:
-                self._results.show(None)
-                self._say(self.problem)
-        set_visible(self.confirm, found.study)
-        set_visible(self._details, found.labels and not question)
+        if tables:
+            self._read(tables[0], description)
+        elif description:
+            self._describe(description)
 
-    def _show(self, reader: Reader) -> None:
-        if (study := self.study) is None:
+    def _describe(self, description: Description) -> None:
+        """Use a description for the data on show if it names them, and otherwise ask."""
+        wanted, state, offers = _data_name(description), self._open or self._good, {}
+        if state and state.name:
+            source: Any = state.reader.source
+            # It is read as an upload, since its description is one.
+            content = source.read_bytes() if isinstance(source, Path) else source.getvalue()
+            use = partial(self._read, Upload(state.name, content), description)
+            if _original(state.name) == _original(wanted):
+                use()
+                return
+            offers[f"Use it for {state.name} instead"] = use
+        self._show(f"Now upload {wanted}, which that description is for.", offers)
+        self._waiting = description
+
+    def _read(self, data: Upload, description: Description | None) -> None:
+        reader = Reader(data, replace(description or Description(), file=Path(data.name)))
+        self._try(partial(State.of, reader), may_ask=description is None)
+        if description and not self.problem and (wanted := _data_name(description)) != data.name:
+            self._show(f"The description was written for {wanted}, and is used for {data.name}.")
+
+    def _offer_to_carry_on(self, earlier: State) -> None:
+        """Running the cell again need not lose an upload or the choices. A file is read again."""
+        state, source = self._good or self._open, earlier.reader.source
+        if isinstance(source, Upload):
+            carry_on = partial(self._take, earlier)
+        elif state and state.description.file == earlier.description.file:
+            latest = replace(state, files=earlier.files)
+            carry_on = partial(self._try, partial(latest.edited, earlier.description))
+        else:
             return
-        short = short_names(study.attributes)
-        wanted = {short.get(name, name): wish for name, wish in reader.wishes.items()}
-        alpha = significance_settings(reader.description.report)["alpha"]
-        verdict = self._results.show(views_of(study.renamed(attributes=short), wanted, alpha))
-        heading = f"{self._name}. {study.headline}" if self._name else study.headline
-        lines = "".join(map(as_typed, (verdict, *study.warnings)))
-        self._status.value = as_typed(heading, "font-weight: bold; margin: 6px 0") + lines
-
-    def _edit_report(self, options: Report) -> None:
-        if self._reader:
-            before = self._reader.description
-            self._reader.description = replace(before, report=options)
-            if options.alpha != before.report.alpha:
-                self._edit(self._reader.description)
-
-    def _button(self, choice: Choice) -> ui.Button:
-        def answer(_: object) -> None:
-            if self._reader:
-                now = self._reader.description
-                self._edit(replace(now, data=updated(now.data, choice.settings)))
-
-        button = ui.Button(description=choice.in_words).add_class("sk-choice")
-        button.on_click(answer)
-        return button
-
-    def _say(self, problem: str) -> None:
-        self._status.value = as_typed(problem, PROBLEM) if problem else ""
+        self._show(offers={f"Carry on with {earlier.name or 'the study'} as you left it": carry_on})
 
     def _ipython_display_(self) -> None:
+        parent = getattr(get_ipython(), "parent_header", {})
+        if cell := parent.get("metadata", {}).get("cellId"):
+            earlier, _IN_CELL[cell] = _IN_CELL.get(cell, self), self
+            if earlier is not self and earlier._is_edited and earlier._good:
+                self._offer_to_carry_on(earlier._good)
         display(self._repr_mimebundle_(), raw=True, metadata={"sensorykit": {"screen_only": True}})
         self._results.display_saved_form()
 
     def __repr__(self) -> str:
         return "Run this cell to get the explorer."
+
+
+def _answer(state: State) -> str:
+    """What was read, the report's answer, and any warning about the data."""
+    assert state.coded and state.preview.study
+    study, answer = state.preview.study, state.coded.answer
+    return (
+        as_typed(". ".join(filter(None, [state.name, study.headline])), "margin: 6px 0")
+        + as_typed(plain(answer.headline), "font-weight: bold; font-size: 1.2em")
+        + as_typed(" ".join(map(plain, answer.details)), "margin-bottom: 6px")
+        + "".join(as_typed(plain(warning), PROBLEM) for warning in study.warnings)
+    )
+
+
+def _data_name(description: Description) -> str:
+    return PureWindowsPath(str(description.file)).name
+
+
+def _original(name: str) -> str:
+    """A file's name, less the number that a browser gives a second download of it.
+
+    >>> _original("Scores (1).csv")
+    'scores.csv'
+    """
+    return re.sub(r" ?\(\d+\)(?=\.\w+$)", "", name).casefold()

@@ -11,16 +11,18 @@ from ..description.options import Option
 from ..description.spelling import plain
 from ..errors import DataError
 from ..kinds import KINDS
+from ..study.short_names import short_names
 from .base import labelled
 
 NONE = "(none)"
-_CHOICE_NAMES = {name: kind.title for name, kind in KINDS.items()} | {
+_CHOICE_NAMES: dict[str, str] = {name: kind.title for name, kind in KINDS.items()} | {
     ".": "Point: 1.5",
     ",": "Comma: 1,5",
     "all": "Everyone",
     "client": "The client: nothing about assessors",
     "panel": "The panel leader",
-    "*": "All sheets of scores together",
+    "most": "The most, or the best liked",
+    "least": "The least",
 }
 
 
@@ -58,27 +60,26 @@ class Field:
             if self.option.type is values.RANGE:
                 ends = re.findall(r"(?<!\d)-?\d+(?:[.,]\d+)?", text.replace("−", "-"))
                 return values.RANGE.convert([float(end.replace(",", ".")) for end in ends])
-            return self.option.type.typed(text.replace(",", ".")) if self._is_number else text
+            if self.option.type is values.NUMBER:
+                number = float(text.replace(",", ".").removesuffix("%"))
+                return number / 100 if text.endswith("%") else number
+            return int(text) if self.option.type is values.WHOLE else text
         except (TypeError, ValueError):
             expected = self.option.type.expected.replace("[1, 9]", "1 to 9")
-            raise DataError(f"{self.option.title} takes {expected}.") from None
-
-    @property
-    def _is_number(self) -> bool:
-        return self.option.type in (values.NUMBER, values.WHOLE)
+            raise DataError(f"{self.option.title} takes {expected}, and got {text!r}.") from None
 
 
 class OneOf(Field):
     """A list to pick one from. Its first line, `unset`, states nothing."""
 
-    def __init__(self, option: Option, unset: str) -> None:
-        self.option, self._unset = option, unset
+    def __init__(self, option: Option, unset: str, names: Mapping[str, str] | None = None) -> None:
+        self.option, self._unset, self.names = option, unset, names or {}
         self.widget = ui.Dropdown(tooltip=option.help, **labelled(option.title))
-        self.names: Mapping[str, str] = _CHOICE_NAMES
         self.offer(option.choices)
 
     def offer(self, choices: Sequence[str]) -> None:
-        lines = ((self._unset, ""), *((self.names.get(own, own), own) for own in choices))
+        names = short_names(choices) | dict(self.names)
+        lines = ((self._unset, ""), *((names[choice], choice) for choice in choices))
         if self.widget.options != lines:
             self.widget.options = lines
 
@@ -117,67 +118,77 @@ class ColumnList(Field):
 
 
 class Pairs(Field):
-    """Rows of a label and a text. A label is added from a list; a row can be moved or removed."""
+    """Rows of a label and a text. A row can be removed, and with `ordered` also moved.
 
-    def __init__(self, option: Option, title: str, hint: str) -> None:
-        self.option, self._hint = option, hint
+    A label is picked from a list and then added by a button, because the arrow keys pick every
+    label that they pass.
+    """
+
+    def __init__(self, option: Option, title: str, hint: str, *, ordered: bool = False) -> None:
+        self.option, self._hint, self._ordered = option, hint, ordered
         self.widget = _PairsBox(title)
-        self.widget.add.observe(self._add, "value")
+        self.widget.add.on_click(self._add)
         self.offer(option.choices)
 
     def offer(self, labels: Sequence[str]) -> None:
-        lines = [("Choose…", ""), *((label, label) for label in labels)]
-        if list(self.widget.add.options) != lines:
-            self.widget.add.options = lines
-            self.widget.add.value = ""
+        lines = [("Choose…", ""), *((name, label) for label, name in short_names(labels).items())]
+        if list(self.widget.labels.options) != lines:
+            self.widget.labels.options = lines
+            self.widget.labels.value = ""
 
     def set(self, value: Any) -> None:
-        self.widget.value = list(dict(value or {}).items())
-        if [row.children[0].description for row in self.widget.rows.children] != list(value or {}):
-            self.widget.rows.children = [self._row(*pair) for pair in self.widget.value]
-        for row, (_, text) in zip(self.widget.rows.children, self.widget.value, strict=True):
+        pairs, rows = dict(value or {}), self.widget.rows
+        if [row.children[0].description for row in rows.children] != list(pairs):
+            put(rows, [self._row(*pair) for pair in pairs.items()])
+        self.widget.value = list(pairs.items())
+        for row, text in zip(rows.children, pairs.values(), strict=True):
             row.children[0].value = text
 
     def get(self) -> Any:
         return dict(self.widget.value) or None
 
-    def _add(self, change: Any) -> None:
-        if change.new:
-            self.widget.add.value = ""
-            self.set(self._with(change.new))
+    def _add(self, _: object) -> None:
+        if label := self.widget.labels.value:
+            self.widget.labels.value = ""
+            self._enter(label, dict(self.widget.value).get(label, ""))
 
-    def _with(self, label: str, text: str | None = None) -> dict[str, str]:
-        pairs = dict(self.widget.value)
-        return pairs | {label: pairs.get(label, "") if text is None else text}
+    def _enter(self, label: str, text: str) -> None:
+        self.widget.value = list((dict(self.widget.value) | {label: text}).items())
 
     def _row(self, label: str, text: str) -> ui.HBox:
         box = ui.Text(text, placeholder=self._hint, continuous_update=False, **labelled(label))
-        box.observe(lambda change: self.set(self._with(label, change.new)), "value")
+        box.observe(lambda change: self._enter(label, change.new), "value")
         up, remove = (
             ui.Button(icon=icon, tooltip=f"{verb} {label}", layout={"width": "36px"})
             for icon, verb in (("arrow-up", "Move up"), ("times", "Remove"))
         )
         up.on_click(lambda _: self._move(label, -1))
         remove.on_click(lambda _: self._move(label, None))
+        set_visible(up, self._ordered)
         return ui.HBox([box, up, remove])
 
     def _move(self, label: str, step: int | None) -> None:
         pairs = list(self.widget.value)
-        place = [own for own, _ in pairs].index(label)
+        place = list(dict(pairs)).index(label)
         pair = pairs.pop(place)
         if step is not None:
             pairs.insert(max(place + step, 0), pair)
-        self.set(dict(pairs))
+        self.widget.value = pairs
 
 
 class _PairsBox(ui.VBox, ui.ValueWidget):
     def __init__(self, title: str) -> None:
-        self.add, self.rows = ui.Dropdown(**labelled(title)), ui.VBox()
-        super().__init__([self.add, self.rows], value=[])
+        self.labels, self.rows = ui.Dropdown(**labelled(title)), ui.VBox()
+        self.add = ui.Button(description="Add", layout={"width": "76px"})
+        super().__init__([ui.HBox([self.labels, self.add]), self.rows], value=[])
 
 
 class Form:
-    """Fields by name. `changed(name, value)` hears of the user's moves, and not of `fill`."""
+    """Fields by name. `changed(name, value)` hears of the user's moves, and not of `fill`.
+
+    Whether a move is taken or `refused`, the form is then filled again, so it never shows a value
+    that is not in the description.
+    """
 
     def __init__(
         self,
@@ -216,7 +227,7 @@ def field_for(option: Option, unset: str = "Automatic") -> Field:
     """The control that an option's type and choices call for."""
     if option.type is values.PAIRS:
         return Pairs(option, option.title, "its code; nothing for a blank")
-    return OneOf(option, unset) if option.choices else Field(option)
+    return OneOf(option, unset, _CHOICE_NAMES) if option.choices else Field(option)
 
 
 def listed(value: Any) -> list[Any]:
@@ -228,3 +239,19 @@ def listed(value: Any) -> list[Any]:
 
 def set_visible(widget: ui.DOMWidget, visible: object) -> None:
     widget.layout.display = None if visible else "none"
+
+
+def put(box: ui.Box, children: Sequence[ui.Widget]) -> None:
+    """Replace what a box holds. The old widgets are closed, or Jupyter could still save them."""
+    old, box.children = box.children, children
+    for widget in old:
+        if isinstance(widget, ui.Box):
+            put(widget, [])
+        widget.close()
+
+
+def signal(name: str, heard: Callable[[], None]) -> ui.Button:
+    """A hidden button with the class `name`, by which guards.js tells Python what the page saw."""
+    button = ui.Button(layout={"display": "none"}).add_class(name)
+    button.on_click(lambda _: heard())
+    return button

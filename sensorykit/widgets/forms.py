@@ -6,14 +6,18 @@ from typing import Any
 
 import ipywidgets as ui
 
-from ..description import Data, Description, Exclude, options_of, stated, updated
-from ..reading import Preview
+from ..description import Data, Description, Exclude, Report, options_of, stated, updated
+from ..description.applicable import APPLIES_TO
+from ..description.options import NONE
+from ..kinds import kind_named
+from ..study import Profile, Study
 from .base import as_typed
 from .fields import ColumnList, Form, OneOf, Pairs, field_for, listed, set_visible
+from .state import State, takes_wishes
 
 Edit = Callable[[Description], None]
 
-# The options that name columns, each with the role that the reader reports for it.
+# The options that give columns a role, each with the role that the reader reports for it.
 _ROLES = {
     "assessor": "assessor",
     "product": "product",
@@ -25,8 +29,11 @@ _ROLES = {
     "keep": "",
     "attribute_column": "attribute names",
     "odd": "odd",
+    "pair": "pair",
 }
-_IN_SIGHT = ("assessor", "product", "replicate", "attributes", "session", "order", "ignore")
+_OF_ATTRIBUTES = ("jar", "liking")  # which say more of a column that is an attribute
+_LISTS = ("assessor", "product", "replicate", "attributes", "session", "order", "ignore", "jar")
+_IN_SIGHT = (*_LISTS, "sheet", "kind", "liking", "missing", "scale")
 _HINT = (
     "Check the highlighted columns, and click to correct them. Hold Ctrl (⌘ on a Mac) to choose "
     "several. Columns that are highlighted nowhere are not analysed."
@@ -39,113 +46,130 @@ class ColumnForm(ui.VBox):
 
     def __init__(self, edit: Edit, refused: Callable[[str], None]) -> None:
         self._edit, self._description = edit, Description()
-        self._found: dict[str, Any] = {}
+        self._detected: dict[str, list[str]] = {}
         self._attributes: tuple[str, ...] = ()
         options = {name: o for name, o in options_of(Data).items() if name != "control"}
-        fields = {
-            name: ColumnList(o) if name in _ROLES else field_for(o) for name, o in options.items()
-        }
-        fields["sheet"] = OneOf(options["sheet"], "Automatic")
+        fields = {name: field_for(option) for name, option in options.items()}
+        fields |= {name: ColumnList(options[name]) for name in (*_ROLES, "jar")}
+        names = {"*": "All sheets of scores together", NONE: "None"}
+        fields |= {n: OneOf(options[n], "Automatic", names) for n in ("sheet", "liking", "ideal")}
         self._form = Form(fields, self._moved, refused)
         self.controls = self._form.controls
-        lists = {n: ui.VBox([ui.Label(options[n].title), self.controls[n]]) for n in _ROLES}
-        usual = [self.controls[name] for name in ("sheet", "kind", "missing", "scale")]
-        rest = [c for name, c in self.controls.items() if name not in _ROLES and c not in usual]
-        rare = _row([box for name, box in lists.items() if name not in _IN_SIGHT])
-        more = ui.Accordion([ui.VBox([rare, *rest])], titles=["More options"])
-        super().__init__(
-            [ui.HTML(as_typed(_HINT)), _row([lists[n] for n in _IN_SIGHT]), *usual, more]
-        )
 
-    def show(self, description: Description, found: Preview) -> None:
+        def arranged(names: list[str]) -> list[ui.Widget]:
+            lists = [name for name in names if isinstance(fields[name], ColumnList)]
+            boxes = [ui.VBox([ui.Label(options[n].title), self.controls[n]]) for n in lists]
+            row = ui.HBox(boxes, layout={"flex_flow": "row wrap"})
+            return [row, *(self.controls[name] for name in names if name not in lists)]
+
+        rare = ui.VBox(arranged([name for name in options if name not in _IN_SIGHT]))
+        more = ui.Accordion([rare], titles=["More options"])
+        super().__init__([ui.HTML(as_typed(_HINT)), *arranged(list(_IN_SIGHT)), more])
+
+    def show(self, state: State) -> None:
         """The options as stated, and the other roles as the reader found them."""
-        self._description = description
-        self._found = {name: found.having(role) for name, role in _ROLES.items()}
-        offers = dict.fromkeys(_ROLES, found.columns) | {"sheet": (*found.sheets, "*")}
-        if found.having("scores"):
+        preview, options = state.preview, state.description.data
+        self._description = state.description
+        self._detected = {name: preview.having(role) for name, role in _ROLES.items()}
+        attributes = preview.labels.get("attributes", preview.columns)
+        offers = dict.fromkeys(_ROLES, preview.columns) | {
+            "sheet": (*preview.sheets, "*"),
+            "jar": attributes,
+            "liking": (*attributes, NONE),
+            "ideal": (*preview.labels.get("products", ()), NONE),
+        }
+        if preview.having("scores"):
             # The attributes are then a column's values, and not columns.
-            if not description.data.attributes:
-                self._attributes = found.labels.get("attributes", ())
-            offers["attributes"] = self._found["attributes"] = self._attributes
-        self._form.fill(self._found | stated(description.data), offers)
-        set_visible(self.controls["sheet"], len(found.sheets) > 1)
+            if not options.attributes:
+                self._attributes = preview.labels.get("attributes", ())
+            offers["attributes"] = self._attributes
+            self._detected["attributes"] = list(self._attributes)
+        self._form.fill(self._detected | stated(options), offers)
+        set_visible(self.controls["sheet"], len(preview.sheets) > 1)
 
     def _moved(self, name: str, value: Any) -> None:
-        given = stated(self._description.data)
+        given, chosen = stated(self._description.data), listed(value)
+        of_columns = [option for option in (*_ROLES, *_OF_ATTRIBUTES) if option in given]
         if name in ("sheet", "encoding"):  # which has other columns
-            given = {option: own for option, own in given.items() if option not in _ROLES}
-        if name in _ROLES:
-            given = {option: _less(option, own, listed(value)) for option, own in given.items()}
+            given |= dict.fromkeys([*of_columns, "ideal"])
+        elif name == "attributes" and chosen:
+            given |= {option: _less(given[option], chosen) for option in _ROLES if option in given}
+            for option in set(of_columns).intersection(_OF_ATTRIBUTES):
+                gone = [label for label in listed(given[option]) if label not in (*chosen, NONE)]
+                given[option] = _less(given[option], gone)
+        elif name in _ROLES:  # a column has one role, so it leaves the others
+            given |= {option: _less(given[option], chosen) for option in of_columns}
         if name in ("replicate", "session", "order") and value is None:
-            given["ignore"] = [*given.get("ignore", ()), *self._found[name]]
+            given["ignore"] = [*given.get("ignore", ()), *self._detected[name]]
         self._edit(replace(self._description, data=updated(Data(), given | {name: value})))
 
 
-def _less(option: str, value: Any, taken: list[str]) -> Any:
-    """A column has one role, so it leaves the others."""
-    if option not in _ROLES:
-        return value
-    rest = [column for column in listed(value) if column not in taken]
+def _less(value: Any, columns: list[str]) -> Any:
+    """An option's column or columns, less these."""
     if isinstance(value, str):
-        return value if rest else None
-    return rest
-
-
-def _row(boxes: list[ui.VBox]) -> ui.HBox:
-    return ui.HBox(boxes, layout={"flex_flow": "row wrap"})
+        return None if value in columns else value
+    return [column for column in value if column not in columns]
 
 
 class StudyForm(ui.VBox):
-    """The control, the wishes, exclusions, names and groups."""
+    """The control, the action standards, exclusions, names and groups."""
 
     def __init__(self, edit: Edit, refused: Callable[[str], None]) -> None:
         self._edit, self._description = edit, Description()
         self._labels: dict[str, tuple[str, ...]] = {}
-        own, control = options_of(Description), options_of(Data)["control"]
-        wishes = options_of(self._description.report)["wishes"]
-        fields = {
+        options, control = options_of(Description), options_of(Data)["control"]
+        wishes = options_of(Report)["wishes"]
+        exclusions = {
             f"exclude-{noun}": Pairs(option, f"Leave out {noun}", "the reason, for the report")
             for noun, option in options_of(Exclude).items()
         }
         self._control = OneOf(control, "None")
-        self._form = Form(
-            {
-                "control": self._control,
-                "control-name": field_for(replace(control, title="Name of the control")),
-                "wishes": Pairs(wishes, "Wish for an attribute", "more, less or similar:0.5"),
-                **fields,
-                "products": Pairs(own["products"], "Name and order products", "its name"),
-                "attributes": Pairs(own["attributes"], "Rename attributes", "its name"),
-                "groups": Pairs(own["groups"], "Group attributes", "its group, such as Odour"),
-            },
-            self._moved,
-            refused,
-        )
+        fields = {
+            "control": self._control,
+            "control-name": field_for(replace(control, title="Name of the control")),
+            "wishes": Pairs(wishes, "Action standard for", "more, less or similar:0.5"),
+            **exclusions,
+            "products": Pairs(
+                options["products"], "Name and order products", "its name", ordered=True
+            ),
+            "attributes": Pairs(options["attributes"], "Rename attributes", "its name"),
+            "groups": Pairs(
+                options["groups"], "Group attributes", "its group, such as Odour", ordered=True
+            ),
+        }
+        self._form = Form(fields, self._moved, refused)
         self.controls = self._form.controls
         super().__init__(list(self.controls.values()))
 
-    def show(self, description: Description, found: Preview) -> None:
-        self._description, self._labels = description, found.labels
-        products, attributes = (found.labels.get(noun, ()) for noun in ("products", "attributes"))
+    def show(self, state: State) -> None:
+        now, study = state.description, state.preview.study
+        self._description, self._labels = now, state.preview.labels
+        products, attributes = (self._labels.get(noun, ()) for noun in ("products", "attributes"))
         every_product = dict.fromkeys(products if len(products) <= _MOST_ROWS else (), "")
+        source = state.reader.source
+        control = now.data.control or (source.control if isinstance(source, Study) else None)
         values = {
-            **dict.fromkeys(("control", "control-name"), description.data.control),
-            **{f"exclude-{noun}": own for noun, own in stated(description.exclude).items()},
-            "wishes": description.report.wishes,
-            "products": description.products or every_product,
-            "attributes": {k: name for k, name in description.attributes.items() if k != name},
-            "groups": {a: group for group, own in description.groups.items() for a in own},
+            **dict.fromkeys(("control", "control-name"), control),
+            **{f"exclude-{noun}": reasons for noun, reasons in stated(now.exclude).items()},
+            "wishes": now.report.wishes,
+            "products": now.products or every_product,
+            "attributes": {label: name for label, name in now.attributes.items() if label != name},
+            "groups": {label: group for group, labels in now.groups.items() for label in labels},
         }
-        offers = {f"exclude-{noun}": own for noun, own in found.labels.items()}
+        offers = {f"exclude-{noun}": labels for noun, labels in self._labels.items()}
         offers |= dict.fromkeys(("control", "products"), products)
-        self._control.names = {k: name for k, name in description.products.items() if name}
-        self._form.fill(
-            values, offers | dict.fromkeys(("wishes", "attributes", "groups"), attributes)
+        offers |= dict.fromkeys(("attributes", "groups"), attributes)
+        offers["wishes"] = tuple(
+            label for label in attributes if label not in now.exclude.attributes
         )
-        analysis = found.study.analysis if found.study else "profile"
-        set_visible(self.controls["control"], analysis == "profile")
-        set_visible(self.controls["control-name"], analysis == "paired")
-        set_visible(self.controls["wishes"], analysis != "profile" or description.data.control)
+        self._control.names = {label: name for label, name in now.products.items() if name}
+        self._form.fill(values, offers)
+        # The control is one of the products where those are scored, and elsewhere only a name.
+        is_product = study is None or isinstance(study, Profile)
+        has_control = study and kind_named(study.kind).answers in APPLIES_TO["control"]
+        set_visible(self.controls["control"], is_product)
+        set_visible(self.controls["control-name"], has_control and not is_product)
+        set_visible(self.controls["wishes"], now.report.wishes or (study and takes_wishes(study)))
 
     def _moved(self, name: str, value: Any) -> None:
         now, pairs = self._description, value or {}

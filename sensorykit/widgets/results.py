@@ -1,85 +1,144 @@
-"""The explorer's tabs of results, and the nameless copy of them that a notebook saves."""
+"""The explorer's tabs of results, and the copy of them under codes that a notebook saves."""
 
 import base64
 import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass, field
 from html import escape
 
 import ipywidgets as ui
+import matplotlib.pyplot as plt
 from IPython.display import DisplayHandle
 from matplotlib.figure import Figure
 
+from .. import show
 from ..errors import DataError
-from ..words import MISSING, NO_MATHS, number
-from .base import SCREEN_DPI, as_png, as_typed, labelled, logged, picture
-from .fields import set_visible
-from .views import OF_ASSESSORS, Views, views_of
+from ..report import show_key
+from ..show import grids
+from .base import DPI, SCREEN_DPI, as_png, as_typed, labelled, logged
+from .fields import put, set_visible
+from .state import State
+from .views import OF_ASSESSORS, VERDICT, Parts, Selection, Table, Views
+
+MOST_ROWS = 400
+ONE_ATTRIBUTE, ALL_ATTRIBUTES, ASSESSORS = range(3)
+# A page that was opened anew can still work a widget, but its outputs no longer follow the kernel.
+# So each page that shows the explorer gets the saved copy stamped, and an old stamp locks it.
+_LOCK = """<style>
+.jp-OutputArea:has(.sk-saved-{id}:not(.sk-stamp-{stamp})) .sk-explorer {{
+  & > :not(.sk-finding) {{ display: none !important }}
+  & > .sk-reopened {{ display: flex !important }}
+}}
+</style>"""
+
+
+@dataclass
+class Page:
+    """A view as HTML and as plain text, with its figure."""
+
+    html: str = ""
+    lines: list[str] = field(default_factory=list)
+    figure: Figure | None = None
+
+    @classmethod
+    def of(cls, parts: Parts) -> "Page":
+        """Where a view cannot go on, the reason is its last sentence."""
+        page, others = cls(), set(plt.get_fignums())
+        try:
+            with plt.ioff():
+                for part in parts:
+                    if isinstance(part, str):
+                        page._write(show.plain(part))
+                    elif isinstance(part, Table):
+                        page._tabulate(part)
+                    else:
+                        page._draw(part.figure.figure)
+        except DataError as error:
+            page._write(str(error))
+        finally:
+            for number in set(plt.get_fignums()) - others:
+                plt.close(number)  # or the notebook would show it again
+        return page
+
+    def _write(self, text: str) -> None:
+        if text and text not in self.lines:
+            self.html += as_typed(text, "margin: 6px 0")
+            self.lines.append(text)
+
+    def _tabulate(self, table: Table) -> None:
+        if table.frame.empty:
+            return
+        frame = grids.without_empty_notes(table.frame.head(MOST_ROWS))
+        grid, styles = grids.printed(frame, 2, {}), grids.colours(None, frame)
+        note = f"The first {MOST_ROWS} rows." if len(table.frame) > MOST_ROWS else ""
+        self.html += grids.as_html(grid, styles, table.caption, note)
+        self.lines += filter(None, [table.caption, grids.as_text(grid)])
+
+    def _draw(self, figure: Figure) -> None:
+        self.figure = figure
+        figure.set_dpi(DPI)
+        self.html += (
+            f'<img src="data:image/png;base64,{base64.b64encode(as_png(figure)).decode()}" '
+            f'width="{figure.get_figwidth() * SCREEN_DPI:.0f}" style="max-width: 100%" '
+            f'alt="{escape(self.lines[0] if self.lines else "")}">'
+        )
 
 
 class Results(ui.Tab):
-    """`controls` pick what is drawn; `figure` and `reading` are on show now."""
+    """`controls` pick what is drawn, and `page` is on show now. `lock` belongs in the explorer."""
 
     def __init__(self, report: ui.DOMWidget, log: ui.Output) -> None:
-        self.figure: Figure | None = None
-        self.reading, self._log = "", log
-        self._views: Views | None = None
-        self._coded: Views | None = None
-        self._saved = _bundle("", None, b"")
-        self._output = DisplayHandle()
-        self._displayed = False
+        self.page, self._saved, self._log = Page(), Page(), log
+        self._state: State | None = None
+        self._output, self._is_displayed, self._stamp = DisplayHandle(), False, 0
+        self.lock = ui.HTML(layout={"display": "none"})
         self.controls = {
             "attribute": ui.Dropdown(**labelled("Attribute")),
             "method": ui.Dropdown(**labelled("Method")),
             "assessor": ui.Dropdown(**labelled("Assessor")),
             "view": ui.ToggleButtons(style={"button_width": "125px"}),
         }
-        self._plot, self._overview = _Plot(), _Plot()
-        self._standing, self._about = ui.HTML(), ui.HTML()
-        pages = {
-            "One attribute": ui.VBox([*self.controls.values(), self._plot]),
-            "All attributes": self._overview,
-            "Assessors": self._standing,
-            "Design and notes": self._about,
+        self._pages, self._key, self._notes = [ui.HTML() for _ in range(3)], ui.Box(), ui.HTML()
+        tabs = {
+            "One attribute": ui.VBox([*self.controls.values(), self._pages[ONE_ATTRIBUTE]]),
+            "All attributes": self._pages[ALL_ATTRIBUTES],
+            "Assessors": ui.VBox([self._pages[ASSESSORS], self._key]),
+            "Design and notes": self._notes,
             "Report": report,
         }
-        super().__init__(list(pages.values()), titles=list(pages))
+        super().__init__(list(tabs.values()), titles=list(tabs), layout={"display": "none"})
         for control in self.controls.values():
             control.observe(self._redraw, "value")
         self.observe(self._redraw, "selected_index")
 
-    def forget(self) -> None:
-        """Clear every choice, for another file."""
-        self.show(None)
-        self.selected_index = 0
-        for control in self.controls.values():
-            control.options = ()
-
-    def show(self, views: Views | None) -> str:
-        """Put a study on show, keeping each choice that it still has. Returns its verdict."""
-        self._views = self._coded = self.figure = None
-        self.reading = self._standing.value = self._about.value = ""
-        set_visible(self, views)
-        if views is None:
-            for plot in (self._plot, self._overview):
-                plot.show("", b"")
-            self._save("", None, b"")
-            return ""
-        study, verdict = views.study, views.verdict()
+    def show(self, state: State, *, afresh: bool) -> None:
+        """Put a study on show. Unless it comes `afresh`, each choice that it still has is kept."""
+        views, before = state.named, self._state and self._state.named
+        if views is None or views is before:
+            return
+        self._state = None  # so that nothing is drawn until every control is set
+        methods = [(title, method) for method, title in views.methods.items()]
         choices = {
-            "attribute": [(name, name) for name in study.attributes],
-            "method": list(views.methods.items()),
-            "assessor": [("The whole panel", ""), *((a, a) for a in study.assessors)],
+            "attribute": [(name, name) for name in views.study.attributes],
+            "method": [(VERDICT, ""), *methods],
+            "assessor": [("The whole panel", ""), *((label, label) for label in views.assessors)],
             "view": [(name, name) for name in views.views],
         }
         for name, control in self.controls.items():
-            before, values = control.value, [value for _, value in choices[name]]
+            chosen, values = control.value, [value for _, value in choices[name]]
             control.options = choices[name]
-            control.index = values.index(before) if before in values else 0
-        set_visible(self.controls["method"], len(views.methods) > 1)
-        self._views, self._about.value = views, study._repr_html_()
-        self._redraw()
-        return verdict
+            control.index = values.index(chosen) if chosen in values and not afresh else 0
+            set_visible(control, len(values) > 1 or name == "attribute")
+        if afresh:
+            self.selected_index = ONE_ATTRIBUTE
+        for page in self._pages:
+            page.value = ""
+        self._notes.value = views.study._repr_html_()
+        put(self._key, [show_key(views.study)] if views.study.key() else [])
+        set_visible(self, True)
+        self._state = state
+        self._draw(self.selected_index if self.selected_index <= ASSESSORS else ONE_ATTRIBUTE)
 
     @contextmanager
     def working(self) -> Iterator[None]:
@@ -88,98 +147,62 @@ class Results(ui.Tab):
         gc.disable()
         self.add_class("sk-busy")
         try:
-            yield
+            with logged(self._log):
+                yield
         finally:
             self.remove_class("sk-busy")
             if collecting:
                 gc.enable()
 
-    def _redraw(self, _: object = None) -> None:
+    def _redraw(self, _: object) -> None:
         """Only the open tab is worked out."""
-        if (views := self._views) is None:
-            return
-        with logged(self._log), self.working():
-            if self.selected_index == 1:
-                words, figure = _attempt(views.overview())
-                self._save(words, figure, self._overview.show(words, _png(figure)))
-            elif self.selected_index == 2:
-                self._standing.value = _standing(views)
-            elif self.selected_index == 0 or not self.reading:
-                self._draw_attribute(views)
+        if self._state and self.selected_index <= ASSESSORS:
+            with self.working():
+                self._draw(self.selected_index)
 
-    def _draw_attribute(self, views: Views) -> None:
-        attribute, method, assessor, view = (control.value for control in self.controls.values())
-        self.reading, self.figure = _attempt(views.one(view, attribute, method, assessor or None))
-        png = self._plot.show(self.reading, _png(self.figure))
-        if not assessor and view not in OF_ASSESSORS:
-            return self._save(self.reading, self.figure, png)
-        self.remove_class("sk-busy")
-        self._coded = self._coded or views_of(views.study.anonymised(), views.wishes, views.alpha)
-        code = views.study.assessor_codes().get(assessor)
-        words, figure = _attempt(self._coded.one(view, attribute, method, code))
-        self._save(words, figure, _png(figure))
+    def _draw(self, tab: int) -> None:
+        """What is saved always comes from the study under codes, so it can hold no name."""
+        assert self._state and self._state.named and self._state.coded
+        named, coded = self._state.named, self._state.coded
+        chosen = Selection(*(control.value for control in self.controls.values()))
+        is_personal = chosen.assessor or chosen.view in OF_ASSESSORS
+        has_names = tab == ASSESSORS or (tab == ONE_ATTRIBUTE and is_personal)
+        if has_names:
+            self.page = Page.of(_parts(named, tab, chosen))
+            self._pages[tab].value = self.page.html
+            self.remove_class("sk-busy")
+        code = named.study.assessor_codes().get(chosen.assessor, "")
+        self._saved = Page.of(_parts(coded, tab, chosen._replace(assessor=code)))
+        if not has_names:
+            self.page = self._saved
+            self._pages[tab].value = self.page.html
+        self._update()
 
-    def _save(self, words: str, figure: Figure | None, png: bytes) -> None:
-        self._saved = _bundle(words, figure, png)
-        if self._displayed:
-            self._output.update(self._saved, raw=True)
+    def saved_form(self) -> dict[str, str]:
+        """The output that a notebook saves and prints in the explorer's place."""
+        summary = "<summary>As saved and printed, with assessors under codes</summary>"
+        folded = f"<details>{summary}{self._saved.html}</details>" if self._saved.html else ""
+        classes = f"sk-saved-{self.model_id} sk-stamp-{self._stamp - 1} sk-stamp-{self._stamp}"
+        html = f'<div class="{classes}">{folded}</div>'
+        return {"text/html": html, "text/plain": "\n".join(self._saved.lines)}
 
     def display_saved_form(self) -> None:
-        """An ordinary output that follows the picture on show, with assessors under codes."""
-        self._output.display(self._saved, raw=True)
-        self._displayed = True
+        """From now on, this output follows what is on show."""
+        self._output.display(self.saved_form(), raw=True)
+        self._is_displayed = True
+
+    def stamp(self) -> None:
+        """Lock the explorer on every page whose saved form no longer follows it."""
+        self._stamp += 1
+        self._update()
+        self.lock.value = _LOCK.format(id=self.model_id, stamp=self._stamp)
+
+    def _update(self) -> None:
+        if self._is_displayed:
+            self._output.update(self.saved_form(), raw=True)
 
 
-class _Plot(ui.VBox):
-    """Words above a picture."""
-
-    def __init__(self) -> None:
-        self._words, self._picture = ui.HTML(), picture()
-        super().__init__([self._words, self._picture])
-
-    def show(self, words: str, png: bytes) -> bytes:
-        self._picture.value = png
-        self._words.value = as_typed(words, "margin: 6px 0")
-        set_visible(self._picture, png)
-        return png
-
-
-def _attempt(parts: Iterator[str | Figure]) -> tuple[str, Figure | None]:
-    """A view's sentences and figure. Where it cannot go on, the reason is its last sentence."""
-    lines, figure = [], None
-    try:
-        for part in parts:
-            if isinstance(part, Figure):
-                figure = part
-            else:
-                lines.append(part)
-    except DataError as error:
-        lines.append(str(error))
-    return "\n".join(lines), figure
-
-
-def _png(figure: Figure | None) -> bytes:
-    return b"" if figure is None else as_png(figure)
-
-
-def _standing(views: Views) -> str:
-    try:
-        words, table = views.standing()
-    except DataError as error:
-        return as_typed(str(error))
-    table.insert(0, "Code in reports", table.index.map(views.study.assessor_codes()))
-    table = table.rename_axis("Assessor").reset_index()
-    rows = table.to_html(index=False, border=0, max_rows=400, float_format=number, na_rep=MISSING)
-    return f"{as_typed(words, 'margin: 6px 0')}<div {NO_MATHS}>{rows}</div>"
-
-
-def _bundle(words: str, figure: Figure | None, png: bytes) -> dict[str, str]:
-    html = as_typed(words)
-    if figure is not None:
-        html += (
-            f'<img src="data:image/png;base64,{base64.b64encode(png).decode()}" '
-            f'width="{figure.get_figwidth() * SCREEN_DPI:.0f}" alt="{escape(words)}">'
-        )
-    summary = "<summary>As saved and printed, with assessors under codes</summary>"
-    folded = f"<details>{summary}{html}</details>" if words else ""
-    return {"text/html": folded, "text/plain": words}
+def _parts(views: Views, tab: int, chosen: Selection) -> Parts:
+    if tab == ONE_ATTRIBUTE:
+        return views.one_attribute(chosen)
+    return views.all_attributes() if tab == ALL_ATTRIBUTES else views.all_assessors()

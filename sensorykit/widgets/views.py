@@ -1,312 +1,380 @@
-"""What the explorer says and draws about each kind of study, in the reports' own words."""
+"""Which of the report's findings, tables and plots the explorer shows for each kind of study."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, NamedTuple
 
-import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from .. import discrimination, paired, plots, profile, report
+from .. import consumer, discrimination, paired, plots, profile
 from ..errors import DataError
+from ..kinds import kind_named
 from ..paired.display import TITLES
-from ..plots import arrange
-from ..plots.style import RED, WIDTH, styled
-from ..profile import CORRECTIONS, FLAGS, METHOD_NAMES, PermutationTest
+from ..plots.style import RED
 from ..profile.products.comparisons import VERDICT_METHOD
-from ..report.wishes import candidates
-from ..show import plain
-from ..study import Discrimination, Paired, Profile, Study
-from ..study.wishes import NO_RESULT, STRONGER, UNCLEAR, WEAKER
-from ..words import listing, number, p_phrase
-from .base import DPI
+from ..report import (
+    Answer,
+    Settings,
+    answer_of,
+    consumer as consumer_report,
+    paired as paired_report,
+    ranking as ranking_report,
+)
+from ..report.discrimination.page_one import finding as discrimination_finding
+from ..report.paired.sentences import on_attribute
+from ..report.profile import findings, means_caption, occasions, panel, scope
+from ..report.ranking.results import results_of
+from ..study import Profile, Study, once
+from ..words import listing
 
-# The verdict takes the report's 9,999 permutations. Methods shown beside it are redone at a click.
+# The verdict takes the report's permutations. A method shown beside it is redone at each click.
 COMPARISON_RESAMPLES = 1999
-MOST_OVERVIEW_CELLS, MOST_INCHES = 1000, 12
+MOST_MAP_CELLS, MOST_MAP_LABELS = 1000, 60
+OF_ASSESSORS = ("Assessors", "Repeatability")  # the views that name assessors
+VERDICT = "The report's verdict"
 
-Parts = Iterator[str | Figure]  # sentences, and then a figure; DataError where there is none
+
+class Selection(NamedTuple):
+    """What the controls above a plot are set to. `method` and `assessor` may be empty."""
+
+    attribute: str
+    method: str
+    assessor: str
+    view: str
 
 
-@dataclass
-class ProfileViews:
-    study: Profile
-    wishes: Mapping[str, str]
-    alpha: float
+class Table(NamedTuple):
+    caption: str
+    frame: pd.DataFrame
+
+
+# Sentences and tables, and at most one plot. A DataError says why the rest cannot be shown.
+Parts = Iterator[str | Table | Axes | Figure]
+View = Callable[[Selection], Parts]
+
+
+@dataclass(frozen=True)
+class Views:
+    """What every kind of study has. A subclass adds the plots and tables of its statistics."""
+
+    study: Any
+    settings: Settings
+
+    @cached_property
+    def answer(self) -> Answer:
+        return answer_of(self.study, self.settings)
+
+    @property
+    def alpha(self) -> float:
+        return self.settings.alpha
 
     @property
     def methods(self) -> dict[str, str]:
-        others = {f"{name}, for comparison": key for key, name in METHOD_NAMES.items()}
-        return {"The report's verdict": "", **(others if self.study.kind == "profile" else {})}
+        """The title of each method that can be set beside the verdict."""
+        return {}
 
     @property
-    def views(self) -> list[str]:
-        scored = self.study.kind == "profile"
-        offered = {
-            "Products": True,
-            "Control": self.study.control,
-            "Factors": self.study.factors,
-            "Serving order": self.study.positions is not None,
-            "Assessors": scored,
-            "Repeatability": scored and self.study.depth.any(),
-            "Test": scored,
+    def views(self) -> dict[str, View]:
+        return {"Products": self.products}
+
+    @property
+    def assessors(self) -> tuple[str, ...]:
+        """Those who can be picked out."""
+        return self.study.assessors
+
+    def one_attribute(self, chosen: Selection) -> Parts:
+        yield from self.verdict(chosen)
+        if chosen.assessor:
+            yield from self.one_assessor(chosen)
+        yield from self.views[chosen.view](chosen)
+
+    def all_attributes(self) -> Parts:
+        yield from (self.answer.headline, *self.answer.details, *self.answer.caveats)
+        yield from self.overview()
+
+    def all_assessors(self) -> Parts:
+        yield from self.answer.for_panel
+        yield from self.performance()
+
+    def verdict(self, chosen: Selection) -> Parts:
+        raise NotImplementedError
+
+    def products(self, chosen: Selection) -> Parts:
+        raise NotImplementedError
+
+    def one_assessor(self, chosen: Selection) -> Parts:
+        yield from ()
+
+    def overview(self) -> Parts:
+        yield from ()
+
+    def performance(self) -> Parts:
+        raise DataError("The report of this kind of study evaluates no assessor.")
+
+    def _require_room(self) -> None:
+        sizes = len(self.study.products), len(self.study.attributes)
+        if sizes[0] * sizes[1] > MOST_MAP_CELLS or max(sizes) > MOST_MAP_LABELS:
+            raise DataError("This study is too large for one picture. The report has it in pages.")
+
+
+class ProfileViews(Views):
+    """Descriptive analysis, and consumer tests."""
+
+    @property
+    def methods(self) -> dict[str, str]:
+        return dict(profile.METHOD_NAMES) if self.study.kind == "profile" else {}
+
+    @property
+    def views(self) -> dict[str, View]:
+        study, is_scored = self.study, self.study.kind == "profile"
+        sections = consumer_report.sections(study, self.settings)
+        offered: dict[str, tuple[View, object]] = {
+            "Products": (self.products, True),
+            "Control": (self.control, study.control),
+            "Factors": (self.factors, study.factors),
+            "Serving order": (self.order, study.positions is not None),
+            "Distribution": (self.distribution, study.liking),
+            "Lifts in liking": (self.lifts, "lifts" in sections),
+            "Ideal product": (self.ideal, "ideal" in sections),
+            "Assessors": (self.interaction, is_scored),
+            "Repeatability": (self.repeatability, is_scored and study.depth.any()),
+            "Test": (self.null_distribution, is_scored),
         }
-        return [view for view, possible in offered.items() if possible]
+        return {name: view for name, (view, applies) in offered.items() if applies}
 
-    def verdict(self) -> str:
-        verdicts = profile.verdicts(self.study, alpha=self.alpha)
-        said = [f"{report.profile.verdict_finding(verdicts)}."]
-        if self.study.control:
-            said.append(f"{report.profile.control_finding(self.study, alpha=self.alpha)}.")
-        if self.study.control and self.wishes:
-            wished = report.profile.wishes_in_words(self.study, self.wishes, alpha=self.alpha)
-            said += map(plain, wished)
-        return " ".join([*said, *profile.model(self.study).cautions])
+    @property
+    def assessors(self) -> tuple[str, ...]:
+        return self.study.assessors if self.study.kind == "profile" else ()
+
+    def one_attribute(self, chosen: Selection) -> Parts:
+        """A just-about-right attribute is no intensity, so it has one view."""
+        name = chosen.attribute
+        if name not in self.study.jar:
+            yield from super().one_attribute(chosen)
+            return
+        yield consumer_report.sentences.jar_finding(self.study, self.settings, [name])
+        yield plots.jar(self.study, name)
+        if self.study.liking:
+            penalties = consumer.penalties(self.study, alpha=self.alpha)
+            yield Table("Penalty analysis", penalties.loc[name])
+
+    def verdict(self, chosen: Selection) -> Parts:
+        columns = ["F", "p_value", "p_adjusted", "significant", "survives", "note"]
+        row = findings.verdicts(self.study, self.alpha).loc[[chosen.attribute], columns]
+        if row["p_value"].isna().all():
+            raise DataError(row["note"].iloc[0])
+        yield Table(VERDICT, row)
+        if chosen.method or chosen.view == "Test":
+            test = self._test(chosen)
+            caption = f"{profile.METHOD_NAMES[test.methods[0]]}, for comparison only"
+            columns = ["F", "p_value", "p_nominal", "note"]
+            yield Table(caption, test.table[columns].droplevel("method"))
+
+    def one_assessor(self, chosen: Selection) -> Parts:
+        row = chosen.attribute, chosen.assessor
+        columns = ["level", "scaling", "repeatability", "correlation", "note"]
+        yield Table("", profile.performance(self.study).loc[[row], columns])
+        flags = panel.flags(self.study, self.alpha).loc[row]
+        if flags.any():
+            yield f"Weakness: {listing(profile.FLAGS[flag] for flag in flags.index[flags])}"
+
+    def products(self, chosen: Selection) -> Parts:
+        yield plots.means(self.study, chosen.attribute, alpha=self.alpha)
+        yield means_caption(self.study, self.study.products)
+
+    def control(self, chosen: Selection) -> Parts:
+        yield plots.against_control(self.study, chosen.attribute, alpha=self.alpha)
+
+    def factors(self, chosen: Selection) -> Parts:
+        yield plots.factor_interaction(self.study, chosen.attribute)
+        yield Table("", findings.effects(self.study, self.alpha).loc[chosen.attribute])
+
+    def order(self, chosen: Selection) -> Parts:
+        yield occasions.order_finding(self.study, self.alpha)
+        yield plots.serving_order(self.study, chosen.attribute)
+        yield Table("", profile.order_effect(self.study).loc[[chosen.attribute]])
+
+    def distribution(self, chosen: Selection) -> Parts:
+        yield plots.scores(self.study, chosen.attribute)
+
+    def lifts(self, chosen: Selection) -> Parts:
+        yield plots.lifts(self.study, alpha=self.alpha)
+
+    def ideal(self, chosen: Selection) -> Parts:
+        yield plots.ideal(self.study)
+
+    def interaction(self, chosen: Selection) -> Parts:
+        study = self.study.select(chosen.attribute)
+        if chosen.method in profile.CORRECTIONS:
+            study = profile.correct(study, chosen.method)
+        yield plots.interaction(study, chosen.attribute, chosen.assessor or None)
+
+    def repeatability(self, chosen: Selection) -> Parts:
+        yield plots.p_mse(self.study, chosen.attribute, chosen.assessor or None, alpha=self.alpha)
+
+    def null_distribution(self, chosen: Selection) -> Parts:
+        test = self._test(chosen)
+        if test.table["p_value"].notna().all():
+            yield plots.null_distribution(test, test.methods[0], chosen.attribute)
 
     def overview(self) -> Parts:
-        yield str(report.profile.summary(self.study, alpha=self.alpha))
-        draw = plots.control_map if self.study.control else plots.means_map
-        yield _figure(draw(self.study, alpha=self.alpha, ax=_map_axes(self.study)))
-
-    def standing(self) -> tuple[str, pd.DataFrame]:
-        if not report.profile.is_trained_panel(self.study):
-            raise DataError("These assessors are not meant to agree, so nobody is judged.")
-        words = map(plain, report.profile.standings(self.study, alpha=self.alpha))
-        table = report.profile.assessor_table(self.study, alpha=self.alpha)
-        return " ".join(words), table
-
-    def one(self, view: str, attribute: str, method: str, assessor: str | None) -> Parts:
-        own = self.study.select(attribute)
-        verdict = profile.verdicts(self.study, alpha=self.alpha).loc[attribute]
-        if verdict["note"]:
-            raise DataError(f"{attribute} was not tested. {verdict['note']}")
-        found = "separates" if verdict["significant"] else "is not shown to separate"
-        yield f"{attribute} {found} the products ({p_phrase(verdict['p_value'])})."
-        test = None
-        if method or view == "Test":
-            method = method or VERDICT_METHOD
-            test = profile.permutation_test(own, methods=method, n_resamples=COMPARISON_RESAMPLES)
-            row = test.table.iloc[0]
-            yield f"{METHOD_NAMES[method]}, for comparison only: " + (
-                row["note"]
-                or f"F = {number(row['F'])}; {p_phrase(row['p_value'])} by {COMPARISON_RESAMPLES:,}"
-                f" permutations, and {p_phrase(row['p_nominal'])} by the F table."
-            )
-            if row["note"]:
-                test = None
-        if assessor is not None and self.study.kind == "profile":
-            yield f"Assessor {assessor}: {self._about(own, assessor, verdict['significant'])}"
-
-        yield from self._drawn(view, own, assessor, test, verdict["significant"])
-
-    def _drawn(
-        self,
-        view: str,
-        own: Profile,
-        assessor: str | None,
-        test: PermutationTest | None,
-        separates: bool,
-    ) -> Parts:
-        """One attribute's picture. `test` is that of the method chosen, if it could be run."""
-        (attribute,) = own.attributes
-        method = test.methods[0] if test else ""
-        ax = _axes(own.products if view in ("Products", "Control") else ())
-        if view == "Products":
-            plots.means(own, attribute, alpha=self.alpha, ax=ax)
-            if separates:
-                ax.set_xlabel(f"{ax.get_xlabel()}. A shared letter means no clear difference.")
-        elif view == "Control":
-            plots.against_control(own, attribute, alpha=self.alpha, ax=ax)
-        elif view == "Factors":
-            terms = profile.effects(own).loc[attribute, "p_cautious"].dropna()
-            yield "; ".join(f"{t.replace(':', ' × ')}: {p_phrase(p)}" for t, p in terms.items())
-            plots.factor_interaction(own, attribute, ax=ax)
-        elif view == "Serving order":
-            yield report.profile.order_sentence(own, alpha=self.alpha)
-            plots.serving_order(own, attribute, ax=ax)
-        elif view == "Repeatability":
-            plots.p_mse(own, attribute, assessor, alpha=self.alpha, ax=ax)
-            ax.set_xlabel("Error mean square: further left repeats better")
-            ax.set_ylabel("p-value: lower tells the products apart")
-        elif view == "Test":
-            if test is None:
-                return
-            plots.null_distribution(test, method, attribute, ax=ax)
-            ax.set_xlabel("F when the products are relabelled at random; grey: the F table")
-        elif method in CORRECTIONS:
-            plots.interaction(profile.correct(own, method), attribute, assessor, ax=ax)
-            ax.set_ylabel(f"Corrected score ({METHOD_NAMES[method]})")
+        self._require_room()
+        if plots.units.intensities(self.study):
+            heat_map = plots.control_map if self.study.control else plots.means_map
+            yield heat_map(self.study, alpha=self.alpha)
         else:
-            plots.interaction(own, attribute, assessor, ax=ax)
-        yield _figure(ax)
+            yield plots.jar_panels(self.study, list(self.study.jar))
+        if "changes" in consumer_report.sections(self.study, self.settings):
+            yield Table("Suggested changes", consumer.changes(self.study, alpha=self.alpha))
 
-    def _about(self, one: Profile, assessor: str, separates: bool) -> str:
-        row = (one.attributes[0], assessor)
-        own = profile.performance(self.study).loc[row]
-        flags = profile.feedback(self.study, alpha=self.alpha).loc[row]
-        names = {"level": "level", "scaling": "slope", "repeatability": "error SD"}
-        if separates:
-            names["correlation"] = "correlation with the panel"
-        measures = [f"{name} {number(own[k])}" for k, name in names.items() if np.isfinite(own[k])]
-        faults = [FLAGS[flag] for flag in flags.index[flags]]
-        parts = [
-            f"{', '.join(measures)}." if measures else "",
-            f"Flagged: {listing(faults)}." if faults else "",
-            own["note"],
-        ]
-        return " ".join(filter(None, parts))
+    def performance(self) -> Parts:
+        if not scope.is_trained_panel(self.study):
+            raise DataError("Consumers are not meant to agree, so the report evaluates nobody.")
+        said = panel.agreement_finding, panel.why_no_standing, panel.training_finding
+        yield from (finding(self.study, self.alpha) for finding in said)
+        yield Table("", panel.summary(self.study, self.alpha).drop(columns="correlation"))
+
+    def _test(self, chosen: Selection) -> profile.PermutationTest:
+        return _comparison(self.study, chosen.attribute, chosen.method or VERDICT_METHOD)
 
 
-@dataclass
-class PairedViews:
-    """Here the methods are the models."""
+@once
+def _comparison(study: Profile, attribute: str, method: str) -> profile.PermutationTest:
+    alone = study.select(attribute)
+    return profile.permutation_test(alone, methods=method, n_resamples=COMPARISON_RESAMPLES)
 
-    study: Paired
-    wishes: Mapping[str, str]
-    alpha: float
+
+class PairedViews(Views):
+    """Paired comparisons against a control. Here the methods are the models."""
 
     @property
     def methods(self) -> dict[str, str]:
-        others = {title[0].upper() + title[1:]: model for model, title in TITLES.items()}
-        return {"The report's verdict": "auto", **others}
+        return {model: title[0].upper() + title[1:] for model, title in TITLES.items()}
 
     @property
-    def views(self) -> list[str]:
-        return ["Products", "Assessors"]
+    def views(self) -> dict[str, View]:
+        return {"Products": self.products, "Assessors": self.dprimes}
 
-    def verdict(self) -> str:
-        verdicts = paired.verdicts(self.study, alpha=self.alpha)
-        said = [report.paired.overall(verdicts, self.alpha)]
-        if self.wishes:
-            outcomes = paired.wishes(self.study, self.wishes, alpha=self.alpha)
-            said.append(candidates(outcomes, verdicts["verdict"]))
-        return " ".join(map(plain, said))
+    def verdict(self, chosen: Selection) -> Parts:
+        yield on_attribute(paired.verdicts(self.study, alpha=self.alpha), chosen.attribute)
+        fit = self._fit(chosen)
+        use = "For comparison only" if chosen.method else "Model"
+        yield f"{use}: {TITLES[fit.model]}."
+        yield from (note for note in fit.notes if note not in fit.assessor_notes)
+
+    def one_assessor(self, chosen: Selection) -> Parts:
+        if (fit := self._fit(chosen)).model != "glm":
+            yield Table("", fit.assessors.loc[[chosen.assessor]])
+
+    def products(self, chosen: Selection) -> Parts:
+        model = chosen.method or "auto"
+        yield plots.dprime_intervals(self.study, chosen.attribute, alpha=self.alpha, model=model)
+
+    def dprimes(self, chosen: Selection) -> Parts:
+        if (fit := self._fit(chosen)).model == "glm":
+            raise DataError("This model has no assessor effects to draw.")
+        ax = plots.assessor_dprimes(self.study, chosen.attribute, model=chosen.method or "auto")
+        if chosen.assessor:
+            dprimes = fit.assessors["dprime"].sort_values(ascending=False, kind="stable")
+            row = dprimes.index.get_loc(chosen.assessor)
+            ax.plot(dprimes[chosen.assessor], row, "D", color=RED, zorder=4)
+        yield ax
 
     def overview(self) -> Parts:
-        yield _figure(plots.dprime_map(self.study, alpha=self.alpha, ax=_map_axes(self.study)))
+        self._require_room()
+        yield plots.dprime_map(self.study, alpha=self.alpha)
 
-    def standing(self) -> tuple[str, pd.DataFrame]:
+    def performance(self) -> Parts:
+        yield from paired_report.assessor_notes(self.study)
         fits = {name: paired.fit(self.study, name) for name in self.study.attributes}
         table = pd.DataFrame({name: fit.assessors["dprime"] for name, fit in fits.items()})
-        notes = map(plain, report.paired.assessor_notes(fits))
-        return " ".join(["Each assessor's d′, over the products.", *notes]), table
+        yield Table("Each assessor's d′", table.rename_axis(columns="attribute"))
 
-    def one(self, view: str, attribute: str, method: str, assessor: str | None) -> Parts:
-        table = paired.verdicts(self.study, alpha=self.alpha).loc[attribute]
-        leads = {
-            STRONGER: "Stronger than the control",
-            WEAKER: "Weaker than the control",
-            UNCLEAR: "No clear difference from the control",
-            NO_RESULT: "No result",
-        }
-        groups = {lead: table.index[table["verdict"] == word] for word, lead in leads.items()}
-        found = [f"{lead}: {listing(own, most=12)}." for lead, own in groups.items() if len(own)]
-        yield " ".join([f"{attribute}.", *found])
-        fit = paired.fit(self.study, attribute, model=method)
-        drawn = table if method == "auto" else fit.products
-        off_zero = (drawn["lower"] > 0) | (drawn["upper"] < 0)
-        if len(odd := table.index[off_zero & (table["verdict"] == UNCLEAR)]):
-            yield (
-                f"The interval misses 0 for {listing(odd, most=6)}. It is for one product at a "
-                "time, and the verdict allows for testing them all."
-            )
-        use = "Fitted as a" if method == "auto" else "For comparison only, a"
-        general = [note for note in fit.notes if note not in fit.assessor_notes]
-        yield " ".join([f"{use} {TITLES[fit.model]}.", *general])
-        if fit.model == "glm" and (assessor or view == "Assessors"):
-            yield "This model takes all assessors to be alike, so none has a d′ of their own."
-        elif assessor is not None:
-            dprime, se = fit.assessors.loc[assessor, ["dprime", "se"]]
-            yield f"Assessor {assessor}: " + (
-                f"d′ = {number(dprime)} with a standard error of {number(se)}, against a "
-                f"consensus of {number(fit.consensus)}."
-                if np.isfinite(dprime)
-                else "no d′ can be estimated."
-            )
-        if view == "Products":
-            ax = _axes(self.study.products)
-            yield _figure(
-                plots.dprime_intervals(self.study, attribute, alpha=self.alpha, model=method, ax=ax)
-            )
-        elif fit.model != "glm":
-            ax = _axes(self.study.assessors, least=0.125)
-            plots.assessor_dprimes(self.study, attribute, model=method, ax=ax)
-            if assessor is not None:
-                dprimes = fit.assessors["dprime"]
-                row = dprimes.sort_values(ascending=False, kind="stable").index.get_loc(assessor)
-                ax.plot(dprimes[assessor], row, "D", color=RED, zorder=4)
-            yield _figure(ax)
+    def _fit(self, chosen: Selection) -> paired.Fit:
+        return paired.fit(self.study, chosen.attribute, model=chosen.method or "auto")
 
 
-@dataclass
-class DifferenceViews:
-    study: Discrimination
-    wishes: Mapping[str, str]
-    alpha: float
-
+class DiscriminationViews(Views):
     @property
-    def methods(self) -> dict[str, str]:
-        return {"The report's verdict": ""}
+    def views(self) -> dict[str, View]:
+        replicated = {"Assessors": self.right_answers} if self.study.depth.any() else {}
+        return {"Products": self.products, **replicated}
 
-    @property
-    def views(self) -> list[str]:
-        return ["Products", *(["Assessors"] if self.study.depth.any() else [])]
-
-    def verdict(self) -> str:
+    def verdict(self, chosen: Selection) -> Parts:
+        """An action standard goes first: a difference that is not significant does not meet it."""
+        name, wishes = chosen.attribute, self.settings.wishes
         verdicts = discrimination.verdicts(self.study, alpha=self.alpha)
-        said = [f"{report.discrimination.headline(self.study, verdicts)}."]
-        if self.wishes:
-            outcomes = discrimination.wishes(self.study, self.wishes, alpha=self.alpha)
-            said.append(plain(candidates(outcomes)))
-        return " ".join(said)
+        if name in wishes:
+            settings = replace(self.settings, wishes={name: wishes[name]})
+            yield answer_of(self.study, settings).headline
+        else:
+            yield discrimination_finding(self.study, verdicts.loc[[name]])
+        columns = ["correct", "trials", "dprime", "lower", "upper", "p_value", "verdict", "note"]
+        yield Table("", verdicts.loc[name][columns])
+
+    def one_assessor(self, chosen: Selection) -> Parts:
+        yield Table("", self._by_assessor().loc[[(chosen.attribute, chosen.assessor)]])
+
+    def products(self, chosen: Selection) -> Parts:
+        name, wanted = chosen.attribute, self.settings.wishes
+        yield plots.difference_intervals(self.study, name, wanted=wanted, alpha=self.alpha)
+
+    def right_answers(self, chosen: Selection) -> Parts:
+        yield plots.right_answers(self.study, chosen.attribute)
 
     def overview(self) -> Parts:
-        yield str(report.discrimination.summary(self.study, self.wishes or None, alpha=self.alpha))
+        columns = ["correct", "trials", "dprime", "pd", "p_value", "verdict", "note"]
+        yield Table("", discrimination.verdicts(self.study, alpha=self.alpha)[columns])
 
-    def standing(self) -> tuple[str, pd.DataFrame]:
-        table = discrimination.assessors(self.study, alpha=self.alpha).reset_index("attribute")
-        words = "A few trials can show that somebody can tell, and never that they cannot."
-        return words, table.drop(columns="p_value").rename(columns=str.capitalize)
+    def performance(self) -> Parts:
+        yield Table("", self._by_assessor())
 
-    def one(self, view: str, attribute: str, method: str, assessor: str | None) -> Parts:
-        own = self.study.select(attribute)
-        yield from map(plain, report.discrimination.summary(own, alpha=self.alpha).findings)
-        if assessor is not None:
-            row = discrimination.assessors(own, alpha=self.alpha).loc[(attribute, assessor)]
-            yield "Assessor {}: {correct} of {trials} right; {standing}.".format(assessor, **row)
-        if view == "Assessors":
-            yield _figure(plots.right_answers(own, ax=_axes(())))
+    def _by_assessor(self) -> pd.DataFrame:
+        return discrimination.assessors(self.study, alpha=self.alpha)
+
+
+class RankingViews(Views):
+    """Rankings, and paired comparisons of all products."""
+
+    @property
+    def views(self) -> dict[str, View]:
+        return {"Products": self.products, "Pairs": self.pairs}
+
+    @property
+    def assessors(self) -> tuple[str, ...]:
+        return ()
+
+    def verdict(self, chosen: Selection) -> Parts:
+        yield ranking_report.finding(self.study, self.settings, chosen.attribute)
+
+    def products(self, chosen: Selection) -> Parts:
+        if len(self.study.products) == 2:
+            yield plots.head_to_head(self.study, chosen.attribute)
         else:
-            yield _figure(plots.difference_intervals(own, alpha=self.alpha, ax=_axes(own.products)))
+            scale = results_of(self.study, self.settings).scale
+            yield plots.ranking_scale(self.study, chosen.attribute, alpha=self.alpha, scale=scale)
+
+    def pairs(self, chosen: Selection) -> Parts:
+        wins = results_of(self.study, self.settings).wins
+        yield Table("Who beat whom", wins.loc[chosen.attribute])
+
+    def overview(self) -> Parts:
+        yield Table("", results_of(self.study, self.settings).verdicts)
 
 
-Views = ProfileViews | PairedViews | DifferenceViews
-OF_ASSESSORS = ("Assessors", "Repeatability")
+BY_STATISTICS: dict[str, type[Views]] = {
+    "paired": PairedViews,
+    "discrimination": DiscriminationViews,
+    "ranking": RankingViews,
+    "profile": ProfileViews,
+}
 
 
-def views_of(study: Study, wishes: Mapping[str, str], alpha: float) -> Views:
+def views_of(study: Study, settings: Settings) -> Views:
+    """The views of the statistics that the study's kind is registered with."""
     if isinstance(study, Profile):
-        return ProfileViews(study, wishes, alpha)
-    if isinstance(study, Paired):
-        return PairedViews(study, wishes, alpha)
-    assert isinstance(study, Discrimination)
-    return DifferenceViews(study, wishes, alpha)
-
-
-@styled
-def _axes(rows: Sequence[str], least: float = 0.19) -> Axes:
-    """Axes on a bare figure that has room for these row labels."""
-    height = np.clip(1 + len(rows) * arrange.row_height(rows or [""], least), 3.2, MOST_INCHES)
-    return Figure(figsize=(WIDTH, height), dpi=DPI, layout="constrained").add_subplot()
-
-
-def _map_axes(study: Study) -> Axes:
-    products, attributes = len(study.products), len(study.attributes)
-    if products * attributes > MOST_OVERVIEW_CELLS or max(products, attributes) > 60:
-        raise DataError("This study is too large for one picture. The report has it page by page.")
-    return _axes(study.attributes)
-
-
-def _figure(ax: Axes) -> Figure:
-    return ax.figure.figure
+        study = scope.prepared(study, settings)
+    return BY_STATISTICS[kind_named(study.kind).statistics](study, settings)
