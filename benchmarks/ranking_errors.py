@@ -35,6 +35,8 @@ SCENARIOS = {
     "Ranks, 20, two groups of three": Scenario("ranking", 20, (0, 0, 0, 1.2, 1.2, 1.2)),
     "Ranks, 20, two equal and four placed alike": Scenario("ranking", 20, (16, 16, 12, 8, 4, 0)),
     "Ranks, 5, two equal and two placed alike": Scenario("ranking", 5, (8, 8, 4, 0)),
+    "Ranks, 8, eleven equal and one apart": Scenario("ranking", 8, (0,) * 11 + (3,)),
+    "Ranks, 8, four equal and three placed alike": Scenario("ranking", 8, (0, 0, 0, 0, 8, 12, 16)),
     "Ranks, 40, two products": Scenario("ranking", 40, (0, 0)),
     "Blocks of 3 from 7, 35 assessors": Scenario("ranking", 35, (0,) * 7, options=(("block", 3),)),
     "The same, two groups": Scenario("ranking", 35, (0, 0, 0, 0, 1, 1, 1), options=(("block", 3),)),
@@ -44,6 +46,7 @@ SCENARIOS = {
     "Pairs, 20, ties, half missing": Scenario(
         "pairs", 20, EQUAL, 1, 1, (("threshold", 0.6), ("missing", 0.5))
     ),
+    "Pairs, 8, seven equal and one apart": Scenario("pairs", 8, (0,) * 7 + (1.2,)),
     "Pairs, 15, one nearly always wins": Scenario("pairs", 15, (0, 0, 0, 0, 3)),
     "Pairs, 15, two nearly always beat two": Scenario("pairs", 15, (0, 0, 2.6, 2.6)),
     "Preference test, 80 consumers, ties": Scenario(

@@ -178,7 +178,8 @@ def jar_panels(study: Profile, attributes: Sequence[str], columns: int = 3) -> F
     columns = min(columns, len(attributes))
     rows = -(-len(attributes) // columns)
     height = 0.35 + arrange.row_height(study.products, 0.17) * len(study.products)
-    figure = new_figure(None, 0.35 + rows * height)
+    least = sizes().max_height if sizes().medium == "slide" else 0
+    figure = new_figure(None, max(least, 0.35 + rows * height))
     for k, attribute in enumerate(attributes):
         ax = jar(study, attribute, legend=False, ax=figure.add_subplot(rows, columns, k + 1))
         ax.tick_params(labelleft=k % columns == 0)

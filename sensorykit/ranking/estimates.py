@@ -1,6 +1,6 @@
 """The products' places on one scale, by mean ranks or by Thurstone's model."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -18,21 +18,32 @@ _CELLS_AT_A_TIME = 500_000
 
 @dataclass(frozen=True)
 class Estimates:
-    """A value and a standard error for each product, and a standard error for each difference."""
+    """A value and a standard error for each product, and two standard errors for each difference.
+
+    One is from that pair's own variation between the assessors, and one is pooled over all pairs.
+    """
 
     values: Array
     se: Array
     se_of_difference: Array
+    pooled_se: Array
+
+    @classmethod
+    def of(cls, values: Array, covariance: Array, design: Array) -> "Estimates":
+        """`design` is proportional to the covariance that equally variable pairs would give."""
+        variances, expected = _of_differences(covariance), _of_differences(design)
+        pairs = np.triu_indices(len(values), 1)
+        pooled = expected * np.mean(variances[pairs] / expected[pairs])
+        return cls(values, np.sqrt(np.diag(covariance)), np.sqrt(variances), np.sqrt(pooled))
 
 
 def mean_ranks(ranks: Array) -> Estimates:
     """From assessors × products. A difference's error is that of the assessors' own differences."""
     panel, n = ranks.shape
     covariance = np.cov(ranks.T) / panel if panel > 1 else np.full((n, n), np.nan)
-    estimates = _estimates(ranks.mean(axis=0), covariance)
-    return Estimates(
-        estimates.values, estimates.se, at_least_one_dissent(estimates.se_of_difference, panel)
-    )
+    estimates = Estimates.of(ranks.mean(axis=0), covariance, np.eye(n))
+    se = at_least_one_dissent(estimates.se_of_difference, panel)
+    return replace(estimates, se_of_difference=se)
 
 
 def at_least_one_dissent(se: Array, panel: int) -> Array:
@@ -52,8 +63,9 @@ def dprimes(comparisons: Comparisons) -> Estimates:
     if lopsided:
         wins = wins + (comparisons.trials > 0) / (n - 1) / 2
     values = fit(wins[None], np.zeros(n))[0]
+    model = _model_covariance(wins, values)
     if comparisons.panel < 2:
-        return _estimates(values, np.full((n, n), np.nan))
+        return Estimates.of(values, np.full((n, n), np.nan), model)
 
     size = max(_CELLS_AT_A_TIME // n**2, 1)
     starts = parallel.progress(range(0, len(copies), size), "Leaving out each assessor")
@@ -61,15 +73,15 @@ def dprimes(comparisons: Comparisons) -> Estimates:
         [fit(wins - tables[k : k + size].toarray().reshape(-1, n, n), values) for k in starts]
     )
     deviations = without_each - np.average(without_each, axis=0, weights=copies)
-    jackknife = _estimates(values, (1 - 1 / copies.sum()) * (copies * deviations.T) @ deviations)
+    covariance = (1 - 1 / copies.sum()) * (copies * deviations.T) @ deviations
+    jackknife = Estimates.of(values, covariance, model)
     if not lopsided:
         return jackknife
     # When nearly all assessors agree, leaving one out changes too little.
-    model = _estimates(values, _model_covariance(wins, values))
-    return Estimates(
-        values,
-        np.maximum(jackknife.se, model.se),
-        np.maximum(jackknife.se_of_difference, model.se_of_difference),
+    return replace(
+        jackknife,
+        se=np.maximum(jackknife.se, np.sqrt(np.diag(model))),
+        se_of_difference=np.maximum(jackknife.se_of_difference, np.sqrt(_of_differences(model))),
     )
 
 
@@ -111,10 +123,9 @@ def _model_covariance(wins: Array, delta: Array) -> Array:
     return centred_inverse(laplacian((wins + wins.T) * slope * slope.T / 2))
 
 
-def _estimates(values: Array, covariance: Array) -> Estimates:
+def _of_differences(covariance: Array) -> Array:
     variance = np.diag(covariance)
-    of_difference = variance[:, None] + variance - 2 * covariance
-    return Estimates(values, np.sqrt(variance), np.sqrt(of_difference.clip(0)))
+    return (variance[:, None] + variance - 2 * covariance).clip(0)
 
 
 def _distinct(tables: csr_array) -> tuple[csr_array, Codes]:

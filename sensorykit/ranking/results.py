@@ -188,10 +188,11 @@ def pairwise(
 
     Notes
     -----
-    Each difference has its own standard error, and is referred to the studentized range on
-    (assessors − 1) degrees of freedom. A pooled error would be too small for the products on
-    which the panel disagrees. A difference in mean rank has a standard error of at least
-    2 / assessors, as if one had dissented. With two products the overall test alone decides.
+    Each difference is referred to the studentized range twice, and the more conservative result
+    counts: with its own standard error on (assessors − 1) degrees of freedom, and with the error
+    pooled over all pairs, as in Tukey's test. Either alone finds too many differences. A
+    difference in mean rank has a standard error of at least 2 / assessors, as if one had
+    dissented. With two products the overall test alone decides.
 
     Examples
     --------

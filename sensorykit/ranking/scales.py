@@ -42,13 +42,19 @@ class Scale:
 
     def compared(self, overall: float, alpha: float) -> dict[str, np.ndarray]:
         """Tables of products × products, given the p-value of the overall test."""
-        values, se = self.estimates.values, self.estimates.se_of_difference
-        difference, n = values[:, None] - values, len(values)
+        values, n = self.estimates.values, len(self.products)
+        difference = values[:, None] - values
         half_width = p_value = np.full((n, n), np.nan)
         if not self.note:
-            half_width = tukey(n).critical(alpha, self.df) * se
+            # A pair must pass with both errors. The pooled one is too small for the products on
+            # which the panel disagrees, and among many pairs some own errors are small by chance.
+            se = np.array([self.estimates.se_of_difference, self.estimates.pooled_se])
+            df = np.array([self.df, self.df * (n - 1)])
+            half_width = (tukey(n).critical(alpha, df)[:, None, None] * se).max(axis=0)
             t = np.abs(difference) / np.maximum(se, 1e-9)
-            p_value = tukey(n).p_value(t, self.df) if n > 2 else np.where(np.eye(2), 1, overall)
+            p_value = np.maximum(*map(tukey(n).p_value, t, df))
+            if n == 2:
+                p_value = np.where(np.eye(2), 1, overall)
         return {
             "difference": difference,
             "lower": difference - half_width,
@@ -69,7 +75,7 @@ def scale_of(study: Comparative, attribute: str) -> Scale:
         return Scale(MEAN_RANK, sign, products, len(ranks), mean_ranks(ranks[:, products]), note)
     compared = study.comparisons(attribute)
     n = len(compared.products)
-    estimates = Estimates(np.full(n, np.nan), np.full(n, np.nan), np.full((n, n), np.nan))
+    estimates = Estimates(*np.full((2, n), np.nan), *np.full((2, n, n), np.nan))
     if not n:
         note = message("No two products were compared.")
     elif len(compared.groups) > 1:

@@ -41,14 +41,20 @@ def test_the_p_value_is_that_of_all_permutations():
     assert sk.ranking.verdicts(ranked(rows))["p_value"].item() == pytest.approx(exact, abs=0.012)
 
 
-def test_a_pair_of_ranks_is_judged_by_the_assessors_own_differences():
-    study = sk.simulate.ranking(14, 4, dprime=[0, 0.5, 1, 1.5])
+def test_a_pair_of_ranks_must_pass_by_its_own_differences_and_by_tukeys_test():
+    study = sk.simulate.ranking(14, 4, dprime=[0, 0.2, 1, 3])
     ranks = study.scores(ONE)[..., 0]
-    differences = ranks[:, 0] - ranks[:, 2]
-    se, studentized = stats.sem(differences), stats.studentized_range(4, 13)
-    row = sk.ranking.pairwise(study).loc[(ONE, "P1", "P3")]
-    assert row["upper"] == pytest.approx(differences.mean() + studentized.ppf(0.95) * se / 2**0.5)
-    assert row["p_value"] == pytest.approx(studentized.sf(2**0.5 * differences.mean() / se), 1e-4)
+    pooled = np.sqrt(2 * ((ranks - ranks.mean(axis=0)) ** 2).sum() / 39 / 14)
+    deciding = set()
+    for (_, first, second), row in sk.ranking.pairwise(study).iterrows():
+        differences = ranks[:, study.products.index(first)] - ranks[:, study.products.index(second)]
+        se, df = np.array([max(stats.sem(differences), 2 / 14), pooled]) / 2**0.5, [13, 39]
+        p_values = stats.studentized_range.sf(abs(differences.mean()) / se, 4, df)
+        half_widths = se * [4.151, 3.795]  # R: qtukey(0.95, 4, c(13, 39))
+        assert row["p_value"] == pytest.approx(p_values.max(), rel=1e-3, abs=1e-9)
+        assert row["upper"] == pytest.approx(differences.mean() + half_widths.max(), abs=1e-3)
+        deciding.add(half_widths.argmax())
+    assert deciding == {0, 1}
 
 
 def test_three_assessors_who_agree_do_not_separate_neighbours():
