@@ -1,7 +1,8 @@
 """Build a folder that runs the course on Windows by a double click: python3 run.py usb FOLDER
 
 It can be built on any system. It holds conda-forge's Python for Windows, the wheels that
-constraints.txt names, a learner's copy of the course and a start file.
+constraints.txt names, a learner's copy of the course, the manual as web pages, three real data sets
+and a start file.
 """
 
 import asyncio
@@ -14,7 +15,7 @@ from tempfile import TemporaryDirectory
 import rattler
 from uv import find_uv_bin
 
-from sensorykit import course
+from sensorykit import DataError, course, datasets
 
 ROOT = Path(__file__).resolve().parent
 PYTHON = "3.11"  # the one version that .ci/wine can try
@@ -33,6 +34,7 @@ set JUPYTER_PATH=
 set JUPYTER_TOKEN=
 set "JUPYTER_CONFIG_DIR=%LOCALAPPDATA%\sensorykit\jupyter"
 set "JUPYTER_DATA_DIR=%LOCALAPPDATA%\sensorykit\jupyter"
+set "SENSORYKIT_DATA=%CD%\real data"
 echo The course will open in your browser. Leave this window open while you work.
 python\python.exe -m sensorykit course course --open
 if errorlevel 1 pause
@@ -87,6 +89,12 @@ def build(folder: Path) -> None:
     )
 
     course.write(folder / "course")
+    site = [sys.executable, ROOT / "docs" / "site" / "build.py", "-o", folder / "manual"]
+    subprocess.run(site, check=True)
+    try:
+        datasets.fetch(folder / "real data")
+    except DataError as error:
+        print(f"The folder lacks the real data, so the course will use simulated data. {error}")
     (folder / "Start the course.bat").write_text(START, encoding="ascii", newline="\r\n")
 
 
@@ -96,7 +104,8 @@ def main(folder: Path) -> None:
     try:
         build(folder)
     except BaseException:
-        shutil.rmtree(folder / "python", ignore_errors=True)  # so that it can be tried again
+        for part in ("python", "course", "manual"):  # so that it can be tried again
+            shutil.rmtree(folder / part, ignore_errors=True)
         raise
     print(f'Copy {folder} to each stick or laptop, and double-click "Start the course".')
 

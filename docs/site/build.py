@@ -50,6 +50,7 @@ def build(folder: Path) -> None:
         source.mkdir()
         # The gallery's assessors get codes from a key of their own, and no lab's wording is used.
         os.environ["SENSORYKIT_SETTINGS"] = str(Path(scratch, "settings"))
+        os.environ["SENSORYKIT_DATA"] = str(Path(scratch, "no real data"))
         stage(source)
         print("Writing the pages", flush=True)
         options = ["--fail-on-warning", "--quiet", "--conf-dir", str(HERE)]
