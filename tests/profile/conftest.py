@@ -1,10 +1,10 @@
-from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
 import pytest
 
 import sensorykit as sk
+from sensorykit.study import FACTOR
 
 
 @pytest.fixture(scope="session")
@@ -55,14 +55,9 @@ def from_cube():
 def from_rows():
     """A study from a table of keys and then scores, with any columns that the products cross."""
 
-    def study(rows, factors=(), **fields):
+    def study(rows, factors=(), **options):
         if factors:
             rows = rows.assign(product=rows[list(factors)].astype(str).agg(" ".join, axis=1))
-        named = [key for key in ("assessor", "product", "replicate", "session") if key in rows]
-        keys = rows[named].astype(str).join(rows.filter(["order"]))
-        scores = rows.drop(columns=[*keys, *factors])
-        made = sk.Profile.from_rows(keys, scores.to_numpy(), list(scores), **fields)
-        levels = zip(*(product.split() for product in made.products), strict=True)
-        return replace(made, factors=dict(zip(factors, levels, strict=False)))
+        return sk.read(rows.rename(columns={name: FACTOR + name for name in factors}), **options)
 
     return study

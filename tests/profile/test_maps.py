@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
@@ -66,5 +64,5 @@ def test_the_assessors_labels_change_nothing(simulated):
 
 
 def test_no_ellipses_are_drawn_where_batches_move_the_means_too(simulated):
-    found = sk.profile.pca(replace(simulated, batches=True))
+    found = sk.profile.pca(sk.read(simulated.to_frame(), batches=True))
     assert found.real is None and found.ellipses.isna().all(axis=None)

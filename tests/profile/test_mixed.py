@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -254,7 +252,9 @@ def test_awkward_scores_get_an_answer_or_a_reason(from_rows):
         constant=4.0,
     )
     study = from_rows(
-        rows.assign(Fat=rows["product"] // 2, Salt=rows["product"] % 2), ("Fat", "Salt")
+        rows.assign(Fat=rows["product"] // 2, Salt=rows["product"] % 2),
+        ("Fat", "Salt"),
+        keep="exact",
     )
     verdicts = sk.profile.verdicts(study)
     assert verdicts.index[~verdicts["significant"]].tolist() == ["lone", "constant"]
@@ -269,12 +269,12 @@ def test_a_model_past_the_limit_is_refused_before_it_is_built(from_rows):
     study = from_rows(rows.assign(order=rows["replicate"] % 2 + 1))
     assert "too large" in sk.profile.product_by_replicate(study)["note"].item()
     with pytest.raises(sk.DataError, match="too large for the model"):
-        sk.profile.verdicts(replace(study, batches=True))
+        sk.profile.verdicts(sk.read(study.to_frame(), batches=True))
 
 
-def test_a_variance_at_zero_lends_no_df_to_the_cautious_p_value():
-    study = sk.simulate.profile(8, 4, attributes=60, effects=[0, 0, 0, 1.5], disagreement=1)
-    study = replace(study, factors={"A": tuple("aabb"), "B": tuple("xyxy")})
+def test_a_variance_at_zero_lends_no_df_to_the_conservative_p_value(from_rows):
+    rows = noise(8, 4, attributes=60, effects=[0, 0, 0, 1.5], disagreement=1)
+    study = from_rows(rows.assign(A=rows["product"] // 2, B=rows["product"] % 2), "AB")
     rows = sk.profile.effects(study).xs("A:B", level="term")
     pooled = rows["df_denominator"] > 7.001  # the ANOVA has 7
     assert 0 < pooled.sum() < 60
@@ -302,12 +302,12 @@ def test_products_that_had_one_day_each_are_not_compared_across_days(design):
 
 
 def test_an_effect_of_order_is_no_change_between_replicates():
-    study = sk.simulate.profile(12, 4, error=0.5)
+    study = sk.simulate.profile(12, 4, attributes=["y"], error=0.5)
     assessor, product, replicate = study.keys.T
     positions = np.where((replicate == 1) & (assessor > 2), 4 - product, 1 + product)
-    tired = replace(study, positions=positions, values=study.values + 5 * (positions == 1)[:, None])
-    rested = replace(study, positions=positions)
-    found, wanted = (sk.profile.product_by_replicate(own)["F"] for own in (tired, rested))
+    rested = study.to_frame().assign(order=positions)
+    tired = sk.read(rested.assign(y=rested["y"] + 5 * (positions == 1)))
+    found, wanted = (sk.profile.product_by_replicate(own)["F"] for own in (tired, sk.read(rested)))
     assert_allclose(found, wanted)
 
 
@@ -315,7 +315,7 @@ def test_the_caution_names_every_product_that_kept_its_place():
     study = sk.simulate.profile(10, 5)
     positions = study.keys[:, 1] + 1
     positions[[0, 2]] = 2, 1
-    (caution,) = sk.profile.model(replace(study, positions=positions)).cautions
+    (caution,) = sk.profile.model(sk.read(study.to_frame().assign(order=positions))).cautions
     assert "the place of P3, P4 and P5" in caution
 
 
@@ -324,4 +324,4 @@ def test_products_that_were_spread_thinly_over_many_days_are_all_compared():
     number = frame["assessor"].astype(int)
     # Four came on two set dates, one for each product. The others had both on a date of their own.
     frame["Session"] = np.where(number <= 4, frame["product"], frame["assessor"])
-    assert sk.profile.model(sk.read(frame)).groups == (("P1", "P2"),)
+    assert sk.profile.model(sk.read(frame, session="Session")).groups == (("P1", "P2"),)

@@ -82,7 +82,7 @@ def contrast(study: Profile, weights: Mapping[Any, float], *, alpha: float = 0.0
 
 def _checked(weights: Mapping[Any, float], study: Profile) -> Array:
     """A weight for each of the study's products."""
-    example = {study.products[0]: 1, study.products[1]: -1}
+    example = dict(zip(study.products, (1, -1), strict=False))
     if not isinstance(weights, Mapping | pd.Series):
         raise DataError(f"Give each product of the contrast a weight, as in {example}.")
     vector = np.zeros(len(study.products))
