@@ -31,7 +31,15 @@ def everything():
     return sk.read(frame, product=["Fat", "Salt"], order="order", control="lo / 1")
 
 
+def every_question():
+    """Liking, a just-about-right attribute and CATA terms, with a control."""
+    cited = sk.simulate.cata(60, 5, attributes=3, citation=[0.1, 0.3, 0.5, 0.7, 0.9]).to_frame()
+    frame = sk.simulate.consumer(60, 5, attributes=["Sugar"], offset=1).to_frame().merge(cited)
+    return sk.read(frame, kind="cata", liking="Liking", jar=["Sugar"], control="P1")
+
+
 STUDIES = {
+    "every question": every_question,
     "standards": everything,
     "control": lambda: sk.read(scores(), control="P1"),
     "no difference": lambda: sk.read(scores(effects=False).assign(Firm=4.0), keep=["Firm"]),

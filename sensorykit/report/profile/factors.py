@@ -244,15 +244,8 @@ def _on_levels(study: Profile, factor: str, alpha: float) -> Iterator[Text]:
             findings.largest(study, table.xs(level, level=1)),
             _level(study, factor, level),
         )
-        high, low = (listing(sizes.index[side][:1]) for side in (sizes > 0, sizes < 0))
-        if high and low:
-            yield message(
-                "{level} scores high for {high} and low for {low}.", level=name, high=high, low=low
-            )
-        elif high:
-            yield message("{level} scores high for {high}.", level=name, high=high)
-        elif low:
-            yield message("{level} scores low for {low}.", level=name, low=low)
+        if len(sizes):
+            yield phrases.high_and_low(name, sizes, most=1)
 
 
 def _outcomes(study: Profile, alpha: float, terms: list[str] | None = None) -> findings.Outcomes:

@@ -59,6 +59,18 @@ def comparison(product: str, other: str, sizes: pd.Series, most: int = 2) -> Tex
     return message("No significant difference was found between {product} and {other}.", **pair)
 
 
+def high_and_low(name: str, sizes: pd.Series, most: int = 2) -> Text:
+    """Where a product or a level stands out, from one or more differences from the average."""
+    high, low = (listing(sizes.index[side][:most]) for side in (sizes > 0, sizes < 0))
+    if high and low:
+        return message(
+            "{name} scores high for {high}, and low for {low}.", name=name, high=high, low=low
+        )
+    if high:
+        return message("{name} scores high for {high}.", name=name, high=high)
+    return message("{name} scores low for {low}.", name=name, low=low)
+
+
 def higher_and_lower(study: Profile, sizes: pd.Series, most: int = 3) -> list[str]:
     """Two cells: the largest significant differences upwards, and downwards."""
     cells = []

@@ -116,11 +116,7 @@ def show_descriptions(study: Profile, settings: Settings) -> None:
         message("Each product’s largest significant differences from the average product."),
         shade=phrases.grey_where_not_compared(shown),
         note=phrases.left_off(len(strength) - len(strongest)),
-        finding=message(
-            "{product} stands out in {attributes}.",
-            product=product_name(strongest[0]),
-            attributes=listing(sizes.index[:3]),
-        ),
+        finding=phrases.high_and_low(product_name(strongest[0]), sizes),
     )
 
 

@@ -55,6 +55,7 @@ def sections(study: Profile, settings: Settings) -> set[str]:
         "several-products": n_products > 2,
         "liking": study.liking,
         "no-liking": not study.liking,
+        "no-changes": not consumer.sections(study, settings),
         "no-control": not study.control,
         "control": study.control and measured,
         "candidates": first in ("standards", "control") and several,
