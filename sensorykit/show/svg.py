@@ -12,6 +12,10 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
     from matplotlib.transforms import Bbox
 
+_FAMILIES = f"font-family: '{typefaces.TEXT}', '{typefaces.FALLBACK}'"
+# A notebook's browser lacks our typeface. It scales another to the same width, or labels are cut.
+_SUBSTITUTES = ", Calibri, sans-serif; font-size-adjust: ch-width 0.497"
+
 
 def as_svg(figure: "Figure") -> str:
     """A figure as SVG. Its text stays text, unless it is in fonts that a reader may not have."""
@@ -31,6 +35,7 @@ def as_svg(figure: "Figure") -> str:
         svg = saved("none")
         fonts = set(re.findall(r"font-family: '?([^',;\"]+)", svg))
         svg = svg if fonts <= {typefaces.TEXT, typefaces.FALLBACK} else saved("path")
+        svg = svg.replace(_FAMILIES, _FAMILIES + _SUBSTITUTES)
         # A narrow web page keeps this part in view.
         return svg.replace("<svg ", f'<svg data-row-labels="{_row_labels(figure, inked):.3f}" ', 1)
 

@@ -88,6 +88,15 @@ def test_row_labels_of_20_letters_stay_in_view_on_a_phone(lab, tmp_path, monkeyp
     page.close()
 
 
+def test_a_browser_without_our_typeface_cuts_no_label_of_a_figure(lab):
+    ax = plots.style.styled(plots.style.axes)(None)
+    ax.set_yticks([0], ["A test product with a long name"])
+    page = lab.page.context.new_page()
+    page.set_content(show.as_svg(ax.figure))
+    assert page.get_by_text("A test product").bounding_box()["x"] >= 7  # the page's margin is 8
+    page.close()
+
+
 def test_the_page_on_a_phone_and_on_paper(lab, tmp_path, text_of):
     values = -1000.25 - np.arange(24).reshape(2, 12)
     svg = '<svg width="468pt" height="50pt"><text y="20" font-size="8">Salt</text></svg>'

@@ -98,6 +98,12 @@ def test_numbers_line_up_whatever_follows_them(make):
     assert [row[1].style.align for row in part.body] == ["right", "right"]
 
 
+def test_a_column_is_wide_enough_for_monospaced_code():
+    (table,) = MarkupReader().markdown(f"|a|b|\n|-|-|\n|`illicitlist`|{'word ' * 90}|")
+    (part,) = table_layout.fit(table, 400)
+    assert part.widths[0] - 2 * part.padding >= 11 * 0.55 * part.size  # as in Consolas
+
+
 def test_a_long_table_repeats_its_header(make):
     frame = numbered([f"row{n}" for n in range(120)], ["Saltiness"])
     pdf = make.pdf(make.output({"text/html": frame.to_html()}))

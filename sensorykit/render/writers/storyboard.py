@@ -92,6 +92,7 @@ def _sections(document: Document) -> Iterator[_Section]:
             is_opening = chapters <= 1 and not section.in_appendix
             section = _Section(words(piece), [], is_opening, section.in_appendix)
         else:
+            chapters = max(chapters, piece.tag == "headline")  # an answer is the opening section
             section.pieces += _divided(piece)
     yield section
 

@@ -13,7 +13,7 @@ from itertools import accumulate, groupby
 from ...errors import DataError
 from ...show.grids import is_number
 from .. import formulas
-from ..nodes import Cell, Formula, Node, Picture, Table, is_tag, plain, walk
+from ..nodes import Cell, Element, Formula, Node, Picture, Table, is_tag, plain, walk
 from . import fonts
 
 MAX_CELLS = 50_000  # about 80 pages of numbers, for which Typst needs 2 GB
@@ -128,8 +128,19 @@ def width(nodes: list[Node], bold: bool = False) -> float:
             drawn += _LONGEST_WORD
         elif is_tag(node, "apart"):
             drawn += 1
-    lines = plain(nodes, formulas.as_text).split("\n")
+    lines = plain(_code_as_text(nodes), formulas.as_text).split("\n")
     return 1.03 * max(fonts.width(line, bold) for line in lines) + drawn
+
+
+def _code_as_text(nodes: list[Node]) -> list[Node]:
+    """Each sign of monospaced code is as wide as an "n" of the text face."""
+    measurable = list(nodes)
+    for place, node in enumerate(nodes):
+        if is_tag(node, "code"):
+            measurable[place] = re.sub(r"\S", "n", plain(node.children))
+        elif isinstance(node, Element):
+            measurable[place] = replace(node, children=_code_as_text(node.children))
+    return measurable
 
 
 def _title_width(cell: Cell) -> float:
@@ -142,7 +153,7 @@ def _longest_word(cell: Cell, bold: bool) -> float:
     nodes = walk(cell.children)
     if any(isinstance(node, Formula | Picture | Table) or is_tag(node, "apart") for node in nodes):
         return min(width(cell.children, bold), _LONGEST_WORD)
-    words = re.split(r"[ \n]|(?<=[-/])(?=\D)", plain(cell.children))
+    words = re.split(r"[ \n]|(?<=[-/])(?=\D)", plain(_code_as_text(cell.children)))
     return min(1.03 * max(fonts.width(word, bold) for word in words), _LONGEST_WORD)
 
 

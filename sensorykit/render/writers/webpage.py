@@ -8,7 +8,7 @@ from . import fonts, table_layout
 from .pdf import TEXT_WIDTH
 
 _EM = 10  # the points of body text on paper, so that figures and tables grow with it on a screen
-_PHONE = 0.72  # how far a figure may shrink before it scrolls
+_PHONE = 0.8  # how far a figure may shrink before it scrolls
 _LABELS = 105  # points: the widest column of row labels on a phone, where longer ones wrap
 _PROSE = 170  # points: no number is this wide
 _CLASSES = {"source": "pre", "notice": "span", "page-break": "div", "table-note": "p"}
