@@ -172,8 +172,10 @@ def test_a_lesson_is_valid_whole_and_stored_without_outputs(name):
 @pytest.mark.parametrize("name", LESSONS)
 def test_a_deck_needs_no_name_from_a_cell_that_is_not_run_for_it(name):
     def names(cells, context):
-        nodes = (node for cell in code(cells) for node in ast.walk(ast.parse(cell.source)))
-        return {n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, context)}
+        nodes = [node for cell in code(cells) for node in ast.walk(ast.parse(cell.source))]
+        arguments = {n.arg for n in nodes if isinstance(n, ast.arg)}
+        used = {n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, context)}
+        return used - arguments
 
     notebook = read(name)
     needed = slides._needed_for_slides(notebook)["cells"]
