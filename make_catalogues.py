@@ -1,10 +1,12 @@
 """Bring templates/languages/*.po up to date with the source: python3 run.py catalogues
 
+`python make_catalogues.py fr` rewrites only the catalogues that it names.
 A new message is added with no translation, and one that the source no longer has is removed.
 """
 
 import ast
 import io
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -82,5 +84,5 @@ def update(language: str, messages: dict[Id, str]) -> int:
 
 if __name__ == "__main__":
     messages = source_messages()
-    for language in LANGUAGES:
+    for language in sys.argv[1:] or LANGUAGES:
         print(f"{language}.po: {update(language, messages)} of {len(messages)} are not translated")
