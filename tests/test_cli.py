@@ -7,6 +7,7 @@ import signal
 import subprocess
 import sys
 from base64 import b64decode
+from contextlib import suppress
 from pathlib import Path
 
 import nbformat
@@ -122,11 +123,12 @@ def written(tmp_path_factory):
 
 
 def edited(written, tmp_path, *, data="", settings=("", ""), added=None):
-    """A copy of that notebook, with a line more for the data, a changed setting or a last cell."""
+    """A copy of that notebook, with a step more for the data, a changed setting or a last cell."""
     shutil.copytree(written[0], tmp_path, dirs_exist_ok=True)
     path = tmp_path / "reports" / "report.ipynb"
     notebook = nbformat.read(path, as_version=4)
-    tagged(notebook, "data")[0].source += f"\n{data}"
+    (cell,) = tagged(notebook, "data")
+    cell.source = re.sub(r"# \.without.*", data, cell.source)
     (cell,) = tagged(notebook, "settings")
     cell.source = cell.source.replace(*settings)
     notebook.cells += [added] if added else []
@@ -141,7 +143,7 @@ def test_a_report_can_be_edited_as_a_notebook_and_printed_again(written, tmp_pat
     notebook = edited(
         written,
         tmp_path,
-        data="study = study.without(assessors='Taster Red', reason='had a cold')",
+        data=".without(assessors='Taster Red', reason='had a cold')",
         settings=("wishes={}", "wishes={'Silky': 'more'}"),
         added=new_markdown_cell("We recommend P2."),
     )
@@ -161,6 +163,19 @@ def test_a_report_can_be_edited_as_a_notebook_and_printed_again(written, tmp_pat
     assert any("standard" in name.lower() for name in sheets(tmp_path / "again.xlsx"))
 
 
+@pytest.mark.xdist_group("notebook")
+@pytest.mark.parametrize("label", ["Taster Red", "Taster Rde"])
+def test_no_run_of_the_data_cell_leaves_a_study_with_names(written, tmp_path, monkeypatch, label):
+    path = edited(written, tmp_path, data=f".without(assessors={label!r})")
+    (cell,) = tagged(nbformat.read(path, as_version=4), "data")
+    monkeypatch.chdir(path.parent)
+    variables = {"sk": sk, "report": sk.report}
+    with suppress(sk.DataError):
+        exec(cell.source, variables)
+    studies = [value for value in variables.values() if isinstance(value, sk.Paired)]
+    assert [(s.coded, len(s.assessors)) for s in studies] == [(True, 6)] * (label == "Taster Red")
+
+
 LEAKS = {
     "named again": (
         {"added": new_code_cell("study = sk.read('../secret.xlsx', kind='paired')")},
@@ -168,7 +183,7 @@ LEAKS = {
     ),
     "named in a cell": (
         {
-            "data": "study = study.without(assessors='Taster Red')",
+            "data": ".without(assessors='Taster Red')",
             "added": new_markdown_cell("Red’s"),
         },
         "'Red' in a cell that is not tagged for-panel",
@@ -191,7 +206,7 @@ def test_a_clients_notebook_in_a_labs_own_language(written, tmp_path, monkeypatc
     header = 'msgid ""\nmsgstr "Content-Type: text/plain; charset=UTF-8\\n"\n\n'
     catalogue.write_text(header + 'msgid "The study"\nmsgstr "Lo studio"\n', "utf-8")
     monkeypatch.setenv("SENSORYKIT_SETTINGS", str(tmp_path / "settings"))
-    exclusion = "study = study.without(assessors='Taster Red', reason='had a cold')"
+    exclusion = ".without(assessors='Taster Red', reason='had a cold')"
     notebook, copy = edited(written, tmp_path, data=exclusion), tmp_path / "copy.ipynb"
     said = report(notebook, "--for", "client", "--language", "it", "-o", copy)
     saved = copy.read_text("utf-8")

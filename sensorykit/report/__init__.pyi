@@ -9,7 +9,7 @@ from . import (
 )
 from .answer import Answer as Answer
 from .feedback import write_feedback as write_feedback
-from .key import show_key as show_key
+from .key import show_key as show_key, under_codes as under_codes
 from .migration.upgrading import Upgraded as Upgraded, upgrade as upgrade
 from .parts import (
     design_table as design_table,

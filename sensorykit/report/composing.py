@@ -20,8 +20,10 @@ from .running import conditions
 from .settings import Settings
 from .titles import title_of
 
-_CODING = """# From here on, the assessors appear under their codes.
-assessor_key, study = {named}.key(), study.anonymised()"""
+_PLACE_FOR_EXCLUSIONS = (
+    "# To leave somebody out, remove the # from the next line, edit it, and run all cells again.",
+    '# .without(assessors="their label in the file", reason="Had a cold")',
+)
 
 
 def template(report: str) -> NotebookNode:
@@ -61,25 +63,27 @@ def read_again(
     *,
     coded: bool,
 ) -> None:
-    """Let the notebook read its own study from `source`, with the attributes' `names`."""
+    """Let the notebook read its own study from `source`, with the attributes' `names`.
+
+    One statement reads, excludes and codes. So no variable ever holds the study with its names,
+    whichever cells are run, and even if that statement fails.
+    """
     arguments = [repr(source.as_posix()), *(f"{name}={value!r}" for name, value in options.items())]
-    lines = [f"study = sk.read({', '.join(arguments)})"]
+    steps = [f"sk.read({', '.join(arguments)})"]
     if any(name != label for label, name in names.items()):
-        lines.append(f"study = study.renamed(attributes={dict(names)!r})")
+        steps.append(f".renamed(attributes={dict(names)!r})")
     data = notebooks.tagged(notebook, "data")[0]
-    data.source = "\n".join(lines)
+    opening = "assessor_key, study = report.under_codes(" if coded else "study = ("
+    data.source = "\n    ".join([opening, *steps, *_PLACE_FOR_EXCLUSIONS]) + "\n)"
     if coded:
-        after = notebook.cells.index(data) + 1
-        notebook.cells[after:after] = coding_cells()
+        data.metadata["tags"] = [*data.metadata.tags, "codes"]
+        notebook.cells.insert(notebook.cells.index(data) + 1, key_cell())
 
 
-def coding_cells(named: str = "study") -> list[NotebookNode]:
-    """The cell after which no variable holds a study with names, and the cell of the key."""
-    coding, on_screen = _CODING.format(named=named), ["remove-cell", "skip-execution"]
-    return [
-        new_code_cell(coding, id="codes", metadata={"tags": ["codes", "remove-cell"]}),
-        new_code_cell("report.show_key(assessor_key)", id="key", metadata={"tags": on_screen}),
-    ]
+def key_cell() -> NotebookNode:
+    """The cell with the button that saves the key to the codes. It is only for the screen."""
+    on_screen = {"tags": ["remove-cell", "skip-execution"]}
+    return new_code_cell("report.show_key(assessor_key)", id="key", metadata=on_screen)
 
 
 def restore_conditional_cells(notebook: NotebookNode) -> None:

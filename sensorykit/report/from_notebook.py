@@ -62,30 +62,22 @@ def _run_report(
         call = f"use_language({languages.checked(options.language)!r})"
         for cell in notebooks.tagged(notebook, "settings"):
             cell.source = re.sub(r"use_language\(.*?\)", call, cell.source)
-    is_chosen, people = running.chooser(kernel, unneeded), []
-
-    def is_wanted(cell: NotebookNode) -> bool:
-        if is_clients and "codes" in tags(cell):  # the last moment at which the names are there
-            people.extend(running.call(kernel, running.names_among, "globals()")[0])
-        return is_chosen(cell)
-
-    done = kernel.execute(notebook, is_wanted=is_wanted)
+    done = kernel.execute(notebook, is_wanted=running.chooser(kernel, unneeded))
     if is_coded and not kernel.evaluate("study.coded"):
         raise DataError(
             "A cell below the one that codes the assessors gives `study` their names again, so "
-            "nothing was written. Move that cell above it, or end it with "
-            "study = study.anonymised()."
+            "nothing was written. Make that change in the cell that reads the study, or "
+            "end yours with study = study.anonymised()."
         )
     if is_clients:
-        others, labels = running.call(kernel, running.names_among, "globals()")
-        names = Names({*people, *others}, labels)
+        names = Names(*running.call(kernel, running.names_among, "globals()"))
         conclusions = kernel.evaluate("list(map(str, settings.conclusions))")
         names.refuse_in(conclusions, "the conclusions")
         names.refuse_in(_analysts_text(done), "a cell that is not tagged for-panel")
     if "sections" in ours:
         sections = running.call(kernel, running.sections, "study, settings")
         done.metadata.sensorykit["sections"] = sections
-    return done, kernel.evaluate("assessor_key") if is_coded else {}
+    return done, kernel.evaluate("dict(assessor_key)") if is_coded else {}
 
 
 def _analysts_text(notebook: NotebookNode) -> Iterator[str]:

@@ -104,6 +104,13 @@ def _require_printable(study: "Study") -> None:
         )
 
 
+def takes_wishes(study: "Study") -> bool:
+    """Whether the study's products can be held to action standards against a control."""
+    if study.analysis == "profile" and not study.control:
+        return False
+    return hasattr(kind_named(study.kind).load("statistics"), "wish_evidence")
+
+
 def settings_for(study: "Study", labels: Mapping[str, str], options: Report) -> Settings:
     """The report's settings, checked against the study before anything is computed.
 
@@ -116,8 +123,11 @@ def settings_for(study: "Study", labels: Mapping[str, str], options: Report) -> 
     settings = Settings.of(options)
     if not options.wishes:
         return settings
-    if study.analysis == "profile" and not study.control:
-        raise DataError("Action standards compare each product with a control. Name one.")
+    if not takes_wishes(study):
+        raise DataError(
+            "Action standards compare each product with a control, and this study has none. Name "
+            "one if the products were scored, or else leave the action standards out."
+        )
     names = short_names(study.attributes)
     shown = names | {label: names.get(name or label, name) for label, name in labels.items()}
     wanted = {shown.get(label, label): wish for label, wish in options.wishes.items()}

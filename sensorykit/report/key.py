@@ -5,11 +5,12 @@ from collections.abc import Mapping
 from contextlib import suppress
 from html import escape
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 from ..common.folders import settings_folder
 from ..errors import DataError
 from . import outputs
+from .names import Names
 
 if TYPE_CHECKING:
     from ipywidgets import Widget
@@ -17,6 +18,50 @@ if TYPE_CHECKING:
     from ..study import Study
 
 _BESIDE_THE_NOTEBOOK = Path("assessor-key.txt")
+
+S = TypeVar("S", bound="Study")
+
+
+class Key(dict[str, str]):
+    """Each code's label. `names` has every name of the panel, to keep out of a client's copy."""
+
+    def __init__(self, study: "Study") -> None:
+        super().__init__(study.key())
+        self.names = Names.of(study)
+
+
+def under_codes(study: S) -> tuple[Mapping[str, str], S]:
+    """Put a study's assessors under their codes, and keep the key apart.
+
+    Parameters
+    ----------
+    study : Study
+        A study of any kind, with any exclusions already made.
+
+    Returns
+    -------
+    key : mapping of str to str
+        Each code's label, as from ``study.key()``.
+    study : Study
+        The study, as from ``study.anonymised()``.
+
+    See Also
+    --------
+    show_key : Saves the key as a file.
+
+    Notes
+    -----
+    A report notebook wraps this call round `sk.read`, so that none of its cells can be given a
+    study with names.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> key, study = sk.report.under_codes(sk.simulate.profile(4).without(assessors="2"))
+    >>> sorted(key[code] for code in study.assessors)
+    ['1', '3', '4']
+    """
+    return Key(study), study.anonymised()
 
 
 def as_text(key: Mapping[str, str]) -> str:

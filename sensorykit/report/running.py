@@ -101,10 +101,13 @@ def draw_for_slides() -> None:
 
 
 def names_among(variables: Mapping[str, Any]) -> tuple[list[str], list[str]]:
-    """The fields of `Names`, for all the studies that a notebook has defined."""
+    """The fields of `Names`, for all the studies and keys that a notebook has defined."""
     from ..study import Study
+    from .key import Key
     from .names import Names
 
-    names = [Names.of(value) for value in list(variables.values()) if isinstance(value, Study)]
+    values = list(variables.values())
+    names = [Names.of(value) for value in values if isinstance(value, Study)]
+    names += [value.names for value in values if isinstance(value, Key)]
     people = {str(person) for each in names for person in each.people}
     return sorted(people), sorted({str(label) for each in names for label in each.labels})

@@ -16,7 +16,6 @@ import ipywidgets as ui
 from .. import languages, report
 from ..description import Report, options_of, stated, updated, values
 from ..errors import DataError
-from ..reading import Reader
 from ..report.describing import drafted
 from ..report.writing import sheet_options
 from ..study import Profile
@@ -34,12 +33,12 @@ _UPLOADS = {"logo": ".svg,.png,.jpg,.jpeg", "template": ".docx,.pptx"}
 class ReportForm(ui.VBox):
     """The description's [report], three buttons, and then links that hold the files themselves.
 
-    `edit` hears of each state that a change gives, and `starting` of each press of a button.
+    `edit` is given each change to try, and `starting` hears of each press of a button.
     """
 
     def __init__(
         self,
-        edit: Callable[[State], None],
+        edit: Callable[[Callable[[], State]], None],
         refused: Callable[[str], None],
         starting: Callable[[], None],
     ) -> None:
@@ -112,7 +111,7 @@ class ReportForm(ui.VBox):
 
     def _set(self, state: State, name: str, value: Any) -> None:
         options = updated(Report(), stated(state.description.report) | {name: value})
-        self._edit(state.edited(replace(state.description, report=options)))
+        self._edit(lambda: state.edited(replace(state.description, report=options)))
 
     def _button(self, title: str, make: Callable[[Path], str]) -> ui.Button:
         def pressed(_: object) -> None:
@@ -154,7 +153,7 @@ class ReportForm(ui.VBox):
         return _link(f"{self._stem} sheets", ".zip", _zipped(folder / "sheets").read_bytes())
 
     def _description(self, _: Path) -> str:
-        content = drafted(Reader(self._state.reader.source, self._state.complete), beside_data=True)
+        content = drafted(self._state.filled_in, beside_data=True)
         hint = (
             "Keep it beside the data file and any logo. It names assessors, so it stays in the lab."
         )

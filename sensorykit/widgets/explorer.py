@@ -42,19 +42,8 @@ REOPENED = (
     "and you can carry on with your file and your choices."
 )
 # The page runs no script element that a widget adds, but it does run this handler.
-_ON_LOAD = escape(Path(__file__).with_name("guards.js").read_text(encoding="utf-8"))
-_STYLE = f"""<style onload="{_ON_LOAD}">
-.sk-explorer :is(th, td, li, caption) {{ line-height: 1.45; padding: 3px 12px 3px 0 }}
-.sk-explorer table {{ border-collapse: collapse; margin: 6px 0 }}
-.sk-explorer thead {{ border-bottom: 1px solid }}
-.sk-explorer .widget-html-content {{ min-width: 0; overflow-x: auto }}
-.sk-explorer :is(option, .widget-label) {{ white-space: normal; overflow-wrap: anywhere }}
-.sk-explorer .widget-text {{ height: auto; min-height: 28px; align-items: center }}
-.sk-explorer .widget-text .widget-label {{ height: auto; line-height: 1.3 }}
-.sk-explorer a[download] {{ color: #0072b2; text-decoration: underline; font-weight: bold }}
-.sk-busy :is(img, table) {{ opacity: 0.25 }}
-.sk-choice {{ width: auto; height: auto; white-space: normal; text-align: left }}
-</style>"""
+_JS, _CSS = (Path(__file__).with_name(n).read_text("utf-8") for n in ("guards.js", "explorer.css"))
+_STYLE = f'<style onload="{escape(_JS)}">{_CSS}</style>'
 _IN_CELL: dict[str, "Explorer"] = {}  # the explorer that each cell showed last
 
 
@@ -133,7 +122,7 @@ class Explorer(ui.VBox):
         self._answer = ui.HTML().add_class("sk-finding")
         self.columns = ColumnForm(self._edit_columns, self._refuse)
         self.details = StudyForm(self._edit_details, self._refuse)
-        self.report = ReportForm(self._take, self._refuse, self._close_question)
+        self.report = ReportForm(self._try, self._refuse, self._close_question)
         self._results = Results(self.report, log)
         self.controls = self._results.controls
         self.confirm = ui.Button(description="These are right", button_style="primary")
@@ -142,8 +131,9 @@ class Explorer(ui.VBox):
         self._details = ui.Accordion([self.details], titles=["Control, exclusions and names"])
         self.too_large = signal("sk-too-large", partial(self._refuse, TOO_LARGE))
         signals = [self.too_large, signal("sk-shown", self._results.stamp), self._results.lock]
-        invitation = ui.HTML(_STYLE + as_typed(INVITATION))
-        top = ui.HBox([self.upload, *signals, invitation], layout={"align_items": "center"})
+        self._activity = ui.HTML(as_typed(INVITATION))
+        top = ui.HBox([self.upload, *signals, ui.HTML(_STYLE), self._activity])
+        top.layout.align_items = "center"
         reopened = ui.HTML(as_typed(REOPENED, PROBLEM), layout={"display": "none"})
         parts = [top, reopened.add_class("sk-reopened"), self._notice, self.choices, log]
         parts += [self._answer, self._roles, self._details, self._results]
@@ -171,44 +161,38 @@ class Explorer(ui.VBox):
         return "\n".join(self._results.page.lines)
 
     def _try(self, change: Callable[[], State], *, may_ask: bool = False) -> None:
-        """Take the state that a change gives, or else say why the last good one stays."""
-        self._notice.value, problem = as_typed("Reading and testing…", "margin: 6px 0"), None
-        state = None
+        """Take the state that a change gives, or else say why the last good one stays.
+
+        With `may_ask`, a state with a problem stays open, for the user to mend under Columns.
+        """
+        self._activity.value, problem = as_typed("Reading and testing…"), "That could not be done."
         try:
             with self._results.working():
                 try:
                     state = change()
+                    if state.problem and self._good and not (may_ask or state.preview.questions):
+                        raise DataError(state.problem)
+                    self._take(state)
+                    problem = ""
                 except DataError as error:
                     problem = str(error)
         finally:
-            if state is None:
-                self._refuse(problem or "That could not be done.")
-        if state is not None:
-            self._take(state, may_ask=may_ask)
+            self._activity.value = as_typed(INVITATION)
+            if problem:
+                self._refuse(problem)
 
-    def _take(self, state: State, *, may_ask: bool = False) -> None:
-        """A state with a problem stays open only if the user can go on to mend it in the forms."""
-        before, self._is_edited = self._good, True
-        if state.problem and before and not (may_ask or state.preview.questions):
-            self._refuse(state.problem)
-            return
-        current = self._open or before
-        is_new = not current or state.reader.source is not current.reader.source
-        if is_new:
+    def _take(self, state: State) -> None:
+        before, self._is_edited, self._waiting = self._good, True, None
+        if not state.has_source_of(self._open or before):
             self._roles.selected_index = None if state.preview.questions else 0
             self._details.selected_index = None
         self._good, self._open = (before, state) if state.problem else (state, None)
-        if state.problem:
-            self._show()
-            return
-        if state.removed and before:
-            removed = f"That also removed {listing(state.removed, most=12)}."
-            self._show(removed, {"Undo": partial(self._take, replace(before, removed=()))})
+        if state.removed and before and not state.problem:
+            undo = partial(self._try, lambda: replace(before, removed=()))
+            self._show(f"That also removed {listing(state.removed, most=12)}.", {"Undo": undo})
         else:
             self._show()
-        with self._results.working():
-            is_other = not before or state.reader.source is not before.reader.source
-            self._results.show(state, afresh=is_other)
+        self._results.show(state, afresh=not state.has_source_of(before))
 
     def _refuse(self, problem: str) -> None:
         self._show(problem)
@@ -235,7 +219,7 @@ class Explorer(ui.VBox):
     def _show(self, notice: str = "", offers: Offers | None = None) -> None:
         """Fill every form from its state, so that a refused value does not stay in its box."""
         good, opened, offers = self._good, self._open, dict(offers or {})
-        self.problem, self._waiting = opened.problem if opened else "", None
+        self.problem = opened.problem if opened else ""
         for question in opened.preview.questions[:1] if opened else ():
             offers |= {c.in_words: partial(self._choose, opened, c) for c in question.choices}
         if opened and good:
@@ -252,9 +236,8 @@ class Explorer(ui.VBox):
             self._answer.value = _answer(good)
         set_visible(self._roles, columns and not isinstance(columns.reader.source, Study))
         set_visible(self.confirm, not opened)
-        set_visible(
-            self._details, details and details.preview.labels and not details.preview.questions
-        )
+        has_labels = details and details.preview.labels and not details.preview.questions
+        set_visible(self._details, has_labels)
 
     def _offer(self, offers: Offers) -> None:
         put(self.choices, [ui.Button(description=words).add_class("sk-choice") for words in offers])
@@ -288,10 +271,7 @@ class Explorer(ui.VBox):
         """Use a description for the data on show if it names them, and otherwise ask."""
         wanted, state, offers = _data_name(description), self._open or self._good, {}
         if state and state.name:
-            source: Any = state.reader.source
-            # It is read as an upload, since its description is one.
-            content = source.read_bytes() if isinstance(source, Path) else source.getvalue()
-            use = partial(self._read, Upload(state.name, content), description)
+            use = partial(self._read, state.reader.source, description)
             if _original(state.name) == _original(wanted):
                 use()
                 return
@@ -299,9 +279,9 @@ class Explorer(ui.VBox):
         self._show(f"Now upload {wanted}, which that description is for.", offers)
         self._waiting = description
 
-    def _read(self, data: Upload, description: Description | None) -> None:
-        reader = Reader(data, replace(description or Description(), file=Path(data.name)))
-        self._try(partial(State.of, reader), may_ask=description is None)
+    def _read(self, data: Any, description: Description | None) -> None:
+        self._waiting = None
+        self._try(partial(State.uploaded, data, description), may_ask=description is None)
         if description and not self.problem and (wanted := _data_name(description)) != data.name:
             self._show(f"The description was written for {wanted}, and is used for {data.name}.")
 
@@ -309,7 +289,7 @@ class Explorer(ui.VBox):
         """Running the cell again need not lose an upload or the choices. A file is read again."""
         state, source = self._good or self._open, earlier.reader.source
         if isinstance(source, Upload):
-            carry_on = partial(self._take, earlier)
+            carry_on = partial(self._try, lambda: replace(earlier, removed=()))
         elif state and state.description.file == earlier.description.file:
             latest = replace(state, files=earlier.files)
             carry_on = partial(self._try, partial(latest.edited, earlier.description))

@@ -10,10 +10,11 @@ from ..description import Data, Description, Exclude, Report, options_of, stated
 from ..description.applicable import APPLIES_TO
 from ..description.options import NONE
 from ..kinds import kind_named
+from ..report.from_study import takes_wishes
 from ..study import Profile, Study
 from .base import as_typed
 from .fields import ColumnList, Form, OneOf, Pairs, field_for, listed, set_visible
-from .state import State, takes_wishes
+from .state import State
 
 Edit = Callable[[Description], None]
 

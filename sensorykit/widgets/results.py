@@ -19,7 +19,7 @@ from ..show import grids
 from .base import DPI, SCREEN_DPI, as_png, as_typed, labelled, logged
 from .fields import put, set_visible
 from .state import State
-from .views import OF_ASSESSORS, VERDICT, Parts, Selection, Table, Views
+from .views.base import OF_ASSESSORS, VERDICT, Parts, Selection, Table, Views
 
 MOST_ROWS = 400
 ONE_ATTRIBUTE, ALL_ATTRIBUTES, ASSESSORS = range(3)

@@ -7,27 +7,28 @@ import copy
 import io
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from pathlib import PureWindowsPath
+from pathlib import Path, PureWindowsPath
 from typing import Self
 
 from .. import languages
 from ..description import Description, Exclude, Layout, stated
 from ..description.questions import NOT_ANALYSED
 from ..errors import DataError
-from ..kinds import kind_named
 from ..reading import Preview, Reader
+from ..reading.loading.files import content
 from ..report.clients import allowed_study
-from ..report.from_study import settings_for
-from ..study import Profile, Study
+from ..report.from_study import settings_for, takes_wishes
+from ..study import Study
 from ..study.short_names import short_names
-from .views import Views, views_of
+from .views import views_of
+from .views.base import Views
 
 
 class Upload(io.BytesIO):
     """A file that stays in memory. Its name is only ever shown."""
 
-    def __init__(self, name: str, content: bytes) -> None:
-        super().__init__(content)
+    def __init__(self, name: str, data: bytes) -> None:
+        super().__init__(data)
         self.name = PureWindowsPath(name).name  # which splits at both kinds of slash
 
 
@@ -52,6 +53,15 @@ class State:
         """The state of a description that is taken as it stands."""
         return cls(reader, reader.preview())._analysed()
 
+    @classmethod
+    def uploaded(cls, data: Path | Upload, description: Description | None) -> Self:
+        """Data under an uploaded description count as an upload, whose paths are never opened."""
+        upload = Upload(data.name, content(data) if isinstance(data, Path) else data.getvalue())
+        return cls.of(Reader(upload, replace(description or Description(), file=Path(upload.name))))
+
+    def has_source_of(self, other: "State | None") -> bool:
+        return other is not None and other.reader.source is self.reader.source
+
     @property
     def description(self) -> Description:
         return self.reader.description
@@ -62,10 +72,10 @@ class State:
         return self.description.file.name if self.description.file else ""
 
     @property
-    def complete(self) -> Description:
-        """The description, less any action standard whose box is still empty."""
+    def filled_in(self) -> Reader:
+        """The reader of the description, less any action standard whose box is still empty."""
         wishes = {label: wish for label, wish in self.description.report.wishes.items() if wish}
-        return _with_wishes(self.description, wishes)
+        return self._reading(_with_wishes(self.description, wishes)).reader
 
     def edited(self, description: Description) -> Self:
         """The state after an edit. Whatever refers to something that the edit took away goes."""
@@ -133,23 +143,14 @@ class State:
             raise DataError(question.place + question.text + limits)
         if (study := self.preview.study) is None:
             raise DataError(self.preview.problem)
-        options = self.complete.report
+        options = self.filled_in.description.report
         languages.checked(options.language or languages.ENGLISH)
-        if options.wishes and not takes_wishes(study):
-            raise DataError("Action standards compare each product with a control. Name one.")
         settings = settings_for(study, self.description.attributes, options)
         settings = replace(settings, conclusions=())
         if self.coded and self.named and self.coded.settings == settings:
             return self.coded, self.named
         study = study.renamed(attributes=short_names(study.attributes))
         return views_of(allowed_study(study), settings), views_of(study, settings)
-
-
-def takes_wishes(study: Study) -> bool:
-    """Whether the study's products can be held to action standards against a control."""
-    if isinstance(study, Profile) and not study.control:
-        return False
-    return hasattr(kind_named(study.kind).load("statistics"), "wish_evidence")
 
 
 def _with_possible_wishes(description: Description, study: Study) -> Description:

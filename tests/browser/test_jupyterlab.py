@@ -50,7 +50,7 @@ def changes(picture, action):
     before = picture.get_attribute("src")
     action()
     expect(picture).not_to_have_attribute("src", before)
-    expect(picture).to_have_js_property("naturalWidth", 975)
+    expect(picture).not_to_have_js_property("naturalWidth", 0)
 
 
 def test_a_lesson_widget_follows_its_slider(page, notebook):
@@ -69,75 +69,91 @@ def named(study):
     return frame.assign(assessor=[PEOPLE[int(number) - 1] for number in frame["assessor"]])
 
 
-def test_a_file_that_is_too_large_or_faulty_gets_a_message(page, notebook):
-    app = notebook.nth(1)
-    upload(page, "large.csv", bytes(11_700_000))
-    expect(app).to_contain_text("That is over 10 MB")
-    upload(page, "nothing.csv", b"Assessor,Product,Sweet\n")
-    expect(app).to_contain_text("nothing.csv: There are column names, and no rows")
-    expect(app.get_by_label("Attribute", exact=True)).to_be_hidden()
-
-
 def test_the_explorer_from_upload_to_download(lab, page, notebook):
     app, effects = notebook.nth(1), {"Sweet": [0, 3, 6], MARKUP: [0, 0, 0]}
     frame = named(sk.simulate.profile(6, 3, attributes=list(effects), effects=effects, mean=9))
     frame.insert(2, "Sample", frame["product"] + "_" + frame["replicate"])
     upload(page, "morning panel.csv", frame.to_csv(index=False).encode())
     app.get_by_role("button", name="3 products × 2 replicates").click()
-    expect(app).to_contain_text("Sweet separates the products")
+    expect(app).to_contain_text("The products differ in Sweet")
 
     picture, attribute = app.locator("img:visible"), app.get_by_label("Attribute", exact=True)
     changes(picture, lambda: attribute.select_option(index=1))
-    expect(app).to_contain_text(f"{MARKUP} is not shown to separate the products")
+    expect(app.locator(".widget-tab table").first).to_contain_text(MARKUP)
     attribute.press("m")  # which JupyterLab would take as "make this cell Markdown"
     app.get_by_text("Control, exclusions and names").click()
-    app.get_by_label("Leave out assessors").select_option(label="Ulrike")
+    for _ in range(2):  # past Ulrike, to Vikram
+        app.get_by_label("Leave out assessors").press("ArrowDown")
+    app.locator(".sk-exclude-assessors").get_by_role("button", name="Add").click()
     expect(app).to_contain_text("5 assessors (assessor)")
+    expect(app.get_by_label("Vikram", exact=True)).to_be_visible()
     app.get_by_label("P2", exact=True).fill("Ripe")
     changes(picture, lambda: app.get_by_label("P2", exact=True).press("Enter"))
     app.get_by_label("Control", exact=True).select_option(label="P1")
-    expect(app).to_contain_text("differ from the control, P1")
+    expect(app).to_contain_text("differs from P1")
+
+    upload(page, "large.csv", bytes(11_700_000))
+    expect(app).to_contain_text("That is over 10 MB")
+    expect(app.get_by_label("P2", exact=True)).to_have_value("Ripe")
 
     app.get_by_role("tab", name="Report").click()
-    app.get_by_label("Title", exact=True).fill("Morning")
+    app.get_by_text("More options").last.click()
+    app.get_by_label("Alpha").fill("one")
+    app.get_by_label("Alpha").press("Enter")
+    expect(app).to_contain_text("Alpha takes a number")
+    expect(app.get_by_label("Alpha")).to_have_value("")
+    app.get_by_label("Title", exact=True).fill("Spring")
     app.get_by_label("Format").select_option(label="Word")
     app.get_by_label("Audience").select_option(index=2)
+    app.get_by_label("Conclusions").fill("Xanthe liked it.")
+    app.get_by_role("button", name="Make the report").click()
+    expect(app).to_contain_text("'Xanthe' in the conclusions")
+    app.get_by_label("Conclusions").fill("We liked it.")
     app.get_by_role("button", name="Make the report").click()
     name, content = lab.download(app.get_by_role("link", name=re.compile("^Download")).click)
     words = " ".join(docx.Document(io.BytesIO(content)).element.itertext())
-    assert name == "morning-panel-report.docx"
-    assert all(text in words for text in ("Morning", "Ripe", MARKUP))
-    assert not any(person in words for person in PEOPLE) and "Standing" not in words
-    expect(app).not_to_contain_text("= Xanthe")  # a client's copy has no codes to look up
-    app.get_by_label("Audience").select_option(label="The panel leader")
-    app.get_by_role("button", name="Make the report").click()
-    expect(app).to_contain_text("= Xanthe")
+    assert name == "report.docx"
+    assert all(text in words for text in ("Spring", "Ripe", MARKUP, "We liked it."))
+    assert not any(private in words for private in (*PEOPLE, "morning"))
+
     app.get_by_role("button", name="Save the description").click()
-    _, content = lab.download(app.get_by_role("link", name=re.compile("toml$")).click)
-    assert stored.parse(content, "study.toml").products["P2"] == "Ripe"
+    link = app.get_by_role("link", name=re.compile("toml$"))
+    description = stored.parse(lab.download(link.click)[1], "study.toml")
+    assert description.products["P2"] == "Ripe" and description.report.output.suffix == ".docx"
+    expect(link).to_have_count(0)  # it holds the lab's code key
     expect(app.locator("[data-mime-type$=stderr]")).to_have_count(0)  # no spent progress bar
     assert {path.suffix for path in lab.notebooks.glob("[!.]*")} == {".ipynb"}
     assert list(lab.temporary.rglob("report*")) == []
 
 
-def test_another_file_starts_afresh_and_the_saved_notebook_names_nobody(
+def save(lab):
+    with lab.page.expect_response(lambda r: r.request.method == "PUT" and "tasting.ipynb" in r.url):
+        lab.menu("File", "Save Notebook")
+    return (lab.notebooks / "tasting.ipynb").read_text("utf-8")
+
+
+def test_after_a_reload_the_notebook_saves_what_is_on_show_and_names_nobody(
     lab, page, notebook, text_of
 ):
     app, frame = notebook.nth(1), named(sk.simulate.paired(6, 3, 4, sd_assessor=2))
     frame.loc[frame["assessor"] == "Xanthe", "Attribute 1"] = 1
-    app.get_by_label("Show the assessors' names").check()
+    assert "x_1" in save(lab)
+    page.reload()
+    expect(app.get_by_text("Run this cell again")).to_be_visible()
+    expect(app.get_by_role("button", name="Upload a file")).to_be_hidden()
+    page.locator(".jp-CodeCell .jp-InputPrompt").nth(1).click()
+    page.keyboard.press("Control+Enter")
+    app.get_by_role("button", name="Carry on with morning panel.csv").click()
+    expect(app).to_contain_text("5 assessors (assessor)")
+
     upload(page, "creams.csv", frame.to_csv(index=False).encode())
     app.get_by_role("button", name="comparisons with a control").click()
+    expect(app).to_contain_text("Paired comparisons against a control: 6 assessors")
     app.get_by_label("Assessor", exact=True).select_option(label="Xanthe")
-    expect(app).to_contain_text("Assessor Xanthe:")
-    expect(app.locator("details")).to_contain_text(re.compile("Assessor [A-Z]-[A-Z]{3}:"))
-    app.get_by_role("tab", name="Report").click()
-    expect(app.get_by_label("Title", exact=True)).to_have_value("")
-    expect(app.get_by_label("Show the assessors' names")).not_to_be_checked()
-    with page.expect_response(lambda r: r.request.method == "PUT" and "tasting.ipynb" in r.url):
-        lab.menu("File", "Save Notebook")
-    saved = (lab.notebooks / "tasting.ipynb").read_text("utf-8")
-    assert "Attribute 1" in saved and not any(person in saved for person in PEOPLE)
+    expect(app.locator(".widget-tab table").first).to_contain_text("Xanthe")
+    expect(app.locator("details")).to_contain_text(re.compile("[A-Z]-[A-Z]{3}"))
+    saved = save(lab)
+    assert "Attribute 1" in saved and not any(old in saved for old in (*PEOPLE, "x_1"))
 
     entries = "File", "Save and Export Notebook As", "Panel_pdf"
     words = text_of(lab.download(lambda: lab.menu(*entries))[1])

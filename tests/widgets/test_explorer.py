@@ -322,6 +322,7 @@ def test_the_form_writes_the_description_and_opens_it_again(asked):
     app.report.button.click()
     assert asked["logo"] == b"<svg/>" and asked["output"].suffix == ".docx"
     name, content = download(app, app.report.save)
+    assert b"PROBLEM" not in content and b"attribute: Sweet" in content
 
     again = upload(sk.explore(), content.decode(), name)
     assert "Now upload panel.csv" in on_screen(again)

@@ -19,6 +19,7 @@ from .released import Released
 _OPENING, _END = "the opening", "the end"  # places for a cell, besides the ids of today's cells
 _SETTINGS = ("alpha", "seed", "permutations", "wishes")
 _CODING = "named, study = study, study.anonymised()"
+_CODING_TODAY = "assessor_key, study = report.under_codes(study)"
 _CONCLUSIONS = re.compile(
     r"show.text\(\('Conclusions', ''\)\)\nshow.bullets\((.*)\)\nshow.text\(\('Results', ''\)\)"
 )
@@ -204,11 +205,11 @@ class _Merger:
         if self._is_coded():
             sources = "\n".join(cell.source for kept in self.after.values() for cell in kept)
             if len(re.findall(r"\bnamed\b", sources)) == 1 and data.source.endswith(_CODING):
-                data.source = data.source.removesuffix(_CODING).rstrip()
-                cells[cells.index(data) + 1 : cells.index(data) + 1] = composing.coding_cells()
+                data.source = data.source.removesuffix(_CODING) + _CODING_TODAY
+                data.metadata["tags"] = sorted({*tags(data), "codes"})
             else:
-                has_names = "named" in code.defined(data.source)
-                cells += composing.coding_cells("named" if has_names else "study")
+                cells.append(_coding_cell(has_names="named" in code.defined(data.source)))
+            cells.append(composing.key_cell())
         assigned = {name for cell in cells for name in code.defined(cell.source)}
         expressions = {name: name for name in _SETTINGS if name in assigned}
         (settings,) = notebooks.tagged(self.new, "settings")
@@ -229,6 +230,12 @@ def _as_in_second_release(data: NotebookNode, template: str) -> None:
     if template == "paired" and not re.search(r"\b(kind|control)=", data.source):
         data.source = re.sub(r"(?m)^(study = sk\.read\(.*)\)$", r"\1, kind='paired')", data.source)
     data.source = re.sub(r"(?m)^study = study\.anonymised\(\)$", _CODING, data.source)
+
+
+def _coding_cell(*, has_names: bool) -> NotebookNode:
+    """For an analyst whose own lines may have given `study` its names again."""
+    source = "assessor_key, study = named.key(), study.anonymised()" if has_names else _CODING_TODAY
+    return new_code_cell(source, id="codes", metadata={"tags": ["codes", "remove-cell"]})
 
 
 def _hidden(*lines: str) -> NotebookNode:
