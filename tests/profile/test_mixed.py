@@ -254,7 +254,8 @@ def test_awkward_scores_get_an_answer_or_a_reason(from_rows):
     study = from_rows(
         rows.assign(Fat=rows["product"] // 2, Salt=rows["product"] % 2),
         ("Fat", "Salt"),
-        keep="exact",
+        keep=["exact", "huge"],
+        kind="profile",
     )
     verdicts = sk.profile.verdicts(study)
     assert verdicts.index[~verdicts["significant"]].tolist() == ["lone", "constant"]
