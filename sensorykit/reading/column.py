@@ -18,8 +18,11 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from ..common.arrays import Array, Codes, Mask
+from .tolerance import most
 
 NO_ANSWER = frozenset({"", "na", "n/a", "nan", "<na>", ".", "-", "–", "—"})
+_MOST_ANSWERS = 30  # more than a ballot offers for one question, however they are spelt
+_SERIAL_DATES = 10_000  # a spreadsheet counts the days from 1900, and passed this in 1927
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\u200b\ufeff]")
 _DATE = re.compile(
     r"(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{2,4}|\d\d?:\d\d"
@@ -69,7 +72,7 @@ def as_number(text: str) -> float:
     except ValueError:
         match = _NUMBER_IN_WORDS.fullmatch(text)
         # "4. Mai" is what a spreadsheet made of 4.5, and "4. Marked" is a 4.
-        if not match or (is_date(text) and (" " not in text or len(match["words"] or "") < 6)):
+        if not match or (is_date(text) and not re.search(r" \D{6}", text)):
             return math.nan
         return as_number(match["first"] or match["last"])
     # Python also reads 1_0, inf and nan, which are no scores.
@@ -213,20 +216,45 @@ class Column:
         """The proportion of the answered rows that are among `rows`."""
         return float(rows[self.answered].mean()) if self.answered.any() else 0.0
 
+    def mostly(self, rows: Mask) -> bool:
+        """Whether most of the answered rows are among `rows`."""
+        return most(rows[self.answered])
+
+    def always(self, rows: Mask) -> bool:
+        """Whether there are answered rows, and all are among `rows`."""
+        return bool(self.answered.any() and rows[self.answered].all())
+
+    @property
+    def recurs(self) -> bool:
+        """Whether it has several texts, which come twice or more on average, as labels do."""
+        return 1 < self.levels <= len(self.codes) / 2
+
+    @property
+    def is_closed(self) -> bool:
+        """Whether its texts are few enough to be the answers that a ballot offers."""
+        return self.levels <= _MOST_ANSWERS
+
+    @property
+    def holds_dates(self) -> bool:
+        """Whether any cell is a date or a time, or all the numbers are a spreadsheet's dates."""
+        if self.numeric:
+            return min(self.distinct_values) > _SERIAL_DATES
+        return bool(self.where(is_date).any())
+
     @cached_property
     def numeric(self) -> bool:
-        """Whether most answers are numbers."""
-        return self.share(~np.isnan(self.numbers)) >= 0.5
+        """Whether half or more of the answers are numbers."""
+        return bool(self.answered.any()) and not self.mostly(np.isnan(self.numbers))
 
     @cached_property
     def three_digits(self) -> bool:
         """Whether every answer could be a blinding code."""
-        return self.whole and not (np.abs(self.distinct_numbers - 549.5) > 450).any()
+        return self.whole and all(len(f"{value:.0f}") == 3 for value in self.distinct_values)
 
     @cached_property
     def whole(self) -> bool:
         """Whether there are answers, and all are whole numbers."""
-        return self.share((self.distinct_numbers % 1 == 0)[self.codes]) == 1
+        return self.always((self.distinct_numbers % 1 == 0)[self.codes])
 
 
 def is_formula_error(text: str) -> bool:

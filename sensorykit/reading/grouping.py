@@ -8,9 +8,7 @@ from scipy.special import gammaln
 
 from ..common.arrays import Codes, group_ids
 from .column import Column
-
-# A pattern counts once scores would show it by chance less than once in exp(EVIDENCE) tries.
-EVIDENCE = 10
+from .tolerance import ENOUGH_CASES, EVIDENCE, are_slips, nearly_all
 
 
 def joined(columns: Sequence[Column]) -> Column:
@@ -68,7 +66,7 @@ def balanced(column: Column, group: Codes) -> bool:
         return False
     cell = group_ids(group, column.codes)
     even = np.bincount(cell)[cell] * column.levels == sizes[group]
-    return bool((np.bincount(group, ~even) == 0).mean() >= 0.9)
+    return nearly_all(np.bincount(group, ~even) == 0)
 
 
 def same_in_each(column: Column, group: Codes) -> bool:
@@ -79,19 +77,21 @@ def same_in_each(column: Column, group: Codes) -> bool:
     cell = group_ids(group, column.codes)
     first = first_rows(cell)
     times = pd.Series(np.bincount(cell)).groupby(column.codes[first])
-    return bool(times.max().sum() == size and times.size().min() >= 6)
+    return bool(times.max().sum() == size and times.size().min() >= ENOUGH_CASES)
 
 
 def counts_through(column: Column, visit: Codes) -> bool:
     """Whether no visit has one of the numbers 1, 2, 3 ... twice, as in an order or a ranking."""
-    if not column.whole or column.answered.mean() < 0.9:
+    return column.whole and min(column.distinct_values) in (0, 1) and never_twice(column, visit)
+
+
+def never_twice(column: Column, group: Codes) -> bool:
+    """Whether no group has a whole number twice, in enough rows to rule out chance."""
+    if not column.whole or not nearly_all(column.answered):
         return False
-    low = np.nanmin(column.distinct_numbers)
-    high = np.nanmax(column.distinct_numbers)
-    places, rows = int(high - low + 1), column.answered
-    sizes = np.bincount(visit[rows])
-    if low not in (0, 1) or high < 2 or places < np.bincount(visit).max():
+    places, rows = max(column.distinct_values) - min(column.distinct_values) + 1, column.answered
+    if places < depth(group) or not are_slips(repeats(group[rows], column.codes[rows]), len(group)):
         return False
+    sizes = np.bincount(group[rows])
     log_chance = gammaln(places + 1) - gammaln(places - sizes + 1) - sizes * np.log(places)
-    slips = repeats(visit[rows], column.codes[rows])
-    return bool(-log_chance.sum() >= EVIDENCE + 5 * slips and slips <= 0.02 * rows.sum())
+    return bool(-log_chance.sum() >= EVIDENCE)

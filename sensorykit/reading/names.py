@@ -146,6 +146,7 @@ _DESCRIPTORS = re.compile(
     r"colou?r|creamy|firm|crisp|juicy|fruit|stick|greas|silk|thick|liking|overall|intens|attr|"
     r"sucre|amer\b|sale\b|gout|odeur|suss|sauer|salz|geruch|dulce|amargo|sabor|dolce|amaro|zoet)"
 )
+_EVERYDAY = 1 / 8  # of a vocabulary has such a word; far fewer surnames do, as Firmin does
 _PROTOCOLS = {
     "triangle": "triang|dreieck|driehoek",
     "tetrad": "tetrad",
@@ -253,7 +254,7 @@ def hints(header: str) -> set[str | None]:
 def are_descriptors(texts: Iterable[str]) -> bool:
     """Whether some of these headers or labels are everyday words for what a panel scores."""
     known = [bool(_DESCRIPTORS.search(" ".join(words_in(text)))) for text in islice(texts, 100)]
-    return any(known) and sum(known) >= len(known) / 8
+    return any(known) and sum(known) >= _EVERYDAY * len(known)
 
 
 def protocol(text: str) -> str | None:

@@ -201,6 +201,8 @@ def test_faint_attributes_are_no_choices(keys, same, answered, foot):
     same(answered(frame), frame)
     assert answered(frame).kind == "profile"
     frame = frame.assign(Smoke=faint(1, 2, 3, 4, 5), Rust=faint(0, 0, 0, 1, 1))
+    same(answered(frame, "scores on a scale"), frame)
+    frame = frame.assign(Wax=faint(1, 2, 4), Clay=faint(2, 3, 5))
     assert sk.read(frame).kind == "profile"
     same(sk.read(frame, control="Brie"), frame)
 

@@ -14,6 +14,7 @@ from ...words import listing
 from .. import names
 from ..column import Column, as_number, is_number, quote
 from ..table import RawTable
+from ..tolerance import are_slips, nearly_all
 from . import scores
 
 _SIGNS = {"✓": "x", "✔": "x", "☑": "x", "=": "same"}
@@ -31,11 +32,12 @@ def among(column: Column, words: frozenset[str]) -> Mask:
 
 def holds_words(column: Column) -> bool:
     """Whether most answers are words such as yes, no, test, control, right and wrong."""
-    if column.levels > 30 or not (words := column.share(among(column, _WORDS))):
+    if not column.is_closed or not (words := among(column, _WORDS)).any():
         return False
     if among(column, names.YES).any() and among(column, names.NO).any():
-        return words > 0.5 or column.levels <= 3
-    return words > 0.5 and bool(among(column, _SURE_WORDS).any())
+        has_one_other = len(np.unique(column.codes[column.answered & ~words])) == 1
+        return column.mostly(words) or has_one_other
+    return column.mostly(words) and bool(among(column, _SURE_WORDS).any())
 
 
 def could_be_answers(column: Column) -> bool:
@@ -47,46 +49,38 @@ def says_paired(column: Column) -> bool:
 
 
 def is_binary(column: Column) -> bool:
-    return column.levels <= 30 and column.numeric and column.distinct_values <= {0, 1}
+    return column.is_closed and column.numeric and column.distinct_values <= {0, 1}
 
 
 def holds_few_values(column: Column) -> bool:
-    """Whether the answers could code a choice: words, 0/1 or 1/2/3; or 0/1 and a slip."""
-    if column.levels > 30 or not column.numeric:
+    """Whether the answers could code a choice: words, 1/2/3, or 0/1 with a third code or slips."""
+    if not column.is_closed or not column.numeric:
         return holds_words(column)
     values = column.distinct_values
-    others = column.share(~np.isin(column.numbers, (0, 1)))
-    slips = {0, 1} <= values and others <= (1 / 3 if len(values) == 3 else 0.02)
-    return slips or any(values <= codes for codes in _CODES)
+    if {0, 1} <= values:
+        others = int((column.answered & ~np.isin(column.numbers, (0, 1))).sum())
+        return len(values - {0, 1}) <= 1 or are_slips(others, int(column.answered.sum()))
+    return any(values <= codes for codes in _CODES)
 
 
 def coded(columns: Sequence[Column]) -> list[Column]:
-    """The columns that could code a choice, if they are half or more and no faint attributes."""
-    # A column of zeros fits any kind, and one of ones may be CATA.
+    """The columns that could code a choice, if they are half or more."""
+    # A column of one number fits any kind, though one of ones may be CATA.
     telling = [
-        c for c in columns if c.levels > 30 or (c.answered.any() and c.distinct_values != {0})
+        c for c in columns if not c.is_closed or (c.answered.any() and c.distinct_values != {0})
     ]
     telling = [c for c in telling if c.levels > 1 or c.distinct_values <= {1}]
     few = [column for column in telling if holds_few_values(column)]
     if len(few) < len(telling) and all(column.numeric for column in few):
         # Beside a longer scale, 0, 1 and 2 are its first steps, and 2 and 3 its middle.
         few = [c for c in few if not {0, 2} <= c.distinct_values and min(c.distinct_values) < 2]
-        if few and at_foot(few) >= 2 / 3:
-            rising = [c for c in telling if c not in few and at_foot([c], few) >= 0.5]
-            few = [] if len(rising) > max(len(telling) / 8, 1) else few
-    return few if len(few) >= len(telling) / 2 else []
-
-
-def at_foot(columns: Sequence[Column], scale: Sequence[Column] = ()) -> float:
-    """The proportion of answers that are the lowest number: their own, or that of `scale`."""
-    foot = min(min(column.distinct_values) for column in scale or columns)
-    return float(np.mean([column.share(column.numbers == foot) for column in columns]))
+    return few if 2 * len(few) >= len(telling) else []
 
 
 def holds_answers(table: RawTable, column: Column) -> bool:
     """Whether a column of text holds choices, or mostly the user's codes."""
     codes = {c.casefold() for c in (*table.options.codes.values(), *table.options.missing)}
-    if codes and column.share(column.where(lambda text: text.casefold() in codes)) > 0.5:
+    if codes and column.mostly(column.where(lambda text: text.casefold() in codes)):
         return True
     return holds_words(column) or bool(named_control(table, column))
 
@@ -149,7 +143,7 @@ def is_chosen_name(table: RawTable, column: Column) -> bool:
 def named_control(table: RawTable, column: Column) -> str | None:
     """Where the answers are the row's own product or else one other name, that name."""
     product = table.labels("product")
-    if column.levels > product.levels + 10:
+    if not column.is_closed and column.levels > 2 * product.levels:
         return None
     is_product, name = column.equals(product), control(table)
     if not (is_product.any() or name):
@@ -157,15 +151,17 @@ def named_control(table: RawTable, column: Column) -> str | None:
     rest = column.answered & ~is_product & ~among(column, names.NO_DIFFERENCE)
     if not rest.any():
         return name if is_product.any() else None
-    # Scores may well equal a product's number, so a number must be long, or fit in full.
-    if name and column.holding(name).any():
-        least = 1 if is_number(name) and len(name) < 3 else 0.5
-    else:
+    is_stated = bool(name and column.holding(name).any())
+    if not name or not is_stated:
         name = str(column.texts[np.bincount(column.codes[rest]).argmax()])
-        if not is_product.any() or name in product.texts or (is_number(name) and len(name) < 3):
+        if not is_product.any() or name in product.texts:
             return None
-        least = 1 if is_number(name) else 0.8
-    return name if column.share(~rest | column.holding(name)) >= least else None
+    fitting = ~rest | column.holding(name)
+    # Scores may well equal a product's number, unless it is as long as a blinding code.
+    if is_number(name) and len(name) <= 2:
+        return name if is_stated and column.always(fitting) else None
+    fits = column.mostly(fitting) if is_stated else nearly_all(fitting[column.answered])
+    return name if fits else None
 
 
 def _answers(kind: Kind) -> tuple[str, ...]:

@@ -16,9 +16,11 @@ from ...words import brief, whole_percent
 from .. import names
 from ..column import Column, as_text
 from ..table import RawTable
+from ..tolerance import ENOUGH_CASES
 
 BLANK_IS_MISSING = "blank"  # as a code in the option `missing`
 ABSENT = "an empty score means that the attribute is absent, as in rate-all-that-apply"
+_MOST_FORGOTTEN = 1 / 4  # of the scores; more empty cells than this were left empty on purpose
 _DEGREES = ("slightly", "moderately", "very much", "extremely")
 _HEDONIC = {"neither like nor dislike": 5} | {
     f"{verb} {degree}": 5 + sign * step
@@ -139,7 +141,7 @@ def require_meaning_of_blanks(
     asked = np.stack([np.bincount(product, column) > 0 for column in given.T], axis=1)[product]
     empty = (asked & ~given).sum() / max(asked.sum(), 1)
     are_steps = (values[given] > 0).all() and not (values[given] % 1).any()
-    if empty >= 1 / 4 and are_steps and (asked & ~given).sum() >= 12:
+    if empty >= _MOST_FORGOTTEN and are_steps and (asked & ~given).sum() >= ENOUGH_CASES:
         raise Question(
             f"Of the scores, {whole_percent(empty)} are empty, and none is 0.",
             Choice(ABSENT, {"blank": 0}),

@@ -44,8 +44,8 @@ def _caps(table: RawTable, total: Column) -> bool:
     within = all(c.whole and not (c.numbers > total.numbers).any() for c in others)
     if _headed(table, _FIRST) and total.levels < len(table):
         return True
-    most = 1 if names.squash(total.header) == "total" else max(len(table) / 4, 1)
-    return bool(others) and within and total.levels <= most
+    may_vary = total.recurs and names.squash(total.header) != "total"
+    return bool(others) and within and (total.levels == 1 or may_vary)
 
 
 def _tallies(table: RawTable) -> list[Column]:
@@ -53,7 +53,7 @@ def _tallies(table: RawTable) -> list[Column]:
     sides = [_headed(table, words) for words in (_FIRST, names.NO | {"notchosen"})]
     pair = [side[0] for side in sides if len(side) == 1]
     # "No" also heads the numbers of the rows.
-    numbered = [c for c in pair if len(table) > 3 and (np.diff(c.numbers) == 1).all()]
+    numbered = [c for c in pair if len(table) > 2 and (np.diff(c.numbers) == 1).all()]
     pair = [column for column in pair if len(column.header) > 1 and column not in numbered]
     tallies = pair + _headed(table, names.NO_DIFFERENCE)
     others = [c for c in table.free(None) if c.numeric and c not in tallies]

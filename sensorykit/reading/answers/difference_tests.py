@@ -14,11 +14,13 @@ from ..column import Column, quote
 from ..table import RawTable
 from . import choices, scores
 
+_MOST_SAMPLES = 4  # in one trial, as in a tetrad
+
 
 def assign_protocol(table: RawTable) -> None:
     """Find the columns in which every cell names a difference test."""
     for column in table.free(None, "test details"):
-        if column.levels <= 10 and column.share(column.where(names.protocol)) == 1:
+        if column.is_closed and column.always(column.where(names.protocol)):
             table.assign(column, "protocol")
 
 
@@ -32,7 +34,7 @@ def mark_against_odd(table: RawTable) -> None:
     picked = [c for c in [table[name] for name in stated] or picked if c is not odd]
     if table.options.odd and not picked:
         raise DataError("Head the column of the codes that were chosen Chosen.")
-    holds_codes = odd.three_digits or not odd.numeric or odd.levels <= 4
+    holds_codes = odd.three_digits or not odd.numeric or odd.levels <= _MOST_SAMPLES
     if not table.options.odd and not (holds_codes and any(c.equals(odd).any() for c in picked)):
         return
     table.assign(odd, "odd")

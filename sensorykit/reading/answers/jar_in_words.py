@@ -61,7 +61,7 @@ def _is_worded(table: RawTable, column: Column) -> bool:
     """Whether most answers are the words of a JAR scale, or numbers with such words."""
     middle = column.where(lambda text: _is_middle(table, text))
     worded = middle | column.where(jar_words.side)
-    return column.share(worded) > 0.5 and bool(middle.any())
+    return column.mostly(worded) and bool(middle.any())
 
 
 def _is_excused(table: RawTable, name: str) -> bool:

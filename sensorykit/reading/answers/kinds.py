@@ -103,7 +103,7 @@ def _by_attribute(table: RawTable, columns: Sequence[Column]) -> Sequence[Column
     """A column for each attribute, where zeros and ones share the column of scores with others."""
     attribute, scores = table.labels("attribute names"), columns[0]
     binary = np.isin(scores.distinct_numbers, (0, 1))[scores.codes]
-    is_mixed = not choices.holds_few_values(scores) and scores.share(binary) >= 0.5
+    is_mixed = not choices.holds_few_values(scores) and not scores.mostly(~binary)
     if not table.having("attribute names") or not (is_mixed or table.consumer_attributes()):
         return columns
     return [

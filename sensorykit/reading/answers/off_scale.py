@@ -8,8 +8,16 @@ import numpy as np
 from ...common.arrays import Array, Codes, Mask
 from ...description import Choice, Question
 from ..column import as_text, quote
-from ..grouping import EVIDENCE
 from ..table import RawTable
+from ..tolerance import ENOUGH_CASES, EVIDENCE, NEARLY_ALL
+
+# What "apart from all the rest" means. Codes such as 99 meet these, and skewed scores must not.
+_MOST_CODES = 3  # different values, unless they are a small part of those in use
+_SMALL_PART = 1 / 4
+_SHORTEST_SCALE = 3  # points; fewer values say nothing about the length of the scale
+_LONGER = 3  # times the usual attribute's scale, as 0 to 100 is beside 0 to 10
+_BLANK_SAMPLE = 0.7  # of a product's rows; with so many at one end, it may truly lie there
+_FAR = 5  # times the length of the scale
 
 
 def require_on_scale(
@@ -61,7 +69,7 @@ def _question(
     codes = np.unique(values[off])
     answers = list(choices)
     # A code that is also a score elsewhere cannot be told from it.
-    if len(codes) <= 5 and not np.isin(values[~off], codes).any():
+    if len(codes) <= 2 * _MOST_CODES and not np.isin(values[~off], codes).any():
         answers.insert(0, table.adding("that means no score", "missing", *map(as_text, codes)))
     more = f" There are {off.sum():,} such values." if off.sum() > 1 else ""
     return Question(
@@ -86,17 +94,17 @@ def _beyond_a_gap(values: Array) -> Mask:
     """
     levels = [np.unique(column[~np.isnan(column)]) for column in values.T]
     middles = np.array([np.median(used) if len(used) else 0 for used in levels])
-    longer = middles > 3 * max(float(np.median(middles)), 3)
+    longer = middles > _LONGER * max(float(np.median(middles)), _SHORTEST_SCALE)
     far = np.zeros(values.shape, dtype=bool)
     for pooled in (longer, ~longer):
-        if not pooled.any() or np.isfinite(values[:, pooled]).sum() < 12:
+        if not pooled.any() or np.isfinite(values[:, pooled]).sum() < ENOUGH_CASES:
             continue
         used = np.unique(np.concatenate([levels[k] for k in np.flatnonzero(pooled)]))
         high = _last_before_gap(used)
         low = -_last_before_gap(-used[used <= high][::-1])
         high = min(high, _last_before_gap(used[used >= low]))
         negative = used[(used < 0) & (used >= low)]
-        if len(negative) == 1 and negative[0] % 1 == 0 and high > 3:
+        if len(negative) == 1 and negative[0] % 1 == 0 and high > _SHORTEST_SCALE:
             low = 0
         far |= pooled & ((values < low) | (values > high))
     return far
@@ -107,9 +115,11 @@ def _last_before_gap(levels: Array) -> float:
     above = len(levels) - below
     span = levels[:-1] - levels[0]
     steps = np.diff(levels)
-    few = (above <= below // 4) | ((above <= 3) & (steps >= 5 * span))
+    few = (above <= _SMALL_PART * below) | ((above <= _MOST_CODES) & (steps >= _FAR * span))
     # On a short scale of whole numbers, a step or two is no gap.
-    gap = few & (below >= 3) & (steps >= 0.9 * span) & (steps >= 4)
+    gap = (
+        few & (below >= _SHORTEST_SCALE) & (steps >= NEARLY_ALL * span) & (steps > _SHORTEST_SCALE)
+    )
     return float(levels[gap.argmax()] if gap.any() else levels[-1])
 
 
@@ -119,12 +129,12 @@ def _uniform_rows(values: Array, product: Codes) -> Mask:
     for end in (np.nanmin(values), np.nanmax(values)):
         at_end = values == end
         rows = (at_end == given).all(axis=1) & (given.sum(axis=1) > 1)
-        # A blank sample may truly have nothing of anything.
-        odd = rows & (np.bincount(product, rows) < 0.7 * np.bincount(product))[product]
+        odd = rows & (np.bincount(product, rows) < _BLANK_SAMPLE * np.bincount(product))[product]
         if not odd.any():
             continue
         elsewhere = (at_end[~rows].sum() + 1) / (given[~rows].sum() + 1)
         log_chance = (np.log(len(values)) + values.shape[1] * np.log(elsewhere)) * odd.sum()
-        if elsewhere < 0.1 and -log_chance >= EVIDENCE and len(np.unique(values[~rows][:99])) > 3:
+        is_graded = len(np.unique(values[~rows][:99])) > _SHORTEST_SCALE
+        if is_graded and elsewhere < 1 - NEARLY_ALL and -log_chance >= EVIDENCE:
             return rows[:, None] & given
     return np.zeros(values.shape, dtype=bool)

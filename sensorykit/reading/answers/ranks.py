@@ -11,7 +11,9 @@ from ...words import listing
 from ..column import Column, quote
 from ..grouping import follows
 from ..table import RawTable
+from ..tolerance import ENOUGH_CASES, nearly_all
 
+_SOUND_RANKINGS = 0.8  # of the ballots; people skip or repeat a rank more often than a score
 _ENDS = {
     "most": "rank 1 is the most: the strongest, or the best liked",
     "least": "rank 1 is the least: the weakest, or the least liked",
@@ -54,13 +56,15 @@ def hold(columns: Sequence[Column], visit: Codes) -> bool:
         # Ranks that are tied share their places, so the sum stays that of 1, 2, 3 ...
         given = np.bincount(visit, np.isfinite(column.numbers))
         sums = np.bincount(visit, np.nan_to_num(column.numbers))
-        full = (given > 1) & (given >= np.quantile(given, 0.75))
+        full = (given > 1) & (given == sizes) & (sizes >= np.median(sizes))
         fitting = (sums == given * (given + 1) / 2)[full]
         within = (column.numbers >= 1) & (column.numbers <= sizes.max())
-        if fitting.sum() < 0.8 * len(fitting) or column.share(within) < 0.9:
+        if fitting.sum() < _SOUND_RANKINGS * len(fitting) or not nearly_all(
+            within[column.answered]
+        ):
             return False
         checked += int((given[full] - 1).sum())
-    return checked >= 8
+    return checked >= ENOUGH_CASES
 
 
 def require_kind(table: RawTable, columns: Sequence[Column], visit: Codes) -> bool:

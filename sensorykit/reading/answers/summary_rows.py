@@ -6,9 +6,10 @@ import numpy as np
 
 from ...common.arrays import Array, Codes, Mask, group_ids
 from ...messages import message
-from ..grouping import EVIDENCE
+from ..tolerance import EVIDENCE
 
 REASON = message("a summary, such as a mean or a total")
+_MOST_LABELS = 2000  # beyond which nobody adds a row of means by hand
 _SAMPLE = 20_000  # scores, which settle whether rows are a summary
 
 
@@ -19,7 +20,7 @@ def summaries(values: Array, label: Codes, others: Sequence[Codes]) -> Mask:
     """
     n = int(label.max()) + 1
     is_summary = np.zeros(n, dtype=bool)
-    if not 3 <= n <= 2000:
+    if not 2 < n <= _MOST_LABELS:
         return is_summary
     for group in (group_ids(*others), others[0]):
         rows = np.flatnonzero(group < max(6, (int(group.max()) + 1) * _SAMPLE // (2 * len(group))))
@@ -46,7 +47,7 @@ def _summarise(values: Array, label: Codes, group: Codes, labels: int, last: int
     n, total, squares = np.moveaxis(totals(group) - totals(group_ids(group, label)), -1, 0)
     mean = total / np.maximum(n, 1)
     sd = np.sqrt(np.maximum(squares - total * mean, 0) / np.maximum(n - 1, 1))
-    rounded = [per_label(np.abs(values - values.round(d)) > 1e-9) == 0 for d in (0, 1)]
+    rounded = [per_label(~np.isclose(values, values.round(d), rtol=0)) == 0 for d in (0, 1)]
     tolerance = np.select(rounded, [0.501, 0.0501], 0.00501)[label, None]
     evidence = per_label(np.log(np.maximum(sd / tolerance, 1)))
     misses = [per_label(np.abs(values - summary) > tolerance) for summary in (mean, total, sd)]

@@ -15,6 +15,7 @@ from .. import names
 from ..column import NO_ANSWER, Column, is_number, quote
 from ..grouping import follows
 from ..table import RawTable
+from ..tolerance import ENOUGH_CASES, most, nearly_all
 
 _SEPARATORS = ";|,"
 
@@ -45,10 +46,12 @@ def are_listed(column: Column, *, expected: bool = False) -> bool:
         return False
     if column.numeric or all(is_number(terms[0]) for terms in several):
         # Halves always have a 5 after the comma, and other decimals come in any order.
-        return len(several) >= 8 and _ascend(several) and len({t[-1] for t in several}) > 1
+        return (
+            len(several) >= ENOUGH_CASES and _ascend(several) and len({t[-1] for t in several}) > 1
+        )
     uses = Counter(term.casefold() for terms in lists for term in set(terms))
-    recurring = sum(n for n in uses.values() if n > 1) / uses.total()
-    return recurring >= 0.5 if expected else recurring >= 0.9 and len(several) >= 3
+    recurring = np.array([uses[term] > 1 for term in uses.elements()])
+    return most(recurring) if expected else nearly_all(recurring) and len(several) > 2
 
 
 def _ascend(lists: list[list[str]]) -> bool:

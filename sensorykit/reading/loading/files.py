@@ -30,6 +30,8 @@ from . import workbook_xml
 
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _SEPARATORS = "\t;|,"
+_SPLIT_LINES = 1 / 4  # of the lines must hold a separator; the rest may be titles and remarks
+_AS_OFTEN = 0.8  # a comma in a title or a footer does not make it the separator
 _FORMATS = "Save the table as CSV, TSV, XLSX, XLS or ODS."
 
 
@@ -184,8 +186,8 @@ def _separator(lines: Sequence[str]) -> str:
     """The mark that splits most lines. A comma comes last, as it may be a decimal comma."""
     for least in (2, 1):
         split = {mark: sum(line.count(mark) >= least for line in lines) for mark in _SEPARATORS}
-        if (best := max(split.values())) > sum(bool(line.strip()) for line in lines) / 4:
-            return next(mark for mark in _SEPARATORS if split[mark] >= 0.8 * best)
+        if (best := max(split.values())) > _SPLIT_LINES * sum(bool(line.strip()) for line in lines):
+            return next(mark for mark in _SEPARATORS if split[mark] >= _AS_OFTEN * best)
     return " "
 
 

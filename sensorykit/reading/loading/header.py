@@ -14,9 +14,12 @@ from ...study import limits
 from .. import names
 from ..column import NO_ANSWER, Column, is_number
 from ..table import RawTable, named_columns
+from ..tolerance import ENOUGH_CASES, most
 from .files import Grid
 
-_SEARCHED = 100
+_SEARCHED = 100  # rows
+_FULL_ROW = 0.7  # of the usual width: a header may lack a few names, and a title lacks most
+_NUMBERED = 1 / 3  # of a row's cells: with more numbers than this, it is a row of data
 
 
 def keys_named(cells: Sequence[str], options: Data) -> int:
@@ -43,7 +46,7 @@ def header_row(grid: Grid, options: Data) -> int | None:
         words = sum(not is_number(cell) for cell in cells) if keys else 0
         if keys == 2 or (keys and words == len(cells) >= max(usual / 2, 2)):
             return keys, words
-        return 0, int(widths[k] >= 0.7 * usual)
+        return 0, int(widths[k] >= _FULL_ROW * usual)
 
     return int(rows[max(range(len(rows)), key=merit)])
 
@@ -55,7 +58,7 @@ def from_grid(grid: Grid, options: Data) -> RawTable:
         raise DataError("There is nothing in the table. Export or save it again.")
     limits.require_columns(int(grid.codes.any(axis=0).sum()))
     headers, filled = grid.row(top), np.asarray(grid.codes.any(axis=1))
-    numbered = sum(map(is_number, headers)) > sum(map(bool, headers)) / 3
+    numbered = sum(map(is_number, headers)) > _NUMBERED * sum(map(bool, headers))
     if numbered and not keys_named(headers, options) and not _labels_columns(headers, options):
         raise Layout(
             f"Row {top + 1} holds numbers where the column names should be. Add a row above the "
@@ -163,7 +166,8 @@ def _is_second_header(grid: Grid, headers: Sequence[str], body: Codes) -> bool:
     cells = grid.codes[body[:_SEARCHED]]
     again = (cells[1:] == cells[0]).any(axis=0)
     named = [k for k, header in enumerate(headers) if header]
-    return len(body) > 10 and not any(again[k] or first[k].casefold() in NO_ANSWER for k in named)
+    is_unlike = not any(again[k] or first[k].casefold() in NO_ANSWER for k in named)
+    return is_unlike and len(body) > ENOUGH_CASES
 
 
 def _has_row_names(grid: Grid, width: int, body: Codes) -> bool:
@@ -180,7 +184,7 @@ def _require_no_overflow(table: RawTable, cells: Codes, headers: Sequence[str], 
         return
     last = max(k for k, header in enumerate(headers) if header)
     spilled = cells[:, last + 1 :].any(axis=1)
-    if (cells[:, last] == 0).mean() > 0.5 and not longer.all():
+    if most(cells[:, last] == 0) and not longer.all():
         spilled |= cells[:, last] != 0
     if (longer & spilled).any():
         row = int((longer & spilled).argmax())

@@ -12,29 +12,31 @@ from ...words import listing
 from .. import names
 from ..answers import choices, counts
 from ..column import Column, first_of, is_date, quote
-from ..grouping import counts_through, follows, repeats
+from ..grouping import balanced, counts_through, follows, repeats
 from ..table import RawTable
+from ..tolerance import ENOUGH_CASES, nearly_all
 from . import spread
 
+_ATTENDANCE = 0.7  # of a panel comes to every session, and so has the same number of rows
 OTHER = {"assessor": "product", "product": "assessor"}
 
 
 def holds_labels(table: RawTable, column: Column) -> bool:
     """Text that repeats; or whole numbers that come about equally often, as scores would not."""
-    if not 1 < column.levels <= len(table) / 2 or column.blank.mean() > 0.1:
+    if not column.recurs or not nearly_all(~column.blank):
         return False
     if choices.holds_words(column) or choices.is_binary(column):
         return False
     if not column.numeric:
         if spread.holds_worded_answers(column):
             return False
-        return not column.where(is_date).any() and not choices.is_chosen_name(table, column)
-    return column.whole and len(table) >= 12 and is_even(column)
+        return not column.holds_dates and not choices.is_chosen_name(table, column)
+    return column.whole and len(table) > ENOUGH_CASES and is_even(column)
 
 
 def is_even(column: Column) -> bool:
     used = np.bincount(column.codes)
-    return bool((used == np.median(used)).mean() >= 0.7)
+    return bool((used == np.median(used)).mean() >= _ATTENDANCE)
 
 
 def row_labels(table: RawTable) -> list[Column]:
@@ -74,17 +76,17 @@ def which_column(table: RawTable, role: str) -> Layout:
             answer.settings = {OTHER[role]: other.name, **answer.settings}
     if has_other and role == "product" and len(columns) > 1:
         cells = table.group("assessor")
-        parts = [c for c in columns if not c.numeric] if len(columns) > 3 else columns
-        if 1 < len(parts) <= 3 and repeats(cells, parts[0].codes):
+        parts = [c for c in columns if not c.numeric or balanced(c, cells)]
+        if len(parts) > 1 and repeats(cells, parts[0].codes):
             together = {role: [column.name for column in parts]}
             answers.append(Choice("together they are the product", together))
-    in_headers, is_wide = spread.crossed(table, role), has_other or not _any_cross(columns)
-    if in_headers and not has_other and is_wide:
+    in_headers = spread.crossed(table, role)
+    if in_headers and not has_other and not _any_cross(columns):
         # No two columns cross, so they describe the person of each row.
         person = {"assessor": labels[0].name} if (labels := row_labels(table)) else {}
         answers = [Choice(c.meaning, {**c.settings, **person}) for c in in_headers]
     else:
-        answers += in_headers or (spread.one_each(table, role) if is_wide else [])
+        answers += in_headers or spread.one_each(table, role)
     if has_other or table.options.columns_are:
         return Layout(f"No {role} column was found. {headers_hint(table, role)}", *answers)
     return Layout(

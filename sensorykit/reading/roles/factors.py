@@ -13,9 +13,9 @@ from ...study.factors import crossed
 from ...words import natural_order
 from .. import names
 from ..column import Column, quote
-from ..grouping import distinct, first_rows, follows, joined
+from ..grouping import first_rows, follows, joined
 from ..table import RawTable
-from . import ideal
+from . import ideal, occasions
 
 
 def _headed(table: RawTable) -> list[Column]:
@@ -107,8 +107,8 @@ def require_comparable_levels(table: RawTable) -> None:
         return
     for column in map(table.__getitem__, table.options.ignore):
         is_occasion = names.meaning(column.header) in ("session", "day", "date or time")
-        shared = column.levels <= distinct(table.group("assessor", "product")) / 2
-        if is_occasion and shared and (factor := _coinciding(table, factors, column)):
+        is_occasion = is_occasion and occasions.is_shared(table, column)
+        if is_occasion and (factor := _coinciding(table, factors, column)):
             text = message(
                 "The levels of {factor} were assessed in different sessions. They are compared on "
                 "the assumption that the panel scored at a steady level from session to session.",

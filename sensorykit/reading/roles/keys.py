@@ -14,6 +14,7 @@ from ..answers import choices, counts
 from ..column import Column, quote
 from ..grouping import balanced, depth, distinct, follows, repeats
 from ..table import SHEET, RawTable
+from ..tolerance import are_slips, most, nearly_all
 from . import spread
 from .candidates import (
     OTHER,
@@ -79,7 +80,7 @@ def _headed(table: RawTable, role: str) -> list[Column]:
     plain, loose = (table.free(*meanings) for meanings in (_SURE[role], [f"maybe {role}"]))
     for columns in (plain, loose):
         # A form may fill its column of e-mail addresses with "anonymous".
-        if varied := [c for c in columns if c.levels > 1 and c.blank.mean() < 0.995]:
+        if varied := [c for c in columns if len({*c.texts} - {""}) > 1]:
             return varied
     if single := [column for column in plain if not column.blank.all()]:
         return single
@@ -113,7 +114,9 @@ def _choose(table: RawTable, role: str, columns: list[Column], other: list[Colum
     occasions = [column for column in occasions if column.levels < len(table)]
     known = [*other, *occasions, *table.having("attribute names"), *table.free("attribute names")]
     visit = group_ids(table.group(), *(column.codes for column in known))
-    columns = _distinct(sorted(columns, key=lambda c: (c.blank.mean() > 0.1, _is_code(c, role))))
+    columns = _distinct(
+        sorted(columns, key=lambda c: (not nearly_all(~c.blank), _is_code(c, role)))
+    )
     if role == "product" and not columns[0].numeric:
         # Several three-digit codes for every named product are its blinding codes.
         columns = [c for c in columns if not (c.three_digits and c.levels >= 2 * columns[0].levels)]
@@ -153,7 +156,7 @@ def _rivals(table: RawTable, product: Column, assessor: Column, visit: Codes) ->
 
 def _apart(column: Column, visit: Codes) -> bool:
     """Whether the column tells the rows of each session apart, but for a slip."""
-    return repeats(visit, column.codes) <= 0.02 * len(visit)
+    return are_slips(repeats(visit, column.codes), len(visit))
 
 
 def _distinct(columns: Sequence[Column]) -> list[Column]:
@@ -238,6 +241,6 @@ def _could_name_attributes(table: RawTable, column: Column, role: str) -> bool:
     headers = [c.header for c in table.free(None) if c.numeric] + [*table.options.attributes]
     if names.are_descriptors(headers):
         return False
-    hinted = sum(_hints_at(header, role) for header in headers) > len(headers) / 2
+    hinted = most(np.array([_hints_at(header, role) for header in headers]))
     # People who were taken for attributes would be named on page one.
     return role == "assessor" or hinted or names.are_descriptors(column.texts)

@@ -16,6 +16,9 @@ from ..column import NO_ANSWER, Column, as_number, is_number, quote
 from ..grouping import depth, first_rows, follows
 from ..table import DESIGN, RawTable
 
+_ALIKE = 0.7  # difflib's ratio for one wrong letter in four is 0.75
+_MOST_DOUBTS, _MOST_NOTED, _MOST_COMPARED = 20, 3, 2000
+
 
 def name_products(table: RawTable) -> None:
     """Products that go by a number, because a name was served under two, get their names."""
@@ -44,7 +47,7 @@ def respell(table: RawTable) -> None:
                 table.put(joined_spellings(table, noun, table[name], families))
             _check_doubts(table, noun, table[name])
             like_missing = [t for t in table[name].texts if t and t.casefold() in NO_ANSWER]
-            for text in like_missing[:3]:
+            for text in like_missing[:_MOST_NOTED]:
                 label = _shown(noun, text)
                 table.note(message("{label} was read as a label, not as missing.", label=label))
 
@@ -95,7 +98,7 @@ def _check_doubts(table: RawTable, role: str, column: Column) -> None:
     families = [*_alike(column, _gist), *_slips(column)]
     doubts = (family for family in families if table.gone[role].isdisjoint(column.texts[family]))
     ask = role in ("assessor", "product") and not getattr(table.options, role) and not table.spread
-    for k, members in enumerate(islice(doubts, 20)):
+    for k, members in enumerate(islice(doubts, _MOST_DOUBTS)):
         spellings = column.texts[members]
         unnumbered = not table.having("replicate", "session")
         could_be_one = unnumbered or bool(_fit_together(table, column, [members])[0])
@@ -105,7 +108,7 @@ def _check_doubts(table: RawTable, role: str, column: Column) -> None:
                 "ways. If so, spell them alike in the file.",
                 Choice("they are different", {role: table.names(role)}),
             )
-        if k < 3:
+        if k < _MOST_NOTED:
             first, second = (_shown(role, text) for text in spellings[:2])
             text = message(
                 "{first} and {second} were kept apart, though their labels in the file are spelt "
@@ -133,9 +136,9 @@ def _gist(label: str) -> object:
 def _slips(column: Column) -> Iterator[list[int]]:
     """A word with a row or two, beside a common one with nearly the same letters."""
     used = np.bincount(column.codes)
-    rare = np.flatnonzero(used <= min(2, np.median(used) / 4))
-    common = {text: k for k, text in enumerate(column.texts[:2000]) if used[k] > 2}
-    for k in rare[:20].tolist():
-        for near in get_close_matches(column.texts[k], common, n=1, cutoff=0.7):
+    rare = np.flatnonzero((used <= 2) & (used < np.median(used) / 2))
+    common = {text: k for k, text in enumerate(column.texts[:_MOST_COMPARED]) if used[k] > 2}
+    for k in rare[:_MOST_DOUBTS].tolist():
+        for near in get_close_matches(column.texts[k], common, n=1, cutoff=_ALIKE):
             if re.sub(r"\d", "", near) != re.sub(r"\d", "", column.texts[k]):
                 yield [common[near], k]

@@ -13,6 +13,7 @@ from ..answers import choices, counts
 from ..column import Column, quote
 from ..grouping import balanced, distinct
 from ..table import RawTable, typed
+from ..tolerance import NEARLY_ALL
 from . import rows, spread
 
 
@@ -112,8 +113,9 @@ def _headed_as_scores(columns: list[Column]) -> bool:
 def _open_questions(table: RawTable, attribute: Column) -> Mask:
     """Among scores on a scale, the rows of questions that are only ever answered in words."""
     for answers in table.having("scores"):
-        if answers.numeric and len(answers.distinct_values) > 3:
+        if answers.numeric and not choices.holds_few_values(answers):
             digits = answers.where(lambda text: any(map(str.isdigit, text)))
-            scored = np.bincount(attribute.codes, digits)
-            return (scored < 0.1 * np.bincount(attribute.codes, answers.answered))[attribute.codes]
+            worded = np.bincount(attribute.codes, answers.answered & ~digits)
+            given = np.bincount(attribute.codes, answers.answered)
+            return (worded > NEARLY_ALL * given)[attribute.codes]
     return np.zeros(len(table), dtype=bool)

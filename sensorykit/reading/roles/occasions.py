@@ -10,7 +10,7 @@ from ...messages import message
 from ...words import listing, natural_order
 from .. import names
 from ..answers import choices
-from ..column import Column, is_date, quote
+from ..column import Column, quote
 from ..grouping import (
     balanced,
     depth,
@@ -22,6 +22,7 @@ from ..grouping import (
 )
 from ..loading.sheets import are_occasions
 from ..table import SHEET, RawTable
+from ..tolerance import ENOUGH_CASES, NEARLY_ALL, nearly_all
 from . import rows
 
 _CELL = ("assessor", "product", "attribute names")
@@ -57,13 +58,13 @@ def _require_distinct_sessions(table: RawTable) -> None:
     Where a product keeps its session, taking those as one day claims the least.
     """
     session, replicate = table.labels("session"), table.labels("replicate")
-    if session.where(is_date).any():
+    if session.holds_dates:
         return
     if repeats(table.group(*_CELL, "replicate")):  # then the sessions are further replicates
         return
     crossed = distinct(session.codes, replicate.codes) == session.levels * replicate.levels
     either = max(distinct(table.group("assessor", role)) for role in ("session", "replicate"))
-    if not crossed or distinct(table.group("assessor", "session", "replicate")) < 1.5 * either:
+    if not crossed or distinct(table.group("assessor", "session", "replicate")) == either:
         return
     both = {"session": table.names("replicate", "session")}
     if not follows(session, table.group("product")):
@@ -87,17 +88,21 @@ def _holds_sessions(table: RawTable, column: Column, cell: Codes) -> bool:
     if column.levels == 1:
         return False
     is_day = names.meaning(column.header) == "day"
-    if not column.numeric or min(column.distinct_values) > 1e4:
-        # Days are shared by many servings, and the times at which rows were saved are not.
-        shared = column.levels <= distinct(table.group("assessor", "product")) / 3
-        return not is_day or (shared and not column.blank.any())
-    # Days such as 0, 7 and 14 can be the age of a stored product.
-    uncounted = is_day and column.distinct_values != set(range(1, column.levels + 1))
-    if uncounted and (0 in column.distinct_values or repeats(cell, table.group("replicate"))):
+    if not column.numeric or column.holds_dates:
+        return not is_day or (is_shared(table, column) and not column.blank.any())
+    # Days that do not simply count the replicates can be the age of a stored product.
+    is_counted = column.distinct_values == set(range(1, column.levels + 1))
+    may_be_age = 0 in column.distinct_values or repeats(cell, table.group("replicate"))
+    if is_day and may_be_age and (table.having("replicate") or not is_counted):
         return False
     if column.whole and not names.is_also_descriptor(column.header):
         return True
     return (column.whole or not is_day) and _is_planned(table, column)
+
+
+def is_shared(table: RawTable, column: Column) -> bool:
+    """Days are shared by several servings, and the times at which rows were saved are not."""
+    return 2 * column.levels < distinct(table.group("assessor", "product"))
 
 
 def _is_planned(table: RawTable, column: Column) -> bool:
@@ -181,14 +186,17 @@ def _from_repeats(table: RawTable, cell: Codes, occasions: list[Column]) -> Colu
         serving = group_ids(cell, session.codes)
     if repeats(serving):
         _require_no_factor(table, serving)
-        again = occurrence(serving) > 0
-        # A plan repeats a product for most assessors, or most products for an assessor.
-        keys = [column.codes for column in table.having("assessor", "product")]
-        planned = any((np.bincount(key, again) >= np.bincount(key) / 4).any() for key in keys)
-        if not planned and not choices.need_no_product(table):
+        if not _are_planned(table, serving) and not choices.need_no_product(table):
             raise _repeated(table, serving)
     table.note(text)
     return _numbered(occurrence(cell, order))
+
+
+def _are_planned(table: RawTable, serving: Codes) -> bool:
+    """A plan repeats a product for most assessors, or most products for an assessor."""
+    first, is_repeated = first_rows(serving), np.bincount(serving) > 1
+    keys = [column.codes[first] for column in table.having("assessor", "product")]
+    return any((2 * np.bincount(key, is_repeated) > np.bincount(key)).any() for key in keys)
 
 
 def _numbered(position: Codes) -> Column:
@@ -211,11 +219,12 @@ def _require_no_factor(table: RawTable, serving: Codes) -> None:
     answers = [Choice("that is part of the product", {"product": product})]
     if not table.having("replicate"):
         answers.append(Choice("it counts the replicates", {"replicate": first.name}))
-    if first.name == SHEET and not table.having("session"):
-        answers.append(Choice("each sheet is a session", {"session": SHEET}))
+    if (first.name == SHEET or names.meaning(first.header) == "day") and not sessions(table):
+        answers.append(Choice(f"each {first.name.lower()} is a session", {"session": first.name}))
     assessor = [first.name, *table.names("assessor")]
     answers.append(Choice("its assessors are other people", {"assessor": assessor}))
-    if not table.having("attribute names") and sum(c.numeric for c in table.free()) <= 2:
+    scores = [column for column in table.free(None, "scores") if column.numeric]
+    if not table.having("attribute names") and len({*scores} - {first}) <= 1:
         answers.append(Choice("it names the attributes", {"attribute_column": first.name}))
     raise Layout(
         f"An assessor has several rows for one product ({_first_repeat(table, serving)}), which "
@@ -226,7 +235,7 @@ def _require_no_factor(table: RawTable, serving: Codes) -> None:
 
 def _crosses(table: RawTable, column: Column, serving: Codes) -> bool:
     """Whether the column tells the rows of each serving apart, as a plan and not chance would."""
-    if column.levels > len(serving) / 2 or column.blank.mean() > 0.1:
+    if not column.recurs or not nearly_all(~column.blank):
         return False
     meaning = names.meaning(column.header)
     if meaning in names.PRODUCT and (table.options.product or column.three_digits):
@@ -236,14 +245,13 @@ def _crosses(table: RawTable, column: Column, serving: Codes) -> bool:
         # Scores can separate a few rows by chance, so they must do it in many.
         combinations = distinct(table.group("product"), column.codes)
         in_every_replicate = combinations <= depth(table.group("assessor", "replicate"))
-        if repeats(serving) < 12 or (column.levels > depth(serving) and not in_every_replicate):
+        has_too_many = column.levels > depth(serving) and not in_every_replicate
+        if repeats(serving) < ENOUGH_CASES or has_too_many:
             return False
-    elif not column.numeric and (
-        column.where(is_date).any() or choices.is_chosen_name(table, column)
-    ):
+    elif not column.numeric and (column.holds_dates or choices.is_chosen_name(table, column)):
         return False
     extra, left = repeats(serving), repeats(serving, column.codes)
-    return extra >= 2 and (left <= 0.05 * extra or balanced(column, serving))
+    return extra >= 2 and (extra - left >= NEARLY_ALL * extra or balanced(column, serving))
 
 
 def _first_repeat(table: RawTable, serving: Codes) -> str:

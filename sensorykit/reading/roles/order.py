@@ -14,6 +14,7 @@ from ..grouping import (
     repeats,
 )
 from ..table import RawTable
+from ..tolerance import most
 
 
 def positions(table: RawTable, visit: Codes, session: Column | None) -> Codes | None:
@@ -52,7 +53,7 @@ def _digits(text: str) -> str:
 
 def _is_order(places: Column, visit: Codes) -> bool:
     given = ~places.blank
-    if given.mean() < 0.5:
+    if most(places.blank):
         return False
     twice = repeats(visit[given], places.codes[given])
     # Rank is a descriptor too, so it must count through the sessions.

@@ -4,8 +4,6 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-import numpy as np
-
 from ...description import Layout
 from ...description.spelling import as_keywords
 from ...errors import DataError
@@ -18,6 +16,7 @@ from ..answers import choices, ranks
 from ..column import NO_ANSWER, Column, is_date, quote
 from ..grouping import follows
 from ..table import SHEET, RawTable
+from ..tolerance import most
 from . import patterns, spread
 
 _SPOILT_SCORE = re.compile(r"#.*[!?]|[-<>~]? ?\d.{0,24}")  # "#REF!", "5 cm"
@@ -126,9 +125,8 @@ def _holds_scores(table: RawTable, column: Column, design: patterns.DesignKeys) 
     """Whether these are numbers on the scale of the others, which the design does not settle."""
     if not column.numeric or column.levels == 1:
         return False
-    highest = max(10, 1.5 * patterns.usual_top(table.free(None)))
     settled = any(follows(column, design[key]) for key in design if key != "serving position")
-    return not settled and bool(np.nanmedian(column.distinct_numbers) <= highest)
+    return not settled and not patterns.lies_above(column, table.free(None), patterns.SHORT_SCALE)
 
 
 def _by_content(table: RawTable, column: Column) -> SetAside | None:
@@ -138,14 +136,13 @@ def _by_content(table: RawTable, column: Column) -> SetAside | None:
     if column.numeric or choices.holds_answers(table, column):
         return None
     numbers = len(column.distinct_values)
-    if not numbers and column.share(column.where(is_date)) > 0.9:
+    if not numbers and column.mostly(column.where(is_date)):
         return aside.DATE
-    if column.levels == 1 or (not numbers and column.answered.mean() < 0.2):
-        return aside.TEXT
-    if numbers >= 2 and column.levels - numbers <= 3:
+    if numbers > 1 and 2 * numbers >= len({*column.texts} - NO_ANSWER):
         return None
     spoilt = column.where(lambda text: _SPOILT_SCORE.fullmatch(text) and not _BAND.fullmatch(text))
-    return None if column.share(spoilt) >= (0.2 if numbers else 0.8) else aside.TEXT
+    is_spoilt = column.mostly(spoilt) if numbers else most(spoilt)
+    return None if is_spoilt and column.levels > 1 else aside.TEXT
 
 
 def _without_remarks(table: RawTable, columns: Sequence[Column]) -> list[Column]:

@@ -12,6 +12,7 @@ from .. import aside, names
 from ..answers import choices, scores
 from ..column import Column, quote
 from ..table import RawTable
+from ..tolerance import are_slips, nearly_all
 from . import labels, other_columns, spread
 
 _MOST_COLUMNS = 40
@@ -41,7 +42,8 @@ def _face_each_other(one: Column, other: Column) -> bool:
     first, second = ({text.casefold() for text in c.texts if text} for c in (one, other))
     if 2 * len(first & second) < max(min(len(first), len(second)), 1):
         return False
-    return one.share(one.equals(other)) <= (0 if one.numeric else 0.02)
+    same = int((one.equals(other) & one.answered).sum())
+    return not same or (not one.numeric and are_slips(same, len(one.codes)))
 
 
 def _are_a_pair(one: Column, other: Column) -> bool:
@@ -62,7 +64,7 @@ def candidates(table: RawTable) -> list[tuple[Column, Column]]:
     columns = table.having("product") + table.free(None, "control", *names.PRODUCT)
     columns = sorted(columns, key=lambda column: column.position)[:_MOST_COLUMNS]
     columns = [c for c in columns if c.whole or not (c.numeric or choices.holds_words(c))]
-    columns = [column for column in columns if column.answered.mean() > 0.9]
+    columns = [column for column in columns if nearly_all(column.answered)]
     pairs = [(b, a) if _headed_as_pair(b, a) else (a, b) for a, b in combinations(columns, 2)]
     return [pair for pair in pairs if _are_a_pair(*pair)]
 
@@ -166,9 +168,9 @@ def answers(table: RawTable) -> list[Column]:
         return [table[name] for name in options.attributes]
     columns = []
     for column in [c for c in table.columns if c.name not in table.roles]:
-        names_one = column.share(column.equals(first) | column.equals(second)) > 0.5
+        names_one = column.mostly(column.equals(first) | column.equals(second))
         could_be = names_one or column.numeric or choices.holds_answers(table, column)
-        could_be = could_be or column.share(choices.among(column, names.SIDE_WORDS)) > 0.5
+        could_be = could_be or column.mostly(choices.among(column, names.SIDE_WORDS))
         reason = other_columns.reason_for(column) or (None if could_be else aside.TEXT)
         if reason and column.name not in options.keep:
             table.assign(column, reason)

@@ -9,12 +9,24 @@ from ...common.arrays import Codes, group_ids
 from ...description import Choice, Layout
 from ...words import listing
 from .. import aside, names
-from ..column import Column, first_of, is_date, quote
-from ..grouping import balanced, counts_through, depth, distinct, follows, same_in_each, settled
+from ..column import Column, first_of, quote
+from ..grouping import (
+    balanced,
+    counts_through,
+    depth,
+    distinct,
+    follows,
+    never_twice,
+    same_in_each,
+    settled,
+)
 from ..table import RawTable
+from ..tolerance import nearly_all
 
 # The rows' assessor, product, replicate and serving position; and each assessor's own sessions.
 DesignKeys = Mapping[str, Codes]
+SHORT_SCALE, LONG_SCALE = 10, 150  # the tops of the usual scale, and of a line in millimetres
+_HEADROOM = 1.5  # faint attributes may leave the top third of their scale unused
 _BATCH = "product in each replicate"
 _DESCRIBES = {"assessor": aside.ASSESSOR, "product": aside.PRODUCT, None: aside.ROW_NUMBER}
 _AXIS = re.compile(r"(?<![A-Za-z])[xX](?![A-Za-z])")
@@ -33,25 +45,27 @@ def require_no_coordinates(table: RawTable, columns: Sequence[Column]) -> None:
         )
 
 
-def usual_top(columns: Sequence[Column]) -> float:
-    """How high the scores go in most columns. Of two, the lower counts."""
-    tops = sorted(np.nanmax(column.distinct_numbers) for column in columns if column.numeric)
-    return float(tops[(len(tops) - 1) // 2]) if tops else np.inf
+def lies_above(column: Column, others: Sequence[Column], top: float) -> bool:
+    """Whether most of a column's values exceed both `top` and the scale of most of the others."""
+    tops = [np.nanmax(other.distinct_numbers) for other in others if other.numeric]
+    usual = np.quantile(tops, 0.5, method="lower") if tops else np.inf
+    return bool(np.nanmedian(column.distinct_numbers) > max(top, _HEADROOM * usual))
 
 
 def check_numbers(table: RawTable, columns: Sequence[Column], design: DesignKeys) -> None:
     """Ask about numbers that the design accounts for, unless they stand among the labels."""
     last_key = max(key.position for key in table.having("assessor", "product"))
-    highest = max(150, 1.5 * usual_top(columns))
     plans = {**design, _BATCH: group_ids(design["product"], design["replicate"])}
     for column in columns:
         if not column.numeric or column.levels == 1:
             continue
         by = next((key for key, codes in plans.items() if settled(column, codes)), None)
         is_order = counts_through(column, design["session"])
-        far = np.nanmedian(column.distinct_numbers) > highest
-        numbered = column.levels == len(table) >= 24 and column.whole
-        numbered = numbered and bool(far or np.ptp(column.numbers) < 1.5 * len(table))
+        far = np.nanmax(column.distinct_numbers) > LONG_SCALE and lies_above(
+            column, columns, LONG_SCALE
+        )
+        numbered = column.levels == len(table) and column.whole
+        numbered = numbered and (far or never_twice(column, table.group()))
         among_labels = column.position < last_key < columns[-1].position
         if among_labels and (numbered or (by and not is_order)):
             table.assign(column, _DESCRIBES.get(by, aside.DESIGN))
@@ -94,8 +108,7 @@ def _as_factor(table: RawTable, column: Column) -> Choice:
 def require_no_age(table: RawTable, column: Column, design: DesignKeys) -> None:
     """Ask about a time such as Week at which every product comes again: it may be their age."""
     cell = group_ids(design["assessor"], design["product"])
-    holds_dates = column.where(is_date).any() or max(column.distinct_values, default=0) > 1e4
-    if holds_dates or not table.having("product") or not balanced(column, cell):
+    if column.holds_dates or not table.having("product") or not balanced(column, cell):
         return
     counts = not column.numeric or column.distinct_values == set(range(1, column.levels + 1))
     if not (counts and column.levels == distinct(design["replicate"])):
@@ -109,7 +122,7 @@ def require_no_age(table: RawTable, column: Column, design: DesignKeys) -> None:
 
 def check_labels(table: RawTable, column: Column, design: DesignKeys) -> None:
     """Ask about labels that cross the design: a second factor, or scores written in words."""
-    if not 1 < column.levels <= min(30, len(table) / 4) or column.answered.mean() < 0.9:
+    if not (column.recurs and column.is_closed and nearly_all(column.answered)):
         return
     described = [design[key] for key in design if key not in ("replicate", "session")]
     described += [c.codes for c in table.having("attribute names")]
@@ -128,9 +141,7 @@ def check_labels(table: RawTable, column: Column, design: DesignKeys) -> None:
     if len(table.names("product")) == 1 and shares_labels and not column.equals(product).any():
         pair = {"kind": "pairs", "pair": [*table.names("product"), column.name]}
         answers.append(Choice("each row compares two products", pair))
-    elif (
-        column.levels <= 9 and not shares_labels and table.options.kind in (None, "profile", "cata")
-    ):
+    elif not shares_labels and table.options.kind in (None, "profile", "cata"):
         answers.append(table.adding("they are just-about-right answers", "jar", column.name))
     raise Layout(
         f"The labels in {quote(column.name)}, such as {quote(column[column.answered.argmax()])}, "
@@ -145,7 +156,7 @@ def require_one_product(table: RawTable) -> None:
         c for c in table.having("protocol") if len({*map(names.protocol, c.texts)}) == 1
     ]
     for column in table.having(aside.TEXT, aside.TEST_DETAILS) + one_protocol:
-        if column.numeric or not 1 < column.levels <= len(table) / 4 or column.blank.any():
+        if column.numeric or not column.recurs or column.blank.any():
             continue
         in_blocks = np.count_nonzero(np.diff(column.codes)) < column.levels
         named = names.squash(column.header) in names.COMPARISON

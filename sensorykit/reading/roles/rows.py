@@ -12,6 +12,9 @@ from .. import names
 from ..answers import summary_rows
 from ..column import Column, is_formula_error, quote
 from ..table import SHEET, RawTable
+from ..tolerance import most
+
+_LONGEST_FOOTER = 250  # rows: a summary of each product
 
 
 def tidy(table: RawTable, roles: Sequence[str] = ("assessor", "product")) -> None:
@@ -35,12 +38,11 @@ def require_one_table(table: RawTable) -> None:
     again = np.flatnonzero(keys[0].holding(keys[0].header))
     if not len(again) or not 0 < (start := int(again[0])) < len(table) - 1:
         return
-    if len(again) > 1 and not _repeated_headers(table)[start] and np.diff(again).min() < 3:
+    if most(np.array([np.isfinite(c.numbers[start]) for c in table.columns if c.numeric])):
         return  # an assessor may be called Judge
-    below = np.arange(len(table)) > start
     turns_to_text = any(
-        np.isfinite(c.numbers[:start]).mean() > 0.5
-        and (c.answered & np.isnan(c.numbers))[below].mean() > 0.5
+        most(np.isfinite(c.numbers[:start]))
+        and most((c.answered & np.isnan(c.numbers))[start + 1 :])
         for c in table.columns
     )
     has_other_headers = any(
@@ -62,7 +64,7 @@ def _repeats_under_a_title(table: RawTable, keys: Sequence[Column], start: int) 
         return False
     design = table.having("replicate", "session") + table.free("replicate", "session", "day")
     serving = group_ids(*(c.codes for c in (*keys, *design, *table.free("attribute names"))))
-    return bool(np.isin(serving[start + 1 :], serving[:start]).mean() > 0.5)
+    return most(np.isin(serving[start + 1 :], serving[:start]))
 
 
 def complete(table: RawTable, column: Column, role: str) -> Column:
@@ -94,11 +96,9 @@ def complete(table: RawTable, column: Column, role: str) -> Column:
 def _labels_blocks(column: Column) -> bool:
     """Whether labels head runs of blanks, and no label stands in two rows running."""
     blank = column.blank
-    if blank[0] or blank.mean() < 1 / 3:
-        return False
     labelled = ~blank[:-1]
     twice = labelled & (column.codes[:-1] == column.codes[1:])
-    return bool(blank[1:][labelled].mean() >= 0.75 and not twice.any())
+    return not blank[0] and most(blank[1:][labelled]) and not twice.any()
 
 
 def _repeated_headers(table: RawTable) -> Mask:
@@ -122,7 +122,7 @@ def _summaries(table: RawTable, keys: list[Column]) -> Mask:
         sure |= marked_rows
     words = names.SUMMARY | names.MAYBE_SUMMARY
     is_summary, labelled = sure.copy(), [*keys, table.columns[0]]
-    for row in range(len(table) - 1, max(len(table) - 250, 0), -1):
+    for row in range(len(table) - 1, max(len(table) - _LONGEST_FOOTER, 0), -1):
         marked = [c for c in labelled if names.squash(c[row]) in words]
         if incomplete[row] and any((c.codes == c.codes[row]).sum() == 1 for c in marked):
             is_summary[row] = True

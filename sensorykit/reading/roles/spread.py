@@ -15,6 +15,7 @@ from .. import jar_words, names
 from ..answers import choices, consumers, terms
 from ..column import Column, quote
 from ..table import RawTable
+from ..tolerance import NEARLY_ALL
 
 _ROLES = {
     "assessor": "assessor",
@@ -56,7 +57,7 @@ def _answers(table: RawTable) -> list[Column]:
     # Scores with many slips, and excluded ones, must not pass for text.
     gone = [label for labels in table.gone.values() for label in labels]
     texts = [
-        c for c in texts if len(c.distinct_values) < 3 and not any(g in c.header for g in gone)
+        c for c in texts if len(c.distinct_values) <= 2 and not any(g in c.header for g in gone)
     ]
     return sorted((c for c in columns if c.header and c not in texts), key=lambda c: c.position)
 
@@ -66,7 +67,7 @@ def holds_worded_answers(column: Column) -> bool:
     if terms.are_listed(column):
         return True
     known = (jar_words.is_middle, jar_words.side, consumers.hedonic)
-    return column.share(column.where(lambda text: any(test(text) for test in known))) > 0.5
+    return column.mostly(column.where(lambda text: any(test(text) for test in known)))
 
 
 def _strays(table: RawTable, columns: Sequence[Column]) -> list[str]:
@@ -89,7 +90,7 @@ def crossed(table: RawTable, role: str) -> list[Choice]:
         for pattern in patterns:
             matches = [m for c in columns if (m := _pattern(pattern).fullmatch(c.header))]
             sizes = [len({match[part] for match in matches}) for part in (role, "attribute")]
-            if min(sizes) > 1 and sizes[0] * sizes[1] <= 1.1 * len(matches):
+            if min(sizes) > 1 and len(matches) >= NEARLY_ALL * sizes[0] * sizes[1]:
                 example = quote(matches[0].string)
                 return [
                     Choice(f"headers such as {example} are {p}", {"columns_are": p})
