@@ -16,7 +16,7 @@ from .values import LABEL, LABELS, PAIRS, PATH, SWITCH, TEXT
 ANSWERS = {"test": 1, "control": 0, "tie": 0.5, "right": 1, "wrong": 0, "yes": 1, "no": 0}
 ANSWERS |= {"first": 1, "second": 0}
 JAR_ANSWERS = ("too_little", "just_right", "too_much")
-NONE = "none"  # for `liking` and `ideal`: there is none, whatever the labels say
+NONE = "none"  # for `product`, `liking` and `ideal`: there is none, whatever the file says
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,10 @@ class Data:
     kind: str | None = _option(LABEL, "Kind of study", "The kind of study.", choices=tuple(KINDS))
     assessor: tuple[str, ...] = _option(LABELS, "Assessor", "The column or columns of assessors.")
     product: tuple[str, ...] = _option(
-        LABELS, "Product", "The column of products. Several columns that cross are factors."
+        LABELS,
+        "Product",
+        "The column of products. Several columns that cross are factors. With none, every row is "
+        "about the same product.",
     )
     replicate: tuple[str, ...] = _option(LABELS, "Replicate", "The column of replicates.")
     session: tuple[str, ...] = _option(LABELS, "Session", "The column of sessions or days.")

@@ -42,6 +42,7 @@ from .roles import (
     order,
     other_columns,
     pairs,
+    places,
     rows,
     spread,
 )
@@ -161,6 +162,8 @@ def _find_design(table: RawTable) -> None:
     keys.assign_stated(table)
     rows.require_one_table(table)
     difference_tests.assign_protocol(table)
+    difference_tests.set_aside_samples(table)
+    places.to_ranks(table)
     pairs.require_none(table)
     keys.find(table)
     _require_few_enough(table)
@@ -177,6 +180,7 @@ def _find_design(table: RawTable) -> None:
     consumers.number_hedonic_words(table)
     jar_in_words.number_words(table)
     terms.split(table)
+    terms.mark_repeated_headers(table)
     long.keep_attributes(table)
     counts.assign(table)
     difference_tests.assign_answer(table)

@@ -9,16 +9,19 @@ from .names import words_in
 
 _MIDDLE = re.compile(
     r"jar|(just|about|justabout)right.*|juste(bien|commeilfaut|assez|cequilfaut).*|commeilfaut|"
-    r"(genau|gerade)richtig.*|(justo|adecuad[oa]|ensupunto|ideal[e]?)|giust[oa]|preciesgoed|"
+    r"(genau|gerade)richtig.*|(justo.*|adecuad[oa]|ensupunto|ideal[e]?)|giust[oa]|preciesgoed|"
     r"namedida(certa)?|lagom|(lige)?tilpas|passe"
 )
 _HEADER = re.compile(r"\bjar\b|just (about )?right|\bjust[eo] (bien|comme)|genau richtig")
 _NOT_ENOUGH = re.compile(
     r"\bnot\b.*\benough\b|\bn e\b|\bpas\b.*\bassez\b|\bnicht\b.*\bgenug\b|\bniet\b.*\bgenoeg\b|"
     r"\binsuff?i|\bno\b.*\b(suficiente|bastante)|\bnon\b.*\babbastanza\b|"
-    r"\b(trop peu|zu wenig|te weinig|troppo poco|demasiado poco|muy poco)\b|^(poco|pouco) "
+    r"\b(trop peu|zu wenig|te weinig|troppo poco|demasiado poco|muy poco)\b|^(poco|pouco) |"
+    r"\bmenos\b.*\bde lo que\b"
 )
-_TOO = re.compile(r"\b(too|t|trop|zu|te|demasiad[oa]|troppo|demais|muy|for)\b ?")
+_TOO = re.compile(
+    r"\b(too|t|trop|zu|te|demasiad[oa]|troppo|demais|muy|for|mas(?=.* de lo que))\b ?"
+)
 _LOW = frozenset(
     [
         "little",

@@ -53,7 +53,7 @@ _HEADERS = {
     "previous product": "previous previousproduct previoussample prev prevproduct prevsample "
     "preceding precedent produitprecedent predecessor carryover anterior vorganger",
     "row number": "row rownames index id obs observation record line ligne zeile no nr unnamed "
-    "responseid",
+    "responseid sn sno slno srno serial",
     "day": "date datum fecha dato day jour dia giorno tag dag testdate sessiondate testday",
     "date or time": "datetime timestamp startdate enddate starttime endtime started finished "
     "submitted completiondate completiontime elapsed elapsedtime heure hora uhrzeit "
@@ -62,7 +62,7 @@ _HEADERS = {
     "comments": "comment commentaire comentario commento commenti kommentar kommentare remark "
     "remarque bemerkung bemerkungen opmerking opmerkingen observaciones observacoes freetext",
     "test details": "test study project panel booth cabin cabine station block bloc set sampleset "
-    "triad section batch lot sampletype status progress trialname completed",
+    "triad triade triada section batch lot sampletype status progress trialname completed",
     "site": "site location lab laboratory city country centre center standort labor laboratoire "
     "laboratorio lieu ville pays ciudad pais stadt factory usine werk",
     "assessor details": "gender sex sexe sexo geschlecht age alter edad agegroup locationlatitude "
@@ -98,10 +98,11 @@ TRIALS = _words("trials ntrials numberoftrials comparisons essais versuche")
 MAYBE_TRIALS = _words("n total ntotal outof tests ntests numberoftests triads attempts")
 TEST, CONTROL = _words("test"), _words("control ctrl reference ref")
 RIGHT = _words(
-    "right correct ncorrect numbercorrect correctanswers hits juste richtig correcto goed"
+    "right correct ncorrect numbercorrect correctanswers hits juste richtig correcto goed "
+    "correcte correcta bonne"
 )
 CHOSEN = _words("chosen nchosen timeschosen successes success count yes choisi x") | RIGHT
-WRONG = _words("wrong incorrect incorrecto fout")
+WRONG = _words("wrong incorrect incorrecto incorrecte incorrecta fausse fout")
 YES = _words("yes y true t oui ja si sim vrai wahr verdadero x checked ticked") | TEST | RIGHT
 NO = _words("no n false f c non nein nee nej nei nao faux falsch falso unchecked") | CONTROL | WRONG
 NO_DIFFERENCE = _words(
@@ -188,6 +189,8 @@ def meaning(header: str) -> str | None:
         return "comments"
     if re.search("timestamp|time(spent|taken)|responsetime", word):
         return "date or time"
+    if re.search("(your|votre)(age|gender|sex)|^age(in)?(years|ans)|howold", word):
+        return "assessor details"
     if word in _EXACT:
         return _EXACT[word]
     return next((name for name, pattern in _PATTERNS.items() if pattern.fullmatch(word)), None)

@@ -1,7 +1,7 @@
 """A table being read: its columns, where each row came from, and what is known so far."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -120,7 +120,11 @@ class RawTable:
         if not self.having("attribute names"):
             free, stated = self.free(), self.having("scores", "attribute")
             others = [c for c in self.columns if c.name not in self.roles and c not in free]
-            columns = stated + others + ([] if self.having("scores") else self.free(None, "scores"))
+            columns = (
+                stated
+                + others
+                + ([] if self.having("scores") else self.free(None, "scores", "attribute names"))
+            )
             for column in sorted(filter(test, columns), key=lambda column: column.position):
                 name = column.header if column.name in self.made else column.name
                 yield name, self[column.name], np.ones(len(self), dtype=bool)
@@ -149,6 +153,11 @@ class RawTable:
     def put(self, column: Column) -> None:
         """Replace the column of the same name."""
         self.columns = [column if c.name == column.name else c for c in self.columns]
+
+    def reword(self, column: Column, rows: Mask, new: Mapping[str, str]) -> None:
+        """Replace these texts in these rows of a column."""
+        texts = [*column.texts, *(new.get(text, text) for text in column.texts)]
+        self.put(column.with_texts(texts, column.codes + rows * column.levels))
 
     def keep(self, rows: Mask | Codes) -> None:
         self.columns = [column.with_codes(column.codes[rows]) for column in self.columns]

@@ -53,15 +53,20 @@ def refuse(study: Answers, wrong: Mask, rule: str) -> None:
         )
 
 
-def require_comparable(study: Answers) -> None:
-    """Refuse scores from which no two products can be compared, or not all of them."""
+def require_comparable(study: Answers, *, one_product: bool) -> None:
+    """Refuse scores whose products cannot all be compared. Some studies may have `one_product`."""
     tasted = study.servings > 0
-    for role, n in [("assessor", tasted.any(axis=1).sum()), ("product", tasted.any(axis=0).sum())]:
-        if n < 2:
-            raise DataError(
-                f"A profile needs scores from at least 2 assessors on at least 2 products, and "
-                f"this one has 1 {role}. Check that the right column is read as the {role}."
-            )
+    if tasted.any(axis=1).sum() < 2:
+        raise DataError(
+            "A profile needs scores from at least 2 assessors, and this one has 1 assessor. Check "
+            "that the right column is read as the assessor."
+        )
+    if tasted.any(axis=0).sum() < 2 and not (one_product and len(study.products) == 1):
+        raise DataError(
+            "A profile needs scores on at least 2 products, and this one has 1 product. Check that "
+            "the right column is read as the product. A consumer test may have one product: name "
+            "its liking score with the option liking, or its just-about-right columns with jar."
+        )
     linked = linked_products(tasted)
     if not linked.all():
         one, rest = (

@@ -49,7 +49,7 @@ class Profile(Study):
 
     def _check_answers(self) -> None:
         checks.refuse(self, np.isinf(self.values), "A score must be a finite number.")
-        checks.require_comparable(self)
+        checks.require_comparable(self, one_product=self.is_consumer_test)
 
     def _remarks(self) -> list[Note]:
         is_trained_panel = self.kind == "profile" and not self.is_consumer_test

@@ -16,16 +16,26 @@ from ...words import brief, whole_percent
 from .. import names
 from ..column import Column, as_text
 from ..table import RawTable
-from ..tolerance import ENOUGH_CASES
+from ..tolerance import ENOUGH_CASES, most
 
 BLANK_IS_MISSING = "blank"  # as a code in the option `missing`
 ABSENT = "an empty score means that the attribute is absent, as in rate-all-that-apply"
 _MOST_FORGOTTEN = 1 / 4  # of the scores; more empty cells than this were left empty on purpose
-_DEGREES = ("slightly", "moderately", "very much", "extremely")
-_HEDONIC = {"neither like nor dislike": 5} | {
+# The nine-point hedonic scale: its middle, its two verbs, and their degrees from the middle out.
+_HEDONIC_WORDS = [
+    ("neither like nor dislike", "like", "dislike", "slightly, moderately, very much, extremely"),
+    (
+        "ni me gusta ni me disgusta",
+        "me gusta",
+        "me disgusta",
+        "ligeramente, moderadamente, mucho, muchísimo",
+    ),
+]
+_HEDONIC = {words[0]: 5 for words in _HEDONIC_WORDS} | {
     f"{verb} {degree}": 5 + sign * step
-    for verb, sign in (("like", 1), ("dislike", -1))
-    for step, degree in enumerate(_DEGREES, start=1)
+    for _, like, dislike, degrees in _HEDONIC_WORDS
+    for verb, sign in ((like, 1), (dislike, -1))
+    for step, degree in enumerate(degrees.split(", "), start=1)
 }
 
 
@@ -52,11 +62,8 @@ def name_lone_attribute(table: RawTable) -> None:
 def number_hedonic_words(table: RawTable) -> None:
     """Number the answers that are the standard words of the nine-point hedonic scale."""
     for name, column, rows in table.attributes(lambda column: any(map(hedonic, column.words))):
-        answered = rows & column.answered
-        if column.where(hedonic)[answered].sum() > answered.sum() / 2:
-            numbers = [str(hedonic(text) or text) for text in column.texts]
-            codes = np.where(rows, column.codes + column.levels, column.codes)
-            table.put(column.with_texts([*column.texts, *numbers], codes))
+        if most(column.where(hedonic)[rows & column.answered]):
+            table.reword(column, rows, {t: str(hedonic(t)) for t in column.words if hedonic(t)})
             text = message(
                 "The answers for {attribute} were numbered from 1, dislike extremely, to 9, like "
                 "extremely.",

@@ -9,7 +9,7 @@ from ...errors import DataError
 from ...messages import message
 from ...study import LONE_ATTRIBUTE, PROTOCOLS
 from ...words import listing
-from .. import names
+from .. import aside, names
 from ..column import Column, quote
 from ..table import RawTable
 from . import choices, scores
@@ -22,6 +22,17 @@ def assign_protocol(table: RawTable) -> None:
     for column in table.free(None, "test details"):
         if column.is_closed and column.always(column.where(names.protocol)):
             table.assign(column, "protocol")
+
+
+def set_aside_samples(table: RawTable) -> None:
+    """Columns such as Sample 1 to Sample 3, of which one holds the odd sample, name no product."""
+    for odd in choices.odd_samples(table)[:1]:
+        headed = [c for c in table.free(None) if names.hints(c.header) & {*names.PRODUCT}]
+        headed = [c for c in headed if not names.has_word(c.header, names.PICKED | names.RIGHT)]
+        served = [c for c in headed if c is not odd and (c.equals(odd) & c.answered).any()]
+        if len(served) > 1 and odd.mostly(np.any([c.equals(odd) for c in served], axis=0)):
+            for column in served:
+                table.assign(column, aside.DESIGN)
 
 
 def mark_against_odd(table: RawTable) -> None:

@@ -55,17 +55,27 @@ def middles(
                 "numbers or words. Correct the answers, or take the column out of jar."
             )
     # A scale that is stated for no other attribute is that of these.
-    if table.options.scale and len(chosen) == len(attributes):
-        ranges = dict.fromkeys(chosen, table.options.scale)
+    scale = table.options.scale if len(chosen) == len(attributes) else None
+    if scale:
+        ranges = dict.fromkeys(chosen, scale)
     numbered = [name for name in chosen if name not in table.middles]
     middle = table.middles | _numbered_middles(table, numbered, ranges)
+    if numbered and not (scale or codes_for(table, "just_right")):
+        _require_whole_scale(table, values[:, np.isin(attributes, numbered)], middle[numbered[0]])
     for value in dict.fromkeys(middle[name] for name in numbered):
         text = message(
             "On the just-about-right scale of {attributes}, {value} means just right.",
             attributes=listing([name for name in numbered if middle[name] == value], most=6),
             value=brief(value),
         )
-        table.note(text)
+        example = as_keywords({"answers": {"just_right": f"{value + 1:g}"}})
+        is_assumed = value and not (scale or codes_for(table, "just_right"))
+        table.note(
+            text,
+            advice=f"If the scale is longer, give its middle, as in {example}."
+            if is_assumed
+            else "",
+        )
     return {name: float(middle[name]) for name in attributes if name in chosen}
 
 
@@ -102,11 +112,26 @@ def _numbered_middles(table: RawTable, chosen: Sequence[str], ranges: Ranges) ->
     raise Question(
         f"The just-about-right answers run from {low:g} to {high:g}, and do not show which is the "
         f"middle of the scale for each of {listing(map(quote, chosen), most=8)}.",
-        *(
-            Choice(meaning, {"answers": {**table.options.answers, "just_right": code}})
-            for meaning, code in settings.items()
-        ),
+        *(_as_middle(table, meaning, code) for meaning, code in settings.items()),
     )
+
+
+def _require_whole_scale(table: RawTable, values: Array, middle: float) -> None:
+    """Answers from 1 to 5 can be those of a scale to 7. They then gather at 4, and not at 3."""
+    above = middle + 1
+    if middle and (values == above).sum() > 2 * (values == middle).sum():
+        raise Question(
+            f"The just-about-right answers gather at {above:g}, and end at {np.nanmax(values):g}. "
+            "The scale may be longer than the part that was used.",
+            *(
+                _as_middle(table, f"{value:g} is just right", f"{value:g}")
+                for value in (middle, above)
+            ),
+        )
+
+
+def _as_middle(table: RawTable, meaning: str, code: str) -> Choice:
+    return Choice(meaning, {"answers": {**table.options.answers, "just_right": code}})
 
 
 def _require_none(table: RawTable, ranges: Ranges, whole: set[str], liking: str | None) -> None:
@@ -134,9 +159,22 @@ def _require_none(table: RawTable, ranges: Ranges, whole: set[str], liking: str 
     raise Question(
         f"The answers in {listing(map(quote, like_jar), most=8)} may be just-about-right (JAR), "
         "where the middle is best and a mean would hide too little and too much.",
-        as_jar(table, like_jar),
+        *_on_each_scale(table, like_jar, ranges),
         intensities,
     )
+
+
+def _on_each_scale(table: RawTable, attributes: Sequence[str], ranges: Ranges) -> list[Choice]:
+    """The choices of JAR answers: on the scale that they span, or on the next longer one."""
+    low, high = min(ranges[n][0] for n in attributes), max(ranges[n][1] for n in attributes)
+    spanned = as_jar(table, attributes)
+    if not (middle := _middle_of(low, high)) or high - low + 1 == _POINTS[-1]:
+        return [spanned]
+    longer = _as_middle(table, "", f"{middle + 1:g}").settings
+    return [
+        Choice(f"{spanned.meaning} from {low:g} to {high:g}", spanned.settings),
+        Choice(f"their scale goes on to {high + 2:g}", {**spanned.settings, **longer}),
+    ]
 
 
 def _is_short(span: Span, scales: Sequence[Span], top: float) -> bool:

@@ -1,5 +1,6 @@
 """Just-about-right (JAR) answers in words, as numbers around 0."""
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -9,8 +10,10 @@ from ...description import Choice, Question
 from ...messages import message
 from ...words import listing, squash
 from .. import jar_words, names
-from ..column import NO_ANSWER, Column, as_number, as_text, is_number, quote
+from ..column import NO_ANSWER, Column, as_number, is_number, quote
 from ..table import RawTable
+
+_WORDS_AFTER = re.compile(r"^([-+−]?\d+) \D+$")
 
 
 def is_stated(table: RawTable, attribute: str) -> bool:
@@ -40,7 +43,7 @@ def number_words(table: RawTable) -> None:
             unstated.append(name)
     if unstated:
         shown = listing(map(quote, unstated), most=8)
-        if table.having("attribute names") or table.options.attributes:
+        if table.having("scores") or table.options.attributes:
             raise Question(
                 f"The answers for {shown} are just-about-right.", as_jar(table, unstated)
             )
@@ -60,7 +63,7 @@ def _has_words(table: RawTable, column: Column) -> bool:
 def _is_worded(table: RawTable, column: Column) -> bool:
     """Whether most answers are the words of a JAR scale, or numbers with such words."""
     middle = column.where(lambda text: _is_middle(table, text))
-    worded = middle | column.where(jar_words.side)
+    worded = middle | column.where(jar_words.side) | ~np.isnan(column.numbers)
     return column.mostly(worded) and bool(middle.any())
 
 
@@ -78,10 +81,12 @@ def _number(table: RawTable, name: str, column: Column, rows: Mask) -> None:
     skipped = NO_ANSWER | {code.casefold() for code in table.options.missing}
     texts = [t for t in np.unique(column.at(np.flatnonzero(rows))) if t.casefold() not in skipped]
     texts = [text for text in texts if not names.says_no_answer(text)]
-    if all(map(is_number, texts)):
-        middles = [as_number(text) for text in texts if _is_middle(table, text)]
-        if middles:
-            table.middles[name] = middles[0]
+    # Among these answers a number may have any words after it, as in "5 trop".
+    bare = {text: _WORDS_AFTER.sub(r"\1", text) for text in texts}
+    if all(map(is_number, bare.values())):
+        table.reword(column, rows, bare)
+        if middles := [text for text in texts if _is_middle(table, text)]:
+            table.middles[name] = as_number(bare[middles[0]])
         return
     sides = [text for text in texts if not _is_middle(table, text)]
     stated_sides = {-1: codes_for(table, "too_little"), 1: codes_for(table, "too_much")}
@@ -89,9 +94,7 @@ def _number(table: RawTable, name: str, column: Column, rows: Mask) -> None:
     steps |= {text: 0 for text in texts if text not in sides}
     if unknown := [text for text in texts if text not in steps]:
         _ask_side(table, column, rows, unknown)
-    numbers = [as_text(steps.get(text, text)) for text in column.texts]
-    codes = np.where(rows, column.codes + column.levels, column.codes)
-    table.put(column.with_texts([*column.texts, *numbers], codes))
+    table.reword(column, rows, {text: str(step) for text, step in steps.items()})
     table.middles[name] = 0
     if all(jar_words.side(text) == "too" for text in sides) and sides:
         high = max(sides, key=steps.__getitem__)

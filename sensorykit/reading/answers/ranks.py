@@ -24,6 +24,10 @@ def are_stated(table: RawTable) -> bool:
     return table.options.kind == "ranking"
 
 
+def as_choices() -> list[Choice]:
+    return [Choice(text, {"kind": "ranking", "rank_one": end}) for end, text in _ENDS.items()]
+
+
 def require_direction(table: RawTable, kind: Kind) -> None:
     """No file shows which end of a ranking comes first."""
     if kind.answers == "ranks" and not table.options.rank_one:
@@ -79,7 +83,7 @@ def require_kind(table: RawTable, columns: Sequence[Column], visit: Codes) -> bo
         raise Question(
             f"Every assessor's values in {listing((quote(c.name) for c in columns), most=3)} are a "
             "ranking of the products.",
-            *(Choice(text, {"kind": "ranking", "rank_one": end}) for end, text in _ENDS.items()),
+            *as_choices(),
             Choice("they are scores after all, high for strong", {"kind": "profile", **kept}),
         )
     return True

@@ -13,14 +13,14 @@ from ...study import limits
 from ...words import natural_order
 from .. import names
 from ..column import NO_ANSWER, Column, is_number, quote
-from ..grouping import follows
+from ..grouping import follows, repeats
 from ..table import RawTable
 from ..tolerance import ENOUGH_CASES, most, nearly_all
 
-_SEPARATORS = ";|,"
+_SEPARATORS = (";", "|", ",", " / ")
 
 
-def _lists(column: Column) -> list[list[str]]:
+def listed_in(column: Column) -> list[list[str]]:
     """The terms in each of the column's distinct texts. The right separator gives the fewest."""
     everything = "".join(column.texts)
     marks = [mark for mark in _SEPARATORS if mark in everything] or [","]
@@ -40,7 +40,7 @@ def are_listed(column: Column, *, expected: bool = False) -> bool:
     """
     if not _may_list(column):
         return False
-    lists = _lists(column)
+    lists = listed_in(column)
     several = [terms for terms in lists if len(terms) > 1]
     if not several:
         return False
@@ -75,10 +75,11 @@ def split(table: RawTable) -> None:
             continue
         if cells.numeric and (options.decimal or names.is_liking(name) or name in options.keep):
             continue
-        if any(follows(cells, table.group(role)[rows]) for role in ("assessor", "product")):
+        keys = [table.group(role)[rows] for role in ("assessor", "product")]
+        if any(repeats(key) and follows(cells, key) for key in keys):
             continue
         if options.kind == "cata":
-            lists[name] = {term.casefold() for terms in _lists(cells) for term in terms}
+            lists[name] = {term.casefold() for terms in listed_in(cells) for term in terms}
         elif not options.attributes and (not options.kind or cells.numeric):
             raise _question(table, name, cells)
     if not lists:
@@ -91,6 +92,20 @@ def split(table: RawTable) -> None:
             is_unclear = any(uses[term] > 1 or is_number(term) for term in lists[name])
             _split(table, column, rows, f"{name}: " if is_unclear else "")
     table.note(message("Terms that were listed in one cell were read as separate attributes."))
+
+
+def repeats_header(header: str, column: Column) -> bool:
+    """Whether a column is empty but for a word of its header, which a form writes for a tick."""
+    if column.levels != 2 or column.numeric or not column.blank.any():
+        return False
+    return max(column.texts).casefold() in header.casefold() and len(max(column.texts)) > 1
+
+
+def mark_repeated_headers(table: RawTable) -> None:
+    """Write 1 where a cell repeats the name of its term, and 0 where it is empty."""
+    for name, column, rows in table.attributes(lambda c: bool(c.words) and c.blank.any()):
+        if repeats_header(name, cells := column.with_codes(column.codes[rows])):
+            table.reword(column, rows, {max(cells.texts): "1", "": "0"})
 
 
 def _may_list(column: Column) -> bool:
@@ -115,7 +130,7 @@ def _question(table: RawTable, name: str, cells: Column) -> Question:
 
 def _split(table: RawTable, column: Column, rows: Mask, prefix: str) -> None:
     cells = column.with_codes(column.codes[rows])
-    lists = _lists(cells)
+    lists = listed_in(cells)
     spellings = {term.casefold(): term for terms in reversed(lists) for term in terms}
     terms = natural_order(spellings.values())
     limits.require_attributes(len(terms))

@@ -7,12 +7,13 @@ import numpy as np
 
 from ...common.arrays import Codes, group_ids
 from ...description import Choice, Layout
+from ...description.options import NONE
 from ...errors import DataError
 from ...words import listing
 from .. import names
 from ..answers import choices, counts
 from ..column import Column, first_of, is_date, quote
-from ..grouping import balanced, counts_through, follows, repeats
+from ..grouping import balanced, counts_through, follows, joined, repeats
 from ..table import RawTable
 from ..tolerance import ENOUGH_CASES, nearly_all
 from . import spread
@@ -87,6 +88,8 @@ def which_column(table: RawTable, role: str) -> Layout:
         answers = [Choice(c.meaning, {**c.settings, **person}) for c in in_headers]
     else:
         answers += in_headers or spread.one_each(table, role)
+        if role == "product" and not table.options.columns_are and _has_a_row_each(table):
+            answers.append(Choice("every row is about the same product", {"product": NONE}))
     if has_other or table.options.columns_are:
         return Layout(f"No {role} column was found. {headers_hint(table, role)}", *answers)
     return Layout(
@@ -94,6 +97,13 @@ def which_column(table: RawTable, role: str) -> Layout:
         + headers_hint(table, "assessor", "product"),
         *answers,
     )
+
+
+def _has_a_row_each(table: RawTable) -> bool:
+    """Whether the assessors may have one row each, or one for each attribute."""
+    keys = table.having("assessor") or table.free(*names.ASSESSOR)[:1]
+    others = table.having("attribute names") + table.free("attribute names", "replicate")
+    return not keys or not joined(keys + others).recurs
 
 
 def _any_cross(columns: Sequence[Column]) -> bool:
@@ -114,7 +124,9 @@ def lacking(table: RawTable, role: str, labels: Sequence[Column]) -> DataError:
 
 
 def headers_hint(table: RawTable, *roles: str) -> str:
-    shown = listing((quote(column.name) for column in table.columns), most=8)
+    shown = listing(
+        (quote(column.name) for column in table.columns if column.name not in table.made), most=8
+    )
     remedy = "Rename the right one" if len(roles) == 1 else "Rename the right ones"
     headers = listing(quote(role.capitalize()) for role in roles)
     return f"The columns are {shown}. {remedy} {headers}, or give an option."

@@ -6,8 +6,10 @@ import numpy as np
 
 from ...common.arrays import Codes, group_ids
 from ...description import Choice, Layout
+from ...description.options import NONE
 from ...errors import DataError
 from ...messages import message
+from ...study import LONE_PRODUCT
 from ...words import listing
 from .. import aside, names
 from ..answers import choices, counts
@@ -35,10 +37,12 @@ _OCCASIONS = ("replicate", "replicate or row number", "session")
 def assign_stated(table: RawTable) -> None:
     """Give the roles that the user named. One column may be both replicate and session."""
     options = table.options
+    if options.product == (NONE,) and all(c.name.casefold() != NONE for c in table.columns):
+        table.add(Column.of(NONE, [LONE_PRODUCT], np.zeros(len(table), np.intp)), "product")
     stated = {
         aside.AS_ASKED: options.ignore,
         "assessor": options.assessor,
-        "product": options.product,
+        "product": [name for name in options.product if name not in table.made],
         "replicate": options.replicate,
         "session": [name for name in options.session if name not in options.replicate],
         "order": [options.order],
@@ -189,7 +193,7 @@ def _by_elimination(table: RawTable, role: str) -> None:
     labels = [c for c in labels if not c.numeric or c in numbers or balanced(c, other)]
     labels = _distinct(sorted(labels, key=lambda c: (c not in numbers, c.numeric, c.position)))
     sure = [column for column in labels if not column.numeric or column in numbers]
-    row_holds_all = one_key and (not parts or "product" in parts)
+    row_holds_all = not other.any() and (not parts or "product" in parts)
     if role == "assessor" and row_holds_all and _by_row(table, sure):
         return
     if len(sure) == 1 and not _could_name_attributes(table, sure[0], role):
@@ -213,7 +217,8 @@ def _only_fit(role: str, column: str) -> str:
 
 def _by_row(table: RawTable, labels: Sequence[Column]) -> bool:
     """Where a row can hold all of a person's answers, and no labels repeat, each is an assessor."""
-    if len(labels) == 1 and labels[0].levels > 2 and is_even(labels[0]):
+    is_panel = len(labels) == 1 and labels[0].levels > 2 and is_even(labels[0])
+    if is_panel and NONE not in table.made:
         return False
     if labels:
         raise Layout(

@@ -9,9 +9,9 @@ from ...messages import message
 from ...study import limits
 from ...words import listing
 from .. import names
-from ..answers import choices, counts
+from ..answers import choices, counts, terms
 from ..column import Column, quote
-from ..grouping import balanced, distinct
+from ..grouping import balanced, distinct, repeats
 from ..table import RawTable, typed
 from ..tolerance import NEARLY_ALL
 from . import rows, spread
@@ -62,6 +62,10 @@ def _names(table: RawTable) -> Column | None:
         or len(_unknown_answers(table) + headed) == 1
     )
     columns = [column for column in table.free("attribute names") if not column.blank.all()]
+    if not table.free("scores"):
+        # Descriptors can also head the CATA terms of each serving.
+        has_rows = repeats(table.group("assessor", "product"))
+        columns = [c for c in columns if c.levels == 1 or (has_rows and not terms.are_listed(c))]
     if not alone:
         columns = [column for column in columns if column.levels > 1 and not column.numeric]
     elif not columns:

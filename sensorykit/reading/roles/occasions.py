@@ -95,7 +95,8 @@ def _holds_sessions(table: RawTable, column: Column, cell: Codes) -> bool:
     may_be_age = 0 in column.distinct_values or repeats(cell, table.group("replicate"))
     if is_day and may_be_age and (table.having("replicate") or not is_counted):
         return False
-    if column.whole and not names.is_also_descriptor(column.header):
+    is_graded = any(value % 1 for value in column.distinct_values)
+    if not is_graded and not names.is_also_descriptor(column.header):
         return True
     return (column.whole or not is_day) and _is_planned(table, column)
 

@@ -141,7 +141,11 @@ def check_labels(table: RawTable, column: Column, design: DesignKeys) -> None:
     if len(table.names("product")) == 1 and shares_labels and not column.equals(product).any():
         pair = {"kind": "pairs", "pair": [*table.names("product"), column.name]}
         answers.append(Choice("each row compares two products", pair))
-    elif not shares_labels and table.options.kind in (None, "profile", "cata"):
+    elif (
+        not shares_labels
+        and not names.is_liking(column.header)
+        and table.options.kind in (None, "profile", "cata")
+    ):
         answers.append(table.adding("they are just-about-right answers", "jar", column.name))
     raise Layout(
         f"The labels in {quote(column.name)}, such as {quote(column[column.answered.argmax()])}, "

@@ -64,7 +64,7 @@ def _answers(table: RawTable) -> list[Column]:
 
 def holds_worded_answers(column: Column) -> bool:
     """Whether a column lists terms, or mostly has the words of a JAR or hedonic scale."""
-    if terms.are_listed(column):
+    if terms.are_listed(column) or terms.repeats_header(column.header, column):
         return True
     known = (jar_words.is_middle, jar_words.side, consumers.hedonic)
     return column.mostly(column.where(lambda text: any(test(text) for test in known)))
