@@ -328,6 +328,8 @@ def _question(study: Study, settings: Settings) -> Text:
             "Which products differ from the control?",
             tested,
         )
+    if len(study.products) == 1:
+        return message("What do consumers think of the product?")
     return message("How do the products differ?")
 
 

@@ -1,6 +1,7 @@
 import csv
 import io
 import zipfile
+from unittest import mock
 from xml.sax.saxutils import escape
 
 import numpy as np
@@ -10,6 +11,7 @@ import xlsxwriter
 
 import sensorykit as sk
 from sensorykit.description import Question
+from sensorykit.reading import Reader
 
 ASSESSORS = ["Anna", "Bjørn", "Carla", "Dev", "Élise", "Femi"]
 PRODUCTS = ["Brie", "Comté", "Edam", "Feta"]
@@ -99,7 +101,8 @@ def answered():
 
     def study(source, *sayings, **options):
         for saying in sayings or [""]:
-            with pytest.raises(Question) as asked:
+            # Only the choice that is taken needs reading. The tests of messages try them all.
+            with mock.patch.object(Reader, "_try_out"), pytest.raises(Question) as asked:
                 sk.read(source, **options)
             fitting = [choice for choice in asked.value.choices if saying in choice.meaning]
             assert fitting, str(asked.value)

@@ -19,7 +19,8 @@ def test_two_answers(paired, same, refusal, words):
     if words == ("Test", "Control"):
         assert sk.read(frame).kind == "paired"
     else:
-        assert all(kind in refusal(frame) for kind in KINDS)
+        message = refusal(frame)
+        assert all(kind in message for kind in KINDS)
     for stated in ({"kind": "paired"}, {"control": "Gouda"}):
         study = sk.read(frame, **stated)
         assert study.kind == "paired"

@@ -60,7 +60,8 @@ def middles(
         ranges = dict.fromkeys(chosen, scale)
     numbered = [name for name in chosen if name not in table.middles]
     middle = table.middles | _numbered_middles(table, numbered, ranges)
-    if numbered and not (scale or codes_for(table, "just_right")):
+    is_assumed = not (scale or codes_for(table, "just_right"))
+    if numbered and is_assumed:
         _require_whole_scale(table, values[:, np.isin(attributes, numbered)], middle[numbered[0]])
     for value in dict.fromkeys(middle[name] for name in numbered):
         text = message(
@@ -68,15 +69,13 @@ def middles(
             attributes=listing([name for name in numbered if middle[name] == value], most=6),
             value=brief(value),
         )
-        example = as_keywords({"answers": {"just_right": f"{value + 1:g}"}})
-        is_assumed = value and not (scale or codes_for(table, "just_right"))
-        table.note(
-            text,
-            advice=f"If the scale is longer, give its middle, as in {example}."
-            if is_assumed
-            else "",
-        )
+        table.note(text, advice=_if_longer(value) if is_assumed and value else "")
     return {name: float(middle[name]) for name in attributes if name in chosen}
+
+
+def _if_longer(middle: float) -> str:
+    example = as_keywords({"answers": {"just_right": f"{middle + 1:g}"}})
+    return f"If just right is not {middle:g} on your scale, state it, as in {example}."
 
 
 def _middle_of(low: float, high: float) -> float | None:

@@ -7,6 +7,7 @@ from .leaders import candidates, show_candidate
 from .liking import best_liked
 from .methods import show_mam, show_method_comparison, show_methods
 from .occasions import show_order, show_replicates
+from .one_product import show_one_product
 from .page_one import answer
 from .panel import assessors_to_watch, attributes_to_watch, show_panel, show_training
 from .products import map_caption, map_finding, show_contrast, show_descriptions, show_spider
@@ -41,6 +42,7 @@ __all__ = [
     "show_means",
     "show_method_comparison",
     "show_methods",
+    "show_one_product",
     "show_order",
     "show_panel",
     "show_replicates",

@@ -54,7 +54,7 @@ def best_liked(study: Profile) -> list[str]:
     >>> sk.report.profile.best_liked(sk.read(study.to_frame(), liking="Liking"))
     ['B', 'A']
     """
-    if not study.liking:
+    if not study.liking or len(study.products) == 1:
         return list(study.products)
     means = profile.mean_table(study)[study.liking]
     return list(means.sort_values(ascending=False, kind="stable").index)

@@ -38,6 +38,9 @@ def show_methods(study: Profile, settings: Settings) -> None:
     P-values come from a permutation test that permutes the...
     """
     level = message("The significance level is {alpha}.", alpha=percent(settings.alpha))
+    if len(study.products) == 1:
+        show.text(*consumer.methods(study, settings), joined([level, parts.software()]))
+        return
     if intensities(study):
         model = profile.model(study)
         draws = message(

@@ -11,7 +11,18 @@ from ...words import listing, whole_percent
 from .. import consumer, parts
 from ..answer import Answer
 from ..settings import Settings
-from . import control, factors, findings, leaders, liking, occasions, panel, products, scope
+from . import (
+    control,
+    factors,
+    findings,
+    leaders,
+    liking,
+    occasions,
+    one_product,
+    panel,
+    products,
+    scope,
+)
 
 MANY_MISSING = 0.1
 
@@ -45,6 +56,8 @@ def answer(study: Profile, settings: Settings) -> Answer:
     >>> sk.report.profile.answer(study, sk.report.Settings()).headline
     'Product B scores higher than Product A for Sweet.'
     """
+    if len(study.products) == 1:
+        return one_product.answer(study, settings)
     study, alpha = scope.prepared(study, settings), settings.alpha
     lead = scope.lead(study, settings)
     said = {

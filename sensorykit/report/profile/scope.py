@@ -10,7 +10,7 @@ from ...profile.products.verdicts import DEFAULT
 from ...study import Profile, once
 from .. import consumer
 from ..settings import Settings
-from . import findings, phrases
+from . import findings, one_product, phrases
 
 LARGEST_PANEL = 50  # more assessors than this, with no replicates, are taken to be consumers
 MOST_SPOKES, MOST_SHAPES = 36, 16  # the attributes and products that spider plots can show
@@ -40,6 +40,8 @@ def sections(study: Profile, settings: Settings) -> set[str]:
     >>> "lead-products" in parts, "control" in parts
     (True, False)
     """
+    if len(study.products) == 1:
+        return one_product.sections(study, settings)
     study, first = prepared(study, settings), lead(study, settings)
     measured, descriptors = intensities(study), _descriptors(study)
     n_products, is_replicated = len(study.products), bool(study.depth.any())
