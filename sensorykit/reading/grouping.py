@@ -8,7 +8,9 @@ from scipy.special import gammaln
 
 from ..common.arrays import Codes, group_ids
 from .column import Column
-from .tolerance import ENOUGH_CASES, EVIDENCE, are_slips, nearly_all
+from .tolerance import EVIDENCE, are_slips, nearly_all
+
+_ENOUGH_GROUPS = 6  # the sessions of a small panel; fewer often have the same scores by chance
 
 
 def joined(columns: Sequence[Column]) -> Column:
@@ -77,7 +79,7 @@ def same_in_each(column: Column, group: Codes) -> bool:
     cell = group_ids(group, column.codes)
     first = first_rows(cell)
     times = pd.Series(np.bincount(cell)).groupby(column.codes[first])
-    return bool(times.max().sum() == size and times.size().min() >= ENOUGH_CASES)
+    return bool(times.max().sum() == size and times.size().min() >= _ENOUGH_GROUPS)
 
 
 def counts_through(column: Column, visit: Codes) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
 from ..words import squash
-from .names import words_in
+from .names import word_set, words_in
 
 _MIDDLE = re.compile(
     r"jar|(just|about|justabout)right.*|juste(bien|commeilfaut|assez|cequilfaut).*|commeilfaut|"
@@ -22,114 +22,18 @@ _NOT_ENOUGH = re.compile(
 _TOO = re.compile(
     r"\b(too|t|trop|zu|te|demasiad[oa]|troppo|demais|muy|for|mas(?=.* de lo que))\b ?"
 )
-_LOW = frozenset(
-    [
-        "little",
-        "few",
-        "weak",
-        "low",
-        "light",
-        "pale",
-        "thin",
-        "soft",
-        "small",
-        "short",
-        "bland",
-        "mild",
-        "fine",
-        "fluid",
-        "runny",
-        "liquid",
-        "smooth",
-        "faible",
-        "clair",
-        "claire",
-        "fade",
-        "mou",
-        "molle",
-        "fluide",
-        "liquide",
-        "petit",
-        "petite",
-        "schwach",
-        "gering",
-        "hell",
-        "dunn",
-        "weich",
-        "klein",
-        "flussig",
-        "debil",
-        "bajo",
-        "claro",
-        "blando",
-        "suave",
-        "liquido",
-        "debole",
-        "chiaro",
-        "zwak",
-        "licht",
-        "dun",
-        "fraco",
-    ]
+_LOW = word_set(
+    "little few weak low light pale thin soft small short bland mild fine fluid runny liquid "
+    "smooth faible clair claire fade mou molle fluide liquide petit petite schwach gering hell "
+    "dunn weich klein flussig debil bajo claro blando suave liquido debole chiaro zwak licht dun "
+    "fraco"
 )
-_HIGH = frozenset(
-    [
-        "much",
-        "many",
-        "strong",
-        "high",
-        "dark",
-        "thick",
-        "hard",
-        "firm",
-        "big",
-        "large",
-        "long",
-        "intense",
-        "fort",
-        "forte",
-        "fonce",
-        "foncee",
-        "epais",
-        "epaisse",
-        "dur",
-        "dure",
-        "viel",
-        "stark",
-        "dunkel",
-        "dick",
-        "hart",
-        "fest",
-        "fuerte",
-        "alto",
-        "oscuro",
-        "espeso",
-        "duro",
-        "scuro",
-        "denso",
-        "veel",
-        "sterk",
-        "donker",
-        "dik",
-    ]
+_HIGH = word_set(
+    "much many strong high dark thick hard firm big large long intense fort forte fonce foncee "
+    "epais epaisse dur dure viel stark dunkel dick hart fest fuerte alto oscuro espeso duro scuro "
+    "denso veel sterk donker dik"
 )
-_FAR = frozenset(
-    [
-        "much",
-        "far",
-        "way",
-        "very",
-        "really",
-        "r",
-        "extremely",
-        "beaucoup",
-        "vraiment",
-        "viel",
-        "mucho",
-        "molto",
-        "veel",
-    ]
-)
+_FAR = word_set("much far way very really r extremely beaucoup vraiment viel mucho molto veel")
 _NEAR = re.compile(
     r"\b(slightly|somewhat|a (little|bit)|quite|un peu|legerement|etwas|un poco|iets)\b"
 )

@@ -88,60 +88,64 @@ ASSESSOR = ("assessor", "maybe assessor")
 PRODUCT = ("product", "sample", "maybe product")
 
 
-def _words(text: str) -> frozenset[str]:
+def word_set(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-YOUR = _words("your votre ton ihr dein su tu seu suo tuo uw je dit ditt")
-PICKED = _words("chosen choice selected picked answer response guess choisi reponse")
-TRIALS = _words("trials ntrials numberoftrials comparisons essais versuche")
-MAYBE_TRIALS = _words("n total ntotal outof tests ntests numberoftests triads attempts")
-TEST, CONTROL = _words("test"), _words("control ctrl reference ref")
-RIGHT = _words(
+YOUR = word_set("your votre ton ihr dein su tu seu suo tuo uw je dit ditt")
+PICKED = word_set("chosen choice selected picked answer response guess choisi reponse")
+TRIALS = word_set("trials ntrials numberoftrials comparisons essais versuche")
+MAYBE_TRIALS = word_set("n total ntotal outof tests ntests numberoftests triads attempts")
+TEST, CONTROL = word_set("test"), word_set("control ctrl reference ref")
+RIGHT = word_set(
     "right correct ncorrect numbercorrect correctanswers hits juste richtig correcto goed "
     "correcte correcta bonne"
 )
-CHOSEN = _words("chosen nchosen timeschosen successes success count yes choisi x") | RIGHT
-WRONG = _words("wrong incorrect incorrecto incorrecte incorrecta fausse fout")
-YES = _words("yes y true t oui ja si sim vrai wahr verdadero x checked ticked") | TEST | RIGHT
-NO = _words("no n false f c non nein nee nej nei nao faux falsch falso unchecked") | CONTROL | WRONG
-NO_DIFFERENCE = _words(
+CHOSEN = word_set("chosen nchosen timeschosen successes success count yes choisi x") | RIGHT
+WRONG = word_set("wrong incorrect incorrecto incorrecte incorrecta fausse fout")
+YES = word_set("yes y true t oui ja si sim vrai wahr verdadero x checked ticked") | TEST | RIGHT
+NO = (
+    word_set("no n false f c non nein nee nej nei nao faux falsch falso unchecked")
+    | CONTROL
+    | WRONG
+)
+NO_DIFFERENCE = word_set(
     "nodifference nodiff nd same equal tie tied both neither none nopreference dontknow identical "
     "pasdedifference pasdepreference egal identique gleich keinunterschied keinepraferenz igual "
     "sindiferencia semdiferenca uguale nessunadifferenza geenverschil ingenforskel"
 )
-SUMMARY = _words(
+SUMMARY = word_set(
     "mean means average avg panelmean panelaverage grandmean overallmean grandtotal median stdev "
     "stddev standarddeviation moyenne ecarttype mittelwert promedio gemiddelde gennemsnit "
     "total totals sum summe gesamt"
 )
 # These are also people's names and initials, or brands.
-MAYBE_SUMMARY = _words("min max sd std se n count all media overall")
-_ALSO_DESCRIPTORS = _words(
+MAYBE_SUMMARY = word_set("min max sd std se n count all media overall")
+_ALSO_DESCRIPTORS = word_set(
     "rank rang rango round runde run date dates time brand set block lab test line linen index "
     "carryover tag duration duree dauer formula age key target total"
 )
-PREFERRED = _words(
+PREFERRED = word_set(
     "preferred prefer preference prefere preferee bevorzugt praferenz preferido preferida "
     "preferencia preferito voorkeur choice chosen choix choisi wahl eleccion scelta winner"
 )
 # The headers of a trial's two products.
 SIDES = [
     (
-        _words("winner won gagnant gewinner sieger ganador"),
-        _words("loser lost perdant verlierer perdedor"),
+        word_set("winner won gagnant gewinner sieger ganador"),
+        word_set("loser lost perdant verlierer perdedor"),
     ),
-    (_words("preferred chosen selected better"), _words("other rejected worse")),
+    (word_set("preferred chosen selected better"), word_set("other rejected worse")),
     (
-        _words("first premier erste erstes primero"),
-        _words("second deuxieme zweite zweites segundo"),
+        word_set("first premier erste erstes primero"),
+        word_set("second deuxieme zweite zweites segundo"),
     ),
-    (_words("left gauche links izquierda"), _words("right droite rechts derecha")),
+    (word_set("left gauche links izquierda"), word_set("right droite rechts derecha")),
 ]
 SIDE_WORDS = frozenset("ab").union(*SIDES[2], *SIDES[3])
-COMPARISON = _words("test comparison comparaison vergleich pair")
-PANEL = _words("panel group")
-GOODS = _words("wine cheese beer bread coffee tea juice yoghurt yogurt cream lotion chocolate")
+COMPARISON = word_set("test comparison comparaison vergleich pair")
+PANEL = word_set("panel group")
+GOODS = word_set("wine cheese beer bread coffee tea juice yoghurt yogurt cream lotion chocolate")
 _DESCRIPTORS = re.compile(
     r"\b(sweet|sour|bitter|salt|acid|umami|astring|aroma|odou?r|smell|flavou?r|taste\b|texture|"
     r"colou?r|creamy|firm|crisp|juicy|fruit|stick|greas|silk|thick|liking|overall|intens|attr|"
@@ -161,9 +165,9 @@ _LIKING = re.compile(
     r"aceptacion|aceptabilidad|\bagrado|aceitacao|gradimento|gradevolezza|waardering|"
     r"overall opinion|^(oal|ol)$"
 )
-_OVERALL = _words("overall global globale general generale gesamt total totale algemene")
-_IDEAL = _words("ideal ideale idealen ideales ideaal idealprodukt idealproduct")
-_NO_ANSWER = _words(
+_OVERALL = word_set("overall global globale general generale gesamt total totale algemene")
+_IDEAL = word_set("ideal ideale idealen ideales ideaal idealprodukt idealproduct")
+_NO_ANSWER = word_set(
     "na notapplicable doesnotapply noanswer noresponse missing nottasted didnottaste nottested "
     "notserved notassessed notrated skipped refused nonapplicable sansobjet sansreponse "
     "pasdereponse keineangabe ka nichtzutreffend trifftnichtzu noaplica noaplicable sinrespuesta "

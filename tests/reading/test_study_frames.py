@@ -73,6 +73,14 @@ def test_any_design(data):
     assert_same_study(sk.read(source, **restated), study)
 
 
+@pytest.mark.parametrize("by", ["Sweet", "session", "order"])
+def test_a_frame_that_was_sorted_and_saved_by_a_spreadsheet(profile, save, by):
+    profile["Session"] = 2 * profile["Replicate"].astype(int) + (profile["Product"] > "E")
+    profile["Order"] = 1 + (profile.index // 2 + profile.index // 8) % 2
+    study = sk.read(profile)
+    assert_same_study(sk.read(save(study.to_frame().sort_values(by), "sorted.xlsx")), study)
+
+
 def test_a_factor_has_one_level_for_each_product(profile, refusal):
     profile["factor: Milk"] = profile["Product"].isin(["Brie", "Edam"]).astype(int)
     profile["factor: Rind"] = profile["Product"].isin(["Brie", "Feta"]).astype(int)

@@ -13,6 +13,7 @@ from ...words import brief, listing
 from .. import jar_words, names
 from ..column import as_number, is_number, quote
 from ..table import RawTable
+from ..tolerance import most
 from .consumers import attribute_named
 from .jar_in_words import as_jar, codes_for
 
@@ -118,7 +119,8 @@ def _numbered_middles(table: RawTable, chosen: Sequence[str], ranges: Ranges) ->
 def _require_whole_scale(table: RawTable, values: Array, middle: float) -> None:
     """Answers from 1 to 5 can be those of a scale to 7. They then gather at 4, and not at 3."""
     above = middle + 1
-    if middle and (values == above).sum() > 2 * (values == middle).sum():
+    is_peak = (values == above).sum() > 2 * (values == middle).sum()
+    if middle and is_peak and most(values[np.isfinite(values)] >= above):
         raise Question(
             f"The just-about-right answers gather at {above:g}, and end at {np.nanmax(values):g}. "
             "The scale may be longer than the part that was used.",

@@ -19,7 +19,11 @@ def sections(study: Profile, settings: Settings) -> set[str]:
         "one-product": study.scored or study.ticks,
         "liking": study.liking,
     }
-    return {name for name, holds in applies.items() if holds} | consumer.sections(study, settings)
+    # A lift compares one consumer's products.
+    on_changes = (
+        consumer.sections(study, settings) - {"lifts"} if study.jar or study.ideal else set()
+    )
+    return {name for name, holds in applies.items() if holds} | on_changes
 
 
 def answer(study: Profile, settings: Settings) -> Answer:
@@ -29,7 +33,7 @@ def answer(study: Profile, settings: Settings) -> Answer:
     if study.liking in means:
         mean = number(means[study.liking], 1)
         said.append(message("The mean liking of {product} is {mean}.", product=name, mean=mean))
-    if "changes" in consumer.sections(study, settings):
+    if "changes" in sections(study, settings):
         said.append(consumer.advice(study, settings, product))
         caveats += consumer.answer(study, settings).caveats
     cited = means[means.index.isin(study.ticks) & (means > 0)].sort_values(ascending=False)
