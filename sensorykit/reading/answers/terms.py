@@ -103,7 +103,7 @@ def repeats_header(header: str, column: Column) -> bool:
 
 def mark_repeated_headers(table: RawTable) -> None:
     """Write 1 where a cell repeats the name of its term, and 0 where it is empty."""
-    for name, column, rows in table.attributes(lambda c: bool(c.words) and c.blank.any()):
+    for name, column, rows in table.attributes(lambda c: bool(c.words and c.blank.any())):
         if repeats_header(name, cells := column.with_codes(column.codes[rows])):
             table.reword(column, rows, {max(cells.texts): "1", "": "0"})
 

@@ -1,6 +1,7 @@
 """Rankings that name the product in each place, as web forms export them."""
 
 from dataclasses import replace
+from itertools import islice, zip_longest
 
 import numpy as np
 import pandas as pd
@@ -21,7 +22,7 @@ def to_ranks(table: RawTable) -> None:
     options = table.options
     if options.kind not in (None, "ranking") or options.product or options.columns_are:
         return
-    if table.free(*names.PRODUCT, "rank"):
+    if table.free(*names.PRODUCT, "rank") or table.having("protocol") or choices.odd_samples(table):
         return
     columns = [c for c in table.free(None, "scores") if c.three_digits or not c.numeric]
     columns = [column for column in columns if not choices.holds_words(column)]
@@ -42,11 +43,12 @@ def _with_the_same_labels(columns: list[Column]) -> list[list[Column]]:
 
 def _places(columns: list[Column]) -> pd.DataFrame:
     """The name in each place, from a column for each place or from one column of lists."""
-    if len(columns) == 1:
-        return pd.DataFrame(terms.listed_in(columns[0])).iloc[columns[0].codes]
-    return pd.DataFrame(
-        {k: np.where(c.answered, c.texts[c.codes], None) for k, c in enumerate(columns)}
-    )
+    if len(columns) > 1:
+        return pd.DataFrame(
+            dict(enumerate(pd.Series(c.texts[c.codes]).where(c.answered) for c in columns))
+        )
+    by_place = islice(zip_longest(*terms.listed_in(columns[0])), limits.PRODUCTS + 1)
+    return pd.DataFrame(dict(enumerate(by_place)), range(columns[0].levels)).iloc[columns[0].codes]
 
 
 def _rank_the_same_products(places: pd.DataFrame) -> bool:
