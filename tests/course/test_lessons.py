@@ -84,11 +84,11 @@ def test_my_study_gives_the_reports_answer_for_any_kind(run, tmp_path, file, opt
 
 
 def my_study(file, options=None):
-    cells = code(read(lessons.OWN_STUDY).cells)
-    for cell in cells:
-        cell.source = cell.source.replace("soups.csv", file)
-        cell.source = cell.source.replace("sk.read(file)", f"sk.read(file, **{options or {}})")
-    return cells
+    reading = f"sk.read(file, **{options or {}})"
+    return [
+        new_code_cell(cell.source.replace("soups.csv", file).replace("sk.read(file)", reading))
+        for cell in code(read(lessons.OWN_STUDY).cells)
+    ]
 
 
 @pytest.mark.parametrize("is_read_tried", [True, False])
