@@ -52,6 +52,8 @@ _HEADERS = {
     "blinding code": "blinding blind blindingcode threedigit 3digit random code codigo codice kode",
     "previous product": "previous previousproduct previoussample prev prevproduct prevsample "
     "preceding precedent produitprecedent predecessor carryover anterior vorganger",
+    "first product": "servedfirst firstserved presentedfirst firstpresented tastedfirst "
+    "firsttasted servienpremier premierservi zuerstgereicht servidoprimero",
     "row number": "row rownames index id obs observation record line ligne zeile no nr unnamed "
     "responseid sn sno slno srno serial",
     "day": "date datum fecha dato day jour dia giorno tag dag testdate sessiondate testday",

@@ -72,6 +72,10 @@ def test_jar_needs_no_liking_and_has_its_own_scale(consumers, answered):
     assert study.liking is None and set(study.jar.values()) == {3}
 
 
+def test_a_constant_column_is_on_no_scale(consumers):
+    assert not sk.read(consumers[[*KEYS, "Liking"]].assign(Flat=4)).jar
+
+
 def test_an_open_middle_is_asked_about(consumers, answered):
     short = consumers.assign(**{name: consumers[name].clip(upper=1) + 3 for name in JAR})
     assert answered(short, "3 is just right", jar=JAR).jar == dict.fromkeys(JAR, 3)

@@ -121,6 +121,18 @@ def test_the_samples_of_a_triangle_are_no_products(rng):
     assert len(study.products) == 1 and study.values.sum() == (odd == chosen).sum()
 
 
+def test_the_sample_that_was_served_first_is_no_preference(rng, answered):
+    first, preferred = rng.choice([314, 628], (2, 30))
+    frame = pd.DataFrame({"Judge": range(30), "Served first": first, "Preferred": preferred})
+    assert len(answered(frame, "a choice between").attributes) == 1
+
+
+def test_the_time_of_a_response_is_not_its_assessor(tasted, answered):
+    form = tasted.pivot(index="Consumer", columns="Product", values="Liking")
+    form = form.set_index(pd.Index(["2026-01-04 10:00"] * 20, name="StartDate"))
+    assert len(answered(form, "each product").assessors) == 20
+
+
 def test_days_with_replicates_of_their_own_may_be_ages(profile, answered):
     frame = pd.concat([profile.assign(Day=1), profile.assign(Day=2)])
     assert len(answered(frame, "part of the product").products) == 8

@@ -180,6 +180,8 @@ def _on_each_scale(table: RawTable, attributes: Sequence[str], ranges: Ranges) -
 
 def _is_short(span: Span, scales: Sequence[Span], top: float) -> bool:
     """Whether answers run from −2 to 2, or on one of the `scales` below the `top` of liking."""
+    if span[0] == span[1]:
+        return False
     if span[0] < 0:
         return _within(span, (-2, 2))
     return any(_within(span, scale) and scale[1] < top for scale in scales)

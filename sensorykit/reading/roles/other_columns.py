@@ -21,7 +21,7 @@ from . import patterns, spread
 
 _SPOILT_SCORE = re.compile(r"#.*[!?]|[-<>~]? ?\d.{0,24}")  # "#REF!", "5 cm"
 _BAND = re.compile(r"\d\d ?(\+|(-|–|to) ?\d\d)\D*")  # "26 - 35", "65+"
-_DESIGN = ("replicate", "session", "serving order", "rank", "previous product")
+_DESIGN = ("replicate", "session", "serving order", "rank", "previous product", "first product")
 _BY_HEADER = {
     **dict.fromkeys((*names.ASSESSOR, "assessor details"), aside.ASSESSOR),
     **dict.fromkeys((*names.PRODUCT, "blinding code"), aside.PRODUCT),

@@ -107,7 +107,8 @@ def one_each(table: RawTable, role: str) -> list[Choice]:
     strays = _strays(table, columns)
     ignored = {"ignore": [*table.options.ignore, *strays]} if strays else {}
     first = table.columns[0]
-    if table.having("assessor", "product") or first in columns or first.name in table.roles:
+    is_taken = first in columns or first.name in table.roles
+    if is_taken or table.having("assessor", "product") or first in table.free("date or time"):
         return [Choice(f"each {role} has a column", {"columns_are": f"{{{role}}}", **ignored})]
     return [
         Choice(
