@@ -11,7 +11,7 @@ import pytest
 
 import sensorykit as sk
 from sensorykit import datasets
-from sensorykit.common.folders import DATA
+from sensorykit.common.folders import DATA, NOTEBOOKS
 
 PUBLISHED = dict(datasets._REAL)
 WITH_STAND_INS = ["wine", "wine_liking", "tone_mapping"]
@@ -159,3 +159,16 @@ def test_the_shipped_cheese_is_what_its_script_makes():
 def test_the_files_of_the_recipes_are_what_their_script_makes():
     for name, made in runpy.run_path(str(DATA / "make_recipe_files.py"))["make"]().items():
         assert (DATA / name).read_text("utf-8") == made
+
+
+@pytest.mark.parametrize(("quiz", "number"), [("descriptive", 6), ("consumer", 6), ("consumer", 7)])
+def test_a_quiz_has_the_same_answer_on_real_and_simulated_data(public, monkeypatch, quiz, number):
+    exercise = runpy.run_path(str(NOTEBOOKS / "answers" / f"quiz_{quiz}.py"))[f"exercise_{number}"]
+    simulated = exercise().right
+    monkeypatch.setattr(datasets, "_REAL", PUBLISHED)
+    monkeypatch.setattr(
+        datasets,
+        "real_or_simulated",
+        lambda name, quiet: getattr(datasets, name)(public / PUBLISHED[name].file.name),
+    )
+    assert exercise().right == simulated

@@ -53,3 +53,22 @@ def exercise_5() -> Exercise:
         b="Friedman's test makes no such assumption.",
         c="That is true only if the highest rank went to the most liked product.",
     )
+
+
+def exercise_6() -> Exercise:
+    wines = sk.datasets.real_or_simulated("wine_liking", quiet=True)
+    leaders = sk.profile.means(wines)["letters"].str.contains("a").sum()
+    return Number(
+        leaders - 1,
+        "Look at the letters in sk.profile.means.",
+        [(leaders, "Do not count the wine with the highest mean itself.")],
+    )
+
+
+def exercise_7() -> Exercise:
+    scale = sk.ranking.scale(sk.datasets.real_or_simulated("tone_mapping", quiet=True))
+    last = set(scale.loc[scale["value"].idxmin(), "letters"])
+    return Number(
+        sum(last.isdisjoint(letters) for letters in scale["letters"]),
+        "In sk.ranking.scale, count the versions that share no letter with the lowest one.",
+    )

@@ -53,3 +53,11 @@ def exercise_5() -> Exercise:
         "Lesson 13 shows how to state action standards.",
         [(set(near.index[near]), "Their means are within one point. Are their intervals?")],
     )
+
+
+def exercise_6() -> Exercise:
+    verdicts = sk.profile.verdicts(sk.datasets.real_or_simulated("wine", quiet=True))
+    return Number(
+        (verdicts["significant"] & ~verdicts["survives"]).sum(),
+        "In sk.profile.verdicts, compare the columns significant and survives.",
+    )

@@ -25,10 +25,16 @@ PRACTICE_FILES = (
     "colas.csv",
     "crisps.csv",
 )
+RECIPE_FILES = (
+    "simulated_shelf_life.csv",
+    "simulated_projects.csv",
+    "simulated_wine.csv",
+    "simulated_wine_liking.csv",
+)
 
 
 def practice_file(name: str = "yoghurt.csv") -> Path:
-    """Give the path of one of the simulated files that the lessons and quizzes read.
+    """Give the path of one of the simulated files that the lessons, quizzes and recipes read.
 
     Parameters
     ----------
@@ -50,7 +56,7 @@ def practice_file(name: str = "yoghurt.csv") -> Path:
     >>> sk.read(sk.course.practice_file("soups.csv"), session="Day").attributes
     ('Salty', 'Thick')
     """
-    return DATA / require_choice(name, PRACTICE_FILES, "practice file")
+    return DATA / require_choice(name, PRACTICE_FILES + RECIPE_FILES, "practice file")
 
 
 @dataclass(frozen=True)
@@ -154,6 +160,8 @@ def write(folder: str | Path, *, solutions: bool = False) -> Copy:
             place(f"{lesson.stem}_solutions.ipynb", solved)
     for recipe in originals.recipes():
         place(f"recipes/{recipe.name}", as_file(originals.without_claims(originals.load(recipe))))
+    for name in RECIPE_FILES:
+        place(f"recipes/{name}", practice_file(name).read_bytes())
     place("glossary.ipynb", as_file(originals.glossary()))
     for original in (NOTEBOOKS / OWN_STUDY, *map(practice_file, PRACTICE_FILES)):
         place(original.name, original.read_bytes())

@@ -146,7 +146,10 @@ def test_only_blanks_follow_a_learners_first_blank(name, learners_copy):
 
 
 def test_every_link_leads_to_a_file_of_the_learners_and_every_notebook_has_one(learners_copy):
-    notebooks = {path.name: nbformat.read(path, 4) for path in learners_copy.glob("*.ipynb")}
+    notebooks = {
+        path.relative_to(learners_copy).as_posix(): nbformat.read(path, 4)
+        for path in learners_copy.rglob("*.ipynb")
+    }
     links = {name: re.findall(r"\]\(([^)#]+)", prose(nb)) for name, nb in notebooks.items()}
     assert {target for targets in links.values() for target in targets} == set(notebooks)
     assert set(links[LESSONS[0]]) == set(notebooks) - {LESSONS[0]}
