@@ -38,7 +38,10 @@ def test_the_interval_covers_the_true_shelf_life(run_recipe):
         scores[rng.random((10, 7)) < 0.05] = np.nan
         lives.append(shelf_life(pd.DataFrame(scores, columns=ages)))
     lives = pd.DataFrame(lives)
-    assert 0.92 <= ((lives["lower"] <= 14) & (lives["upper"] >= 14)).mean() <= 0.99
+    assert ((lives["lower"] <= 14) & (lives["upper"] >= 14)).mean() >= 0.92
+    # Nor is it needlessly wide, beside the limit that known variances would give.
+    variance = (0.4**2 + 0.4**2) / 10 + (0.4**2 + 0.5**2 / 10) * (1 / 7 + 2**2 / 448)
+    assert 14 - lives["lower"].median() < 1.5 * 1.96 * np.sqrt(variance) / (2 / 14)
 
 
 def test_the_lower_limit_is_safe_when_the_change_slows_down(run_recipe):
