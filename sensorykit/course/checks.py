@@ -30,14 +30,14 @@ def check(name: str, answer: Any) -> Mark:
         Prints as the reply to the learner, and is true if the answer is right. Its `outcome` is
         "correct", "wrong", "blank" or "unmarked". A wrong answer never raises an error.
 
+    See Also
+    --------
+    check_design : Check that a file was read as the study that was run.
+
     Notes
     -----
     A function is called on several inputs, and the first on which it fails is shown. A sentence is
     not marked: the reply gives a model answer and a checklist.
-
-    See Also
-    --------
-    check_design : Check that a file was read as the study that was run.
 
     Examples
     --------

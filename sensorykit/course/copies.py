@@ -119,16 +119,16 @@ def write(folder: str | Path, *, solutions: bool = False) -> Copy:
     Copy
         The names of the files that were `written`, already `current`, `kept` and `upgraded`.
 
+    See Also
+    --------
+    launch : Open the copy in JupyterLab.
+    write_slides : Write the teacher's decks.
+
     Notes
     -----
     A lesson that was edited, or merely run and saved, is kept, and its solutions then go into a
     file beside it. If one from an earlier release needs an upgrade, nothing is deleted from it, and
     the original is kept under a name that ends in ``_before_upgrade``.
-
-    See Also
-    --------
-    launch : Open the copy in JupyterLab.
-    write_slides : Write the teacher's decks.
 
     Examples
     --------

@@ -28,13 +28,13 @@ def write_slides(
     tuple of Path
         The decks, each named after its lesson.
 
-    Notes
-    -----
-    Each lesson is run as far as its last slide, which takes some seconds.
-
     See Also
     --------
     write : Write the learner's copy of the course.
+
+    Notes
+    -----
+    Each lesson is run as far as its last slide, which takes some seconds.
 
     Examples
     --------
