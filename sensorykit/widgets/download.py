@@ -127,7 +127,7 @@ class ReportForm(ui.VBox):
                 finally:
                     self.result.value, button.disabled = outcome, False
 
-        button = ui.Button(description=title, layout={"width": "200px"})
+        button = ui.Button(description=title, layout={"width": "auto"})
         button.on_click(pressed)
         return button
 
@@ -197,7 +197,7 @@ def _fields() -> dict[str, Field]:
     }
     formats = replace(options["output"], title="Format", choices=tuple(FORMATS))
     fields["output"] = OneOf(formats, "PDF", FORMATS)
-    names = {code: languages.locale(code).get_language_name() for code in languages.available()}
+    names = {code: languages.locale(code).language_name or code for code in languages.available()}
     fields["language"] = OneOf(
         replace(options["language"], choices=tuple(names)), "As usual", names
     )

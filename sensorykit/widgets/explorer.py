@@ -103,6 +103,12 @@ class Explorer(ui.VBox):
         Why the last change or upload could not be used, or what the reader asks about it.
     controls : dict
         The lists that pick the attribute, method, assessor and view.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> list(sk.explore().controls)
+    ['attribute', 'method', 'assessor', 'view']
     """
 
     def __init__(self, given: Given = None) -> None:
@@ -220,8 +226,9 @@ class Explorer(ui.VBox):
         """Fill every form from its state, so that a refused value does not stay in its box."""
         good, opened, offers = self._good, self._open, dict(offers or {})
         self.problem = opened.problem if opened else ""
-        for question in opened.preview.questions[:1] if opened else ():
-            offers |= {c.in_words: partial(self._choose, opened, c) for c in question.choices}
+        if opened and opened.preview.questions:
+            choices = opened.preview.questions[0].choices
+            offers |= {choice.in_words: partial(self._choose, opened, choice) for choice in choices}
         if opened and good:
             offers[f"Go back to {good.name or 'the study'}, as shown below"] = self._close_question
         notices = filter(None, [notice, self.problem])
@@ -269,7 +276,8 @@ class Explorer(ui.VBox):
 
     def _describe(self, description: Description) -> None:
         """Use a description for the data on show if it names them, and otherwise ask."""
-        wanted, state, offers = _data_name(description), self._open or self._good, {}
+        wanted, state = _data_name(description), self._open or self._good
+        offers: Offers = {}
         if state and state.name:
             use = partial(self._read, state.reader.source, description)
             if _original(state.name) == _original(wanted):
@@ -300,9 +308,10 @@ class Explorer(ui.VBox):
     def _ipython_display_(self) -> None:
         parent = getattr(get_ipython(), "parent_header", {})
         if cell := parent.get("metadata", {}).get("cellId"):
-            earlier, _IN_CELL[cell] = _IN_CELL.get(cell, self), self
-            if earlier is not self and earlier._is_edited and earlier._good:
+            earlier = _IN_CELL.get(cell)
+            if earlier and earlier is not self and earlier._is_edited and earlier._good:
                 self._offer_to_carry_on(earlier._good)
+            _IN_CELL[cell] = self
         display(self._repr_mimebundle_(), raw=True, metadata={"sensorykit": {"screen_only": True}})
         self._results.display_saved_form()
 

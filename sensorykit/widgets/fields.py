@@ -105,9 +105,13 @@ class ColumnList(Field):
 
     def set(self, value: Any) -> None:
         chosen = listed(value)
-        shown = list(self.widget.value), set(self.widget.options)
-        if shown != (chosen or [NONE], {NONE, *self._columns, *chosen}):
-            self.widget.options = list(dict.fromkeys([*chosen, NONE, *self._columns]))
+        names = short_names(list(dict.fromkeys([*chosen, NONE, *self._columns])))
+        lines = [(name, column) for column, name in names.items()]
+        if (set(self.widget.value), set(self.widget.options)) != (
+            set(chosen or [NONE]),
+            set(lines),
+        ):
+            self.widget.options = lines
             self.widget.value = chosen or [NONE]
 
     def get(self) -> Any:

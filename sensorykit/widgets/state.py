@@ -104,11 +104,10 @@ class State:
             if (kept := tuple(label for label in members if label in known["attributes"]))
         }
         excluded = {noun: _only(given, known[noun]) for noun, given in stated(now.exclude).items()}
-        names = {
-            noun: _only(getattr(now, noun), self.preview.labels[noun])
-            for noun in ("products", "attributes")
-        }
-        return self._reading(replace(now, exclude=Exclude(**excluded), groups=groups, **names))
+        now = replace(now, exclude=Exclude(**excluded), groups=groups)
+        products = _only(now.products, self.preview.labels["products"])
+        attributes = _only(now.attributes, self.preview.labels["attributes"])
+        return self._reading(replace(now, products=products, attributes=attributes))
 
     def _with_possible_control(self) -> Self:
         """A control that is no product goes, if it alone stops the reading."""

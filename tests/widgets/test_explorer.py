@@ -232,10 +232,10 @@ def test_what_is_refused_leaves_the_study_and_every_choice(fault, said):
 def test_an_open_question_can_be_left_for_the_last_good_study():
     app = upload(sk.explore(), FRAME)
     upload(app, FRAME.assign(Sample=FRAME["product"] + FRAME["replicate"]), "next.csv")
-    assert "next.csv" in app.problem and "Sample" in app.columns.controls["product"].options
+    assert "next.csv" in app.problem and "Sample" in dict(app.columns.controls["product"].options)
     assert app.study.products == STUDY.products
     press(app, "Go back to panel.csv")
-    assert not app.problem and "Sample" not in app.columns.controls["product"].options
+    assert not app.problem and "Sample" not in dict(app.columns.controls["product"].options)
 
 
 def test_what_refers_to_a_lost_attribute_goes_with_it_and_can_be_had_back():
@@ -362,6 +362,7 @@ def test_passing_over_a_name_excludes_nobody_and_long_labels_stay_apart():
     assert app.study.assessors == ("1", "2", "4", "5", "6")
     for control in (app.controls["attribute"], app.details.controls["groups"].labels):
         assert [name for name, _ in control.options][-3:] == list(EFFECTS)
+    assert set(EFFECTS) < set(dict(app.columns.controls["ignore"].options))
 
 
 def test_roles_are_shown_and_can_be_corrected():
