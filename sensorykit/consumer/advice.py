@@ -60,7 +60,7 @@ def changes(study: Profile, *, alpha: float = 0.05) -> pd.DataFrame:
     tables = []
     if study.jar:
         tables.append(_penalised(study, alpha) if study.liking else _one_sided(study, alpha))
-    if study.ticks and (study.liking or study.ideal):
+    if study.ticks and (_has_lifts(study) or study.ideal):
         tables.append(_terms(study, alpha))
     if not tables:
         return pd.DataFrame(columns=_COLUMNS)
@@ -68,6 +68,11 @@ def changes(study: Profile, *, alpha: float = 0.05) -> pd.DataFrame:
     weight = (table["share"] - table["reference"].fillna(0)).abs() * table["gain"].fillna(1)
     order = np.lexsort([-weight, pd.Index(study.products).get_indexer(table["product"])])
     return table.iloc[order].reset_index(drop=True)
+
+
+def _has_lifts(study: Profile) -> bool:
+    """A lift compares the products that one consumer had."""
+    return study.liking is not None and len(study.products) > 1
 
 
 def _penalised(study: Profile, alpha: float) -> pd.DataFrame:
@@ -88,7 +93,7 @@ def _terms(study: Profile, alpha: float) -> pd.DataFrame:
     table = against_ideal(study, alpha=alpha) if study.ideal else against_others(study, alpha)
     table["change"] = np.where(table["difference"] < 0, "more", "less")
     advised = (table["difference"].abs() >= _ENOUGH) & (table["p_adjusted"] <= alpha)
-    if study.liking:
+    if _has_lifts(study):
         lift = lifts(study, alpha=alpha).reindex(table.index, level="attribute")
         table["gain"] = -np.sign(table["difference"]) * lift["lift"]
         advised &= (table["gain"] > 0) & (lift["p_adjusted"] <= alpha)

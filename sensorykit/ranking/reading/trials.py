@@ -126,7 +126,7 @@ def _chosen(table: RawTable, columns: list[Column]) -> _Answers:
     """A column of choices for each attribute. Other numbers, such as times, are set aside."""
     stated = {*table.options.attributes, *table.options.keep}
     codings = {column: choices.coding_of(table, column) for column in columns}
-    used = [c for c in columns if c.name in stated or c.share(codings[c].known) > 0.8] or columns
+    used = [c for c in columns if c.name in stated or c.mostly(codings[c].known)] or columns
     # Beside choices that are written in words, a column of 1 and 2 is something else.
     if any(not codings[column].code for column in used):
         used = [c for c in used if c.name in stated or not codings[c].code]

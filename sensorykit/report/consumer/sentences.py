@@ -40,7 +40,7 @@ def sections(study: Profile, settings: Settings) -> set[str]:
     applies = {
         "jar": study.jar,
         "penalties": study.jar and study.liking,
-        "lifts": study.ticks and study.liking,
+        "lifts": study.ticks and study.liking and len(study.products) > 1,
         "ideal": study.ticks and study.ideal,
     }
     names = {name for name, applicable in applies.items() if applicable}
@@ -79,8 +79,9 @@ def answer(study: Profile, settings: Settings, products: Sequence[str] | None = 
         "The suggested changes rest on associations in the consumers’ answers. Confirm them by "
         "testing a new recipe."
     )
+    headline = changes_finding(study, settings)
     details = [advice(study, settings, product) for product in to_change[:2]]
-    return Answer(changes_finding(study, settings), details, [caveat])
+    return Answer(headline, [text for text in details if text != headline], [caveat])
 
 
 def advice(study: Profile, settings: Settings, product: str) -> Text:
@@ -210,6 +211,8 @@ def changes(study: Profile, alpha: float) -> pd.DataFrame:
 
 
 def changes_finding(study: Profile, settings: Settings) -> Text:
+    if len(study.products) == 1:
+        return advice(study, settings, study.products[0])
     n, total = changes(study, settings.alpha)["product"].nunique(), len(study.products)
     if not n:
         return message("No attribute was shown to need a change in any product.")
