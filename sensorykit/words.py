@@ -162,39 +162,6 @@ def _list(language: str | None, items: tuple[str, ...], style: Any) -> str:
     return format_list(shown, style, languages.locale(language or ENGLISH))
 
 
-def count(n: int, noun: str, plural: str | None = None) -> str:
-    """A number with its noun.
-
-    >>> count(1, "product"), count(1200, "score")
-    ('1 product', '1,200 scores')
-    """
-    if n == 1:
-        return f"1 {noun}"
-    return f"{n:,} {plural or noun + 's'}"
-
-
-def verb(plural: str, n: int) -> str:
-    """A verb as it follows `n` subjects.
-
-    >>> verb("differ", 1), verb("differ", 2), verb("are", 1)
-    ('differs', 'differ', 'is')
-    """
-    if n != 1:
-        return plural
-    return {"are": "is", "have": "has", "were": "was"}.get(plural, f"{plural}s")
-
-
-def share_of(n: int, total: int) -> str:
-    """How many of several, to stand before a plural.
-
-    >>> share_of(2, 5), share_of(2, 2), share_of(5, 5)
-    ('2 of the 5', 'both', 'all 5')
-    """
-    if n < total:
-        return f"{n} of the {total}"
-    return "both" if total == 2 else f"all {total}"
-
-
 def natural_order(labels: Iterable[str]) -> list[str]:
     """Labels sorted as people sort them.
 

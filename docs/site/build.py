@@ -1,7 +1,7 @@
 """Build the manual and the course as web pages: python3 run.py site -o FOLDER
 
 The project's own files are copied into a temporary folder, in the same places so that their links
-hold. The lessons are run there, the gallery and the API reference are added, and Sphinx does the rest.
+hold. The lessons are run there, and the gallery and the API reference are added for Sphinx.
 """
 
 import argparse

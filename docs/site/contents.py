@@ -46,7 +46,7 @@ def write(source: Path, readme: str) -> None:
         "index": readme + listed(sections, hidden=True),
         "manual": "# Manual\n" + listed(TASKS, "Tasks") + listed(ABOUT, "The project"),
         "course": "# Course\n\nEach lesson is shown as it looks after it has been run. To move the "
-        "sliders and have your answers checked, [open the course](docs/teaching.md) in JupyterLab.\n"
+        "sliders and have your answers checked, [open the course](docs/teaching.md).\n"
         + "".join(listed(names, caption) for caption, names in notebooks.items())
         + listed(own_study, "Your own questions")
         + listed(["docs/glossary"], "Terms"),

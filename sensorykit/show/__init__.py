@@ -23,6 +23,8 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
+__all__ = ["answer", "bullets", "figure", "heading", "subtitle", "table", "text"]
+
 Paragraph = str | tuple[str, str]
 
 # The unrounded values of a table travel under this type, which only the workbook reads.
@@ -293,6 +295,7 @@ def _display(bundle: dict[str, Any], **about: Any) -> None:
 
 
 def plain(paragraph: Paragraph) -> str:
+    """A paragraph as one string, in the current language."""
     parts = paragraph if isinstance(paragraph, tuple) else [paragraph]
     return " ".join(worded(part) if isinstance(part, str) else str(part) for part in parts)
 
