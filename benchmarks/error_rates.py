@@ -10,7 +10,6 @@ import sys
 from importlib import import_module
 
 PARTS = (
-    "recipe",
     "profile",
     "design",
     "assessor",
@@ -19,6 +18,7 @@ PARTS = (
     "discrimination",
     "consumer",
     "ranking",
+    "recipe",
 )
 
 if __name__ == "__main__":

@@ -13,6 +13,7 @@ from .key import show_key as show_key, under_codes as under_codes
 from .migration.upgrading import Upgraded as Upgraded, upgrade as upgrade
 from .parts import (
     design_table as design_table,
+    pages as pages,
     software as software,
 )
 from .running import answer_of as answer_of

@@ -287,7 +287,24 @@ def labelled(label: str, text: str) -> Text:
 def pages(items: Sequence[T], most: int, row: int = 1) -> list[list[T]]:
     """Items in as few pages of at most `most` as will hold them, evenly filled with whole rows.
 
-    >>> pages("ABCDE", 4), pages("ABCDE", 4, row=2)
+    Parameters
+    ----------
+    items : sequence
+        What is to be shown, such as a study's attributes.
+    most : int
+        The most items on one page.
+    row : int
+        The number of items in a row.
+
+    Returns
+    -------
+    list of list
+        The items of each page.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> sk.report.pages("ABCDE", 4), sk.report.pages("ABCDE", 4, row=2)
     ([['A', 'B', 'C'], ['D', 'E']], [['A', 'B', 'C', 'D'], ['E']])
     """
     items = list(items)
