@@ -96,15 +96,21 @@ def test_cells_tagged_slide_make_the_whole_deck_and_all_their_text_is_shown(make
     assert "Two cheeses." in words(deck.slides[1]) and "5.21" in words(deck.slides[1])
 
 
-def test_a_figure_drawn_for_a_slide_has_type_of_12_points(make, monkeypatch):
+@pytest.mark.parametrize("sentences", [5, 15])
+def test_a_figure_drawn_for_a_slide_has_type_of_12_points(make, monkeypatch, sentences):
     monkeypatch.setattr(style, "_medium", "slide")
     ax = style.axes(None, height=99)
     assert tuple(ax.figure.get_size_inches()) == (8, 3.4)
     cell = make.shown(show.figure, ax, "A long caption. " * 15)
-    answer = make.shown(show.answer, "Brie wins.", "It scores higher for salt than Feta. " * 5)
+    answer = make.shown(
+        show.answer, "Brie wins.", "It scores higher for salt than Feta. " * sentences
+    )
     natural = float(cell.outputs[0].data["image/svg+xml"].split(' height="')[1].split("pt")[0])
-    for slide in list(make.deck(answer, cell, from_dict(cell | {"id": "again"})).slides)[1:]:
+    _, *slides = make.deck(answer, cell, from_dict(cell | {"id": "again"})).slides
+    for slide in slides:
         assert style.sizes().small_font * slide.shapes[-1].height.pt / natural >= 12
+    details = slides[0] if sentences == 5 else slides[0].notes_slide
+    assert words(details).count("higher for salt") == sentences
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,7 @@
 import copy
 import io
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import chain, groupby
 from pathlib import Path
 from typing import Any
@@ -208,6 +209,9 @@ class _Deck:
         size, above = self.above(slide, self.height - wanted - self.below(slide.remarks))
         legend = _legend(slide.exhibit, headline)
         texts, notes = [legend, *slide.remarks], slide.notes
+        if slide.is_answer and above + wanted > self.height - self.below(slide.remarks):
+            # The figure's type would fall below 12 points, so the speaker gives the details.
+            notes, slide, above = [*map(words, slide.lines), *notes], replace(slide, lines=[]), 0
         if above and above + wanted + self.below(texts) > self.height:  # the figure comes first
             texts, notes = slide.remarks, [legend, *notes]
         room = self.height - above - self.below(texts)
