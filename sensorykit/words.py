@@ -16,7 +16,7 @@ from babel.numbers import get_decimal_symbol
 
 from . import languages
 from .languages import ENGLISH
-from .messages import Compose, Text, in_language, plural
+from .messages import Compose, Text, in_language, message, plural
 
 MISSING = "–"
 # The HTML attribute that keeps a notebook from reading dollar signs in labels as mathematics.
@@ -127,6 +127,15 @@ def either(items: Iterable[str | int]) -> Text:
     return _text(_list, items=tuple(items), style="or")
 
 
+def series(parts: Iterable[str]) -> Text:
+    """Parts between semicolons, spaced as the language sets them. Empty parts are left out.
+
+    >>> series(["A and B", "", "C"])
+    'A and B; C'
+    """
+    return _text(_series, parts=tuple(filter(None, parts)))
+
+
 def _text(compose: Compose, **values: Any) -> Text:
     return Text(compose, values, languages.current())
 
@@ -154,12 +163,19 @@ def _after(language: str | None, symbol: str, figure: Text) -> str:
 def _date(language: str | None, day: datetime.date) -> str:
     from babel.dates import format_date
 
-    return format_date(day, "long", languages.locale(language or ENGLISH))
+    locale = languages.locale(language or ENGLISH)
+    is_ordinal = locale.language == "fr" and day.day == 1  # Babel has no rule for "1er mars"
+    return format_date(day, "d'er' MMMM y" if is_ordinal else "long", locale)
 
 
 def _list(language: str | None, items: tuple[str, ...], style: Any) -> str:
     shown = [in_language(item, language) for item in items]
     return format_list(shown, style, languages.locale(language or ENGLISH))
+
+
+def _series(language: str | None, parts: tuple[str, ...]) -> str:
+    semicolon = in_language(message("{first}; {second}", first="", second=""), language)
+    return semicolon.join(in_language(part, language) for part in parts)
 
 
 def natural_order(labels: Iterable[str]) -> list[str]:

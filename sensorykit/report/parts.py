@@ -10,10 +10,10 @@ import pandas as pd
 
 from .. import __version__, show
 from ..discrimination.counts import printed_label
-from ..messages import Text, joined, message, plural
+from ..messages import Text, joined, message, plural, worded
 from ..show import Paragraph
 from ..study import LONE_ATTRIBUTE, LONE_PRODUCT, Study
-from ..words import listing
+from ..words import listing, series
 from . import standards
 from .answer import Answer
 from .settings import Settings
@@ -27,6 +27,7 @@ T = TypeVar("T")
 
 HALF_PAGE = 4.3  # inches. Figures up to this height leave no large blank at the foot of a page.
 MOST_ON_A_SLIDE = 10  # labels in a list
+COUNTS = {message("Number"): worded}  # prints the design's counts with their thousands grouped
 
 
 def show_answer(study: Study, answer: Answer, settings: Settings) -> None:
@@ -112,7 +113,7 @@ def show_study(study: Study) -> None:
     ...
     """
     caption = message("The design of the study.")
-    show.table(design_table(study), caption, sheet=message("Design"))
+    show.table(design_table(study), caption, formats=COUNTS, sheet=message("Design"))
     show.bullets(study.client_notes)
 
 
@@ -161,9 +162,9 @@ def show_question(study: Study, settings: Settings, question: str | None = None)
             phrase if name == LONE_ATTRIBUTE else labelled(name, phrase)
             for name, phrase in wanted.items()
         ]
-        rows[message("Action standards")] = len(wanted), joined(details, "; ")
+        rows[message("Action standards")] = len(wanted), series(details)
     headline = question or _question(study, settings)
-    show.table(_as_table(rows), title_of(study), finding=headline)
+    show.table(_as_table(rows), title_of(study), formats=COUNTS, finding=headline)
 
 
 def show_conclusion(study: Study, answer: Answer, settings: Settings) -> None:
@@ -397,4 +398,4 @@ def _attributes(study: Study, most: int) -> Text:
     grouped = {name for members in study.groups.values() for name in members}
     groups = [labelled(group, listing(members)) for group, members in study.groups.items()]
     others = [name for name in study.attributes if name not in grouped]
-    return joined([*groups, listing(others)], "; ")
+    return series([*groups, listing(others)])

@@ -146,8 +146,9 @@ def show_grid(
         note.insert(0, part)
     key = [_marked(outcome) for outcome in MARKS if is_narrow and (table == outcome).any(axis=None)]
     shown, shade = _grid(cells, table)
+    wanted = column((phrases[name] for name, _ in evidence.index), evidence.index)
     show.table(
-        evidence.rename(columns={"level": message("Confidence level")}),
+        evidence.assign(wish=wanted).rename(columns={"level": message("Confidence level")}),
         message("Action standards."),
         shown=shown,
         shade=shade,

@@ -7,7 +7,9 @@ from typing import Any
 import pandas as pd
 
 from .. import words
+from ..kinds import KINDS
 from ..messages import Text, message
+from ..profile.methods.f_statistics import METHOD_NAMES
 from ..study.wishes import PRINTED
 
 
@@ -54,6 +56,12 @@ _EFFECTS: dict[str, str] = {
     "disagreement": message("Disagreement"),
     "error": message("Residual"),
 }
+_TERMS: dict[str, str] = {
+    "product": message("Product"),
+    "control": message("Control"),
+    "order": message("Serving order"),
+}
+_PROTOCOLS: dict[str, str] = {name: kind.title for name, kind in KINDS.items()}
 _SOURCES: dict[str, str] = {
     "counted": message("Permutations"),
     "extrapolated": message("Extrapolation"),
@@ -75,8 +83,8 @@ KEYS = {
 RESULTS = {
     "other": Column(message("Compared with")),
     "effect": Column(message("Effect"), terms=_EFFECTS),
-    "term": Column(message("Effect")),
-    "method": Column(message("Method")),
+    "term": Column(message("Effect"), terms=_TERMS),
+    "method": Column(message("Method"), terms=METHOD_NAMES),
     "side": Column(message("Direction"), terms=_SIDES),
     "note": Column(message("Note")),
     # Estimates
@@ -153,7 +161,7 @@ RESULTS = {
     "pd_upper": _proportion(message("Discriminators, upper limit")),
     "assessors": Column(message("Assessors")),
     "replicates": Column(message("Replicates")),
-    "protocol": Column(message("Protocol")),
+    "protocol": Column(message("Protocol"), terms=_PROTOCOLS),
     "critical": Column(message("Correct answers needed")),
     "stable": Column(message("Assessors for stable power")),
     "power": _proportion(message("Power")),

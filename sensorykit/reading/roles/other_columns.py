@@ -10,7 +10,7 @@ from ...errors import DataError
 from ...messages import joined, message
 from ...study import PROTOCOLS
 from ...study.roles import SetAside
-from ...words import listing
+from ...words import listing, series
 from .. import aside, names
 from ..answers import choices, ranks
 from ..column import NO_ANSWER, Column, is_date, quote
@@ -189,7 +189,7 @@ def remark(table: RawTable) -> None:
         for reason, columns in by_reason.items()
     ]
     if groups:
-        table.note(message("Set aside, and not analysed: {columns}.", columns=joined(groups, "; ")))
+        table.note(message("Set aside, and not analysed: {columns}.", columns=series(groups)))
 
 
 def names_of_people(table: RawTable) -> tuple[str, ...]:

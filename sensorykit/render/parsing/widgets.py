@@ -13,7 +13,7 @@ from jupyter_client.blocking import BlockingKernelClient
 from nbformat import NotebookNode
 
 from ...messages import joined, message, worded
-from ...words import listing
+from ...words import listing, series
 from ..nodes import Element, Node, notice
 from . import controls
 
@@ -151,7 +151,7 @@ def _settings(models: list[Model], has_result: bool) -> list[Node]:
         return []
     if has_result and any(model["model_name"] == "ButtonModel" for model in models):
         return [notice(_BY_BUTTON)]
-    line = message("Widget settings: {settings}", settings=joined(settings, "; "))
+    line = message("Widget settings: {settings}", settings=series(settings))
     return [Element("p", [Element("notice", [worded(line)])])]
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import count
 
 from ...messages import message, worded
+from ...words import series
 from .. import captions
 from ..nodes import Cell, plain
 from .storyboard import Slide
@@ -32,7 +33,7 @@ def extent(part: Part, first: Part, labels: int) -> str:
         spans.append(_span(rows))
     if columns and _texts(part.head[-1]) != _texts(first.head[-1]):
         spans.append(_span(columns))
-    return "; ".join(spans)
+    return series(spans)
 
 
 def _candidates(slide: Slide, extent: str) -> Iterator[str]:

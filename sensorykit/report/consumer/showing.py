@@ -9,7 +9,7 @@ from ... import consumer, plots, show
 from ...consumer.advice import LEAST_PROPORTION
 from ...messages import Text, column, joined, message
 from ...study import Profile
-from ...words import MISSING, listing, number, percent, signed, whole_percent
+from ...words import MISSING, listing, number, percent, series, signed, whole_percent
 from .. import parts
 from ..settings import Settings
 from . import sentences
@@ -253,7 +253,7 @@ def _with_figures(rows: pd.DataFrame) -> Text:
             figures = [joined([*figures, whole_percent(row.reference)], " → ")]
         if pd.notna(row.gain):
             figures.append(signed(row.gain, 1))
-        entries.append(joined([row.attribute, " (", joined(figures, "; "), ")"], ""))
+        entries.append(joined([row.attribute, " (", series(figures), ")"], ""))
     return listing(entries, most=MOST_IN_A_CELL)
 
 

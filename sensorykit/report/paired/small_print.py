@@ -10,10 +10,7 @@ from .. import parts
 from ..settings import Settings
 from .page_one import has_ties
 
-REFERENCE = (
-    "Linander, Christensen, Cleaver and Brockhoff (2019), Food Quality and Preference 75, 220–229, "
-    "doi:10.1016/j.foodqual.2019.01.010"
-)
+REFERENCE = "Linander et al. (2019), doi:10.1016/j.foodqual.2019.01.010"
 
 
 def model_notes(study: Paired) -> list[Text]:

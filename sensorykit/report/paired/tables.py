@@ -9,6 +9,7 @@ import pandas as pd
 from ... import paired, show
 from ...messages import Text, column, joined, message
 from ...plots.dprime_axes import VERDICT_MARKS, VERDICT_TINTS
+from ...show.columns import RESULTS
 from ...study import Paired
 from ...study.wishes import NO_RESULT, PRINTED
 from ...words import number, p_value, percent
@@ -117,7 +118,7 @@ def show_tests(tests: pd.DataFrame) -> None:
     ...
     """
     figures: dict[str, tuple[str, Callable[[float], Text]]] = {
-        "LR": ("statistic", number),
+        message("LR"): ("statistic", number),
         "p": ("p_value", p_value),
         "p (χ²)": ("p_chi2", p_value),
     }
@@ -192,7 +193,7 @@ def show_pooled(study: Paired) -> None:
     }
     both = _table(
         {
-            (title, figure): pd.concat(
+            (title, RESULTS[figure].heading): pd.concat(
                 {name: products[name, title][figure] for name in study.attributes},
                 names=["attribute"],
             )
@@ -200,7 +201,7 @@ def show_pooled(study: Paired) -> None:
             for figure in ("dprime", "se", "lower", "upper")
         }
     )
-    pairs = both.xs("dprime", axis=1, level=1).to_numpy()
+    pairs = both.xs(RESULTS["dprime"].heading, axis=1, level=1).to_numpy()
     cells = column((joined(map(number, pair), " / ") for pair in pairs), both.index)
     show.table(
         both,

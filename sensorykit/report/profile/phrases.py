@@ -79,7 +79,7 @@ def higher_and_lower(study: Profile, sizes: pd.Series, most: int = 3) -> list[st
             joined([attribute, amount(study, attribute, size, signed=True)], "\N{NO-BREAK SPACE}")
             for attribute, size in side.iloc[:most].items()
         ]
-        cells.append(joined([*entries, "…" if len(side) > most else ""], "; ") or MISSING)
+        cells.append(words.series([*entries, "…" if len(side) > most else ""]) or MISSING)
     return cells
 
 

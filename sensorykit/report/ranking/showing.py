@@ -10,7 +10,7 @@ from ... import plots, show
 from ...messages import Text, joined, message, plural
 from ...ranking.scales import DPRIME, MEAN_RANK
 from ...ranking.studies import CHOICE, Comparative, Pairs
-from ...words import MISSING, number, whole_percent
+from ...words import MISSING, number, series, whole_percent
 from .. import parts
 from ..settings import Settings
 from .results import Results, results_of
@@ -185,7 +185,10 @@ def show_study(study: Comparative) -> None:
         [[len(sizes), details]], pd.Index([blocks], dtype=object), table.columns, object
     )
     show.table(
-        pd.concat([table, row]), message("The design of the study."), sheet=message("Design")
+        pd.concat([table, row]),
+        message("The design of the study."),
+        formats=parts.COUNTS,
+        sheet=message("Design"),
     )
     show.bullets(study.client_notes)
 
@@ -249,7 +252,7 @@ def _key(results: Results, attributes: Sequence[str]) -> Text:
     if len(about) == 1:
         return joined([*about, "."], "")
     keys = [parts.labelled(joined(names, ", "), key) for key, names in about.items()]
-    return joined([joined(keys, "; "), "."], "")
+    return joined([series(keys), "."], "")
 
 
 def _record(won: pd.DataFrame) -> Text:
