@@ -197,6 +197,17 @@ def test_a_ranking_is_read_through_its_questions():
     assert hidden == {"control", "control-name", "wishes"}
 
 
+def test_a_consumer_test_of_one_product_compares_nothing():
+    frame = sk.simulate.consumer(30, 2, attributes=["Sweet"]).to_frame().query("product == 'P1'")
+    app = upload(sk.explore(), frame.drop(columns=["product", "replicate"]))
+    press(app, "the same product")
+    app.columns.controls["jar"].value = ["Sweet"]
+    assert app.reading == f"The mean liking of Test product is {frame['Liking'].mean():.1f}."
+    assert app.figure and "too much" in pick(app, attribute="Sweet")
+    app._results.selected_index = 1
+    assert "no products are compared" in app.reading
+
+
 def test_what_cannot_be_computed_says_why():
     app = sk.explore(FRAME.query("replicate == '1'").assign(Sour=3.0))
     assert "needs replicates" in pick(app, method="additive", view="Assessors")

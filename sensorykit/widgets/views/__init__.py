@@ -6,7 +6,7 @@ from ...report.profile import prepared
 from ...study import Profile, Study
 from .base import Views
 from .choices import DiscriminationViews, PairedViews, RankingViews
-from .scores import ProfileViews
+from .scores import OneProductViews, ProfileViews
 
 BY_STATISTICS: dict[str, type[Views]] = {
     "paired": PairedViews,
@@ -18,6 +18,8 @@ BY_STATISTICS: dict[str, type[Views]] = {
 
 def views_of(study: Study, settings: Settings) -> Views:
     """The views of the statistics that the study's kind is registered with."""
+    if isinstance(study, Profile) and len(study.products) == 1:
+        return OneProductViews(study, settings)
     if isinstance(study, Profile):
         study = prepared(study, settings)
     return BY_STATISTICS[kind_named(study.kind).statistics](study, settings)

@@ -25,15 +25,14 @@ class ProfileViews(Views):
     @property
     def views(self) -> dict[str, View]:
         study, is_scored = self.study, self.study.kind == "profile"
-        sections = consumer_report.sections(study, self.settings)
         offered: dict[str, tuple[View, object]] = {
             "Products": (self.products, True),
             "Control": (self.control, study.control),
             "Factors": (self.factors, study.factors),
             "Serving order": (self.order, study.positions is not None),
             "Distribution": (self.distribution, study.liking),
-            "Lifts in liking": (self.lifts, "lifts" in sections),
-            "Ideal product": (self.ideal, "ideal" in sections),
+            "Lifts in liking": (self.lifts, "lifts" in self._sections),
+            "Ideal product": (self.ideal, "ideal" in self._sections),
             "Assessors": (self.interaction, is_scored),
             "Repeatability": (self.repeatability, is_scored and study.depth.any()),
             "Test": (self.null_distribution, is_scored),
@@ -122,7 +121,10 @@ class ProfileViews(Views):
             yield heat_map(self.study, alpha=self.alpha)
         else:
             yield plots.jar_panels(self.study, list(self.study.jar))
-        if "changes" in consumer_report.sections(self.study, self.settings):
+        yield from self._changes()
+
+    def _changes(self) -> Parts:
+        if "changes" in self._sections:
             yield Table("Suggested changes", consumer.changes(self.study, alpha=self.alpha))
 
     def performance(self) -> Parts:
@@ -132,8 +134,39 @@ class ProfileViews(Views):
         yield from (finding(self.study, self.alpha) for finding in said)
         yield Table("", panel.summary(self.study, self.alpha).drop(columns="correlation"))
 
+    @property
+    def _sections(self) -> set[str]:
+        return consumer_report.sections(self.study, self.settings)
+
     def _test(self, chosen: Selection) -> profile.PermutationTest:
         return _comparison(self.study, chosen.attribute, chosen.method or VERDICT_METHOD)
+
+
+class OneProductViews(ProfileViews):
+    """A consumer test of one product, in which there is nothing to compare."""
+
+    @property
+    def methods(self) -> dict[str, str]:
+        return {}
+
+    @property
+    def views(self) -> dict[str, View]:
+        ideal = {"Ideal product": self.ideal} if self.study.ideal else {}
+        return {"Distribution": self.distribution, **ideal}
+
+    @property
+    def assessors(self) -> tuple[str, ...]:
+        return ()
+
+    def verdict(self, chosen: Selection) -> Parts:
+        yield self.answer.headline
+
+    def overview(self) -> Parts:
+        yield from self._changes()
+
+    @property
+    def _sections(self) -> set[str]:
+        return scope.sections(self.study, self.settings)
 
 
 @once
