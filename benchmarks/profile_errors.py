@@ -47,11 +47,13 @@ SCENARIOS = {
     "6 assessors, 2 products": Scenario(6, 2, scaling=0.3),
     "30 assessors, 1 replicate": Scenario(30, 6, 1, scaling=0.3),
     "6 assessors, strong scaling": Scenario(6, 4, scaling=0.7),
-    "Five of eight products at 0": Scenario(unequal=False, at_end=5),
-    "The same on a line scale": Scenario(unequal=False, at_end=5, end="line"),
-    "Five of eight at the top of the scale": Scenario(unequal=False, at_end=5, end="ceiling"),
-    "Eight of 14 products at 0": Scenario(products=14, unequal=False, at_end=8),
-    "Five of eight at 0, 15% missing": Scenario(unequal=False, at_end=5, missing=0.15),
+    "Five of eight products at 0": Scenario(unequal=False, level=0.2, at_end=5),
+    "The same on a line scale": Scenario(unequal=False, level=0.2, at_end=5, end="line"),
+    "Five of eight at the top of the scale": Scenario(
+        unequal=False, level=0.2, at_end=5, end="ceiling"
+    ),
+    "Eight of 14 products at 0": Scenario(products=14, unequal=False, level=0.2, at_end=8),
+    "Five of eight at 0, 15% missing": Scenario(unequal=False, level=0.2, at_end=5, missing=0.15),
     "60 consumers, 4 products": Scenario(60, 4, 1, scaling=0.3),
 }
 OFF_THE_SCALE, ON_THE_SCALE = -6, 5

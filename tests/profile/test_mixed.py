@@ -326,3 +326,12 @@ def test_products_that_were_spread_thinly_over_many_days_are_all_compared():
     # Four came on two set dates, one for each product. The others had both on a date of their own.
     frame["Session"] = np.where(number <= 4, frame["product"], frame["assessor"])
     assert sk.profile.model(sk.read(frame, session="Session")).groups == (("P1", "P2"),)
+
+
+def test_days_that_move_only_the_scored_products_widen_a_difference_from_zero(from_rows):
+    rows = noise(replicates=3, error=0.01, level=0.05)
+    session = 2 * rows["replicate"] + rows["product"] // (rows["replicate"] + 1) % 2
+    scores = (rows["y"] + np.sin(session**2)) * (rows["product"] < 2)
+    pairs = sk.profile.pairwise(from_rows(rows.assign(session=session, y=scores), scale=(0, 9)))
+    days = scores[rows["product"] == 0].groupby(session).mean()
+    assert pairs.loc[("y", "0", "5"), "se"] == pytest.approx(stats.sem(days), rel=0.01)

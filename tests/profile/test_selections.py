@@ -20,7 +20,7 @@ def assert_same_results(study, other):
 @pytest.fixture(scope="module")
 def frame():
     """Six products, in two sessions for each of three replicates."""
-    frame = sk.simulate.profile(8, 6, 3, attributes=["x", "y"], effects=0.7).to_frame()
+    frame = sk.simulate.profile(8, 6, 3, attributes=["a", "b"], effects=0.7).to_frame()
     number, replicate = frame["product"].str[1].astype(int), frame["replicate"].astype(int)
     frame["session"] = (2 * replicate + number // replicate % 2).astype(str)
     turn = (number + frame["assessor"].astype(int)) % 6
@@ -48,12 +48,12 @@ def test_a_selection_of_servings_is_analysed_as_a_file_of_them(frame, role, labe
 
 def test_an_attribute_is_analysed_alike_whatever_others_are_in_the_file(frame):
     frame = frame.drop(columns=["session", "order"])
-    frame["y"] = frame["y"].mask((frame["product"] == "P1") & (frame["replicate"] != "1"))
+    frame["b"] = frame["b"].mask((frame["product"] == "P1") & (frame["replicate"] != "1"))
     study = sk.read(frame)
     verdicts = sk.profile.verdicts(study)
     assert verdicts["p_source"].tolist() == ["counted", "Satterthwaite"]
-    assert sk.profile.model(study).exceptions == ("y",)
-    for name, other in ("xy", "yx"):
+    assert sk.profile.model(study).exceptions == ("b",)
+    for name, other in ("ab", "ba"):
         alone = sk.read(frame.drop(columns=other).dropna())
         assert_same_results(study.select(name), alone)
         assert sk.profile.model(study.select(name)) == sk.profile.model(alone)
@@ -63,16 +63,16 @@ def test_an_attribute_is_analysed_alike_whatever_others_are_in_the_file(frame):
 @pytest.mark.parametrize("scheme", ["cells", "restricted", "simulated_equal"])
 @pytest.mark.parametrize("missing", [0, 0.15])
 def test_a_studys_own_permutations_survive_every_edit(scheme, missing):
-    plain = sk.simulate.profile(8, 5, attributes=["x", "y"], effects=0.2, missing=missing)
+    plain = sk.simulate.profile(8, 5, attributes=["a", "b"], effects=0.2, missing=missing)
     study = quick(plain, scheme=scheme)
-    wanted = sk.profile.verdicts(study).loc["y", "p_value"]
+    wanted = sk.profile.verdicts(study).loc["b", "p_value"]
     for edited in (
         study.anonymised(),
         study.renamed(products={"P4": "Oat"}),
-        study.without(attributes="x"),
-        study.select("y"),
+        study.without(attributes="a"),
+        study.select("b"),
     ):
-        assert sk.profile.verdicts(edited).loc["y", "p_value"] == wanted
+        assert sk.profile.verdicts(edited).loc["b", "p_value"] == wanted
     for edit in (lambda s: s.without(assessors=1), lambda s: s.select(products=["P1", "P2", "P4"])):
         again = quick(edit(plain), scheme=scheme)
         assert_frame_equal(sk.profile.verdicts(edit(study)), sk.profile.verdicts(again))

@@ -4,10 +4,12 @@ from dataclasses import replace
 from typing import Literal
 
 import numpy as np
+import pandas as pd
 
 from ...common.arrays import Array
 from ...study import Profile
 from ..cells import TINY, Attribute, attributes
+from .design import StudyDesign, design_of
 from .estimates import Estimates
 from .mixed import verdict_fits
 
@@ -32,9 +34,14 @@ def estimates(study: Profile, unpooled: Unpooled = "where uneven") -> dict[str, 
         if data.ticks:
             return _citations(data)
         pooled = fits[name].products if name in fits else _least_squares(data)
-        if unpooled == "always" or (unpooled == "where uneven" and _has_uneven_variance(data)):
-            return replace(pooled, least_covariance=_unpooled_covariance(data))
-        return pooled
+        uneven = unpooled != "never" and _has_uneven_variance(data)
+        if not uneven and unpooled != "always":
+            return pooled
+        least, design = _unpooled_covariance(data), design_of(study, name)
+        if uneven and design.days and design.shared_noise:
+            scores = study.values[design.rows, study.attributes.index(name)]
+            least = least + _session_covariance(design, scores)
+        return replace(pooled, least_covariance=least)
 
     return {name: of(name, data) for name, data in attributes(study) if not data.untested}
 
@@ -70,6 +77,21 @@ def _has_uneven_variance(data: Attribute) -> bool:
     deviations = (data.cell_means - data.cell_means.sum(axis=0) / n) * tasted
     variances = (deviations**2).sum(axis=0)[n > 1] / (n[n > 1] - 1)
     return bool(variances.min() < UNEVEN_VARIANCE * variances.max())
+
+
+def _session_covariance(design: StudyDesign, scores: Array) -> Array:
+    """Of the means, from how far sessions move each product by itself.
+
+    A day cannot move a product that everybody scores 0, so its effect does not cancel in a
+    difference from that product, as the mixed model takes it to.
+    """
+    values = pd.Series(scores)
+    residuals = values - values.groupby([design.assessor, design.product]).transform("mean")
+    by_session = residuals.groupby([design.product, design.session])
+    sd = by_session.mean().unstack().std(axis=1).fillna(0).to_numpy()
+    servings = by_session.size().unstack(fill_value=0).to_numpy()
+    weights = sd[:, None] * servings / servings.sum(axis=1, keepdims=True)
+    return np.asarray(weights @ weights.T)
 
 
 def _unpooled_covariance(data: Attribute) -> Array:
