@@ -7,6 +7,7 @@ import pytest
 from python_calamine import CalamineWorkbook
 
 from sensorykit import DataError, render, show
+from sensorykit.render.writers import workbook
 
 ONE = pd.DataFrame({"a": [1]})
 
@@ -99,3 +100,8 @@ def test_any_caption_gives_a_sheet_of_its_own(make):
 def test_a_cell_too_long_for_excel_is_refused(make):
     with pytest.raises(DataError, match="does not fit"):
         sheets(make, make.shown(show.table, pd.DataFrame({"a": ["x" * 40_000]}), "Essay"))
+
+
+def test_a_long_name_of_a_sheet_ends_with_a_whole_word():
+    titles = ["The largest significant differences", "x" * 40]
+    assert list(workbook._names(titles)) == ["The largest significant", "x" * 31]

@@ -128,6 +128,8 @@ def _names(titles: list[str]) -> Iterator[str]:
         wanted = re.sub(r"[\[\]:*?/\\\s\x00-\x1f]+", " ", title)
         # Excel counts in UTF-16.
         stem = wanted.strip(" '").encode("utf-16-le")[:62].decode("utf-16-le", "ignore")
+        if stem != wanted.strip(" '"):  # a name that is cut short ends with a whole word
+            stem = stem.rpartition(" ")[0] or stem
         name = stem = stem.strip(" '.") or worded(message("Sheet {number}", number=position))
         copy = 1
         while name.casefold() in taken:
