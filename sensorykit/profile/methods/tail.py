@@ -1,9 +1,9 @@
 """A generalised Pareto tail, for p-values beyond the reach of the draws."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import ArrayLike
 from scipy.optimize import minimize_scalar
 
 from ...common.arrays import Array
@@ -43,7 +43,7 @@ class Tail:
     scale: float
     largest: float
 
-    def p_value(self, f: ArrayLike) -> Array:
+    def p_value(self, f: float | Sequence[float] | Array) -> Array:
         """Give the chance of a draw of at least `f`.
 
         Parameters
@@ -75,7 +75,7 @@ class Tail:
         return self.share * np.exp(_log_survival(trusted, self.shape, self.scale) - beyond)
 
 
-def fit_tail(null: ArrayLike) -> Tail | None:
+def fit_tail(null: Sequence[float] | Array) -> Tail | None:
     """Fit a generalised Pareto distribution to the upper tail of null draws.
 
     Parameters
