@@ -212,10 +212,6 @@ class Column:
         answered[~answered] = [text.casefold() not in NO_ANSWER for text in self.texts[~answered]]
         return answered[self.codes]
 
-    def share(self, rows: Mask) -> float:
-        """The proportion of the answered rows that are among `rows`."""
-        return float(rows[self.answered].mean()) if self.answered.any() else 0.0
-
     def mostly(self, rows: Mask) -> bool:
         """Whether most of the answered rows are among `rows`."""
         return most(rows[self.answered])

@@ -19,11 +19,7 @@ def sections(study: Profile, settings: Settings) -> set[str]:
         "one-product": study.scored or study.ticks,
         "liking": study.liking,
     }
-    # A lift compares one consumer's products.
-    on_changes = (
-        consumer.sections(study, settings) - {"lifts"} if study.jar or study.ideal else set()
-    )
-    return {name for name, holds in applies.items() if holds} | on_changes
+    return {name for name, holds in applies.items() if holds} | consumer.sections(study, settings)
 
 
 def answer(study: Profile, settings: Settings) -> Answer:
