@@ -55,6 +55,6 @@ def write(source: Path, readme: str) -> None:
     for name, text in pages.items():
         (source / f"{name}.md").write_text(text, encoding="utf-8")
     for page in source.rglob("*.md"):
-        to_front_page = page.read_text(encoding="utf-8").replace("](README.md", "](index.md")
-        if page.parent == source:
-            page.write_text(to_front_page, encoding="utf-8")
+        up = "../" * len(page.relative_to(source).parents[:-1])
+        text = page.read_text(encoding="utf-8").replace(f"]({up}README.md", f"]({up}index.md")
+        page.write_text(text, encoding="utf-8")

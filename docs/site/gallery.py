@@ -27,11 +27,30 @@ def _read(name: str, **options: Any) -> Any:
     return sk.read(DATA / name, simulated=True, **options)
 
 
+def _yoghurts() -> Any:
+    """Four recipes with less sugar, beside the current one."""
+    effects = {
+        "Sweet": [0, -0.2, -0.4, -2.4, -1.0],
+        "Creamy": [0, 0.1, -0.3, 0.2, -2.2],
+        "Aftertaste": [0, 0.1, 2.4, 0.2, 0.6],
+        "Sour": [0, 0.9, 0.4, 1.6, 0.8],
+        "Thick": [0, 1.6, -0.2, 0.9, -1.8],
+        "Fruity": [0, -0.1, 0.2, -0.8, 0.3],
+    }
+    products = ["Current", "Fibre", "Stevia", "Lactase", "Blend"]
+    scores = sk.simulate.profile(
+        12, products, 3, attributes=list(effects), effects=effects, level=0.6, disagreement=0.4
+    ).to_frame()
+    scores[list(effects)] = scores[list(effects)].clip(0, 10).round(1)
+    return sk.read(scores, control="Current", scale=[0, 10], simulated=True)
+
+
 def examples() -> list[Example]:
-    """The studies of the gallery. The first is also the README's sample."""
-    juices = _read("juices.csv", control="Current", scale=[0, 10])
-    standards = {"Sweet": "similar:1.5", "Sour": "similar:1.5", "Bitter": "not more:1"}
-    for_client = {"audience": "client", "wishes": standards}
+    """The studies of the gallery. The first is also docs/sample-report.pdf."""
+    yoghurts = _yoghurts()
+    standards = {"Sweet": "similar:1", "Creamy": "not less:1", "Aftertaste": "not more:1"}
+    french = ["Sucré", "Crémeux", "Arrière-goût", "Acide", "Épais", "Fruité"]
+    in_french = dict(zip(yoghurts.attributes, french, strict=True))
     creams = ["Sticky 0 min", "Greasy 0 min", "Silky 0 min", "Absorption"]
     terms = {"Fruity": [0.7, 0.5, 0.2], "Creamy": [0.3, 0.6, 0.4], "Watery": [0.1, 0.15, 0.5]}
     drinks = ["Berry", "Banana", "Green"]
@@ -39,18 +58,18 @@ def examples() -> list[Example]:
         Example(
             "control",
             "Action standards against a control: a client's copy",
-            juices,
-            {"title": "Which juice can replace the current one?", **for_client},
+            yoghurts,
+            {"title": "Yoghurts with less sugar", "audience": "client", "wishes": standards},
         ),
         Example(
             "french",
             "The same report in French",
-            juices.renamed(attributes={"Sweet": "Sucré", "Sour": "Acide", "Bitter": "Amer"}),
+            yoghurts.renamed(attributes=in_french, products={"Current": "Actuel", "Blend": "Mix"}),
             {
-                "title": "Quel jus peut remplacer le jus actuel ?",
+                "title": "Yaourts à teneur réduite en sucre",
                 "language": "fr",
                 "audience": "client",
-                "wishes": dict(zip(["Sucré", "Acide", "Amer"], standards.values(), strict=True)),
+                "wishes": {in_french[name]: standard for name, standard in standards.items()},
             },
         ),
         Example(

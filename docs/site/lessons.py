@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 
 import nbformat
 
-from sensorykit import course, render
+from sensorykit import course, render, show
 
 
 def write(folder: Path, workers: Executor) -> None:
@@ -36,6 +36,8 @@ def _prepare(cell: nbformat.NotebookNode, to_docs: str) -> None:
     cell.metadata["tags"] = ["hide-cell"] if is_solution and cell.cell_type == "code" else []
     if cell.cell_type == "code":
         cell.outputs = [output for output in cell.outputs if not _needs_a_kernel(output)]
+        for output in cell.outputs:
+            output.get("data", {}).pop(show.TABLE_DATA, None)  # only the workbook reads it
         return
     cell.source = re.sub(r"\((\.\./)?glossary\.ipynb", f"({to_docs}/glossary.md", cell.source)
     # Jupyter keeps the capitals of a heading in its anchor, and MyST does not.

@@ -5,6 +5,10 @@ from importlib import import_module
 from pathlib import Path
 from types import ModuleType
 
+import sensorykit
+from sensorykit.kinds import KINDS
+
+_STUDIES = [kind.load("study") for kind in KINDS.values()]
 MODULES = {
     "": "Reading a study",
     "profile": "Descriptive analysis",
@@ -39,6 +43,8 @@ def public_names(module: ModuleType) -> list[str]:
         if not name.startswith("_") and getattr(value, "__module__", "") == module.__name__
     ]
     names = getattr(module, "__all__", defined)
+    if module is not sensorykit:  # a study's class is listed once, at the top
+        names = [name for name in names if getattr(module, name) not in _STUDIES]
     return sorted(name for name in names if callable(getattr(module, name)))
 
 
