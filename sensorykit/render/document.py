@@ -55,6 +55,7 @@ class Document:
     blocks: list[Node]
     contents: list[Element]
     is_chosen: bool  # whether tags picked the cells of a deck, so that all they say is shown
+    is_clients_report: bool  # whether this is a client's copy of one of our reports
     results: list[Table]  # the tables that code made, with those of `show` that a tag hides
 
     @property
@@ -135,6 +136,7 @@ def _built(
         blocks=blocks,
         contents=contents,
         is_chosen=any("slide" in tags(cell) for cell in cells),
+        is_clients_report=layout.audience == "client" and _is_ours(notebook),
         results=results,
     )
 
@@ -219,10 +221,13 @@ def _saved_logo(metadata: Mapping[str, Any]) -> Picture | None:
     return replace(logo, alt="Logo") if logo else None
 
 
+def _is_ours(notebook: NotebookNode) -> bool:
+    return "report" in notebook.metadata.get("sensorykit", {})
+
+
 def _cells_for(audience: str, medium: str, notebook: NotebookNode) -> list[NotebookNode]:
     cells = [cell for cell in notebook.cells if tags(cell).isdisjoint(AUDIENCES[audience])]
-    is_ours = "report" in notebook.metadata.get("sensorykit", {})
-    if audience == "client" and len(cells) == len(notebook.cells) and not is_ours:
+    if audience == "client" and len(cells) == len(notebook.cells) and not _is_ours(notebook):
         warning = "No cell is tagged for-panel, so the client's copy holds the whole notebook."
         warnings.warn(warning, stacklevel=2)
     if medium == "slide" and any("slide" in tags(cell) for cell in notebook.cells):

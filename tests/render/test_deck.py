@@ -1,14 +1,18 @@
 """What goes on which slide."""
 
+import io
+
 import pandas as pd
+import pptx
 import pytest
 from nbformat import from_dict
 from nbformat.v4 import new_markdown_cell
 
-from sensorykit import show
+from sensorykit import render, show
 from sensorykit.plots import style
 from sensorykit.render import captions, formulas
 from sensorykit.render.nodes import Formula
+from sensorykit.render.writers import fonts, slide_text
 
 MEANS = pd.DataFrame({"Salt": [5.214, -1.0]}, index=pd.Index(["Brie", "Feta"], name="Cheese"))
 
@@ -134,3 +138,28 @@ def test_a_formula_that_text_would_change_is_drawn(make, tex):
 )
 def test_an_abbreviation_does_not_end_a_headline(caption, headline):
     assert captions.first_sentence(caption) == headline
+
+
+@pytest.mark.parametrize(("n_findings", "moved"), [(2, []), (9, ["Long"]), (10, ["Long", "No. 9"])])
+def test_a_clients_deck_moves_what_exceeds_twelve_slides_to_its_appendix(make, n_findings, moved):
+    long = pd.DataFrame({"Salt": range(30)}, index=[f"Cheese {k}" for k in range(30)])
+    notebook = make.notebook(
+        make.shown(show.answer, "Brie wins."),
+        make.shown(show.table, MEANS, "Means."),
+        make.shown(show.table, long, "Long."),
+        *(make.shown(show.table, MEANS, finding=f"No. {k}") for k in range(n_findings)),
+        "## Conclusion\n- Launch Brie.\n- Drop Feta.",
+        sensorykit={"report": "profile"},
+    )
+    deck = render.to_pptx(notebook, render.Layout(audience="client"), folder=None)
+    titles = headlines(pptx.Presentation(io.BytesIO(deck)))
+    end = titles.index("Conclusion") + 1
+    assert end <= 12 and titles[1] == "Brie wins"
+    assert [title for title in titles[end:] if "(" not in title] == [
+        f"Appendix: {x}" for x in moved
+    ]
+
+
+def test_text_wraps_at_spaces_so_that_a_narrow_cell_gets_all_the_lines_it_needs():
+    room = 1.6 * 12 * fonts.WIDEST * fonts.width("Sweetness")  # for one word, but not for two
+    assert slide_text.height(" ".join(["Sweetness"] * 5), 12, room) == 5 * 12 * slide_text.LINE

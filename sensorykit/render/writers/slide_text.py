@@ -1,7 +1,6 @@
 """Text on a slide: how much room it takes, and its runs, bullets and language."""
 
 from collections.abc import Sequence
-from math import ceil
 from typing import Any, TypeVar
 
 from pptx.dml.color import RGBColor
@@ -22,10 +21,9 @@ _MARKS |= {"sub": ("baseline", "-25000"), "sup": ("baseline", "30000"), "subhead
 
 
 def height(text: str, size: float, room: float, bold: bool = False) -> float:
-    """The points that wrapped text takes in any usual font, allowing for its ragged edge."""
-    ems = (fonts.WIDEST * fonts.width(line, bold) for line in text.split("\n"))
-    widths = (size * length / max(room, size) for length in ems)
-    return LINE * size * sum(1 if width <= 1 else ceil(1.04 * width) for width in widths)
+    """The points that wrapped text takes in any usual font."""
+    ems = max(room, size) / size / fonts.WIDEST
+    return LINE * size * sum(_n_lines(line, ems, bold) for line in text.split("\n"))
 
 
 def line_height(line: Paragraph, size: float, room: float) -> float:
@@ -93,3 +91,15 @@ def add(parent: Any, tag: str, **attributes: object) -> Any:
 
 def _space(line: Paragraph, size: float) -> float:
     return 0 if line.tag in ("pre", "source") else size / 2
+
+
+def _n_lines(text: str, ems: float, bold: bool) -> int:
+    """A word that does not fit starts a line, and is cut only if it is longer than a whole one."""
+    lines, used = 1, 0.0
+    for word in text.split(" "):
+        width = fonts.width(word, bold)
+        if used and used + width > 1.001 * ems:  # a column may be exactly as wide as its text
+            lines, used = lines + 1, 0
+        cuts = int(width / (1.001 * ems))
+        lines, used = lines + cuts, used + width - cuts * ems + fonts.width(" ", bold)
+    return lines

@@ -46,6 +46,8 @@ def write(document: Document, template: Path | None) -> bytes:
     pictures = [slide.exhibit.picture for slide in slides if isinstance(slide.exhibit, Figure)]
     drawn = [drawing(line) for slide in slides for line in slide.lines]
     deck = _Deck(file, document.title, [*filter(None, [document.logo, *pictures, *drawn])])
+    if document.is_clients_report and not document.is_chosen:
+        slides = storyboard.shortened(slides, deck.n_parts, storyboard.MOST_FOR_A_CLIENT - 1)
     deck.title(document, opening)
     for slide in slides:
         if isinstance(slide.exhibit, Table):
@@ -140,15 +142,26 @@ class _Deck:
             scale = min(200 / logo.width, 70 / logo.height)
             self.picture(page, logo, scale, self.left + self.width - scale * logo.width, 30)
 
+    def n_parts(self, slide: Slide) -> int:
+        """How many slides a planned one becomes."""
+        if isinstance(slide.exhibit, Table):
+            return len(slide_tables.parts(slide.exhibit, *self.room_for(slide.exhibit, slide)))
+        return 1 if slide.exhibit else len(self.paged(slide)[1])
+
     def text(self, slide: Slide) -> None:
+        size, parts = self.paged(slide)
+        for part in parts:
+            page = self.page(self.headlines.of(slide))
+            self.flow(page, [*chain(*part)], size, slide.lines, self.height)
+
+    def paged(self, slide: Slide) -> tuple[int, list[list[list[Paragraph]]]]:
+        """The type size of a text, and the runs of lines on each of its slides."""
         options, runs = {}, storyboard.kept_together(slide.lines)
         for size in _TEXT:  # smaller type is worth it if it saves a slide
             heights = [self.needs(run, size) for run in runs]
             options[size] = slide_text.paged(runs, heights, self.height - 10)
         size = min(options, key=lambda size: len(options[size]))
-        for part in options[size]:
-            page = self.page(self.headlines.of(slide))
-            self.flow(page, [*chain(*part)], size, slide.lines, self.height)
+        return size, options[size]
 
     def needs(self, lines: list[Paragraph], size: float) -> float:
         return sum(slide_text.line_height(line, size, self.width) for line in lines)
@@ -224,11 +237,19 @@ class _Deck:
         shape = self.picture(page, picture, scale, left, top)
         shape.element.xpath(".//p:cNvPr")[0].set("descr", printable(picture.alt or headline))
 
-    def table(self, table: Table, slide: Slide) -> None:
+    def above_table(self, slide: Slide) -> tuple[float, float]:
         size, above = self.above(slide, self.height / 5)
-        above += 10 if above else 0
-        room = self.height - above - self.below([_legend(table, ""), *slide.remarks]) - 4
-        parts = slide_tables.parts(table, self.width - 14, room)
+        return size, above + 10 if above else 0
+
+    def room_for(self, table: Table, slide: Slide) -> tuple[float, float]:
+        """The width and the height that a slide's text leaves for its table."""
+        below = self.below([_legend(table, ""), *slide.remarks])
+        return self.width - 14, self.height - self.above_table(slide)[1] - below - 4
+
+    def table(self, table: Table, slide: Slide) -> None:
+        size, above = self.above_table(slide)
+        width, room = self.room_for(table, slide)
+        parts = slide_tables.parts(table, width, room)
         first = parts[0]
         for part in parts:
             extent = "" if part is first else headlines.extent(part, first, table.labels)

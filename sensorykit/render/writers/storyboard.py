@@ -5,7 +5,7 @@ cells are tagged ``slide``, their author has planned the deck, and all that they
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 
 from .. import captions, formulas
@@ -14,6 +14,7 @@ from ..nodes import HEADINGS, Figure, Formula, Picture, Table
 from . import office
 from .office import Paragraph, Piece, Run
 
+MOST_FOR_A_CLIENT = 12  # slides before the appendix
 _FORMULA_SIZE = 22  # points
 _SHORT_LIST = 250  # characters that can go under the figure or table before them
 _SHORT_TEXT = 320  # characters that can stand above a figure or table
@@ -47,6 +48,22 @@ def plan(document: Document) -> list[Slide]:
         arranged = _as_chosen(section) if document.is_chosen else _by_findings(section)
         slides += [replace(slide, in_appendix=section.in_appendix) for slide in arranged]
     return slides if document.is_chosen else _without_lone_sentences(slides)
+
+
+def shortened(slides: list[Slide], n_parts: Callable[[Slide], int], most: int) -> list[Slide]:
+    """Findings move to the appendix until `most` slides are left before it, or only the answer.
+
+    A table that needs several slides goes first, and then the last findings.
+    """
+    parts = {slide: n_parts(slide) for slide in slides if not slide.in_appendix}
+    answer = next((n for n, slide in enumerate(parts) if slide.is_answer), 0)
+    findings = [slide for slide in list(parts)[answer + 1 :] if slide.exhibit]
+    for slide in sorted(
+        findings, key=lambda slide: (parts[slide], slides.index(slide)), reverse=True
+    ):
+        if sum(parts.values()) > most:
+            del parts[slide]
+    return [*parts, *(replace(slide, in_appendix=True) for slide in slides if slide not in parts)]
 
 
 def kept_together(lines: list[Paragraph]) -> list[list[Paragraph]]:
