@@ -154,9 +154,12 @@ def difference(
         options = given(Report, flags)
         options["wishes"] = {study.attributes[0]: wish} if wish else {}
         settings = reports.Settings.of(updated(Report(), options))
-        with languages.using(options.get("language", languages.ENGLISH)):
+        writes_files = not {"output", "tables"}.isdisjoint(options)
+        # The language is that of the result: the files, or else the answer that is printed.
+        language = languages.checked(options.get("language", languages.ENGLISH))
+        with languages.using(languages.ENGLISH if writes_files else language):
             typer.echo(reports.answer_of(study, settings))
-        if {"output", "tables"} & set(options):
+        if writes_files:
             _tell(reports.write(study, name_assessors=True, **options))
 
 

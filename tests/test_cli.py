@@ -277,6 +277,15 @@ def test_a_difference_test_from_two_numbers():
     assert "right first" in run("difference", 49, 14, "--kind", "triangle").output
 
 
+def test_a_difference_test_prints_one_language_at_a_time(monkeypatch, tmp_path):
+    counts = ("difference", 26, 66, "--kind", "tetrad", "--wish", "similar:1", "--language", "fr")
+    assert "similitude" in run(*counts).output
+    monkeypatch.setattr("sensorykit.report.write", lambda *_, **options: options["language"])
+    monkeypatch.setattr("sensorykit.cli._tell", print)
+    said = run(*counts, "-o", tmp_path / "tetrad.pdf").output
+    assert said.startswith("Similarity was not demonstrated") and said.endswith("\nfr\n")
+
+
 def test_the_real_cheese_report(public, reference, tmp_path):
     report(public / "cheese.csv", "-o", tmp_path / "cheese.pdf", "--permutations", "499")
     pages = pdf_pages(tmp_path / "cheese.pdf")
