@@ -1,5 +1,7 @@
 """Paired comparisons: each product's d-prime against the control, and its action standards."""
 
+from collections.abc import Sequence
+
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.colors import ListedColormap
@@ -149,8 +151,8 @@ def dprime_map(study: Paired, *, alpha: float = 0.05, ax: Axes | None = None) ->
 
     Notes
     -----
-    ▲ is significantly stronger than the control, and ▼ significantly weaker. A comparison that
-    could not be made is hatched.
+    ▲ is significantly stronger than the control, and ▼ significantly weaker. For a liking
+    attribute they mean preferred and less liked. A comparison that could not be made is hatched.
 
     Examples
     --------
@@ -179,8 +181,8 @@ def dprime_map(study: Paired, *, alpha: float = 0.05, ax: Axes | None = None) ->
     if is_our_figure:
         figure, taller = ax.figure.figure, 1.7 if sizes().medium == "slide" else 1.3
         figure.set_figheight(min(taller * figure.get_figheight(), sizes().max_height))
-    key = [joined([mark, PRINTED[verdict]]) for verdict, mark in dprime_axes.VERDICT_MARKS.items()]
-    ax.set_xlabel(literal(joined([message("Typical assessor's d′"), *key], " · ")), loc="left")
+    label = joined([message("Typical assessor's d′"), key_to_marks(study.attributes)], " · ")
+    ax.set_xlabel(literal(label), loc="left")
     return ax
 
 
@@ -234,6 +236,16 @@ def wish_table(
         key=key,
         ax=ax,
     )
+
+
+def key_to_marks(attributes: Sequence[str]) -> Text:
+    """What ▲ and ▼ mean, in the words that suit these attributes."""
+    ordered = sorted(attributes, key=is_liking)
+    entries = [
+        joined([mark, joined(dict.fromkeys(_word(name, verdict) for name in ordered), " / ")])
+        for verdict, mark in dprime_axes.VERDICT_MARKS.items()
+    ]
+    return joined(entries, " · ")
 
 
 def _word(attribute: str, verdict: str) -> str:

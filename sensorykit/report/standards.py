@@ -81,7 +81,6 @@ def answer(evidence: pd.DataFrame) -> Answer:
             )
         )
     is_open = (table == UNDECIDED).any(axis=1) & table.isin([MET, UNDECIDED]).all(axis=1)
-    is_open &= met == met[is_open].max()
     if is_open.any():
         caveats.append(
             plural(

@@ -72,3 +72,26 @@ def test_notes_on_assessors_are_kept_apart(creams):
     study = creams.select("Silky 0 min")
     assert "9 and 23" in str(report.paired.assessor_notes(study))
     assert "23" not in (notes := str(report.paired.model_notes(study))) and "H was never" in notes
+
+
+@pytest.mark.parametrize(
+    ("attributes", "key"),
+    [
+        (["Silky"], "▲ Stronger · ▼ Weaker"),
+        (["Liking"], "▲ Preferred · ▼ Less liked"),
+        (["Liking", "Silky"], "▲ Stronger / Preferred · ▼ Weaker / Less liked"),
+    ],
+)
+def test_the_marks_are_explained_in_words_that_suit_the_attributes(attributes, key, monkeypatch):
+    shown = {}
+    monkeypatch.setattr(sk.show, "table", lambda *_, **options: shown.update(options))
+    study = sk.simulate.paired(10, 2, attributes=attributes)
+    report.paired.show_dprimes(sk.paired.verdicts(study), report.Settings())
+    assert f"{key}." in shown["note"]
+    assert sk.plots.dprime_map(study).get_xlabel().endswith(key)
+
+
+def test_every_product_that_fails_no_standard_is_said_to_be_still_in_question():
+    dprime = {"Silky": [3, 0, -3], "Thick": [0, 0, 0]}
+    study = sk.simulate.paired(20, list("ABC"), attributes=list(dprime), dprime=dprime)
+    assert "A and B are not ruled out." in str(answer(study, Silky="more", Thick="more"))

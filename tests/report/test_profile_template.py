@@ -117,6 +117,43 @@ def test_every_condition_of_the_template_is_one_that_a_study_can_meet():
     frame = everything().to_frame().rename(columns={"Sweet": "Liking"})
     studies = [make() for make in STUDIES.values()]
     studies += [sk.read(frame, liking="Liking"), sk.read(frame.drop(columns="Liking"))]
+    studies.append(sk.simulate.consumer(30, 1, attributes=["Sugar"]))
     met = report.profile.sections(studies[0], report.Settings(wishes={"Sweet": "more"}))
     met = met.union(*(report.profile.sections(study, report.Settings()) for study in studies))
     assert {tag.removeprefix("if-") for tag in tags if tag.startswith("if-")} <= met
+
+
+def slide_headlines(cells):
+    deck = outputs(cells, "for-panel", "workbook-only", "no-slide", "slide-appendix")
+    return [output["headline"] for output in deck if output["exhibit"]]
+
+
+def test_the_spider_plots_slide_says_where_the_profiles_differ(run):
+    frame = scores(effects=False)
+    frame["Firm"] += 5 * (frame["product"] == "P2")
+    for control in (None, "P1"):
+        headlines = slide_headlines(run(sk.read(frame, control=control)))
+        assert "These sensory profiles differ most in Firm." in headlines
+
+
+def test_a_candidates_slide_denies_a_difference_only_if_all_was_compared(run):
+    frame = scores(effects=False)
+    frame.loc[frame["product"] == "P3", "Firm"] = np.nan
+    cells = run(sk.read(frame, control="P1"))
+    assert "No significant difference was found between P2 and P1." in slide_headlines(cells)
+    (slide,) = (output for output in outputs(cells) if output["headline"].startswith("Where P3"))
+    assert "could not be compared for Firm" in slide["text"]
+
+
+def test_the_histograms_slide_gives_the_spread_of_the_best_liked(run):
+    frame = sk.simulate.profile(8, ["Oat", "Soy"], 1, attributes=["Liking"]).to_frame()
+    frame["Liking"] = [1, 4, 2, 6, 3, 7, 2, 7, 1, 7, 4, 8, 3, 9, 2, 8]
+    headlines = slide_headlines(run(sk.read(frame, liking="Liking")))
+    assert "The scores of Soy range from 4.0 to 9.0, with a median of 7.0." in headlines
+
+
+def test_products_that_share_the_lowest_mean_are_both_named(capsys):
+    frame = scores(attributes=1)
+    frame.loc[frame["product"] == "P2", "Sweet"] = frame.query("product == 'P1'")["Sweet"].array
+    report.profile.show_verdicts(sk.read(frame), report.Settings(permutations=99))
+    assert "(P1 and P2)" in capsys.readouterr().out

@@ -139,6 +139,13 @@ def test_the_verdict_follows_the_reports_settings():
     assert app.reading.splitlines()[2].split()[2] == p_value(1 / 100)
 
 
+def test_a_factorials_products_are_named_as_in_the_report():
+    frame = sk.simulate.profile(6, ["Oat 0", "Oat 12", "Rye 0", "Rye 12"]).to_frame()
+    frame[["Grain", "Week"]] = frame.pop("product").str.split(expand=True)
+    app = sk.explore(sk.read(frame, product=["Grain", "Week"]))
+    assert "Oat / Week 12" in {text.get_text() for text in app.figure.findobj(Text)}
+
+
 def test_paired_comparisons():
     study = sk.simulate.paired(20, 3, dprime=[2, 0, -2], sd_assessor=0.8, attributes=["Silky"])
     app = sk.explore(study)

@@ -21,7 +21,8 @@ MOST_MAP_ROWS = {"page": 16, "slide": 12}
 MOST_ATTRIBUTE_SLIDES = 3
 SCALE = message(
     "d′ is the distance from the control for a typical assessor, who at 0 chooses either equally "
-    "often. The proportions of the whole panel give the panel-wide d′, which lies nearer to 0."
+    "often. The proportions of the whole panel give the panel-wide d′, which lies nearer to 0 "
+    "if the assessors differ."
 )
 TINTED = message("A tinted row is significant after adjustment for the number of products.")
 

@@ -9,6 +9,7 @@ import pandas as pd
 from ... import paired, show
 from ...messages import Text, column, joined, message
 from ...plots.dprime_axes import VERDICT_MARKS, VERDICT_TINTS
+from ...plots.dprimes import key_to_marks
 from ...show.columns import RESULTS
 from ...study import Paired
 from ...study.wishes import NO_RESULT, PRINTED
@@ -52,8 +53,9 @@ def show_dprimes(verdicts: pd.DataFrame, settings: Settings) -> None:
     cells = column(map(_with_interval, verdicts.to_dict("records")), verdicts.index)
     note = [
         message(
-            "▲ significantly stronger and ▼ significantly weaker than the control. The marks are "
-            "adjusted for the number of products, so an interval can just exclude 0 without one."
+            "Significant differences from the control are marked: {key}. The marks are adjusted "
+            "for the number of products, so an interval can just exclude 0 without one.",
+            key=key_to_marks(list(verdicts.index.unique("attribute"))),
         )
     ]
     if np.isinf(verdicts["dprime"]).any():

@@ -91,13 +91,15 @@ def show_candidate(study: Profile, product: str, settings: Settings, *, most: in
     name, control = product_name(product), control_name(study)
     caption = message("Where {product} differs most from {other}.", product=name, other=control)
     sizes = findings.largest(study, rows)
-    finding = phrases.comparison(name, control, sizes) if len(sizes) else caption
+    finding = phrases.pair_finding(study, name, control, rows) or caption
     if settings.wishes:
         outcomes = _outcomes(study, settings).loc[product]
         finding = _on_candidate(name, (outcomes == MET).sum(), len(outcomes), sizes)
         if len(unproven := outcomes.index[outcomes == UNDECIDED]):
             text = message("Not demonstrated: {attributes}.", attributes=listing(unproven, most=3))
             caption = joined([caption, text])
+    if len(untested := rows.index[rows["p_value"].isna()]):
+        caption = joined([caption, phrases.not_compared_for(untested)])
     attributes = phrases.most_different(study, rows, min(max(len(sizes), FEWEST_BARS), most))
     figure = plots.differences(study, product, attributes=attributes, alpha=settings.alpha)
     show.figure(figure, joined([caption, phrases.bars_key(rows.loc[attributes])]), finding=finding)

@@ -24,7 +24,7 @@ def answer(study: Profile, settings: Settings) -> Answer:
     elif findings.separating(part, alpha) or winner.not_compared:
         said = _on_products(part, winner)
     else:
-        said = [message("No significant difference in liking was found."), _range(part)]
+        said = [message("No significant difference in liking was found."), liking_finding(part)]
         caveats += phrases.still_possible(part, findings.pairs(part, alpha))
     if study.control and study.control != winner.best:
         said += _against_control(part, winner.best, alpha)
@@ -60,6 +60,35 @@ def best_liked(study: Profile) -> list[str]:
     return list(means.sort_values(ascending=False, kind="stable").index)
 
 
+def liking_finding(study: Profile) -> Text:
+    """Give the range of the products' mean liking, as the headline of their plot's slide.
+
+    Parameters
+    ----------
+    study : Profile
+        A consumer test with a liking score.
+
+    Returns
+    -------
+    str
+        One sentence.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> headline = sk.report.profile.liking_finding(sk.simulate.consumer(20, 2))
+    """
+    liking = str(study.liking)
+    means = profile.mean_table(study)[liking].dropna()
+    return message(
+        "Mean liking ranges from {low} for {worst} to {high} for {best}.",
+        low=printed(study, liking, means.min(), more=1),
+        worst=product_name(means.idxmin()),
+        high=printed(study, liking, means.max(), more=1),
+        best=product_name(means.idxmax()),
+    )
+
+
 def _on_products(study: Profile, winner: findings.Winner) -> list[Text]:
     best = product_name(winner.best)
     if winner.not_compared:
@@ -68,8 +97,8 @@ def _on_products(study: Profile, winner: findings.Winner) -> list[Text]:
             product=best,
             others=phrases.names(study, winner.not_compared),
         )
-        return [headline, _range(study)]
-    return [*_ahead(best, phrases.names(study, winner.rivals)), _range(study)]
+        return [headline, liking_finding(study)]
+    return [*_ahead(best, phrases.names(study, winner.rivals)), liking_finding(study)]
 
 
 def _on_levels(study: Profile, factor: str, winner: findings.Winner, alpha: float) -> list[Text]:
@@ -95,15 +124,3 @@ def _ahead(best: str, rivals: str) -> list[Text]:
         others=rivals,
     )
     return [text]
-
-
-def _range(study: Profile) -> Text:
-    liking = study.attributes[0]
-    means = profile.mean_table(study)[liking].dropna()
-    return message(
-        "Mean liking ranges from {low} for {worst} to {high} for {best}.",
-        low=printed(study, liking, means.min(), more=1),
-        worst=product_name(means.idxmin()),
-        high=printed(study, liking, means.max(), more=1),
-        best=product_name(means.idxmax()),
-    )

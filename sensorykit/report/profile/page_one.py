@@ -20,6 +20,7 @@ from . import (
     occasions,
     one_product,
     panel,
+    phrases,
     products,
     scope,
 )
@@ -88,10 +89,7 @@ def _on_the_design(study: Profile, alpha: float) -> Iterator[str]:
     yield from profile.model(study).cautions
     verdicts = findings.verdicts(study, alpha)
     if len(untested := verdicts.index[verdicts["p_value"].isna()]):
-        yield message(
-            "The products could not be compared for {attributes}.",
-            attributes=listing(untested, most=3),
-        )
+        yield phrases.not_compared_for(untested)
     if len(small := verdicts.index[verdicts["p_smallest"] > alpha]):
         yield message(
             "Too few assessors gave the products different scores for {attributes}, so the overall "

@@ -59,6 +59,19 @@ def comparison(product: str, other: str, sizes: pd.Series, most: int = 2) -> Tex
     return message("No significant difference was found between {product} and {other}.", **pair)
 
 
+def pair_finding(study: Profile, product: str, other: str, rows: pd.DataFrame) -> Text | None:
+    """`comparison`, unless "no significant difference" would cover a comparison not made."""
+    sizes = findings.largest(study, rows)
+    if sizes.empty and rows["p_value"].isna().any():
+        return None
+    return comparison(product, other, sizes)
+
+
+def not_compared_for(attributes: Iterable[str]) -> Text:
+    names = listing(attributes, most=3)
+    return message("The products could not be compared for {attributes}.", attributes=names)
+
+
 def high_and_low(name: str, sizes: pd.Series, most: int = 2) -> Text:
     """Where a product or a level stands out, from one or more differences from the average."""
     high, low = (listing(sizes.index[side][:most]) for side in (sizes > 0, sizes < 0))

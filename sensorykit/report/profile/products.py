@@ -1,7 +1,10 @@
 """The products against one another: the main contrast, which are alike, and what marks each out."""
 
+import numpy as np
+
 from ... import plots, show
 from ...messages import Text, joined, message, plural
+from ...plots.units import printed, stretch
 from ...profile import ProductMap
 from ...study import Profile
 from ...words import MISSING, listing, percent, whole_percent
@@ -66,11 +69,10 @@ def show_contrast(study: Profile, settings: Settings, *, most: int = 12) -> None
     attributes = phrases.most_different(study, rows, most)
     product, other = (product_name(label) for label in pair)
     caption = message("Where {product} differs most from {other}.", product=product, other=other)
-    sizes = findings.largest(study, rows)
     show.figure(
         plots.differences(study, *pair, attributes=attributes, alpha=settings.alpha),
         joined([caption, phrases.bars_key(rows.loc[attributes])]),
-        finding=phrases.comparison(product, other, sizes) if len(sizes) else caption,
+        finding=phrases.pair_finding(study, product, other, rows) or caption,
     )
 
 
@@ -146,7 +148,41 @@ def show_spider(study: Profile, settings: Settings) -> None:
     show.figure(
         plots.spider(study, products),
         message("Product means as a spider plot."),
-        finding=message("The sensory profiles of {products}.", products=listing(products)),
+        finding=_spider_finding(study, products, settings.alpha),
+    )
+
+
+def scores_finding(study: Profile, attribute: str, product: str) -> Text | None:
+    """Say how one product's scores are spread, as the headline of the histograms' slide.
+
+    Parameters
+    ----------
+    study : Profile
+        The study of the plot.
+    attribute, product : str
+        The attribute that is drawn, and the product to describe.
+
+    Returns
+    -------
+    str or None
+        One sentence. None for a CATA term, or a product with no scores.
+
+    Examples
+    --------
+    >>> import sensorykit as sk
+    >>> study = sk.simulate.profile(6, ["Oat", "Soy"], attributes=["Sweet"])
+    >>> headline = sk.report.profile.scores_finding(study, "Sweet", "Oat")
+    """
+    scores = study.scores(attribute)[:, study.products.index(product)]
+    if attribute in study.ticks or np.isnan(scores).all():
+        return None
+    low, median, high = (printed(study, attribute, x) for x in np.nanquantile(scores, [0, 0.5, 1]))
+    return message(
+        "The scores of {product} range from {low} to {high}, with a median of {median}.",
+        product=product_name(product),
+        low=low,
+        high=high,
+        median=median,
     )
 
 
@@ -212,6 +248,22 @@ def map_caption(pca: ProductMap) -> Text:
         left_out = listing(pca.left_out, most=MOST_NAMED)
         sentences.append(message("The biplot leaves out {attributes}.", attributes=left_out))
     return joined(sentences)
+
+
+def _spider_finding(study: Profile, products: list[str], alpha: float) -> Text:
+    """Where the products that are drawn differ most, by the tests that page one rests on."""
+    if study.control:
+        table = findings.from_control(study, alpha)
+    else:
+        table = findings.pairs(study, alpha)
+        table = table[table.index.isin(findings.separating(study, alpha), level="attribute")]
+        table = table[table.index.isin(products, level="other")]
+    table = table[table.index.isin(products, level="product") & table["significant"]]
+    if table.empty:
+        return message("The sensory profiles of {products}.", products=listing(products))
+    sizes = table["difference"].abs().groupby(level="attribute").max()
+    names = listing((sizes * stretch(study)[sizes.index]).nlargest(3).index)
+    return message("These sensory profiles differ most in {attributes}.", attributes=names)
 
 
 def _on_differences(study: Profile, attributes: list[str], alpha: float) -> list[Text]:

@@ -8,7 +8,7 @@ from ... import profile, show
 from ...messages import Text, joined, message, plural
 from ...plots.units import printed, stretch, wide
 from ...study import Profile
-from ...words import MISSING, number, p_value
+from ...words import MISSING, listing, number, p_value
 from ..settings import Settings
 from . import findings, phrases
 from .phrases import GREY, NOT_COMPARED
@@ -210,13 +210,14 @@ def _in_a_word(verdict: pd.Series) -> Text:
 
 
 def _end(study: Profile, attribute: str, means: pd.Series, highest: bool) -> str:
-    """The lowest or the highest mean, with its product unless several share it."""
+    """The lowest or the highest mean, with its products unless all have the same mean."""
     if means.isna().all():
         return MISSING
     value = means.max() if highest else means.min()
     holders = means.index[(means - value).abs() < 1e-9]
-    product = f"({holders[0]})" if len(holders) == 1 else ""
-    return joined([phrases.amount(study, attribute, value), product])
+    is_shared_by_all = 1 < len(holders) == len(means)
+    products = "" if is_shared_by_all else joined(["(", listing(holders, most=1), ")"], "")
+    return joined([phrases.amount(study, attribute, value), products])
 
 
 def _errors(study: Profile, attribute: str, errors: pd.Series) -> Text:
