@@ -115,6 +115,8 @@ _KINDS = (
     ),
 )
 KINDS = {kind.name: kind for kind in _KINDS}
+CONSUMER_TEST = message("Consumer test")
+TITLES = (*(kind.title for kind in _KINDS), CONSUMER_TEST)
 PROTOCOLS = tuple(kind.name for kind in _KINDS if kind.answers == "right or wrong")
 
 

@@ -18,7 +18,6 @@ from ..study import Study
 from . import notebooks, prose
 from .running import conditions
 from .settings import Settings
-from .titles import title_of
 
 _PLACE_FOR_EXCLUSIONS = (
     "# To leave somebody out, remove the # from the next line, edit it, and run all cells again.",
@@ -38,7 +37,7 @@ def template(report: str) -> NotebookNode:
 def for_study(study: Study, settings: Settings, language: str) -> NotebookNode:
     """The report of a study, for a kernel that has been given the study."""
     notebook = template(kind_named(study.kind).report)
-    notebook.metadata["title"] = in_language(title_of(study), language)
+    notebook.metadata["title"] = in_language(study.title, language)
     notebook.metadata.sensorykit["language"] = language
     notebooks.tagged(notebook, "data")[0].source = ""
     cell = notebooks.tagged(notebook, "settings")[0]

@@ -8,11 +8,11 @@ from nbformat import NotebookNode
 from .. import languages, render
 from ..description import Report
 from ..errors import DataError
+from ..kinds import TITLES
 from ..render.document import tags
 from ..render.layout import AUDIENCES
 from . import composing, notebooks, prose, running
 from .names import Names
-from .titles import TITLES
 
 _TEXT_TYPES = ("text/plain", "text/markdown", "text/html")
 

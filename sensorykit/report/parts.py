@@ -17,7 +17,6 @@ from ..words import listing, series
 from . import standards
 from .answer import Answer
 from .settings import Settings
-from .titles import title_of
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -52,7 +51,7 @@ def show_answer(study: Study, answer: Answer, settings: Settings) -> None:
     """
     from ..plots.style import sizes
 
-    show.subtitle(one_line(study), kind=title_of(study))
+    show.subtitle(one_line(study), kind=study.title)
     if settings.conclusions and sizes().medium == "page":
         show.heading(message("Conclusions"), 3)
         show.text(*settings.conclusions)
@@ -164,7 +163,7 @@ def show_question(study: Study, settings: Settings, question: str | None = None)
         ]
         rows[message("Action standards")] = len(wanted), series(details)
     headline = question or _question(study, settings)
-    show.table(_as_table(rows), title_of(study), formats=COUNTS, finding=headline)
+    show.table(_as_table(rows), study.title, formats=COUNTS, finding=headline)
 
 
 def show_conclusion(study: Study, answer: Answer, settings: Settings) -> None:
@@ -190,7 +189,7 @@ def show_conclusion(study: Study, answer: Answer, settings: Settings) -> None:
     show.heading(message("Conclusion"))
     points: list[Paragraph] = [(paragraph, "") for paragraph in settings.conclusions]
     points += [(answer.headline, ""), *answer.details, *answer.caveats]
-    show.bullets([*points, labelled(title_of(study), one_line(study))])
+    show.bullets([*points, labelled(study.title, one_line(study))])
 
 
 def design_table(study: Study) -> pd.DataFrame:

@@ -9,6 +9,8 @@ import numpy as np
 
 from ..common.arrays import Array, Codes, Mask
 from ..errors import require_choice
+from ..kinds import KINDS
+from ..messages import Text
 from .notes import Note
 
 KEYS = ("assessor", "product", "replicate")
@@ -111,6 +113,11 @@ class Answers:
         for array in (self.keys, self.values, self.sessions, self.positions):
             if array is not None:
                 array.flags.writeable = False
+
+    @property
+    def title(self) -> Text:
+        """What a report calls this kind of study, such as "Triangle test"."""
+        return KINDS[self.kind].title
 
     @cached_property
     def depth(self) -> Codes:

@@ -6,7 +6,6 @@ from html import escape
 
 import numpy as np
 
-from ..kinds import KINDS
 from ..words import NO_MATHS, listing
 from .answers import Answers
 from .roles import SetAside
@@ -49,7 +48,7 @@ def headline(study: Answers) -> str:
         names = [name for name, given in study.columns if given in _SOURCES[role]]
         source = f"{names[0]} to {names[-1]}" if len(names) > 3 else ", ".join(names)
         counts.append(f"{size} ({source})" if source else size)
-    return f"{KINDS[study.kind].title}: {', '.join(counts)}"
+    return f"{study.title}: {', '.join(counts)}"
 
 
 def _design(study: Answers) -> Lines:

@@ -190,9 +190,14 @@ def _noted(study: A, *notes: Note) -> A:
 def renamed(study: A, role: str, names: Mapping[str, str]) -> A:
     """Products or attributes under new names. Those that are listed come first, in that order."""
     labels = getattr(study, f"{role}s")
-    shown = {require_choice(label, labels, role): name or label for label, name in names.items()}
+    shown = {
+        require_choice(label, labels, role): str(label if name in ("", None) else name)
+        for label, name in names.items()
+    }
     shown |= {label: label for label in labels if label not in shown}
     given = list(shown.values())
+    if role == "product" and study.ideal is not None:
+        given += study.ideal.products
     for name in given:
         if given.count(name) > 1:
             raise DataError(f"Two {role}s would be called {name!r}. Give each its own name.")

@@ -7,6 +7,8 @@ from itertools import compress
 import numpy as np
 
 from ..common.arrays import Array
+from ..kinds import CONSUMER_TEST
+from ..messages import Text
 from . import checks, remarks
 from .answers import TIE
 from .base import Study
@@ -61,6 +63,11 @@ class Profile(Study):
         if self.kind == "cata" or self.jar:
             return True
         return self.liking is not None and (len(self.attributes) == 1 or not self.depth.any())
+
+    @property
+    def title(self) -> Text:
+        """What a report calls this kind of study, such as "Consumer test"."""
+        return CONSUMER_TEST if self.kind == "profile" and self.is_consumer_test else super().title
 
     @cached_property
     def ticks(self) -> tuple[str, ...]:
