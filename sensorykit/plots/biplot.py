@@ -15,13 +15,13 @@ from .style import BLUE, GREY, Look, axes, colours, literal, styled
 
 @styled
 def product_map(
-    pca: ProductMap, *, ellipses: bool = True, attributes: int = 8, ax: Axes | None = None
+    found: ProductMap, *, ellipses: bool = True, attributes: int = 8, ax: Axes | None = None
 ) -> Axes:
     """Draw the PCA biplot. Products that lie close together have similar means.
 
     Parameters
     ----------
-    pca : ProductMap
+    found : ProductMap
         The result of `sk.profile.pca`.
     ellipses : bool, default True
         Whether to draw each product's confidence ellipse, where it has one.
@@ -46,12 +46,12 @@ def product_map(
     >>> study = sk.simulate.profile(6, 4, attributes=3, effects=2)
     >>> ax = sk.plots.product_map(sk.profile.pca(study))
     """
-    places, colour = pca.scores.to_numpy(), colours(list(pca.scores.index))
-    strength = np.linalg.norm(pca.loadings * pca.scores.std(), axis=1)
-    drawn = pca.loadings.iloc[np.sort(np.argsort(-strength)[:attributes])]
+    places, colour = found.scores.to_numpy(), colours(list(found.scores.index))
+    strength = np.linalg.norm(found.loadings * found.scores.std(), axis=1)
+    drawn = found.loadings.iloc[np.sort(np.argsort(-strength)[:attributes])]
 
     # The frame holds the products with most of their ellipses, and the arrows stretch to fill it.
-    reach = pca.ellipses[["width", "height"]].fillna(0).to_numpy().mean(axis=1, keepdims=True) / 2
+    reach = found.ellipses[["width", "height"]].fillna(0).to_numpy().mean(axis=1, keepdims=True) / 2
     reach = reach * ellipses + 0.1 * np.abs(places).max()
     low, high = (places - reach).min(axis=0), (places + reach).max(axis=0)
     width, height = np.maximum(high - low, 1e-9)
@@ -62,27 +62,27 @@ def product_map(
         places[:, 0], places[:, 1], s=40, c=list(colour.values()), ec="white", lw=0.5, zorder=3
     )
     if ellipses:
-        for product, (long, short, angle) in pca.ellipses.dropna().iterrows():
-            centre, tint = tuple(pca.scores.loc[product]), colour[product]
+        for product, (long, short, angle) in found.ellipses.dropna().iterrows():
+            centre, tint = tuple(found.scores.loc[product]), colour[product]
             look: Look = {"fc": (tint, 0.3 / len(places)), "ec": (tint, 0.45), "lw": 0.6}
             ax.add_patch(Ellipse(centre, long, short, angle=angle, **look))
     if len(tips):
         look = {"color": GREY, "alpha": 0.6, "width": 0.0012, "headwidth": 9, "headlength": 10}
         ax.quiver(*(0 * tips.T), *tips.T, angles="xy", scale_units="xy", scale=1, **look)
     ax.update_datalim([low, high])
-    _components(ax, pca)
+    _components(ax, found)
     looks = [{"weight": "bold"}] * len(places) + [{"style": "italic", "color": "#555"}] * len(tips)
     label_points(ax, np.vstack([places, tips]), [*colour, *drawn.index], looks, rays=tips)
     return ax
 
 
 @styled
-def loadings(pca: ProductMap, *, ax: Axes | None = None) -> Axes:
+def loadings(found: ProductMap, *, ax: Axes | None = None) -> Axes:
     """Plot the direction in which each attribute rises on the first two principal components.
 
     Parameters
     ----------
-    pca : ProductMap
+    found : ProductMap
         The result of `sk.profile.pca`.
     ax : matplotlib.axes.Axes, optional
         Where to draw; by default on a new figure.
@@ -102,13 +102,13 @@ def loadings(pca: ProductMap, *, ax: Axes | None = None) -> Axes:
     >>> study = sk.simulate.profile(6, 4, attributes=3, effects=2)
     >>> ax = sk.plots.loadings(sk.profile.pca(study))
     """
-    tips = pca.loadings.to_numpy()
+    tips = found.loadings.to_numpy()
     ax = axes(ax, None, 3.0 + 0.03 * len(tips))
     ax.add_collection(LineCollection([[(0, 0), tip] for tip in tips], color=BLUE, lw=0.4))
     ax.scatter(tips[:, 0], tips[:, 1], s=12, color=BLUE, zorder=3)
-    _components(ax, pca)
+    _components(ax, found)
     ax.margins(0.1)
-    label_points(ax, tips, list(pca.loadings.index), rays=tips)
+    label_points(ax, tips, list(found.loadings.index), rays=tips)
     return ax
 
 

@@ -14,6 +14,7 @@ from ..common.parallel import one_blas_thread
 from ..messages import message
 from ..study import Profile, require_kind
 from .cells import Attribute, attributes
+from .designs.design import design_of
 
 TEST = ["F", "df", "df_denominator", "p_value"]
 NO_ERROR = message("Without replicates there is no error to test against.")
@@ -21,6 +22,7 @@ NOT_SCORED = message("Nobody scored this product.")
 NOT_ALL_SCORED = message("Nobody scored one of these products.")
 OTHER_DAYS = message("Not compared: the products are confounded with their sessions.")
 WITHIN_SESSIONS = message("Only products from the same session were compared.")
+IGNORES_DESIGN = message("This test ignores the design, which calls for a mixed model.")
 TOO_LARGE = message("The study is too large for this test.")
 
 P = ParamSpec("P")
@@ -39,6 +41,11 @@ def analysis(
             return function(study, *args, **kwargs)
 
     return checked
+
+
+def ignored_design(study: Profile, attribute: str) -> str:
+    """The note for a test that takes the products to be interchangeable, where they are not."""
+    return IGNORES_DESIGN if design_of(study, attribute).mixed else ""
 
 
 def notes_where(size: int, *cases: tuple[ArrayLike, str]) -> NDArray[np.object_]:

@@ -90,3 +90,21 @@ def test_a_verdict_is_counted_among_the_permutations_that_were_asked_for():
     for p, same in tables.items():
         assert np.allclose([table["p_value"].item() for table in same], p)
         assert {table["p_source"].item() for table in same} == {"counted"}
+
+
+def test_no_seed_means_a_new_one():
+    study = sk.simulate.profile(attributes=3, effects=0)
+    draws = [sk.profile.verdicts(study, n_resamples=999, rng=None)["p_value"] for _ in range(3)]
+    assert len({tuple(p) for p in draws}) > 1
+
+
+def test_the_papers_tests_say_that_they_ignore_a_design():
+    frame = sk.simulate.profile(6, list("ABCD"), attributes=["Sweet"]).to_frame()
+    days = frame["replicate"] + frame["product"].isin(["A", "B"]).map({True: "a", False: "b"})
+    for study, is_noted in ((sk.read(frame), False), (sk.read(frame.assign(session=days)), True)):
+        notes = [
+            sk.profile.anova(study).loc[("Sweet", "product"), "note"],
+            sk.profile.mam(study).loc[("Sweet", "product"), "note"],
+            *sk.profile.permutation_test(study, n_resamples=9).table["note"],
+        ]
+        assert {"ignores the design" in note for note in notes} == {is_noted}

@@ -11,7 +11,7 @@ from ...errors import DataError
 from ...messages import message
 from ...study import Profile
 from ..cells import TINY, Attribute, f_ratio
-from ..results import NO_ERROR, analysis, block_per_attribute, notes_where
+from ..results import NO_ERROR, analysis, block_per_attribute, ignored_design, notes_where
 from .f_statistics import unavailable
 from .scaling import ALPHA_SCALING, Scaling
 
@@ -39,7 +39,7 @@ def anova(study: Profile) -> pd.DataFrame:
     pandas.DataFrame
         Index (attribute, effect), with the effects assessor, product, interaction and error. `ss`,
         `df` and `ms`; `F` and its `p_value` from the F distribution; `note`, the reason for a
-        missing result.
+        missing result, or that the product's test ignores sessions, factors or the serving order.
 
     See Also
     --------
@@ -64,12 +64,12 @@ def anova(study: Profile) -> pd.DataFrame:
     [11.0, 13.0, 143.0, 168.0]
     """
 
-    def block(_: str, data: Attribute) -> dict[str, Any]:
+    def block(name: str, data: Attribute) -> dict[str, Any]:
         if data.obstacle:
             return {}
         assessor, product, interaction, error = two_way(data)
         tests = [(assessor, interaction), (product, interaction), (interaction, error)]
-        return _columns(data, tests, error)
+        return _columns(data, tests, error, ignored_design(study, name))
 
     effects = pd.Index(["assessor", "product", "interaction", "error"], name="effect")
     return block_per_attribute(study, effects, COLUMNS, block)
@@ -96,7 +96,7 @@ def mam(
     pandas.DataFrame
         Index (attribute, effect), with the effects assessor, product, scaling, disagreement and
         error. `ss`, `df` and `ms`; `F` and its `p_value` from the F distribution; `note`, the
-        reason for a missing result.
+        reason for a missing result, or that the product's test ignores the design.
 
     See Also
     --------
@@ -123,7 +123,7 @@ def mam(
     if alpha_scaling is not None and not 0 <= alpha_scaling <= 1:
         raise DataError(f"alpha_scaling must lie from 0 to 1; got {alpha_scaling}.")
 
-    def block(_: str, data: Attribute) -> dict[str, Any]:
+    def block(name: str, data: Attribute) -> dict[str, Any]:
         if data.obstacle:
             return {}
         assessor, product, interaction, error = two_way(data)
@@ -141,7 +141,7 @@ def mam(
             (scaling, disagreement),
             (disagreement, error),
         ]
-        columns = _columns(data, tests, error)
+        columns = _columns(data, tests, error, ignored_design(study, name))
         if reason := unavailable(data, "mam"):
             untested = ["scaling", "disagreement", *(["product"] if always else [])]
         elif no_disagreement:
@@ -174,7 +174,7 @@ def two_way(data: Attribute) -> tuple[Source, Source, Source, Source]:
 
 
 def _columns(
-    data: Attribute, tests: Sequence[tuple[Source, Source]], error: Source
+    data: Attribute, tests: Sequence[tuple[Source, Source]], error: Source, product_note: str
 ) -> dict[str, Any]:
     """A row for each source, tested against its partner; and then the error."""
     ss, df = np.array([*(source for source, _ in tests), error], dtype=float).T
@@ -182,11 +182,14 @@ def _columns(
     f = f_ratio(ss[:-1], df[:-1], ss_against, df_against)
     ss = ss * data.design.replicates * data.unit**2
     needs_error = np.arange(len(ss)) >= len(ss) - 2
+    is_product = np.arange(len(ss)) == 1
     return {
         "ss": ss,
         "df": df,
         "ms": ss / np.where(df > 0, df, np.nan),
         "F": np.r_[f, np.nan],
         "p_value": np.r_[fdtrc(df[:-1], df_against, f), np.nan],
-        "note": notes_where(len(ss), (needs_error & (not error.df), NO_ERROR)),
+        "note": notes_where(
+            len(ss), (needs_error & (not error.df), NO_ERROR), (is_product, product_note)
+        ),
     }

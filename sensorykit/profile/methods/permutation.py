@@ -14,7 +14,7 @@ from ...errors import DataError, require_choice, require_count
 from ...study import Profile
 from ...study.answers import Permutations
 from ..cells import Attribute, attributes
-from ..results import analysis, stacked_index
+from ..results import analysis, ignored_design, stacked_index
 from .f_statistics import MAM_VARIANTS, METHODS, f_values, unavailable
 from .nulls import SCHEMES, Null
 from .permutation_results import PermutationTest
@@ -133,7 +133,8 @@ def run_test(
         for method, values in zip(run.methods, run.draws, strict=True)
     }
     fingerprints = {name: data.fingerprint for name, data in columns.items()}
-    table = pd.DataFrame(rows, index).assign(note=messages.column(obstacles.values(), index))
+    notes = (obstacle or ignored_design(study, name) for (name, _), obstacle in obstacles.items())
+    table = pd.DataFrame(rows, index).assign(note=messages.column(notes, index))
     return PermutationTest(table, scheme, n_resamples, draws, fingerprints, seed)
 
 

@@ -23,7 +23,7 @@ class PermutationTest:
         distribution; `p_value` from the null distribution; `p_source`, one of "counted",
         "extrapolated" (from a Pareto tail), "design limit" and "not tested"; `p_smallest`, the
         least p that the design allows; `exceedances`, the draws at least as large as F; `note`, why
-        it was not tested.
+        it was not tested, or that the test ignores sessions, factors or the serving order.
     scheme, n_resamples, seed : str, int, int
         How the null distributions were drawn. The seed is derived from `rng`.
     draws : dict

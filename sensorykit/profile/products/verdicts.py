@@ -1,7 +1,7 @@
 """Whether the products differ on each attribute, by the test that the design calls for."""
 
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -36,7 +36,7 @@ def verdicts(
     alpha: float = 0.05,
     test: PermutationTest | None = None,
     n_resamples: int | None = None,
-    rng: Seed = None,
+    rng: Seed | Literal["study"] = "study",
 ) -> pd.DataFrame:
     """Test whether the products differ on each attribute.
 
@@ -49,8 +49,8 @@ def verdicts(
     test : PermutationTest
         A `permutation_test` of this study to take the p-values from.
     n_resamples, rng : int, optional
-        The number of permutations, and their seed. They are 9,999 and 0, unless `with_test` gave
-        the study others.
+        The number of permutations, and their seed. They are the study's: 9,999 and 0, unless
+        `with_test` gave it others. With ``rng=None``, each call draws a new seed.
 
     Returns
     -------
@@ -87,7 +87,7 @@ def verdicts(
     permutations = study.permutations or DEFAULT
     if n_resamples is not None:
         permutations = permutations._replace(n_resamples=n_resamples)
-    if rng is not None:
+    if rng != "study":
         permutations = permutations._replace(seed=root_seed(rng))
     permuted = _permuted(study, permutations) if test is None else _taken_from(test, study)
     fits = verdict_fits(study)
