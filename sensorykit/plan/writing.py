@@ -4,6 +4,7 @@ import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
@@ -143,6 +144,37 @@ def write(
     """
     questions = checked_questions(kind, attributes, scale, anchors, liking, jar, ties)
     kind = questions.kind
+    _require_sizing(kind, assessors, power, dprime, margin)
+    standards = _standards(questions, margin)
+    if assessors is None:
+        n_tests = len(comparisons(products, kind, control))
+        assessors = panel_for(kind, n_tests, power, dprime, margin)
+    panel = {"assessors": assessors, "replicates": replicates, "per_session": per_session}
+    plan, control, n_products = _planned(products, kind, control, panel, rng)
+
+    sheet = score_sheet(plan, questions, control)
+    n_lines = len(sheet.design) * len(sheet.rules)
+    limits.require_within(n_lines, MOST_BALLOT_LINES, "answers to print", "Plan it in parts.")
+    report = updated(
+        Report(), {"title": title, "language": language, "paper": paper, "wishes": standards}
+    )
+    language = languages.checked(language or languages.current())
+    targets = _writable(Path(folder).expanduser(), replace)
+
+    evenness = balance(plan)
+    detects = sensitivity(
+        questions, n_products, plan["assessor"].nunique(), replicates, target=power, margin=margin
+    )
+    pdfs = _serving_and_ballots(plan, questions, [evenness, detects], report, templates, language)
+    contents = [*pdfs, as_workbook(sheet), _description(sheet, questions, report)]
+    outputs.put(dict(zip(targets, contents, strict=True)))
+    return Tasting(plan, targets, evenness, detects)
+
+
+def _require_sizing(
+    kind: str, assessors: object, power: float, dprime: float | None, margin: float | str | None
+) -> None:
+    """The panel's size is stated, or in a discrimination test it follows from the power."""
     require_probability(power, "power")
     if kind not in PROTOCOLS and (dprime is not None or margin is not None):
         raise DataError("dprime and margin are for discrimination tests. Leave them out.")
@@ -150,59 +182,26 @@ def write(
         raise DataError("dprime sets the size of the panel. Give either it or the assessors.")
     if assessors is None and kind not in PROTOCOLS:
         raise DataError("Say how many assessors there are, such as 12.")
-    standard = None if margin is None else Wish.parse(("similar", margin), "the plan")
 
-    if kind in ARRANGEMENTS:
-        compared = comparisons(products, kind, control)
-        n_products = len(products) if kind == "pairs" else len(compared)
-        if assessors is None:
-            assessors = panel_for(kind, n_products, power, dprime, margin)
-        panel = {"assessors": assessors, "replicates": replicates, "per_session": per_session}
-        plan = trials(products, kind=kind, control=control, rng=rng, **panel)
-        control = None if kind == "pairs" else compared[0][0]
-    else:
-        products, control = _with_control(products, control, kind, per_session)
-        n_products = len(products)
-        panel = {"assessors": assessors, "replicates": replicates, "per_session": per_session}
-        plan = serving(products, rng=rng, **panel)
-    sheet = score_sheet(plan, questions, control)
-    n_lines = len(sheet.design) * len(sheet.rules)
-    limits.require_within(n_lines, MOST_BALLOT_LINES, "answers to print", "Plan it in parts.")
 
-    wishes = {(*questions.attributes, LONE_ATTRIBUTE)[0]: standard.setting} if standard else None
-    report = updated(
-        Report(), {"title": title, "language": language, "paper": paper, "wishes": wishes}
-    )
-    language = languages.checked(language or languages.current())
-    targets = _writable(Path(folder).expanduser(), replace)
-    n_assessors = plan["assessor"].nunique()
-    evenness = balance(plan)
-    detects = sensitivity(
-        questions, n_products, n_assessors, replicates, target=power, margin=margin
-    )
-    for_kitchen = {"plan": plan, "questions": questions, "remarks": [evenness, detects]}
-    blind = plan.drop(columns=["product", "test_product", "arrangement"], errors="ignore")
-    for_assessors = {"plan": blind, "questions": questions}
-    contents = [
-        _printed(
-            "serving.ipynb",
-            templates,
-            language,
-            for_kitchen,
-            render.Layout(subtitle=title, paper=report.paper),
-        ),
-        _printed(
-            "ballots.ipynb",
-            templates,
-            language,
-            for_assessors,
-            render.Layout(paper=report.paper, template=TEMPLATES / "panel_ballots"),
-        ),
-        as_workbook(sheet),
-        _description(sheet, questions, report),
-    ]
-    outputs.put(dict(zip(targets, contents, strict=True)))
-    return Tasting(plan, targets, evenness, detects)
+def _standards(questions: Questions, margin: float | str | None) -> dict[str, str] | None:
+    """The action standard of a similarity test, as its description states it."""
+    if margin is None:
+        return None
+    attribute = (*questions.attributes, LONE_ATTRIBUTE)[0]
+    return {attribute: Wish.parse(("similar", margin), "the plan").setting}
+
+
+def _planned(
+    products: Sequence[str], kind: str, control: str | None, panel: dict[str, Any], rng: int
+) -> tuple[pd.DataFrame, str | None, int]:
+    """The plan, its control, and the number of products that its power is for."""
+    if kind not in ARRANGEMENTS:
+        products, control = _with_control(products, control, kind, panel["per_session"])
+        return serving(products, rng=rng, **panel), control, len(products)
+    compared = comparisons(products, kind, control)
+    plan = trials(products, kind=kind, control=control, rng=rng, **panel)
+    return (plan, None, len(products)) if kind == "pairs" else (plan, compared[0][0], len(compared))
 
 
 def _with_control(
@@ -229,6 +228,26 @@ def _writable(folder: Path, replace: bool) -> tuple[Path, ...]:
     if folder.is_dir():
         outputs.require_writable(targets, [], replace=replace)
     return targets
+
+
+def _serving_and_ballots(
+    plan: pd.DataFrame,
+    questions: Questions,
+    remarks: list[str],
+    report: Report,
+    templates: str | os.PathLike[str] | None,
+    language: str,
+) -> tuple[bytes, bytes]:
+    """The two PDFs. The ballots' template is never given a product's name or a right answer."""
+    for_kitchen = {"plan": plan, "questions": questions, "remarks": remarks}
+    sheet_layout = render.Layout(subtitle=report.title, paper=report.paper)
+    blind = plan.drop(columns=["product", "test_product", "arrangement"], errors="ignore")
+    for_assessors = {"plan": blind, "questions": questions}
+    ballot_layout = render.Layout(paper=report.paper, template=TEMPLATES / "panel_ballots")
+    return (
+        _printed("serving.ipynb", templates, language, for_kitchen, sheet_layout),
+        _printed("ballots.ipynb", templates, language, for_assessors, ballot_layout),
+    )
 
 
 def _printed(
