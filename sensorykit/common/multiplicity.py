@@ -125,8 +125,8 @@ def tukey(groups: int) -> Family:
 def dunnett(covariance: Array) -> Family:
     """Differences from one control, given their covariance.
 
-    Each is taken as a multiple of one common part plus an independent part (Hsu 1992). That is exact
-    where the means are independent or equally correlated, and close otherwise.
+    Each is taken as a multiple of one common part plus an independent part (Hsu 1992). That is
+    exact where the means are independent or equally correlated, and close otherwise.
     """
     sd = np.sqrt(np.diag(covariance))
     correlation = covariance / np.outer(sd, sd)

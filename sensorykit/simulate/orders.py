@@ -65,7 +65,7 @@ def ranking(
     Notes
     -----
     An assessor perceives d′ + interaction + standard normal noise, and ranks by that (Thurstone's
-    case V). The d′ of the whole panel is `dprime` / √(1 + `sd_interaction`²).
+    case V). The d′ of the whole panel is dprime / √(1 + sd_interaction²).
 
     Examples
     --------
@@ -140,7 +140,7 @@ def pairs(
     Notes
     -----
     An assessor perceives d′ + interaction + standard normal noise, and chooses the higher of the
-    two (Thurstone's case V). The d′ of the whole panel is `dprime` / √(1 + `sd_interaction`²).
+    two (Thurstone's case V). The d′ of the whole panel is dprime / √(1 + sd_interaction²).
 
     Examples
     --------
