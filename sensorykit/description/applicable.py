@@ -18,7 +18,7 @@ APPLIES_TO = {
     "liking": (*_SCORED, "ranks", "pairs"),
     "jar": _SCORED,
     "ideal": _SCORED,
-    "blank": (*_SCORED, "choices", "right or wrong"),
+    "blank": (*_SCORED, "choices", "right or wrong", "ranks"),
     "rank_one": ("ranks",),
     "pair": ("choices", "pairs"),
     "scale": _SCORED,

@@ -17,6 +17,7 @@ ANSWERS = {"test": 1, "control": 0, "tie": 0.5, "right": 1, "wrong": 0, "yes": 1
 ANSWERS |= {"first": 1, "second": 0}
 JAR_ANSWERS = ("too_little", "just_right", "too_much")
 NONE = "none"  # for `product`, `liking` and `ideal`: there is none, whatever the file says
+BLANK_IS_MISSING = "blank"  # as a code in the option `missing`
 
 
 @dataclass(frozen=True)
@@ -106,7 +107,7 @@ class Data:
     blank: float | None = _option(
         values.NUMBER,
         "An empty score means",
-        "What an empty score means, such as 0 in rate-all-that-apply (RATA).",
+        "What an empty score means, such as 0 in rate-all-that-apply (RATA), or a last rank.",
     )
     rank_one: str | None = _option(
         LABEL, "Rank 1 is", "Whether rank 1 is the most or the least.", choices=("most", "least")

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 import numpy as np
 
 from ..common.arrays import Codes
+from ..description.spelling import as_keywords
 from ..messages import Text, message
 from ..study import Study
 from ..study.notes import Note
@@ -27,7 +28,8 @@ def incomplete_rankings(study: Study, attributes: Sequence[str]) -> Iterator[Not
             "Some rankings leave out products, so they are analysed as pairs, on the d′ scale. A "
             "product with no rank is taken as not served, and not as ranked last."
         )
-        advice = "If the products with no rank came last, give them one shared last rank."
+        last = as_keywords({"blank": len(study.products)})
+        advice = f"If the products with no rank came last, give each an empty cell, and {last}."
         yield Note(_about(study, attributes, text), warning=True, advice=advice, for_client=True)
 
 

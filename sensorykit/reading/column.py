@@ -37,6 +37,12 @@ _NUMBER_IN_WORDS = re.compile(
 )
 
 
+class Wrapped(str):
+    """The text of a cell that had several lines. They count only where cells list terms."""
+
+    typed: str
+
+
 def as_text(cell: object) -> str:
     """A cell as its user sees it, without stray spaces or invisible characters.
 
@@ -47,7 +53,18 @@ def as_text(cell: object) -> str:
         return shown(cell)
     if cell.isascii() and cell.isprintable() and " " not in cell:
         return str(cell)
-    return " ".join(unicodedata.normalize("NFC", _INVISIBLE.sub("", cell)).split())
+    typed = unicodedata.normalize("NFC", _INVISIBLE.sub("", as_typed(cell))).strip()
+    text = " ".join(typed.split())
+    if len(lines := typed.splitlines()) > 1:
+        wrapped = Wrapped(text)
+        wrapped.typed = "\n".join(lines)
+        return wrapped
+    return text
+
+
+def as_typed(text: str) -> str:
+    """A cell's text with any line breaks that it had."""
+    return text.typed if isinstance(text, Wrapped) else text
 
 
 def shown(cell: object) -> str:

@@ -158,3 +158,83 @@ def test_terms_that_are_seldom_cited_are_no_faint_scores(profile, rng, answered)
     profile.iloc[:, 3:] = rng.choice([0, 0, 0, 0, 3, 5, 7], (len(profile), 3))
     profile[TERMS] = 1 * (rng.random((len(profile), 3)) < 0.2)
     assert answered(profile, "CATA").ticks == tuple(TERMS)
+
+
+@pytest.mark.parametrize("suffix", ["csv", "xlsx", None])
+def test_terms_may_have_a_line_each(tasted, rng, tmp_path, answered, suffix):
+    cited = rng.random((len(tasted), 3)) < 0.5
+    source = form = tasted.assign(Terms=["\r\n".join(TERMS[row]) for row in cited])
+    if suffix:
+        source = tmp_path / f"form.{suffix}"
+        (form.to_csv if suffix == "csv" else form.to_excel)(source, index=False)
+    study = answered(source, "CATA")
+    assert study.ticks == tuple(TERMS)
+    np.testing.assert_array_equal(study.to_frame()[TERMS], cited)
+
+
+def test_a_line_break_in_a_label_is_a_space(tasted):
+    tasted["Product"] = tasted["Product"].replace("Pear", "Ripe\npear")
+    assert sk.read(tasted).products == ("Apple", "Plum", "Ripe pear")
+
+
+@pytest.fixture
+def orders(rng):
+    """Forty consumers' ranks of the products A to E, of which A is the favourite."""
+    ranks = (np.arange(5) + rng.normal(size=(40, 5))).argsort().argsort() + 1.0
+    return pd.DataFrame(ranks, pd.Index(range(1, 41), name="Consumer"), list("ABCDE"))
+
+
+def test_the_top_three_of_five_by_place(orders, answered):
+    named = np.array(orders.columns)[orders.to_numpy().argsort()[:, :3]]
+    form = pd.DataFrame(named, orders.index, ["1st choice", "2nd choice", "3rd choice"])
+    study = answered(form, "rank 1 is the most", "came last")
+    np.testing.assert_array_equal(study.values.reshape(40, 5), orders.mask(orders > 3, 4.5))
+    assert not study.warnings
+    blocks = answered(form, "rank 1 is the most", "not served")
+    assert np.isfinite(blocks.values).sum() == 40 * 3
+
+
+def test_the_top_three_of_five_by_rank(orders, answered, refusal):
+    form = orders.mask(orders > 3)
+    options = {"kind": "ranking", "rank_one": "most", "columns_are": "{product}"}
+    means = sk.ranking.scale(answered(form, "came last", **options))["value"].droplevel(0)
+    np.testing.assert_allclose(means.sort_index(), form.fillna(4.5).mean())
+    assert "must be the last" in refusal(form, blank=2, **options)
+
+
+def test_blocks_that_are_drawn_at_random_are_no_top_three(orders, rng):
+    served = rng.permuted(np.tile([True, True, True, False, False], (40, 1)), axis=1)
+    form = orders.where(served).rank(axis=1)
+    study = sk.read(form, kind="ranking", rank_one="most", columns_are="{product}")
+    assert np.isfinite(study.values).sum() == 40 * 3
+
+
+@pytest.mark.parametrize("sign", ["liking", "scale", "Sweet (1-7)", "Sweet, 7-point"])
+def test_a_seven_point_jar_scale_whose_answers_end_at_five(tasted, answered, sign):
+    sweet = np.resize([1, 2, 3, 3, 3, 4, 4, 4, 5, 3, 2], len(tasted))
+    header = sign if "7" in sign else "Sweet"
+    best = 4 if sign == "liking" else 3
+    tasted = tasted.assign(Liking=6 - abs(sweet - best) + tasted.index % 2, **{header: sweet})
+    options = {"scale": (1, 7)} if sign == "scale" else {}
+    assert answered(tasted, "4 is just right", jar=[header], **options).jar == {header: 4}
+    if best == 3:
+        assert sk.read(tasted.rename(columns={header: "Sweet"}), jar="Sweet").jar == {"Sweet": 3}
+
+
+def test_a_frame_of_pairs_reads_back_where_the_first_always_won():
+    trials = [(who, *pair) for who in range(1, 9) for pair in ("AB", "BC", "CA", "AC")]
+    study = sk.read(pd.DataFrame(trials, columns=["Assessor", "Winner", "Loser"]), kind="pairs")
+    pd.testing.assert_frame_equal(
+        sk.read(study.to_frame(), kind="pairs").to_frame(), study.to_frame()
+    )
+
+
+def test_a_liking_test_is_called_a_consumer_test(tasted):
+    assert sk.read(tasted).headline.startswith("Consumer test: 20 assessors")
+
+
+def test_a_product_cannot_be_renamed_to_the_ideal(tasted):
+    study = sk.read(tasted, ideal="Plum")
+    with pytest.raises(sk.DataError, match="Two products would be called 'Plum'"):
+        study.renamed(products={"Pear": "Plum"})
+    assert study.renamed(products={"Pear": 0}).products == ("0", "Apple")

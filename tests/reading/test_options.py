@@ -17,7 +17,8 @@ import sensorykit as sk
         ("paired", {"ideal": "Brie"}),
         ("paired", {"scale": [0, 1]}),
         ("triangle", {"pair": ["Sticky", "Silky"]}),
-        ("ranking", {"blank": 0}),
+        ("ranking", {"scale": [1, 4]}),
+        ("pairs", {"blank": 0}),
         ("pairs", {"control": "Brie"}),
     ],
 )

@@ -7,7 +7,7 @@ import numpy as np
 
 from ...common.arrays import Array, Codes
 from ...description import Choice, Question
-from ...description.options import NONE
+from ...description.options import BLANK_IS_MISSING, NONE
 from ...description.spelling import as_keywords
 from ...errors import require_choice
 from ...kinds import Kind
@@ -17,8 +17,8 @@ from .. import names
 from ..column import Column, as_text
 from ..table import RawTable
 from ..tolerance import ENOUGH_CASES, most
+from . import ranks
 
-BLANK_IS_MISSING = "blank"  # as a code in the option `missing`
 ABSENT = "an empty score means that the attribute is absent, as in rate-all-that-apply"
 _MOST_FORGOTTEN = 1 / 4  # of the scores; more empty cells than this were left empty on purpose
 # The nine-point hedonic scale: its middle, its two verbs, and their degrees from the middle out.
@@ -98,6 +98,8 @@ def liking(table: RawTable, attributes: Sequence[str], values: Array) -> str | N
 
 def _takes_blank(table: RawTable, attribute: str) -> bool:
     """An empty liking score or just-about-right answer is missing, whatever `blank` says."""
+    if ranks.are_stated(table):  # an empty rank has a meaning only within its ranking
+        return False
     stated = {name.casefold() for name in (table.options.liking or "", *table.options.jar)}
     return attribute.casefold() not in stated and not names.is_liking(attribute)
 

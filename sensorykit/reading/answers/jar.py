@@ -1,10 +1,11 @@
 """Just-about-right (JAR) answers in numbers: finding them, and their middle."""
 
+import re
 from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from ...common.arrays import Array
+from ...common.arrays import Array, Mask
 from ...description import Choice, Question
 from ...description.spelling import as_keywords
 from ...errors import DataError
@@ -13,11 +14,13 @@ from ...words import brief, listing
 from .. import jar_words, names
 from ..column import as_number, is_number, quote
 from ..table import RawTable
-from ..tolerance import most
+from ..tolerance import ENOUGH_CASES, most
 from .consumers import attribute_named
 from .jar_in_words import as_jar, codes_for
 
 _POINTS = (3, 5, 7, 9)
+_LENGTH = re.compile(r"(?<!\d)(?:1 ?(?:[-–]|to) ?|(?=\d[- ]?p))(\d)(?!\d)")  # "1-7", "7-point"
+_CLEARLY = 3  # standard errors
 Span = tuple[float, float]  # the lowest and the highest answer
 Ranges = Mapping[str, Span]  # by attribute
 
@@ -63,7 +66,9 @@ def middles(
     middle = table.middles | _numbered_middles(table, numbered, ranges)
     is_assumed = not (scale or codes_for(table, "just_right"))
     if numbered and is_assumed:
-        _require_whole_scale(table, values[:, np.isin(attributes, numbered)], middle[numbered[0]])
+        liked = None if liking is None else values[:, attributes.index(liking)]
+        answers = values[:, np.isin(attributes, numbered)]
+        _require_whole_scale(table, numbered, answers, liked, middle[numbered[0]])
     for value in dict.fromkeys(middle[name] for name in numbered):
         text = message(
             "On the just-about-right scale of {attributes}, {value} means just right.",
@@ -116,19 +121,39 @@ def _numbered_middles(table: RawTable, chosen: Sequence[str], ranges: Ranges) ->
     )
 
 
-def _require_whole_scale(table: RawTable, values: Array, middle: float) -> None:
-    """Answers from 1 to 5 can be those of a scale to 7. They then gather at 4, and not at 3."""
-    above = middle + 1
+def _require_whole_scale(
+    table: RawTable, attributes: Sequence[str], values: Array, liked: Array | None, middle: float
+) -> None:
+    """Answers from 1 to 5 can be those of a scale to 7. Ask where anything points to that."""
+    if not middle:
+        return
+    above, end = middle + 1, np.nanmax(values)
     is_peak = (values == above).sum() > 2 * (values == middle).sum()
-    if middle and is_peak and most(values[np.isfinite(values)] >= above):
-        raise Question(
-            f"The just-about-right answers gather at {above:g}, and end at {np.nanmax(values):g}. "
-            "The scale may be longer than the part that was used.",
-            *(
-                _as_middle(table, f"{value:g} is just right", f"{value:g}")
-                for value in (middle, above)
-            ),
-        )
+    stated_ends = [float(n) for name in attributes for n in _LENGTH.findall(name)]
+    stated_ends += (table.options.scale or ())[1:]
+    if is_peak and most(values[np.isfinite(values)] >= above):
+        sign = f"gather at {above:g}"
+    elif liked is not None and _is_liked_more(values == above, values == middle, liked):
+        sign = f"go with more liking at {above:g} than at {middle:g}"
+    elif end + 2 in stated_ends:
+        sign = f"may have a scale to {end + 2:g}"
+    else:
+        return
+    raise Question(
+        f"The just-about-right answers {sign}, and end at {end:g}. "
+        "The scale may be longer than the part that was used.",
+        *(_as_middle(table, f"{value:g} is just right", f"{value:g}") for value in (middle, above)),
+    )
+
+
+def _is_liked_more(some: Mask, others: Mask, liked: Array) -> bool:
+    """Whether servings with some answers are liked more than those with others, beyond chance."""
+    first, second = (liked[np.nonzero(cells)[0]] for cells in (some, others))
+    first, second = first[np.isfinite(first)], second[np.isfinite(second)]
+    if min(len(first), len(second)) < ENOUGH_CASES:
+        return False
+    se = np.sqrt(first.var(ddof=1) / len(first) + second.var(ddof=1) / len(second))
+    return bool(first.mean() - second.mean() > _CLEARLY * se)
 
 
 def _as_middle(table: RawTable, meaning: str, code: str) -> Choice:

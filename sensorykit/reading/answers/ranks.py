@@ -6,6 +6,7 @@ import numpy as np
 
 from ...common.arrays import Codes, group_ids
 from ...description import Choice, Question
+from ...description.options import BLANK_IS_MISSING
 from ...kinds import Kind
 from ...words import listing
 from ..column import Column, quote
@@ -34,6 +35,16 @@ def require_direction(table: RawTable, kind: Kind) -> None:
         raise Question(
             "State which end of the ranking is first.",
             *(Choice(meaning, {"rank_one": end}) for end, meaning in _ENDS.items()),
+        )
+
+
+def require_meaning_of_unranked(table: RawTable, n_ranked: int, n_products: int) -> None:
+    """Three ranks among five products can be the top three, or a block of three."""
+    if table.options.blank is None and BLANK_IS_MISSING not in table.options.missing:
+        raise Question(
+            f"The rankings give a rank to {n_ranked} of the {n_products} products.",
+            Choice("the others came last", {"blank": (n_ranked + 1 + n_products) / 2}),
+            table.adding("the others were not served", "missing", BLANK_IS_MISSING),
         )
 
 

@@ -12,24 +12,25 @@ from ...messages import message
 from ...study import limits
 from ...words import natural_order
 from .. import names
-from ..column import NO_ANSWER, Column, is_number, quote
+from ..column import NO_ANSWER, Column, as_typed, is_number, quote
 from ..grouping import follows, repeats
 from ..table import RawTable
 from ..tolerance import ENOUGH_CASES, most, nearly_all
 
-_SEPARATORS = (";", "|", ",", " / ")
+_SEPARATORS = (";", "|", ",", " / ", "\n")
 
 
 def listed_in(column: Column) -> list[list[str]]:
     """The terms in each of the column's distinct texts. The right separator gives the fewest."""
-    everything = "".join(column.texts)
+    everything = "".join(map(as_typed, column.texts))
     marks = [mark for mark in _SEPARATORS if mark in everything] or [","]
     tried = [[_terms(text, mark) for text in column.texts] for mark in marks]
     return min(tried, key=lambda lists: len(set(chain(*lists))))
 
 
 def _terms(text: str, separator: str) -> list[str]:
-    parts = (normalize("NFKC", part).strip().rstrip(".") for part in text.split(separator))
+    typed = as_typed(text).split(separator)
+    parts = (" ".join(normalize("NFKC", part).split()).rstrip(".") for part in typed)
     return [term for term in parts if term.casefold() not in NO_ANSWER]
 
 
@@ -110,9 +111,10 @@ def mark_repeated_headers(table: RawTable) -> None:
 
 def _may_list(column: Column) -> bool:
     """Whether any cell has a separator, other than in what can only be a decimal comma."""
-    if not any(mark in "".join(column.texts) for mark in _SEPARATORS):
+    texts = [*map(as_typed, column.texts)]
+    if not any(mark in "".join(texts) for mark in _SEPARATORS):
         return False
-    parted = [text for text in column.texts if any(mark in text for mark in _SEPARATORS)]
+    parted = [text for text in texts if any(mark in text for mark in _SEPARATORS)]
     return not all(map(is_number, parted)) or _ascend([text.split(",") for text in parted])
 
 

@@ -37,7 +37,7 @@ def _header(name: object) -> str:
 
 def _column(cells: pd.Series | pd.Index) -> Column:
     if cells.dtype == object:
-        cells = cells.map(as_text, na_action="ignore")
+        cells = cells.map(lambda c: c if isinstance(c, str) else as_text(c), na_action="ignore")
     codes, distinct = pd.factorize(cells)
     # Missing values have the code -1, and so take the last text.
     return Column.of("", [*map(as_text, distinct), ""], codes)

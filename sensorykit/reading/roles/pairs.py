@@ -138,8 +138,10 @@ def _stated(table: RawTable) -> list[Column]:
 
 
 def assign(table: RawTable) -> None:
-    """Give the two columns their role: as stated, or because no other two can hold it."""
+    """Give the two columns their role: as stated or headed, or as no other two can hold it."""
     pairs = [_stated(table)] if table.options.pair else [*map(list, candidates(table))]
+    # Where the first product always won, the column of choices faces the second too.
+    pairs = [pair for pair in pairs if _headed_as_pair(*pair)] or pairs
     if len(pairs) != 1:
         raise Layout(
             "State the two columns that hold the products of each trial, as in "

@@ -28,7 +28,7 @@ def to_ranks(table: RawTable) -> None:
     columns = [column for column in columns if not choices.holds_words(column)]
     for held in [*_with_the_same_labels(columns), *([c] for c in columns)]:
         places = _places(held)
-        if _rank_the_same_products(places):
+        if _rank_the_same_products(places) or _rank_some_products(held, places):
             _require_kind(table, held)
             return _spread(table, held, places)
 
@@ -61,11 +61,19 @@ def _rank_the_same_products(places: pd.DataFrame) -> bool:
     return len(usual) == places.shape[1] and nearly_all(is_complete)
 
 
+def _rank_some_products(columns: list[Column], places: pd.DataFrame) -> bool:
+    """Whether three or more columns share their names, and next to no row has one twice."""
+    given = places.dropna(how="all")
+    if len(columns) <= 2 or given[0].nunique() == 1:
+        return False
+    return nearly_all((given.nunique(axis=1) == len(columns)).to_numpy())
+
+
 def _require_kind(table: RawTable, columns: list[Column]) -> None:
     if not table.options.kind:
         shown = [column.name for column in columns]
         raise Layout(
-            f"Every row names the same products in {listing(map(quote, shown), most=3)}, in an "
+            f"Every row names products in {listing(map(quote, shown), most=3)}, in an "
             "order of its own. In a ranking, the first that is named has rank 1.",
             *ranks.as_choices(),
             table.adding("that is no ranking", "ignore", *shown),
@@ -75,6 +83,8 @@ def _require_kind(table: RawTable, columns: list[Column]) -> None:
 def _spread(table: RawTable, columns: list[Column], places: pd.DataFrame) -> None:
     products = natural_order(places.stack().dropna().unique())
     limits.require_products(len(products))
+    if len(products) > places.shape[1] and not _rank_the_same_products(places):
+        ranks.require_meaning_of_unranked(table, places.shape[1], len(products))
     is_named = {product: (places == product).to_numpy() for product in products}
     for product, cells in is_named.items():
         twice = cells.sum(axis=1) > 1
