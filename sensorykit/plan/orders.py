@@ -1,5 +1,8 @@
 """Serving orders from Williams squares (Williams 1949; MacFie et al. 1989)."""
 
+from collections.abc import Iterator
+from itertools import cycle
+
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
@@ -44,20 +47,35 @@ def balanced_orders(
     design, which goes on from one replicate to the next.
     """
     design = williams(len(sessions))
-    n_complete = n_assessors - n_assessors % len(design)
+    n_rest = n_assessors % len(design)
     meetings = _Meetings(sessions)
-    for_the_rest = rng.permutation(len(sessions))[design]
+    for_the_rest = _in_turn(rng.permutation(len(sessions))[design], sessions, n_rest)
     orders = np.empty((n_replicates, n_assessors, len(sessions)), dtype=np.intp)
     for replicate in range(n_replicates):
         for start in range(0, n_assessors, len(design)):
-            if start < n_complete:
-                rows = meetings.best_of(design, rng)
-            else:
-                n_rest = n_assessors - n_complete
-                rows = for_the_rest[(replicate * n_rest + np.arange(n_rest)) % len(design)]
+            is_complete = start < n_assessors - n_rest
+            rows = meetings.best_of(design, rng) if is_complete else next(for_the_rest)
             group = slice(start, start + len(rows))
             orders[replicate, group] = _dealt(rows, orders[:replicate, group], rng)
     return orders
+
+
+def _in_turn(design: Codes, sessions: Codes, size: int) -> Iterator[Codes]:
+    """The design's rows, `size` at a time, so that each item is spread over the sessions.
+
+    Neighbouring rows put nearly the same items in a session, which would tie those to a day. One
+    Latin square is used up before the next, and that keeps the positions balanced.
+    """
+    session = sessions[design.argsort(axis=1)]
+    alike = np.array([(session == row).sum(axis=1) for row in session])
+    squares = cycle(np.arange(len(design)).reshape(-1, len(sessions)))
+    unused: list[int] = []
+    while True:
+        rows: list[int] = []
+        for _ in range(size):
+            unused = unused or list(next(squares))
+            rows.append(unused.pop(alike[np.ix_(unused, rows)].sum(axis=1).argmin()))
+        yield design[rows]
 
 
 def _dealt(rows: Codes, earlier: Codes, rng: np.random.Generator) -> Codes:

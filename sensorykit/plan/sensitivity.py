@@ -23,7 +23,7 @@ _MOST_SIMULATED = 20_000
 
 
 def panel_for(
-    kind: str, n_products: int, target: float, dprime: float | None, margin: str | None
+    kind: str, n_products: int, target: float, dprime: float | None, margin: float | str | None
 ) -> int:
     """The smallest panel that reaches the power, as all larger ones do, and is balanced."""
     sizes = power.panel_size(kind, dprime=dprime, margin=margin, power=target, products=n_products)
@@ -42,7 +42,7 @@ def sensitivity(
     n_replicates: int,
     *,
     target: float,
-    margin: str | None = None,
+    margin: float | str | None = None,
 ) -> Text:
     """A sentence on the smallest difference that this panel detects with the `target` power.
 
@@ -69,7 +69,7 @@ def _discrimination(
     n_assessors: int,
     n_replicates: int,
     target: float,
-    margin: str | None,
+    margin: float | str | None,
 ) -> Text:
     if margin is not None:
         table = power.discrimination(n_assessors, kind, margin=margin, products=n_products)

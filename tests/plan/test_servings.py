@@ -140,3 +140,11 @@ def test_the_balance_is_stated_with_the_panel_that_would_be_exact():
 def test_refusals(products, options, cause):
     with pytest.raises(sk.DataError, match=cause):
         sk.plan.serving(products, **{"assessors": 2, **options})
+
+
+@pytest.mark.parametrize("n_products", [4, 6, 8, 10, 12])
+@pytest.mark.parametrize("n_assessors", [2, 3, 4, 6, 9, 12, 15])
+def test_a_panel_of_any_size_shares_each_product_between_two_sessions(n_products, n_assessors):
+    plan = sk.plan.serving(n_products, assessors=n_assessors, per_session=n_products // 2)
+    counts = pd.crosstab(plan["product"], plan["session"]).to_numpy()
+    assert (counts.min(), counts.max()) == (n_assessors // 2, (n_assessors + 1) // 2)
