@@ -146,7 +146,6 @@ SIDES = [
 ]
 SIDE_WORDS = frozenset("ab").union(*SIDES[2], *SIDES[3])
 COMPARISON = word_set("test comparison comparaison vergleich pair")
-PANEL = word_set("panel group")
 GOODS = word_set("wine cheese beer bread coffee tea juice yoghurt yogurt cream lotion chocolate")
 _DESCRIPTORS = re.compile(
     r"\b(sweet|sour|bitter|salt|acid|umami|astring|aroma|odou?r|smell|flavou?r|taste\b|texture|"

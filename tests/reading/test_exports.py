@@ -238,3 +238,16 @@ def test_a_product_cannot_be_renamed_to_the_ideal(tasted):
     with pytest.raises(sk.DataError, match="Two products would be called 'Plum'"):
         study.renamed(products={"Pear": "Plum"})
     assert study.renamed(products={"Pear": 0}).products == ("0", "Apple")
+
+
+def test_a_kept_column_of_scores_may_share_its_name_with_an_attribute(tasted):
+    long = pd.concat([tasted.assign(Attribute=name) for name in ("Score", "Sweet")])
+    study = sk.read(long.rename(columns={"Liking": "Score"}), keep="Score", scale=(1, 9))
+    np.testing.assert_array_equal(study.to_frame()["Score"], tasted["Liking"])
+
+
+def test_a_column_that_is_set_aside_is_not_said_to_be_analysed(tasted, rng):
+    long = pd.concat([tasted.assign(Attribute=name) for name in ("Sour", "Sweet")])
+    long = long.rename(columns={"Liking": "Score"}).assign(Time=rng.random(len(long)))
+    notes = sk.read(long, keep="Score", scale=(1, 9)).notes
+    assert [note[:9] for note in notes if "Time" in note] == ["Set aside"]

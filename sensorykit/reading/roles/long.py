@@ -84,7 +84,9 @@ def _scores(table: RawTable, attribute: Column) -> Column:
     """The one column of scores: that which is stated, so headed, or alone in holding numbers."""
     headed = table.free("scores")
     columns = [c for c in headed if c.numeric] or headed
-    if kept := [table[name] for name in table.options.keep if name not in attribute.texts]:
+    # `keep` may also name an attribute, which has no column.
+    rows_only = {*attribute.texts} - {column.name for column in table.columns}
+    if kept := [table[name] for name in table.options.keep if name not in rows_only]:
         columns = [c for c in columns if c.numeric and not _headed_as_scores(kept)] + kept
     columns = columns or _unknown_answers(table) or table.free("rank") or table.free(None)
     if len(columns) == 1:

@@ -114,7 +114,8 @@ def _by_header(table: RawTable, column: Column, design: patterns.DesignKeys) -> 
             "{column} was analysed as scores, whatever else that header can mean.",
             column=table.cited(column),
         )
-        table.note(text)
+        if not table.having("scores"):  # beside the one column of scores, it is set aside
+            table.note(text)
         return None
     if meaning in ("time", "day") and table.options.kind not in PROTOCOLS:
         patterns.require_no_age(table, column, design)
