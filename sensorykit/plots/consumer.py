@@ -210,7 +210,7 @@ def jar_and_penalties(study: Profile, product: str, alpha: float = 0.05) -> Figu
     >>> import sensorykit as sk
     >>> figure = sk.plots.jar_and_penalties(sk.simulate.consumer(), "P1")
     """
-    names = list(study.jar)
+    names = list(consumer.jar(study).index.unique("attribute"))
     least = sizes().max_height if sizes().medium == "slide" else 2.3
     figure = new_figure(None, max(least, 0.8 + arrange.row_height(names) * len(names)))
     left, right = figure.subplots(1, 2, width_ratios=[2, 3])

@@ -7,15 +7,15 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.colors import to_hex
-from matplotlib.transforms import offset_copy
 from numpy.typing import ArrayLike
 
-from ..messages import message
+from ..messages import joined, message
 from ..study.wishes import NO_RESULT, PRINTED, STRONGER, WEAKER
 from . import arrange
 from .style import GREY, LOW_TO_HIGH, axes, literal, sizes
 
 FRAME, LEAST_ROW = 0.85, 0.135  # inches: the title with the x axis, and a row that can be read
+_LETTER, _LEAST_WIDTH = 0.06, 1.6  # inches: a letter, and a plot with its words
 FARTHEST = 8  # an axis does not stretch for a limit beyond this d-prime
 VERDICT_MARKS = {STRONGER: "▲", WEAKER: "▼"}
 VERDICT_TINTS = {STRONGER: to_hex(LOW_TO_HIGH(0.58)), WEAKER: to_hex(LOW_TO_HIGH(0.42))}
@@ -100,16 +100,12 @@ def legend(ax: Axes) -> None:
 
 
 def _tint_verdicts(ax: Axes, verdicts: pd.Series, words: list[str]) -> None:
-    """A band along each row with a verdict, and the word on the side of 0 that the row leaves."""
-    left, right = ax.get_xlim()
-    if (verdicts == STRONGER).any():
-        left = min(left, -0.4 * right)
-    if (verdicts == WEAKER).any():
-        right = max(right, -0.4 * left)
-    ax.set_xlim(left, right)
-    for verdict, side, offset in ((STRONGER, "right", -3), (WEAKER, "left", 3)):
-        beside_zero = offset_copy(ax.transData, ax.figure.figure, offset, units="points")
-        for row in np.flatnonzero(verdicts == verdict).tolist():
+    """A band along each row with a verdict, with its mark in the margin, and its word if it fits."""
+    longest = max((len(label.get_text()) for label in ax.get_yticklabels()), default=0)
+    has_room = arrange.inches(ax) - _LETTER * longest > _LEAST_WIDTH
+    for row, (verdict, word) in enumerate(zip(verdicts, words, strict=True)):
+        if verdict in VERDICT_MARKS:
             ax.axhspan(row - 0.5, row + 0.5, color=VERDICT_TINTS[verdict], lw=0, zorder=-1)
-            word, size = literal(words[row]), sizes().small_font
-            ax.text(0, row, word, size=size, ha=side, va="center", transform=beside_zero)
+            text = literal(joined([VERDICT_MARKS[verdict], word if has_room else ""]))
+            across = ax.get_yaxis_transform()
+            ax.text(1.02, row, text, size=sizes().small_font, va="center", transform=across)

@@ -12,7 +12,8 @@ from .. import __version__, show
 from ..discrimination.counts import printed_label
 from ..messages import Text, joined, message, plural, worded
 from ..show import Paragraph
-from ..study import LONE_ATTRIBUTE, LONE_PRODUCT, Study
+from ..study import LONE_ATTRIBUTE, LONE_PRODUCT, Profile, Study
+from ..study.notes import SIMULATED
 from ..words import listing, series
 from . import standards
 from .answer import Answer
@@ -46,7 +47,7 @@ def show_answer(study: Study, answer: Answer, settings: Settings) -> None:
     >>> import sensorykit as sk
     >>> study, answer = sk.simulate.paired(6, 2, 1), sk.report.Answer("P1 is sweeter.")
     >>> sk.report.parts.show_answer(study, answer, sk.report.Settings())
-    2 products · 6 assessors
+    2 products · 6 assessors · simulated data
     P1 is sweeter.
     """
     from ..plots.style import sizes
@@ -189,7 +190,9 @@ def show_conclusion(study: Study, answer: Answer, settings: Settings) -> None:
     show.heading(message("Conclusion"))
     points: list[Paragraph] = [(paragraph, "") for paragraph in settings.conclusions]
     points += [(answer.headline, ""), *answer.details, *answer.caveats]
-    show.bullets([*points, labelled(study.title, one_line(study))])
+    if len(points) == 1:  # a single sentence would get no slide of its own
+        points.append(labelled(study.title, one_line(study)))
+    show.bullets(points)
 
 
 def design_table(study: Study) -> pd.DataFrame:
@@ -252,7 +255,10 @@ def one_line(study: Study) -> Text:
         products = product_name(tested[0])
     if study.control:
         products = message("{products} against {control}", products=products, control=study.control)
-    counts = [products, plural("{n} assessor", "{n} assessors", len(study.assessors))]
+    people = plural("{n} assessor", "{n} assessors", len(study.assessors))
+    if isinstance(study, Profile) and study.is_consumer_test:
+        people = plural("{n} consumer", "{n} consumers", len(study.assessors))
+    counts = [products, people]
     served = study.servings[study.servings > 0]
     if served.min() < served.max():
         counts.append(message("up to {n} replicates", n=served.max()))
@@ -260,6 +266,8 @@ def one_line(study: Study) -> Text:
         counts.append(plural("{n} replicate", "{n} replicates", served.max()))
     if len(study.attributes) > 1:
         counts.append(plural("{n} attribute", "{n} attributes", len(study.attributes)))
+    if SIMULATED.text in study.warnings:
+        counts.append(message("simulated data"))
     return joined(counts, " · ")
 
 
@@ -387,8 +395,8 @@ def _replication(study: Study) -> Text:
     served = study.servings[study.servings > 0]
     least, most = served.min(), served.max()
     if least < most:
-        return message("An assessor had a product {least} to {most} times", least=least, most=most)
-    return plural("An assessor had a product once", "An assessor had a product {n} times", most)
+        return message("{least} to {most} for each assessor and product", least=least, most=most)
+    return plural("One for each assessor and product", "{n} for each assessor and product", most)
 
 
 def _attributes(study: Study, most: int) -> Text:

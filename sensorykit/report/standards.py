@@ -4,6 +4,8 @@ Everything here reads a table of `wish_evidence`, whether it comes from a descri
 paired comparisons or from a discrimination test.
 """
 
+from math import inf
+
 import pandas as pd
 
 from .. import show, words
@@ -29,6 +31,10 @@ from .settings import Settings
 
 MOST_ROWS = 10  # products; `show_intervals` has them all
 MOST_IN_WORDS = 3  # standards; a page has room for more only as marks
+WHOLE_INTERVAL = message(
+    "A limit is met only if the whole confidence interval lies inside it, not just the number."
+)
+UNANIMOUS = {-inf: message("never chosen"), inf: message("always chosen")}
 NOT_SIMILARITY = message(
     "A difference that is not significant may still exist. A claim of similarity needs a limit "
     "that was set beforehand."
@@ -127,6 +133,9 @@ def show_grid(
     cells = {}
     for name, standard in parsed(study, settings.wishes).items():
         sizes, _, _ = _figures(study, evidence, name, standard)
+        if isinstance(study, Paired):
+            dprimes = evidence.loc[name, "dprime"]
+            sizes = column(map(UNANIMOUS.get, dprimes, sizes), sizes.index)
         cells[joined([name, phrases[name]], "\n")] = [
             _marked(outcome)
             if outcome == NO_RESULT and not is_narrow
@@ -135,6 +144,8 @@ def show_grid(
         ]
     note = [_numbers_note(study, settings)]
     if (table == UNDECIDED).any(axis=None):
+        if any(standard.has_margin for standard in parsed(study, settings.wishes).values()):
+            note.append(WHOLE_INTERVAL)
         note.append(
             message("“Not demonstrated”: the data neither confirm nor rule out a standard.")
         )
@@ -311,11 +322,13 @@ def _figures(study: Study, evidence: pd.DataFrame, name: str, standard: Wish) ->
 def _numbers_note(study: Study, settings: Settings) -> Text:
     """What the numbers are, on each scale that the standards use."""
     sentences = []
+    if isinstance(study, Paired):
+        sentences.append(message("Numbers are d′, the size of the difference from the control."))
     for name, standard in parsed(study, settings.wishes).items():
         if isinstance(study, Paired) and standard.has_margin:
-            sentences.append(message("Under a margin, numbers are the panel-wide d′."))
+            sentences.append(message("A standard with a limit uses the panel-wide d′."))
         elif isinstance(study, Paired):
-            sentences.append(message("With no margin, numbers are a typical assessor's d′."))
+            sentences.append(message("A standard with no limit uses a typical assessor's d′."))
         elif standard.in_pd:
             sentences.append(message("pd is the proportion of discriminators, in percent."))
         elif isinstance(study, Discrimination):

@@ -79,7 +79,7 @@ def test_intervals_are_the_fits_with_an_arrow_for_infinity(study):
     assert_allclose(ax.collections[-1].get_offsets()[:, 0], table["dprime"][:7])
 
 
-def test_a_verdict_stands_inside_its_own_panel_and_clear_of_its_interval(study):
+def test_a_verdict_stands_in_the_margin_where_it_is_on_neither_side_of_zero(study):
     ax = plots.dprime_intervals(study, SILKY)
     ax.figure.draw_without_rendering()
     verdicts = sk.paired.verdicts(study).loc[SILKY].loc[rows(ax)]
@@ -87,18 +87,14 @@ def test_a_verdict_stands_inside_its_own_panel_and_clear_of_its_interval(study):
     assert len(words) == (verdicts["verdict"] != "no clear difference").sum()
     for word in words:
         row, box = verdicts.iloc[word.get_position()[1]], word.get_window_extent()
-        left, right = box.transformed(ax.transData.inverted()).intervalx
-        assert (
-            word.get_text() == row["verdict"].capitalize()
-            and ax.bbox.count_contains(box.corners()) == 4
-        )
-        assert right < row["lower"] or left > row["upper"]
+        assert word.get_text()[2:] == row["verdict"].capitalize()
+        assert ax.bbox.x1 < box.x0 and box.x1 <= ax.figure.bbox.x1
 
 
 def test_a_products_profile_has_its_verdicts_in_its_own_colour(study):
     ax = plots.dprime_profile(study, "G")
     assert rows(ax) == ["Thickness", SILKY]  # 95% and 12.5% in the paper's Table 2
-    assert [text.get_text() for text in ax.texts] == ["Stronger", "Weaker"]
+    assert [text.get_text() for text in ax.texts] == ["▲ Stronger", "▼ Weaker"]
     colour = plots.style.colours(study.products)["G"]
     assert {to_hex(face) for face in ax.collections[-1].get_facecolors()} == {colour}
 

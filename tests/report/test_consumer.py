@@ -52,3 +52,17 @@ def test_every_part_that_applies_can_be_shown(study, sections, capsys):
     assert ("Mean drop" in printed) == ("penalties" in sections)
     assert ("Lift in liking" in printed) == ("lifts" in sections)
     assert consumer.methods(study, SETTINGS)
+
+
+def test_the_table_of_changes_spells_out_its_figures(capsys):
+    study = sk.simulate.consumer(200, PRODUCTS, attributes=["Salt"], offset=[2, 0], penalty=2)
+    salt, liking = (study.scores(name)[:, 0, 0] for name in ("Salt", "Liking"))
+    drop = liking[salt == 3].mean() - liking[salt > 3].mean()
+    consumer.show_changes(study, SETTINGS)
+    cell = f"Salt: {(salt > 3).mean():.0%} say too much; liking {drop:.1f} lower"
+    assert cell in capsys.readouterr().out
+
+
+def test_a_penalty_plot_is_refused_without_just_about_right_answers():
+    with pytest.raises(sk.DataError):
+        sk.plots.jar_and_penalties(sk.simulate.profile(), "P1")

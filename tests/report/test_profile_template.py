@@ -157,3 +157,10 @@ def test_products_that_share_the_lowest_mean_are_both_named(capsys):
     frame.loc[frame["product"] == "P2", "Sweet"] = frame.query("product == 'P1'")["Sweet"].array
     report.profile.show_verdicts(sk.read(frame), report.Settings(permutations=99))
     assert "(P1 and P2)" in capsys.readouterr().out
+
+
+def test_the_caption_of_the_means_gives_the_scale_where_it_is_known():
+    frame = scores(attributes=1)
+    for scale, start in ((None, "Means that share"), ((-5, 15), "The scale runs from −5 to 15.")):
+        study = sk.read(frame, scale=scale)
+        assert report.profile.means_caption(study, study.products).startswith(start)

@@ -98,14 +98,20 @@ def test_one_finding_among_many_attributes_does_not_set_a_twin_apart(t, holds):
     assert answer(study).headline == wanted
 
 
+def test_a_level_is_not_described_by_an_average_that_hides_an_interaction():
+    names = ["lo 1", "lo 2", "hi 1", "hi 2"]
+    study = crossed(planted(names, Added=[0, 0, 2, 2], Crossed=[0, 0, 0, 8]))
+    assert answer(study).details[0] == "lo scores low for Added."
+
+
 def test_factors_are_described_by_their_levels(capsys):
     names = ["lo 1", "lo 2", "hi 1", "hi 2"]
     study = crossed(planted(names, Added=[0, 0, 2, 2], Crossed=[1, -1, -1, 1]))
     said = answer(study)
-    assert said.headline == "Fat has a significant effect."
+    assert said.headline == "Fat affects Added."
     assert said.details == [
-        "Fat affects Added. lo scores low for Added.",
-        "The effect of one factor depends on the level of another for Crossed.",
+        "lo scores low for Added.",
+        "The effects of Fat and Salt depend on each other for Crossed.",
         "No significant effect of Salt was found.",
     ]
     report.profile.show_levels(study, SETTINGS)

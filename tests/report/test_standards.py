@@ -69,7 +69,24 @@ def test_conclusions_come_before_the_answer_and_a_client_sees_no_assessor(capsys
         show(study, answer, settings)
         printed = capsys.readouterr().out
         assert printed.index("Launch P1.") < printed.index("P1 differs.") and "slept" not in printed
-        assert "2 products · 6 assessors · 3 replicates" in printed
+        is_title_block = show is parts.show_answer
+        assert ("2 products · 6 assessors · 3 replicates" in printed) == is_title_block
+
+
+def test_the_line_under_the_title_counts_consumers_and_says_what_is_simulated():
+    study = sk.simulate.consumer(30, 2, attributes=["Salt"])
+    assert parts.one_line(study) == "2 products · 30 consumers · 2 attributes · simulated data"
+    assert "simulated" not in parts.one_line(sk.discrimination.from_counts(5, 9, "tetrad"))
+
+
+def test_the_grid_explains_a_limit_and_a_product_that_was_never_chosen(monkeypatch):
+    grid = {}
+    monkeypatch.setattr(sk.show, "table", lambda *_, **options: grid.update(options))
+    study = sk.datasets.skin_cream().select(["Silky 0 min", "Absorption"])
+    settings = Settings(wishes={"Silky 0 min": "more", "Absorption": "similar:0.5"})
+    standards.show_grid(study, sk.paired.wish_evidence(study, settings.wishes), settings)
+    assert grid["shown"].loc["H"].iloc[0].endswith("never chosen")
+    assert "only if the whole confidence interval lies inside" in grid["note"]
 
 
 def test_the_design_table_keeps_its_messages_for_translation():

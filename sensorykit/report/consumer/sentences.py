@@ -141,7 +141,7 @@ def advice(study: Profile, settings: Settings, product: str) -> Text:
         )
         sentences.append(text)
     if not sentences:
-        return message("For {product}, no attribute was shown to need a change.", product=name)
+        return message("For {product}, the answers point to no particular change.", product=name)
     return joined(sentences)
 
 
@@ -215,7 +215,7 @@ def changes_finding(study: Profile, settings: Settings) -> Text:
         return advice(study, settings, study.products[0])
     n, total = changes(study, settings.alpha)["product"].nunique(), len(study.products)
     if not n:
-        return message("No attribute was shown to need a change in any product.")
+        return message("The answers point to no particular change in any product.")
     if n == total:
         return message("The answers suggest changes to every product.")
     return plural(

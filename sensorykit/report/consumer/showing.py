@@ -1,7 +1,8 @@
 """The figures and tables of just-about-right answers, lifts and the ideal product."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from functools import partial
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
@@ -9,7 +10,7 @@ from ... import consumer, plots, show
 from ...consumer.advice import LEAST_PROPORTION
 from ...messages import Text, column, joined, message
 from ...study import Profile
-from ...words import MISSING, listing, number, percent, series, signed, whole_percent
+from ...words import MISSING, listing, number, percent, series, whole_percent
 from .. import parts
 from ..settings import Settings
 from . import sentences
@@ -44,9 +45,10 @@ def show_changes(study: Profile, settings: Settings, products: Sequence[str] | N
     if table.empty:
         return
     divided = table.duplicated(["product", "attribute"], keep=False)
+    with_figures = partial(_with_figures, study)
     columns = {
-        message("Increase"): (table[~divided & (table["change"] == "more")], _with_figures),
-        message("Reduce"): (table[~divided & (table["change"] == "less")], _with_figures),
+        message("Increase"): (table[~divided & (table["change"] == "more")], with_figures),
+        message("Reduce"): (table[~divided & (table["change"] == "less")], with_figures),
         message("Consumers are divided"): (table[divided], _names),
     }
     shown = list(products or study.products)
@@ -56,21 +58,13 @@ def show_changes(study: Profile, settings: Settings, products: Sequence[str] | N
         if len(rows)
     }
     headings = pd.Index(list(cells), dtype=object)
-    notes = []
-    if study.jar:
-        notes.append(message("A percentage is of the consumers who find too little, or too much."))
-    if table["reference"].notna().any() and study.ideal:
-        notes.append(message("Two percentages are citations for the product, and for the ideal."))
-    elif table["reference"].notna().any():
-        notes.append(message("Two percentages are citations for the product, and for the others."))
-    if study.liking:
-        notes.append(message("The last number is the associated difference in liking, in points."))
+    note = message("Liking is in points, against the consumers who say just about right.")
     show.table(
         table,
         message("What the consumers’ answers suggest changing."),
         shown=pd.DataFrame(list(cells.values()), headings, shown, dtype=object).T,
         sheet=message("Changes"),
-        note=joined(notes),
+        note=note if study.jar and study.liking else "",
         finding=sentences.changes_finding(study, settings),
     )
 
@@ -244,17 +238,32 @@ def _names(rows: pd.DataFrame) -> Text:
     return listing(rows["attribute"].unique(), most=MOST_IN_A_CELL)
 
 
-def _with_figures(rows: pd.DataFrame) -> Text:
-    """Such as "Sweet (36%; +1.9)", for the weightiest changes."""
-    entries = []
-    for row in rows.itertuples():
-        figures = [whole_percent(row.share)]
-        if pd.notna(row.reference):
-            figures = [joined([*figures, whole_percent(row.reference)], " → ")]
-        if pd.notna(row.gain):
-            figures.append(signed(row.gain, 1))
-        entries.append(joined([row.attribute, " (", series(figures), ")"], ""))
-    return listing(entries, most=MOST_IN_A_CELL)
+def _with_figures(study: Profile, rows: pd.DataFrame) -> Text:
+    """A line for each of the weightiest changes, with the answers that suggest it."""
+    lines = [
+        parts.labelled(row.attribute, series([_answers(study, row), _penalty(study, row)]))
+        for row in rows.head(MOST_IN_A_CELL).itertuples()
+    ]
+    return joined([*lines, _names(rows.iloc[MOST_IN_A_CELL:])], "\n")
+
+
+def _answers(study: Profile, change: Any) -> Text:
+    proportion = whole_percent(change.share)
+    if change.attribute in study.jar and change.change == "more":
+        return message("{percent} say too little", percent=proportion)
+    if change.attribute in study.jar:
+        return message("{percent} say too much", percent=proportion)
+    figures = {"percent": proportion, "other": whole_percent(change.reference)}
+    if study.ideal:
+        return message("cited by {percent}, ideal product {other}", **figures)
+    return message("cited by {percent}, other products {other}", **figures)
+
+
+def _penalty(study: Profile, change: Any) -> str:
+    """A just-about-right answer's penalty. The lifts of CATA terms have a figure of their own."""
+    if change.attribute not in study.jar or pd.isna(change.gain):
+        return ""
+    return message("liking {size} lower", size=number(change.gain, 1))
 
 
 def _largest(sizes: pd.Series) -> list[str]:

@@ -9,12 +9,14 @@ from matplotlib.axes import Axes
 from ... import paired, plots, show
 from ...messages import joined, message
 from ...plots import dprime_axes
+from ...plots.dprimes import key_to_marks
 from ...plots.style import sizes
 from ...study import Paired
 from .. import parts
 from ..settings import Settings
 from . import sentences
 from .page_one import FEW_ATTRIBUTES, finding
+from .tables import infinity_note
 
 PANEL_GAP = 0.08  # of the width, so that a row is not read across two panels
 MOST_MAP_ROWS = {"page": 16, "slide": 12}
@@ -53,8 +55,9 @@ def show_overview(study: Paired, settings: Settings) -> None:
         ax = plots.dprime_profile(study, study.products[0], alpha=alpha)
     elif len(study.attributes) <= FEW_ATTRIBUTES:
         (ax,) = _interval_pages(study, alpha, row=0.22 if sizes().medium == "page" else 0.45)
+        caption.append(key_to_marks(study.attributes))
     else:
-        caption = [SCALE]
+        caption = [SCALE, *infinity_note(verdicts)]
         clearest = _clearest_first(verdicts)[: MOST_MAP_ROWS[sizes().medium]]
         shown = [name for name in study.attributes if name in clearest]
         ax = plots.dprime_map(study.select(shown), alpha=alpha)
@@ -119,7 +122,7 @@ def show_attributes(study: Paired, settings: Settings) -> None:
             show.figure(ax, caption, finding=sentences.on_attribute(verdicts, name))
         return
     for ax in _interval_pages(study, alpha, row=0.15):
-        show.figure(ax, caption)
+        show.figure(ax, joined([caption, key_to_marks(study.attributes)]))
 
 
 def show_assessors(study: Paired) -> None:

@@ -51,15 +51,11 @@ def show_dprimes(verdicts: pd.DataFrame, settings: Settings) -> None:
     ...
     """
     cells = column(map(_with_interval, verdicts.to_dict("records")), verdicts.index)
-    note = [
-        message(
-            "Significant differences from the control are marked: {key}. The marks are adjusted "
-            "for the number of products, so an interval can just exclude 0 without one.",
-            key=key_to_marks(list(verdicts.index.unique("attribute"))),
-        )
-    ]
-    if np.isinf(verdicts["dprime"]).any():
-        note.append(message("∞: every choice went one way, so the data give only a bound."))
+    note = message(
+        "Significant differences from the control are marked: {key}. The marks are adjusted "
+        "for the number of products, so an interval can just exclude 0 without one.",
+        key=key_to_marks(list(verdicts.index.unique("attribute"))),
+    )
     show.table(
         verdicts,
         message(
@@ -69,7 +65,7 @@ def show_dprimes(verdicts: pd.DataFrame, settings: Settings) -> None:
         shown=_by_attribute(cells),
         shade=_by_attribute(verdicts["verdict"].map(VERDICT_TINTS)),
         sheet=message("d-primes"),
-        note=joined(note),
+        note=joined([note, *infinity_note(verdicts)]),
     )
 
 
@@ -211,6 +207,12 @@ def show_pooled(study: Paired) -> None:
         shown=_by_attribute(cells),
         sheet=message("Pooled and mixed"),
     )
+
+
+def infinity_note(verdicts: pd.DataFrame) -> list[Text]:
+    """What ∞ means, if any d-prime is infinite."""
+    note = message("∞: every choice went one way, so the data give only a bound.")
+    return [note] if np.isinf(verdicts["dprime"]).any() else []
 
 
 def _with_interval(row: Mapping[str, Any]) -> Text:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from ... import plots, profile, show
-from ...messages import Text, joined, message, plural
+from ...messages import Text, joined, message
 from ...plots.units import intensities, wide
 from ...study import Profile
 from ...words import either, listing
@@ -17,19 +17,11 @@ def answer(study: Profile, alpha: float) -> Answer:
     """Which factors matter. With no significant effect, a factor that was not tested leads."""
     outcomes = _outcomes(study, alpha)
     said = []
-    if outcomes.significant:
-        said.append(
-            plural(
-                "{factors} has a significant effect.",
-                "{factors} each have a significant effect.",
-                len(outcomes.significant),
-                factors=listing(outcomes.significant),
-            )
-        )
-    if outcomes.significant and len(intensities(study)) > 1:
-        main = max(outcomes.significant, key=lambda f: len(findings.affected(study, [f], alpha)))
-        said.append(joined([factor_finding(study, main, alpha), *_on_levels(study, main, alpha)]))
-        said += [factor_finding(study, f, alpha) for f in outcomes.significant if f != main]
+    affected = {name: findings.affected(study, [name], alpha) for name in outcomes.significant}
+    if ranked := sorted(affected, key=lambda name: -len(affected[name])):
+        said.append(joined(_affects(name, listing(affected[name], most=2)) for name in ranked))
+    if ranked and len(intensities(study)) > 1:
+        said += filter(None, [joined(_on_levels(study, ranked[0], alpha))])
     if findings.affected(study, findings.interactions(study), alpha):
         said.append(interaction_finding(study, alpha))
     untested = [*outcomes.not_compared, *outcomes.partly_compared]
@@ -54,15 +46,15 @@ def factor_finding(study: Profile, factor: str, alpha: float) -> Text:
         return _no_effect([factor])
     if factor not in outcomes.significant:
         return message("The effect of {factor} could not be fully tested.", factor=factor)
-    attributes = _some(study, findings.affected(study, [factor], alpha))
-    return message("{factor} affects {attributes}.", factor=factor, attributes=attributes)
+    return _affects(factor, _some(study, findings.affected(study, [factor], alpha)))
 
 
 def interaction_finding(study: Profile, alpha: float) -> Text:
     terms = findings.interactions(study)
     if attributes := findings.affected(study, terms, alpha):
         return message(
-            "The effect of one factor depends on the level of another for {attributes}.",
+            "The effects of {factors} depend on each other for {attributes}.",
+            factors=listing(name for name in study.factors if _interacting(study, name, alpha)),
             attributes=_some(study, attributes),
         )
     if _outcomes(study, alpha, terms).not_significant == terms:
@@ -100,7 +92,7 @@ def show_factor_plots(study: Profile, settings: Settings, *, most: int = 3) -> N
     caption = message("Means ± standard error. Lines that are not parallel suggest an interaction.")
     show.figure(
         plots.factor_panels(study, attributes),
-        joined([caption, tables.standard_errors(study)]),
+        caption,
         finding=interaction_finding(study, settings.alpha),
     )
 
@@ -137,10 +129,16 @@ def show_levels(study: Profile, settings: Settings) -> None:
             sizes = findings.largest(study, table.xs(level, level=1))
             rows[_level(study, name, level)] = phrases.higher_and_lower(study, sizes)
     shown = phrases.frame(rows, message("Level of a factor"), [phrases.HIGHER, phrases.LOWER])
+    interacting = findings.affected(study, findings.interactions(study), settings.alpha)
+    note = message(
+        "These averages hide an interaction between factors for {attributes}.",
+        attributes=_some(study, interacting),
+    )
     show.table(
         shown,
         message("Each level’s largest significant differences from the average level."),
         shade=phrases.grey_where_not_compared(shown),
+        note=note if interacting else "",
     )
 
 
@@ -235,17 +233,24 @@ def _level(study: Profile, factor: str, level: str) -> str:
 
 
 def _on_levels(study: Profile, factor: str, alpha: float) -> Iterator[Text]:
-    """What each of a few levels does most, against the average level."""
+    """What each of a few levels does most, where that does not depend on another factor."""
     table = findings.levels(study, factor, alpha)
-    levels = list(table.index.unique(1))
+    levels, interacting = list(table.index.unique(1)), _interacting(study, factor, alpha)
     # With two levels, one is the mirror image of the other.
     for level in {2: levels[1:], 3: levels}.get(len(levels), []):
-        sizes, name = (
-            findings.largest(study, table.xs(level, level=1)),
-            _level(study, factor, level),
-        )
-        if len(sizes):
-            yield phrases.high_and_low(name, sizes, most=1)
+        sizes = findings.largest(study, table.xs(level, level=1))
+        if len(sizes := sizes.drop(interacting, errors="ignore")):
+            yield phrases.high_and_low(_level(study, factor, level), sizes, most=1)
+
+
+def _interacting(study: Profile, factor: str, alpha: float) -> list[str]:
+    """The attributes on which a factor has a significant interaction with any other."""
+    terms = [term for term in findings.interactions(study) if f":{factor}:" in f":{term}:"]
+    return findings.affected(study, terms, alpha)
+
+
+def _affects(factor: str, attributes: Text) -> Text:
+    return message("{factor} affects {attributes}.", factor=factor, attributes=attributes)
 
 
 def _outcomes(study: Profile, alpha: float, terms: list[str] | None = None) -> findings.Outcomes:

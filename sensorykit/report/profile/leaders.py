@@ -25,7 +25,7 @@ def with_standards(study: Profile, settings: Settings) -> Answer:
     for product in leaders[:1]:
         sizes = significant_differences(study, product, settings.alpha)
         if len(sizes := sizes.drop(list(settings.wishes), errors="ignore")):
-            lead_in = message("It is not a match in other respects.") if len(leaders) == 1 else ""
+            lead_in = message("It differs in some other respects.") if len(leaders) == 1 else ""
             comparison = phrases.comparison(product_name(product), control_name(study), sizes)
             details.append(joined([lead_in, comparison]))
     return Answer(said.headline, [*said.details, *details], said.caveats)

@@ -8,7 +8,7 @@ from ... import profile, show
 from ...messages import Text, joined, message, plural
 from ...plots.units import printed, stretch, wide
 from ...study import Profile
-from ...words import MISSING, listing, number, p_value
+from ...words import MISSING, brief, listing, number, p_value
 from ..settings import Settings
 from . import findings, phrases
 from .phrases import GREY, NOT_COMPARED
@@ -120,7 +120,7 @@ def show_means(study: Profile, settings: Settings, *, most: int | None = None) -
 
 
 def means_caption(study: Profile, products: Sequence[str]) -> Text:
-    """Say how to read a plot of one attribute's means, and what its standard errors leave out.
+    """Say how to read a plot of one attribute's means.
 
     Parameters
     ----------
@@ -141,7 +141,12 @@ def means_caption(study: Profile, products: Sequence[str]) -> Text:
     >>> caption = sk.report.profile.means_caption(study, study.products)
     """
     left_off = phrases.left_off(len(study.products) - len(products))
-    return joined([SHARED_LETTER, standard_errors(study), left_off])
+    bars = message("Go by the letters: bars can lie apart without a significant difference.")
+    sentences = [SHARED_LETTER, bars]
+    if study.scale and study.scored:
+        low, high = map(brief, study.scale)
+        sentences.insert(0, message("The scale runs from {low} to {high}.", low=low, high=high))
+    return joined([*sentences, left_off])
 
 
 def lettered(
@@ -170,7 +175,7 @@ def lettered(
 
 
 def letters_note(study: Profile, means: pd.DataFrame, deviations: pd.DataFrame) -> Text:
-    sentences = [SHARED_LETTER, standard_errors(study), phrases.units_note(study)]
+    sentences = [SHARED_LETTER, _on_standard_errors(study), phrases.units_note(study)]
     if deviations["significant"].any():
         sentences.append(message("Orange is significantly above the average, and blue below."))
     if (means["letters"] == "").any():
@@ -178,7 +183,7 @@ def letters_note(study: Profile, means: pd.DataFrame, deviations: pd.DataFrame) 
     return joined([*sentences, notes(means)])
 
 
-def standard_errors(study: Profile) -> str:
+def _on_standard_errors(study: Profile) -> str:
     if not study.scored:
         return ""
     return message(
