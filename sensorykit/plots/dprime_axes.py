@@ -100,7 +100,7 @@ def legend(ax: Axes) -> None:
 
 
 def _tint_verdicts(ax: Axes, verdicts: pd.Series, words: list[str]) -> None:
-    """A band along each row with a verdict, with its mark in the margin, and its word if it fits."""
+    """A band along each row with a verdict. The margin gets its mark, and its word if it fits."""
     longest = max((len(label.get_text()) for label in ax.get_yticklabels()), default=0)
     has_room = arrange.inches(ax) - _LETTER * longest > _LEAST_WIDTH
     for row, (verdict, word) in enumerate(zip(verdicts, words, strict=True)):

@@ -281,10 +281,14 @@ def assessor_warnings(study: Study) -> list[str]:
     return [warning for warning in study.warnings if warning not in study.client_notes]
 
 
+def is_bare(label: str) -> bool:
+    """Whether a label is a mere number or letter, which means nothing by itself."""
+    return len(label) == 1 or not any(map(str.isalpha, label))
+
+
 def product_name(label: str) -> str:
     """A label that can start a sentence, which a bare number or letter cannot."""
-    is_bare = len(label) == 1 or not any(map(str.isalpha, label))
-    return message("Product {label}", label=label) if is_bare else printed_label(label)
+    return message("Product {label}", label=label) if is_bare(label) else printed_label(label)
 
 
 def labelled(label: str, text: str) -> Text:
@@ -395,8 +399,14 @@ def _replication(study: Study) -> Text:
     served = study.servings[study.servings > 0]
     least, most = served.min(), served.max()
     if least < most:
-        return message("{least} to {most} for each assessor and product", least=least, most=most)
-    return plural("One for each assessor and product", "{n} for each assessor and product", most)
+        return message(
+            "{least} to {most} for each product that an assessor had", least=least, most=most
+        )
+    return plural(
+        "One for each product that an assessor had",
+        "{n} for each product that an assessor had",
+        most,
+    )
 
 
 def _attributes(study: Study, most: int) -> Text:

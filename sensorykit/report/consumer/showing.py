@@ -1,6 +1,6 @@
 """The figures and tables of just-about-right answers, lifts and the ideal product."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -46,7 +46,7 @@ def show_changes(study: Profile, settings: Settings, products: Sequence[str] | N
         return
     divided = table.duplicated(["product", "attribute"], keep=False)
     with_figures = partial(_with_figures, study)
-    columns = {
+    columns: dict[Text, tuple[pd.DataFrame, Callable[[pd.DataFrame], Text]]] = {
         message("Increase"): (table[~divided & (table["change"] == "more")], with_figures),
         message("Reduce"): (table[~divided & (table["change"] == "less")], with_figures),
         message("Consumers are divided"): (table[divided], _names),

@@ -9,7 +9,7 @@ from ...messages import Text, joined, message, plural
 from ...plots.units import printed, stretch
 from ...study import Profile
 from ...words import MISSING, listing
-from ..parts import product_name
+from ..parts import is_bare, product_name
 from . import findings
 
 MOST_NAMED = 4  # products or attributes in a sentence
@@ -21,8 +21,7 @@ TINTS = {"higher": ("#fdeadb", "#f8cba6", "#f0a869"), "lower": ("#e1eef7", "#b5d
 
 def level_name(factor: str, level: str) -> str:
     """A factor's level, with the factor's name if it is a bare number or letter."""
-    is_bare = len(level) == 1 or not any(map(str.isalpha, level))
-    return f"{factor} {level}" if is_bare else level
+    return f"{factor} {level}" if is_bare(level) else level
 
 
 def names(study: Profile, products: Sequence[str]) -> str:
