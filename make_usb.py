@@ -91,8 +91,10 @@ def build(folder: Path) -> None:
     course.write(folder / "course")
     site = [sys.executable, ROOT / "docs" / "site" / "build.py", "-o", folder / "manual"]
     subprocess.run(site, check=True)
+    (folder / "real data").mkdir()
     try:
-        datasets.fetch(folder / "real data")
+        for file in datasets.fetch():
+            shutil.copy(file, folder / "real data")
     except DataError as error:
         print(f"The folder lacks the real data, so the course will use simulated data. {error}")
     (folder / "Start the course.bat").write_text(START, encoding="ascii", newline="\r\n")
@@ -104,7 +106,7 @@ def main(folder: Path) -> None:
     try:
         build(folder)
     except BaseException:
-        for part in ("python", "course", "manual"):  # so that it can be tried again
+        for part in ("python", "course", "manual", "real data"):  # so that it can be tried again
             shutil.rmtree(folder / part, ignore_errors=True)
         raise
     print(f'Copy {folder} to each stick or laptop, and double-click "Start the course".')

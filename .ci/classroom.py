@@ -2,7 +2,7 @@
 
     FOLDER\\python\\python.exe .ci\\classroom.py
 
-It makes a report, runs a lesson, and starts the course as a learner would.
+It makes a report, plans a tasting, runs a lesson, and starts the course as a learner would.
 """
 
 import json
@@ -29,8 +29,16 @@ def sensorykit(*arguments: str | Path) -> None:
 def make_a_report(work: Path) -> None:
     report, tables = work / "März report.pdf", work / "März tables.xlsx"
     data = FOLDER / "course" / "yoghurt.csv"
-    sensorykit("report", data, "--missing", "99", "-o", report, "--tables", tables)
+    sensorykit(
+        "report", data, "--missing", "99", "-o", report, "--language", "fr", "--tables", tables
+    )
     assert report.read_bytes().startswith(b"%PDF") and tables.read_bytes().startswith(b"PK")
+
+
+def plan_a_tasting(work: Path) -> None:
+    products = ["--product", "Süß", "--product", "Oat"]
+    sensorykit("plan", "-o", work / "tasting", *products, "--kind", "tetrad", "--assessors", "6")
+    assert (work / "tasting" / "ballots.pdf").read_bytes().startswith(b"%PDF")
 
 
 def run_a_lesson(work: Path) -> None:
@@ -75,6 +83,6 @@ def start_the_course(work: Path) -> None:
 
 if __name__ == "__main__":
     with TemporaryDirectory(prefix="sensory kit ", ignore_cleanup_errors=True) as work:
-        for step in (make_a_report, run_a_lesson, start_the_course):
+        for step in (make_a_report, plan_a_tasting, run_a_lesson, start_the_course):
             step(Path(work))
             print(f"{step.__name__.replace('_', ' ')}: it works", flush=True)
