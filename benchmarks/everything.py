@@ -98,27 +98,29 @@ def _parameters(function: Callable[..., Any]) -> dict[str, inspect.Parameter]:
 
 def call(function: Callable[..., Any], study: Study) -> None:
     """Call it on a copy that has kept no results, and draw any figure that it makes."""
-    attribute = (*getattr(study, "jar", ()), *study.attributes)[0]
+    attributes = tuple(getattr(study, "jar", ())) or study.attributes
+    control = study.products[0] if study.kind == "profile" else study.control
     known = {
-        "study": replace(study),
-        "attribute": attribute,
-        "attributes": study.attributes,
+        "study": replace(study, control=control),
+        "attribute": attributes[0],
+        "attributes": attributes,
         "product": study.products[1],
-        "products": study.products,
+        "products": study.products[1:5],
         "assessor": study.assessors[0],
         "assessors": study.assessors[:12],
-        "wanted": {attribute: "similar:0.5"},
+        "flagged": {attributes[0]: study.assessors[:1]},
+        "wanted": {attributes[0]: "similar:0.5"},
         "weights": {study.products[0]: 1, study.products[1]: -1},
-        "factor": next(iter(study.factors), ""),
+        "factors": list(study.factors)[:1],
         "method": "additive",
     }
     parameters = _parameters(function)
     needed = {name for name, one in parameters.items() if one.default is one.empty}
     if not needed <= set(known):
         raise sk.DataError("It takes another result.")
-    control = {"control": study.products[0]} if "control" in parameters else {}
+    needed |= {"attribute"} & set(parameters)
     try:
-        function(**{name: known[name] for name in needed}, **control)
+        function(**{name: known[name] for name in needed})
         for number in plt.get_fignums():
             plt.figure(number).canvas.draw()
     finally:

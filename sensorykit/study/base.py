@@ -353,7 +353,7 @@ class Study(Answers):
         study = self
         left_out = {"assessor": assessors, "product": products, "attribute": attributes}
         for role, labels in left_out.items():
-            study = editing.without(study, role, dict.fromkeys(_listed(labels), reason))
+            study = editing.without(study, role, dict.fromkeys(_listed(labels), reason or ""))
         return study.validated()
 
     def assessor_codes(self) -> dict[str, str]:
