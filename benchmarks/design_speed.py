@@ -32,10 +32,9 @@ def ours(study: sk.Profile) -> float:
 
 
 def lmertest(study: sk.Profile, terms: str) -> float:
-    rows = study.to_frame()
-    rows.columns = [*rows.columns[:3], *(f"y{n + 1}" for n in range(len(study.attributes)))]
-    levels = {name: np.array(own)[study.keys[:, 1]] for name, own in study.factors.items()}
-    rows = rows.assign(session=study.sessions, order=study.positions, **levels)
+    headers = {name: f"y{n + 1}" for n, name in enumerate(study.attributes)}
+    headers |= {f"factor: {name}": name for name in study.factors}
+    rows = study.to_frame().rename(columns=headers)
     with TemporaryDirectory() as folder:
         rows.to_csv(table := Path(folder, "rows.csv"), index=False)
         command = ["Rscript", Path(__file__).with_name("lmertest.R"), table, terms]

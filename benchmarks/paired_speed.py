@@ -64,7 +64,9 @@ def lme4(study: sk.Paired) -> float | None:
     with tempfile.TemporaryDirectory() as folder:
         script, data = Path(folder, "fit.R"), Path(folder, "study.csv")
         script.write_text(LME4, encoding="utf-8")
-        study.to_frame().to_csv(data, index=False)
+        study.to_frame()[["assessor", "product", "replicate", *study.attributes]].to_csv(
+            data, index=False
+        )
         done = subprocess.run([rscript, script, data], capture_output=True, text=True)
     if done.returncode == 3:
         return None

@@ -10,11 +10,11 @@ import socket
 import subprocess
 import sys
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 import nbformat
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import TimeoutError as PlaywrightTimeout, expect, sync_playwright
 from pypdf import PdfReader
 
 PATIENCE = 60  # seconds; a limit for a hung test, and no measure of speed
@@ -119,9 +119,20 @@ class Lab:
         assert self.page.locator(".jp-OutputArea", has_text="Traceback").all_inner_texts() == []
 
     def menu(self, title, *items):
-        self.page.locator(".lm-MenuBar-itemLabel", has_text=re.compile(f"^{title}$")).click()
-        for item in items:
-            self.page.locator(".lm-Menu").get_by_text(item, exact=True).click()
+        """Choose an item. The export formats can arrive after the menu is drawn, so reopen it."""
+        deadline = time.monotonic() + PATIENCE
+        while True:
+            self.page.locator(".lm-MenuBar-itemLabel", has_text=re.compile(f"^{title}$")).click()
+            for item in items[:-1]:
+                self.page.locator(".lm-Menu").get_by_text(item, exact=True).click()
+            last = self.page.locator(".lm-Menu").get_by_text(items[-1], exact=True)
+            with suppress(PlaywrightTimeout):
+                last.wait_for(timeout=2000)
+                break
+            assert time.monotonic() < deadline, f"The menu has no {items[-1]}."
+            for _ in items:
+                self.page.keyboard.press("Escape")
+        last.click()
 
     def download(self, action):
         """The name and bytes of the file that `action` makes the browser save."""
