@@ -2,6 +2,7 @@
 
 import ast
 from collections import defaultdict
+from functools import cache
 from graphlib import TopologicalSorter
 from importlib.util import resolve_name
 from pathlib import Path
@@ -33,7 +34,12 @@ ORDER = [
 ]
 
 
+@cache
 def imports():
+    return list(_imports())
+
+
+def _imports():
     """Each module's name with that of a module that it imports, both as lists of parts."""
     for file in (ROOT / "sensorykit").rglob("*.py"):
         parts = file.relative_to(ROOT).with_suffix("").parts

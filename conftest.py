@@ -1,3 +1,6 @@
+"""What the tests and the examples in the docstrings share."""
+
+import gc
 import os
 from pathlib import Path
 
@@ -11,11 +14,13 @@ import pandas as pd
 import pytest
 from hypothesis import settings
 
+# With every library loaded, the default threshold spends much of the run on collecting.
+gc.set_threshold(50_000)
 matplotlib.use("Agg")
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=30, database=None)
 settings.load_profile("seeded")
 
-SHARED = Path(__file__).parents[2] / "shared"
+SHARED = Path(__file__).parents[1] / "shared"
 
 
 @pytest.fixture(scope="session")
