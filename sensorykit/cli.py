@@ -13,7 +13,7 @@ import typer
 
 from . import __version__, languages, report as reports
 from .description import Data, Report, options_of, updated
-from .description.command_line import given, with_flags
+from .description.command_line import flag, given, with_flags
 from .errors import DataError
 from .messages import plural
 from .plan.command import plan
@@ -43,10 +43,6 @@ app = typer.Typer(
 StudyFile = Annotated[Path, typer.Argument(help="A data file, or a study's description (.toml).")]
 CourseFolder = Annotated[Path, typer.Argument(metavar="DIR", help="Where to put the lessons.")]
 Replace = Annotated[bool, typer.Option("--replace", help=options_of(Report)["replace"].help)]
-
-
-def _option(text: str, *names: str) -> Any:
-    return typer.Option(*names, help=text, show_default=False)
 
 
 @contextmanager
@@ -99,7 +95,7 @@ def report(
 @with_flags(Data)
 def check(
     file: StudyFile,
-    save: Annotated[Path | None, _option("Draft the study's description, a .toml file.")] = None,
+    save: Annotated[Path | None, flag("Draft the study's description, a .toml file.")] = None,
     replace: Replace = False,
     **flags: Any,
 ) -> None:
@@ -119,8 +115,8 @@ def check(
 @with_flags(Report, Data, only=[*ON_A_SHEET, *options_of(Data)])
 def feedback(
     file: StudyFile,
-    folder: Annotated[Path, _option("The folder for the sheets.", "--output", "-o")],
-    template: Annotated[Path | None, _option("Your own copy of feedback.ipynb.")] = None,
+    folder: Annotated[Path, flag("The folder for the sheets.", "--output", "-o")],
+    template: Annotated[Path | None, flag("Your own copy of feedback.ipynb.")] = None,
     **flags: Any,
 ) -> None:
     """Write a private PDF for each assessor."""
@@ -140,10 +136,10 @@ def feedback(
 def difference(
     right: Annotated[int, typer.Argument(help="How many assessors were right.")],
     trials: Annotated[int, typer.Argument(help="How many there were, with one trial each.")],
-    kind: Annotated[str, _option("triangle, tetrad, duo-trio, 2-afc or 3-afc.")],
-    wish: Annotated[str | None, _option("Such as similar:1 in d-prime, or similar:30%.")] = None,
-    product: Annotated[str | None, _option("The name of the test product.")] = None,
-    control: Annotated[str | None, _option("The name of the control.")] = None,
+    kind: Annotated[str, flag("triangle, tetrad, duo-trio, 2-afc or 3-afc.")],
+    wish: Annotated[str | None, flag("Such as similar:1 in d-prime, or similar:30%.")] = None,
+    product: Annotated[str | None, flag("The name of the test product.")] = None,
+    control: Annotated[str | None, flag("The name of the control.")] = None,
     **flags: Any,
 ) -> None:
     """Judge a discrimination test from two numbers, and with -o write its report."""
@@ -178,12 +174,12 @@ def upgrade(
 @app.command()
 def course(
     folder: CourseFolder = Path("course"),
-    solutions: Annotated[bool, _option("Keep the worked solutions.", "--solutions")] = False,
-    open_it: Annotated[bool, _option("Then open it in JupyterLab.", "--open")] = False,
+    solutions: Annotated[bool, flag("Keep the worked solutions.", "--solutions")] = False,
+    open_it: Annotated[bool, flag("Then open it in JupyterLab.", "--open")] = False,
     slides: Annotated[
-        bool, _option("Also write a deck for each lesson, into DIR/slides.", "--slides")
+        bool, flag("Also write a deck for each lesson, into DIR/slides.", "--slides")
     ] = False,
-    replace: Annotated[bool, _option("Also replace a deck that was edited.", "--replace")] = False,
+    replace: Annotated[bool, flag("Also replace a deck that was edited.", "--replace")] = False,
 ) -> None:
     """Write a learner's copy of the lessons. A lesson that was changed is kept."""
     with _plain_messages():

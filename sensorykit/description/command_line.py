@@ -13,13 +13,18 @@ from .values import LABELS, PAIRS, SWITCH, TEXTS
 Command = Callable[..., None]
 
 
+def flag(text: str, *names: str, **more: Any) -> Any:
+    """A command's flag. Its help `text` states any default, so typer does not."""
+    return typer.Option(*names, help=text, show_default=False, **more)
+
+
 def with_flags(*sections: type, only: Collection[str] = ()) -> Callable[[Command], Command]:
     """Give a command that takes ``**flags`` one flag for each option, or for `only` some."""
 
     def add(command: Command) -> Command:
         declared = [p for p in signature(command).parameters.values() if p.kind != p.VAR_KEYWORD]
         options = {name: o for section in sections for name, o in options_of(section).items()}
-        flags = [_flag(name, o) for name, o in options.items() if name in only or not only]
+        flags = [_parameter(name, o) for name, o in options.items() if name in only or not only]
         command.__signature__ = signature(command).replace(parameters=declared + flags)  # type: ignore[attr-defined]
         command.__annotations__ = {p.name: p.annotation for p in declared + flags}
         return command
@@ -27,8 +32,8 @@ def with_flags(*sections: type, only: Collection[str] = ()) -> Callable[[Command
     return add
 
 
-def _flag(name: str, option: Option) -> Parameter:
-    flag = f"--{name.replace('_', '-')}"
+def _parameter(name: str, option: Option) -> Parameter:
+    usual = f"--{name.replace('_', '-')}"
     text, metavar = option.help, None
     if option.type is PAIRS:
         text, metavar = f"{text} Repeatable.", "NAME=TEXT"
@@ -37,8 +42,8 @@ def _flag(name: str, option: Option) -> Parameter:
     elif option.choices:
         metavar = "|".join(option.choices)
     elif option.type is SWITCH:
-        flag += f"/--no-{flag[2:]}"
-    about = typer.Option(*(option.flags or [flag]), help=text, metavar=metavar, show_default=False)
+        usual += f"/--no-{usual[2:]}"
+    about = flag(text, *(option.flags or [usual]), metavar=metavar)
     typed: Any = option.type.typed | None
     return Parameter(name, Parameter.KEYWORD_ONLY, default=None, annotation=Annotated[typed, about])
 

@@ -10,11 +10,12 @@ from ..discrimination.planning import detectable
 from ..errors import DataError
 from ..kinds import kind_named
 from ..messages import Text, message
+from ..report.settings import Settings
 from ..words import brief, number, percent, whole_percent
 from .questions import HEDONIC_SCALE, Questions
 from .servings import ARRANGEMENTS
 
-ALPHA = 0.05
+ALPHA = Settings.alpha  # that of the study's report
 # The sizes of difference that are tried in turn: as d-primes, and in SDs of a repeated score.
 _SIZES = (0.25, 0.5, 0.75, 1, 1.25, 1.5, 2, 2.5, 3, 4)
 _N_STUDIES = 200
