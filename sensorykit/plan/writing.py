@@ -18,6 +18,7 @@ from ..report import Template, outputs
 from ..study import LONE_ATTRIBUTE, limits
 from ..study.codes import lab_key
 from ..study.wishes import Wish
+from ..words import either
 from .evenness import balance
 from .questions import Questions, checked_questions
 from .score_sheet import ScoreSheet, as_workbook, has_answers, score_sheet
@@ -25,6 +26,7 @@ from .sensitivity import panel_for, sensitivity
 from .servings import ARRANGEMENTS, comparisons, product_names, serving, trials
 
 SERVING, BALLOTS, SCORES, STUDY = "serving.pdf", "ballots.pdf", "scores.xlsx", "study.toml"
+NOTEBOOKS = ("serving.ipynb", "ballots.ipynb")
 MOST_BALLOT_LINES = 12_000  # servings × questions, which fill about 500 pages
 
 
@@ -159,6 +161,8 @@ def write(
         Report(), {"title": title, "language": language, "paper": paper, "wishes": standards}
     )
     language = languages.checked(language or languages.current())
+    if templates is not None and not any(Path(templates, name).is_file() for name in NOTEBOOKS):
+        raise DataError(f"{templates} is no folder with {either(NOTEBOOKS)}. Check its name.")
     targets = _writable(Path(folder).expanduser(), replace)
 
     evenness = balance(plan)

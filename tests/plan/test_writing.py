@@ -155,6 +155,7 @@ def test_cells_are_limited_to_the_scale(planned):
         (("Sweet",), {"ties": True}, "has no ties"),
         (("Sweet",), {"assessors": None}, "how many assessors"),
         (("Sweet",), {"margin": 1}, "for discrimination tests"),
+        (("Sweet",), {"templates": "mistyped"}, "is no folder with serving.ipynb"),
         (("Order",), {}, "Rename that attribute"),
         (("Sweet",), {"jar": ["sweet"]}, "Two questions"),
         (("Sweet",), {"kind": "ranking", "per_session": 2}, "all products at once"),
