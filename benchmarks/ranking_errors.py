@@ -53,6 +53,12 @@ SCENARIOS = {
         "pairs", 80, (0, 0), options=(("threshold", 0.5),)
     ),
     "Preference test, 60 consumers, d′ of 1": Scenario("pairs", 60, (0, 1)),
+    "Ranks, 6, four equal and two placed alike": Scenario("ranking", 6, (0, 0, 0, 0, 8, 16)),
+    "Ranks, 5, five equal and three placed alike": Scenario("ranking", 5, (*EQUAL, 8, 16, 24)),
+    "Ranks, 8, two equal and one apart": Scenario("ranking", 8, (0, 0, 8)),
+    "Ranks, 9, two groups of two": Scenario("ranking", 9, (0, 0, 8, 8)),
+    "Ranks, 11, five groups of two": Scenario("ranking", 11, (0, 0, 8, 8, 16, 16, 24, 24, 32, 32)),
+    "Pairs, 6 × 2, tastes differ, two groups": Scenario("pairs", 6, (0, 0, 0, 0, 2, 2), 2, 1),
 }
 ATTRIBUTES = {"Six attributes, ranks": "ranking", "Six attributes, pairs": "pairs"}
 

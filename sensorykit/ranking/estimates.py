@@ -41,9 +41,17 @@ def mean_ranks(ranks: Array) -> Estimates:
     """From assessors × products. A difference's error is that of the assessors' own differences."""
     panel, n = ranks.shape
     covariance = np.cov(ranks.T) / panel if panel > 1 else np.full((n, n), np.nan)
-    estimates = Estimates.of(ranks.mean(axis=0), covariance, np.eye(n))
-    se = at_least_one_dissent(estimates.se_of_difference, panel)
-    return replace(estimates, se_of_difference=se)
+    values, variances = ranks.mean(axis=0), _of_differences(covariance)
+    # Products that everybody places alike have no variance, and would dilute a plain average.
+    weighted = (variances**2).sum() / max(variances.sum(), 1e-12)
+    # If two products are equal, their differences vary about 0. That is all the error they have.
+    about_zero = ((panel - 1) * variances + (values[:, None] - values) ** 2) / panel
+    return Estimates(
+        values,
+        se=np.sqrt(np.diag(covariance)),
+        se_of_difference=at_least_one_dissent(np.sqrt(variances), panel),
+        pooled_se=np.sqrt(np.minimum(weighted, about_zero)),
+    )
 
 
 def at_least_one_dissent(se: Array, panel: int) -> Array:

@@ -190,9 +190,10 @@ def pairwise(
     -----
     Each difference is referred to the studentized range twice, and the more conservative result
     counts: with its own standard error on (assessors − 1) degrees of freedom, and with the error
-    pooled over all pairs, as in Tukey's test. Either alone finds too many differences. A
-    difference in mean rank has a standard error of at least 2 / assessors, as if one had
-    dissented. With two products the overall test alone decides.
+    pooled over all pairs, as in Tukey's test. Either alone finds too many differences. For mean
+    ranks, the first has a continuity correction of 1 / assessors and a standard error of at least
+    2 / assessors, and the second weights each pair by its variance. With two products the overall
+    test alone decides.
 
     Examples
     --------

@@ -32,6 +32,11 @@ class Scale:
     def df(self) -> float:
         return np.nan if self.note else self.panel - 1
 
+    @property
+    def continuity(self) -> float:
+        """The continuity correction: half of what one swap of neighbours does to a difference."""
+        return 1 / self.panel if self.measure == MEAN_RANK else 0
+
     def limits(self, alpha: float) -> dict[str, Array]:
         values, se, bounds = self.estimates.values, self.estimates.se, (-np.inf, np.inf)
         if self.measure == MEAN_RANK:
@@ -48,11 +53,17 @@ class Scale:
         if not self.note:
             # A pair must pass with both errors. The pooled one is too small for the products on
             # which the panel disagrees, and among many pairs some own errors are small by chance.
-            se = np.array([self.estimates.se_of_difference, self.estimates.pooled_se])
-            df = np.array([self.df, self.df * (n - 1)])
-            half_width = (tukey(n).critical(alpha, df)[:, None, None] * se).max(axis=0)
-            t = np.abs(difference) / np.maximum(se, 1e-9)
-            p_value = np.maximum(*map(tukey(n).p_value, t, df))
+            own, pooled = self.estimates.se_of_difference, self.estimates.pooled_se
+            pooled_df, family = self.df * (n - 1), tukey(n)
+            half_width = np.maximum(
+                family.critical(alpha, self.df) * own + self.continuity,
+                family.critical(alpha, pooled_df) * pooled,
+            )
+            corrected = np.maximum(np.abs(difference) - self.continuity, 0)
+            p_value = np.maximum(
+                family.p_value(corrected / np.maximum(own, 1e-9), self.df),
+                family.p_value(difference / np.maximum(pooled, 1e-9), pooled_df),
+            )
             if n == 2:
                 p_value = np.where(np.eye(2), 1, overall)
         return {

@@ -1,6 +1,6 @@
 """Expected values are from R, from SciPy, or from counting every permutation."""
 
-from itertools import permutations, product
+from itertools import combinations, permutations, product
 
 import numpy as np
 import pandas as pd
@@ -15,7 +15,7 @@ ONE = "Attribute 1"
 
 def ranked(rows, rank_one="most"):
     """A row of ranks for each assessor."""
-    wide = pd.DataFrame(rows, columns=list("ABCDEFG")[: len(rows[0])])
+    wide = pd.DataFrame(rows, columns=list("ABCDEFGH")[: len(rows[0])])
     frame = wide.rename_axis("Assessor").reset_index().melt("Assessor", None, "Product", "Sweet")
     return sk.read(frame, kind="ranking", rank_one=rank_one)
 
@@ -44,17 +44,44 @@ def test_the_p_value_is_that_of_all_permutations():
 def test_a_pair_of_ranks_must_pass_by_its_own_differences_and_by_tukeys_test():
     study = sk.simulate.ranking(14, 4, dprime=[0, 0.2, 1, 3])
     ranks = study.scores(ONE)[..., 0]
-    pooled = np.sqrt(2 * ((ranks - ranks.mean(axis=0)) ** 2).sum() / 39 / 14)
+    each_pair = np.array([first - second for first, second in combinations(ranks.T, 2)])
+    variances = each_pair.var(axis=1, ddof=1)
     deciding = set()
-    for (_, first, second), row in sk.ranking.pairwise(study).iterrows():
-        differences = ranks[:, study.products.index(first)] - ranks[:, study.products.index(second)]
-        se, df = np.array([max(stats.sem(differences), 2 / 14), pooled]) / 2**0.5, [13, 39]
-        p_values = stats.studentized_range.sf(abs(differences.mean()) / se, 4, df)
-        half_widths = se * [4.151, 3.795]  # R: qtukey(0.95, 4, c(13, 39))
-        assert row["p_value"] == pytest.approx(p_values.max(), rel=1e-3, abs=1e-9)
-        assert row["upper"] == pytest.approx(differences.mean() + half_widths.max(), abs=1e-3)
+    for differences, row in zip(each_pair, sk.ranking.pairwise(study).itertuples(), strict=True):
+        pooled = min(np.average(variances, weights=variances), np.mean(differences**2))
+        se = np.array([max(stats.sem(differences), 2 / 14), np.sqrt(pooled / 14)]) / 2**0.5
+        continuity = np.array([1 / 14, 0])
+        ranges = (abs(differences.mean()) - continuity).clip(0) / se
+        p_values = stats.studentized_range.sf(ranges, 4, [13, 39])
+        half_widths = se * [4.151, 3.795] + continuity  # R: qtukey(0.95, 4, c(13, 39))
+        assert row.p_value == pytest.approx(p_values.max(), rel=1e-3, abs=1e-9)
+        assert row.upper == pytest.approx(differences.mean() + half_widths.max(), abs=1e-3)
         deciding.add(half_widths.argmax())
     assert deciding == {0, 1}
+
+
+@pytest.mark.parametrize(("panel", "twins"), [(8, 1), (9, 2), (10, 3), (11, 4)])
+def test_twins_beside_other_products_are_separated_in_at_most_5_percent(panel, twins):
+    """Each assessor orders two equal products by the toss of a coin, so the chance is exact."""
+    others = tuple(range(3, max(2 * twins, 3) + 1))
+    chance = 0
+    for k in range(panel + 1):
+        study = ranked([(1, 2, *others)] * k + [(2, 1, *others)] * (panel - k))
+        differ = sk.ranking.pairwise(study, n_resamples=99).loc[("Sweet", "A", "B"), "differ"]
+        chance += differ * stats.binom.pmf(k, panel, 0.5)
+    assert 0 < 1 - (1 - chance) ** twins <= 0.05
+
+
+def test_products_that_six_assessors_place_alike_make_no_false_pairs_among_the_rest():
+    study = sk.simulate.ranking(6, 6, attributes=300, dprime=[0, 0, 0, 0, 8, 16])
+    differ = sk.ranking.pairwise(study, n_resamples=39)["differ"]
+    among_equals = differ[differ.index.isin(["P2", "P3", "P4"], level="other")]
+    assert among_equals.groupby("attribute").any().mean() <= 0.05
+
+
+def test_a_unanimous_order_of_two_products_does_not_wait_for_agreement_on_the_others():
+    study = ranked([(1, 2, *np.roll([3, 4, 5, 6, 7], k)) for k in range(15)])
+    assert sk.ranking.pairwise(study).loc[("Sweet", "A", "B"), "differ"]
 
 
 def test_three_assessors_who_agree_do_not_separate_neighbours():
