@@ -115,6 +115,18 @@ def test_summaries_are_left_out_whatever_their_label(profile, same, role, statis
     assert "a summary" in study.notes[0]
 
 
+@pytest.mark.parametrize(
+    ("others", "steady"),
+    [([1, 3], 2), ([1, 2], 3), ([1, 3, 4, 5, 6, 7], 2)],
+    ids=["their mean", "their sum", "their SD"],
+)
+def test_a_product_that_always_gets_one_score_is_no_summary_of_the_others(others, steady):
+    rows = [[*np.roll(others, k), steady] for k in range(80)]
+    frame = pd.DataFrame(rows).add_prefix("P").rename_axis("Assessor").reset_index()
+    study = sk.read(frame.melt("Assessor", None, "Product", "Sweet"), kind="profile")
+    assert len(study.products) == len(others) + 1
+
+
 def test_a_comma_before_three_digits_needs_the_decimal_mark(keys, refusal):
     frame = keys.assign(Sweet=["1,234", "2,500", "7"] * 16)
     assert '"1,234" could be 1.234 or 1234' in refusal(frame)

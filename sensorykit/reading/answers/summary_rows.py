@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
+import pandas as pd
 
 from ...common.arrays import Array, Codes, Mask, group_ids
 from ...messages import message
@@ -49,6 +50,8 @@ def _summarise(values: Array, label: Codes, group: Codes, labels: int, last: int
     sd = np.sqrt(np.maximum(squares - total * mean, 0) / np.maximum(n - 1, 1))
     rounded = [per_label(~np.isclose(values, values.round(d), rtol=0)) == 0 for d in (0, 1)]
     tolerance = np.select(rounded, [0.501, 0.0501], 0.00501)[label, None]
-    evidence = per_label(np.log(np.maximum(sd / tolerance, 1)))
+    # A summary moves with what it sums up. A reference that always scores 2 may match by chance.
+    own_sd = pd.DataFrame(values).groupby(label).std().reindex(label).to_numpy()
+    evidence = per_label(np.log(np.maximum(np.fmin(sd, own_sd) / tolerance, 1)))
     misses = [per_label(np.abs(values - summary) > tolerance) for summary in (mean, total, sd)]
     return np.asarray((np.min(misses, axis=0) == 0) & (evidence >= 2 * EVIDENCE))
