@@ -95,7 +95,8 @@ def test_the_smallest_p_is_the_chance_of_drawing_the_data_again(scheme):
     cube = np.array([[[1, 1], [2, 3]], [[1, 2], [3, 3.0]]])
     data = Attribute(cube)
     null = Null(data, scheme)
-    drawn = null._permuted(200_000, np.random.default_rng(0)).reshape(200_000, 2, 2, -1)
+    drawn = null._permuted(null.randomise(200_000, np.random.default_rng(0)))
+    drawn = drawn.reshape(200_000, 2, 2, -1)
     drawn, own = np.sort(drawn, axis=3), np.sort(null.observed.reshape(2, 2, -1), axis=2)
     same = sum(np.isclose(drawn, again).all(axis=(1, 2, 3)) for again in (own, own[:, ::-1]))
     assert null.smallest_p() == pytest.approx(same.mean(), rel=0.15)
@@ -154,7 +155,7 @@ def test_a_large_panels_products_are_permuted_evenly_within_each_assessor(produc
     data = Attribute(sk.simulate.profile(60, products, 1, missing=missing).scores("Attribute 1"))
     null = Null(data, "cells")
     assert bool(null.orders) == (products == 3)
-    drawn = null.draw(3000, np.random.default_rng(0)).centred
+    drawn = null.data_sets(null.randomise(3000, np.random.default_rng(0))).centred
     assert_allclose(np.sort(drawn), np.sort(np.nan_to_num(null.observed)) + 0 * drawn)
     assert not drawn[:, null.design.counts == 0].any()
     first, second = drawn[:, null.design.n_cells == products].argmax(axis=2).T[:2]

@@ -51,9 +51,8 @@ class Orders(NamedTuple):
             table[filled[assessor], k] = values[assessor, present.T]
         return cls(table.reshape(n, -1), which * len(orders))
 
-    def draw(self, size: int, rng: np.random.Generator) -> Array:
+    def looked_up(self, picks: Codes) -> Array:
         """B × I × J. The assessors vary fastest in memory, since here they outnumber the draws."""
-        picks = rng.integers(factorial(len(self.table)), size=(size, len(self.starts)), dtype="u4")
         return self.table.take(self.starts + picks, axis=1).transpose(1, 2, 0)
 
 
@@ -62,6 +61,9 @@ class Null:
 
     Assessors, products and values are sorted first. A permutation has no use for their order, and
     one seed then gives one answer however the assessors and products are labelled.
+
+    Most of the work is `randomise`. Attributes with the same `layout` get the same random numbers
+    from it, so one call serves them all.
     """
 
     def __init__(self, data: Attribute, scheme: str) -> None:
@@ -85,31 +87,52 @@ class Null:
         self.groups = np.sort(groups, axis=1)
         tabulate = scheme == "cells" and self.design.n_assessors > MOST_TRAINED
         self.orders = Orders.of(self.groups, self.filled) if tabulate else None
+        self.lengths = np.isfinite(self.groups).sum(axis=1)
+        self.layout = (self.stream, self.filled.shape, self.lengths.tobytes(), self.orders is None)
 
-    def draw(self, size: int, rng: np.random.Generator) -> Cells:
+    def randomise(self, size: int, rng: np.random.Generator) -> np.ndarray:
+        """The random part of `size` data sets: orders to look up, shuffled positions, or noise."""
         if self.orders:
-            return Cells(self.design, self.orders.draw(size, rng), *self.sums)
-        if self.scheme == "cells":
-            return Cells(self.design, self._permuted(size, rng), *self.sums)
+            orders = factorial(self.design.n_products)
+            return rng.integers(orders, size=(size, self.design.n_assessors), dtype="u4")
         if self.scheme in PERMUTATIONS:
-            return Cells.from_scores(self.design, self._permuted(size, rng))
+            return self._shuffled_positions(size, rng)
         # No F depends on the scores' mean or on a common SD, so those are left at 0 and 1.
-        scores = rng.standard_normal((*self.filled.shape, size)) * self.filled[..., None]
+        noise = rng.standard_normal((*self.filled.shape, size))
         if self.scheme == "simulated_unequal":
-            scores *= rng.uniform(0.1, 1, (len(scores), 1, 1, size))
-        return Cells.from_scores(self.design, np.moveaxis(scores, -1, 0))
+            noise *= rng.uniform(0.1, 1, (len(noise), 1, 1, size))
+        return noise
 
-    def _permuted(self, size: int, rng: np.random.Generator) -> Array:
-        """Each group's values in random order over its filled places, and 0 elsewhere."""
-        batch = np.zeros((*self.groups.shape, size))
-        filled = self.filled.reshape(self.groups.shape)
-        lengths = filled.sum(axis=1)
-        for length in np.unique(lengths):
-            alike = lengths == length
-            copies = np.repeat(self.groups[alike, None, :length], size, axis=1)
+    def data_sets(self, random: np.ndarray) -> Cells:
+        """The batch that these numbers from `randomise` stand for."""
+        if self.orders:
+            return Cells(self.design, self.orders.looked_up(random), *self.sums)
+        if self.scheme == "cells":
+            return Cells(self.design, self._permuted(random), *self.sums)
+        if self.scheme in PERMUTATIONS:
+            return Cells.from_scores(self.design, self._permuted(random))
+        return Cells.from_scores(self.design, np.moveaxis(random * self.filled[..., None], -1, 0))
+
+    def _shuffled_positions(self, size: int, rng: np.random.Generator) -> Codes:
+        """Values × B: each group's positions in the flattened `groups`, in random order."""
+        positions = np.arange(self.groups.size).reshape(self.groups.shape)
+        shuffled = np.empty((self.lengths.sum(), size), dtype=np.intp)
+        for length in np.unique(self.lengths):
+            alike = self.lengths == length
+            copies = np.repeat(positions[alike, None, :length], size, axis=1)
             rng.permuted(copies, axis=2, out=copies)
-            batch[filled & alike[:, None]] = copies.transpose(0, 2, 1).reshape(-1, size)
-        return np.moveaxis(batch.reshape(*self.filled.shape, size), -1, 0)
+            shuffled[alike.repeat(self.lengths)] = copies.transpose(0, 2, 1).reshape(-1, size)
+        return shuffled
+
+    def _permuted(self, positions: Codes) -> Array:
+        """The values at these positions in the filled places, and 0 elsewhere."""
+        values = self.groups.take(positions)
+        if self.filled.all():
+            batch = values.reshape(*self.filled.shape, -1)
+        else:
+            batch = np.zeros((*self.filled.shape, positions.shape[1]))
+            batch[self.filled] = values
+        return np.moveaxis(batch, -1, 0)
 
     def smallest_p(self) -> float:
         """The chance that a permutation returns the observed data, up to the products' names.

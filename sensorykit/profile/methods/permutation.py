@@ -1,6 +1,6 @@
 """Product tests against null distributions made from the panel's own scores."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 import pandas as pd
@@ -25,6 +25,7 @@ MAX_DRAWS = 500_000_000
 # Above this many F-values they are counted in double precision and then stored in single.
 COMPACT_DRAWS = 20_000_000
 CELLS_PER_CHUNK = 500_000
+ATTRIBUTES_PER_TASK = 16  # more would save little, and leave cores without a task
 BRIEF_WORK = 6e8  # draws × cells × methods: about six seconds on one core
 ROUNDING = 1e-8  # two F-values within this proportion of each other are equal
 
@@ -208,19 +209,38 @@ def _limited(p: float, source: str, smallest: float) -> tuple[float, str]:
 def _resample(runs: Sequence[_Run], n_resamples: int, seed: int, n_jobs: int) -> None:
     """Fill in every run's draws. The chunks depend on the design alone, never on `n_jobs`."""
     compact = n_resamples * sum(len(run.methods) for run in runs) > COMPACT_DRAWS
-    tasks, places = [], []
     for run in runs:
         run.draws = np.empty((len(run.methods), n_resamples), np.float32 if compact else float)
-        size = int(np.clip(CELLS_PER_CHUNK // run.null.design.counts.size, 1, 5000))
+    tasks, places = [], []
+    for group in _sharing_random_numbers(runs):
+        nulls, methods = [run.null for run in group], [run.methods for run in group]
+        size = int(np.clip(CELLS_PER_CHUNK // nulls[0].design.counts.size, 1, 5000))
         for start in range(0, n_resamples, size):
-            wanted = min(size, n_resamples - start)
-            tasks.append((run.null, run.methods, wanted, seed, run.null.stream, start))
-            places.append((run, start))
+            tasks.append((nulls, methods, min(size, n_resamples - start), seed, start))
+            places.append((group, start))
     work = n_resamples * sum(run.null.design.counts.size * len(run.methods) for run in runs)
-    chunks = parallel.run(_chunk, tasks, n_jobs=n_jobs, label="Permuting", brief=work < BRIEF_WORK)
-    for (run, start), chunk in zip(places, chunks, strict=True):
-        run.add(start, chunk)
+    results = parallel.run(
+        _chunks, tasks, n_jobs=n_jobs, label="Permuting", brief=work < BRIEF_WORK
+    )
+    for (group, start), chunks in zip(places, results, strict=True):
+        for run, chunk in zip(group, chunks, strict=True):
+            run.add(start, chunk)
 
 
-def _chunk(null: Null, methods: Sequence[str], size: int, seed: int, *place: int) -> Array:
-    return f_values(null.draw(size, parallel.stream(seed, *place)), methods)[0]
+def _sharing_random_numbers(runs: Sequence[_Run]) -> Iterator[list[_Run]]:
+    alike: dict[tuple, list[_Run]] = {}
+    for run in runs:
+        alike.setdefault(run.null.layout, []).append(run)
+    for group in alike.values():
+        for first in range(0, len(group), ATTRIBUTES_PER_TASK):
+            yield group[first : first + ATTRIBUTES_PER_TASK]
+
+
+def _chunks(
+    nulls: Sequence[Null], methods: Sequence[Sequence[str]], size: int, seed: int, start: int
+) -> list[Array]:
+    random = nulls[0].randomise(size, parallel.stream(seed, nulls[0].stream, start))
+    return [
+        f_values(null.data_sets(random), wanted)[0]
+        for null, wanted in zip(nulls, methods, strict=True)
+    ]
