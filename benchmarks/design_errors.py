@@ -101,6 +101,15 @@ SCENARIOS = {
     ),
     "Five of eight at 0, 2 × 4 factors": Scenario(12, 8, factors=(2, 4), at_zero=5),
 }
+# Whole levels of the first factor lie at 0, so that no other term has an effect.
+FLOORS = {
+    "Three of four levels at 0": Scenario(12, 8, factors=(4, 2), at_zero=6),
+    "Five of six levels at 0, 8 assessors": Scenario(8, 12, factors=(6, 2), at_zero=10),
+    "Two of three levels at 0, random orders, 15% missing": Scenario(
+        10, 9, factors=(3, 3), order="random", missing=0.15, at_zero=6
+    ),
+    "CATA, three of four levels never cited": Scenario(30, 8, factors=(4, 2), ticks=8, at_zero=6),
+}
 
 
 def _plan(scenario: Scenario, rng: np.random.Generator) -> pd.DataFrame:
@@ -213,6 +222,18 @@ def _terms(scenario: Scenario, rng: np.random.Generator) -> pd.Series:
     return flagged.set_axis([" ".join(key) for key in flagged.index])
 
 
+def _at_the_floor(scenario: Scenario, rng: np.random.Generator) -> dict[str, float]:
+    study, _ = _simulate(scenario, REACH, rng)
+    flagged = (sk.profile.effects(study)[["p_value", "p_cautious"]] <= ALPHA).groupby("term").mean()
+    return {
+        "the other factor": flagged.loc["B", "p_cautious"],
+        "the interaction": flagged.loc["A:B", "p_cautious"],
+        "the interaction by lmerTest's p": flagged.loc["A:B", "p_value"],
+        "the order": flagged["p_cautious"].get("order", np.nan),
+        "product × replicate": (sk.profile.product_by_replicate(study)["p_value"] <= ALPHA).mean(),
+    }
+
+
 def _rates(scenario: Scenario, rng: np.random.Generator) -> dict[str, float]:
     study, _ = _simulate(scenario, 0, rng)
     rates = {
@@ -269,5 +290,8 @@ def check(studies: int) -> bool:
     show("Designs and CATA: false findings", {name: [rates[c]] for name, c in columns.items()})
     given, observed = rates[["SE given", "SE observed"]].max()
     print(f"\nAgainst the product served once: SE given {given:.3f}, observed {observed:.3f}")
-    worst = rates[list(false.values())].max(axis=None)
+    floors = simulated(_at_the_floor, FLOORS, files)
+    show("F tests where some products lie at 0", {name: [floors[name]] for name in floors})
+    defaults = floors.drop(columns="the interaction by lmerTest's p")
+    worst = max(rates[list(false.values())].max(axis=None), defaults.max(axis=None))
     return worst <= MOST_FALSE and rates[["coverage", "contrast"]].min(axis=None) >= LEAST_COVERAGE

@@ -284,6 +284,28 @@ def test_a_variance_at_zero_lends_no_df_to_the_conservative_p_value(from_rows):
     assert_allclose(rows["p_adjusted"], stats.false_discovery_control(rows["p_cautious"]))
 
 
+def test_products_at_zero_lend_no_df_to_an_interaction(from_rows):
+    """Only one product varies, so an interaction comes down to a t test of that product."""
+    rows = noise(12, 8, disagreement=1)
+    rows["y"] = (rows["y"] - rows["y"].mean() + 1) * (rows["product"] == 0)
+    factorial = rows.assign(A=rows["product"] // 2, B=rows["product"] % 2)
+    study = from_rows(factorial, "AB", scale=(-10, 10))
+    t_test = stats.ttest_1samp(study.scores("y")[:, 0].mean(axis=1), 0)
+    interaction = sk.profile.effects(study).loc[("y", "A:B")]
+    assert interaction["p_value"] < t_test.pvalue / 2
+    assert interaction["p_cautious"] == pytest.approx(t_test.pvalue, rel=0.01)
+    replicates = sk.profile.product_by_replicate(study).loc["y"]
+    change = stats.ttest_rel(*study.scores("y")[:, 0].T)
+    assert_allclose(replicates[TEST].astype(float), [change.statistic**2, 1, 11, change.pvalue])
+
+
+def test_a_term_that_is_cited_for_one_product_has_one_df_for_its_replicates(from_rows):
+    rows = noise(12, 8)
+    rows["y"] = 1 * ((rows["y"] > rows["y"].mean()) & (rows["product"] == 0))
+    table = sk.profile.product_by_replicate(from_rows(rows, kind="cata"))
+    assert_allclose(table[["df", "df_denominator"]], [[1, 11]])
+
+
 @pytest.mark.parametrize("design", ["as planned", "one made up", "an absentee", "own dates"])
 def test_products_that_had_one_day_each_are_not_compared_across_days(design):
     frame = sk.simulate.profile(10, 6, 1, attributes=["y"]).to_frame()

@@ -154,7 +154,24 @@ class Estimates:
         each = _satterthwaite(variances, slopes, uncertainty)
         has_mean = each.min() > 2
         df = 2 + 1 / np.mean(1 / (each - 2)) if has_mean else min(each.mean(), 2)
-        return FTest(f, len(each), df, fdtrc(len(each), df, f))
+        # Where no error may be pooled, p allows for contrasts that vary more, and unequally.
+        whitening = directions / np.sqrt(variances)
+        unpooled = whitening.T @ self.least_covariance @ whitening
+        excess, epsilon = max(np.mean(np.diag(unpooled)), 1), sphericity(unpooled)
+        return FTest(f, len(each), df, fdtrc(epsilon * len(each), epsilon * df, f / excess))
+
+
+def sphericity(covariance: Array) -> float:
+    """Box's ε, by which Greenhouse and Geisser multiply both df of an F test.
+
+    It is 1 where orthonormal contrasts with this covariance vary equally, and 1 / their number
+    where only one of them varies.
+
+    >>> sphericity(np.eye(4)), sphericity(np.diag([3.0, 0, 0, 0]))
+    (1.0, 0.25)
+    """
+    squares = float((covariance**2).sum())
+    return float(np.trace(covariance) ** 2 / (len(covariance) * squares)) if squares else 1.0
 
 
 def _satterthwaite(variance: Array, slopes: Array, uncertainty: Array) -> Array:

@@ -34,7 +34,7 @@ def estimates(study: Profile, unpooled: Unpooled = "where uneven") -> dict[str, 
         if data.ticks:
             return _citations(data)
         pooled = fits[name].products if name in fits else _least_squares(data)
-        uneven = unpooled != "never" and _has_uneven_variance(data)
+        uneven = unpooled != "never" and has_uneven_variance(data)
         if not uneven and unpooled != "always":
             return pooled
         least, design = _unpooled_covariance(data), design_of(study, name)
@@ -70,7 +70,7 @@ def _citations(data: Attribute) -> Estimates:
     return Estimates.on_df(data.means, covariance + imagined, covariance, df)
 
 
-def _has_uneven_variance(data: Attribute) -> bool:
+def has_uneven_variance(data: Attribute) -> bool:
     """Whether assessors vary far less on one product than on another."""
     tasted = data.design.tasted
     n = tasted.sum(axis=0)

@@ -4,6 +4,7 @@ from functools import lru_cache
 
 import numpy as np
 import pandas as pd
+from scipy.linalg import helmert
 from scipy.special import fdtrc
 
 from ...common.arrays import Array, group_ids
@@ -14,8 +15,9 @@ from ..cells import Attribute, f_ratio
 from ..methods.anova_tables import two_way
 from ..results import TEST, TOO_LARGE, analysis, row_per_attribute
 from .design import StudyDesign, design_of
-from .estimates import NO_TEST, FTest
+from .estimates import NO_TEST, FTest, sphericity
 from .mixed import require_size
+from .product_means import has_uneven_variance
 from .reml import Blocks
 
 MAX_REPLICATES = 200
@@ -97,7 +99,8 @@ def product_by_replicate(study: Profile) -> pd.DataFrame:
     -----
     A product × replicate interaction points to samples that vary, or that change with time. The
     test is by least squares, after assessor × product, assessor × replicate, assessor × session and
-    the serving position.
+    the serving position. For CATA terms, and where some products lie at an end of the scale, both
+    df have the Greenhouse–Geisser correction.
 
     Examples
     --------
@@ -118,9 +121,17 @@ def product_by_replicate(study: Profile) -> pd.DataFrame:
         if min(model.df, model.df_error) < 1:
             return *NO_TEST, NOT_REPEATED
         scores = study.values[design.rows, study.attributes.index(name)]
-        return *model.test((scores - data.origin) / data.unit), ""
+        epsilon = _replicates_sphericity(data) if data.ticks or has_uneven_variance(data) else 1
+        return *model.test((scores - data.origin) / data.unit, epsilon), ""
 
     return row_per_attribute(study, TEST, row)
+
+
+def _replicates_sphericity(data: Attribute) -> float:
+    """Products at an end of the scale cannot change, and must lend no df to those that can."""
+    deviations = np.nan_to_num(data.scores - data.cell_means[..., None])
+    contrasts = np.hstack(helmert(data.design.n_products) @ deviations)
+    return sphericity(contrasts @ contrasts.T)
 
 
 class _ThreeWay:
@@ -146,12 +157,13 @@ class _ThreeWay:
         self.df = self.root.shape[1] - self.order_root.shape[1]
         self.df_error = np.count_nonzero(left) - self.root.shape[1]
 
-    def test(self, scores: Array) -> FTest:
+    def test(self, scores: Array, epsilon: float) -> FTest:
         left = (self.leaving @ self.blocks.padded(scores)[..., None])[..., 0]
         totals = self.blocks.totals(self.blocks.u, left)
         ss = ((totals @ self.root) ** 2).sum()
         ss_order = ((totals[self.positions] @ self.order_root) ** 2).sum()
-        return _f_test(ss - ss_order, self.df, (left**2).sum() - ss, self.df_error)
+        ss_error = (left**2).sum() - ss
+        return _f_test(ss - ss_order, epsilon * self.df, ss_error, epsilon * self.df_error)
 
 
 def _inverse_root(cross: Array) -> Array:

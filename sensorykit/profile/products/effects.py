@@ -1,5 +1,6 @@
 """What each part of the design does: the products' factors, and the serving order."""
 
+from dataclasses import replace
 from functools import cache
 from itertools import compress
 from typing import Any, NamedTuple
@@ -19,6 +20,7 @@ from ..designs.design import design_of
 from ..designs.estimates import NO_TEST, FTest
 from ..designs.mixed import Fitted, full_fits
 from ..designs.models import model
+from ..designs.product_means import estimates
 from ..results import (
     OTHER_DAYS,
     TEST,
@@ -74,7 +76,9 @@ def effects(study: Profile) -> pd.DataFrame:
     factorial's average.
 
     With few assessors, `p_value` is too small where a variance is estimated at 0. The df of
-    `p_cautious` count every variance as estimated, and a report's claims rest on `p_adjusted`.
+    `p_cautious` count every variance as estimated. For CATA terms, and where some products lie at
+    an end of the scale, it also has the Greenhouse–Geisser correction. A report's claims rest on
+    `p_adjusted`.
 
     References
     ----------
@@ -92,7 +96,7 @@ def effects(study: Profile) -> pd.DataFrame:
 
 @once
 def _effects(study: Profile) -> pd.DataFrame:
-    chosen, fits = model(study), full_fits(study)
+    chosen, fits, estimated = model(study), full_fits(study), estimates(study)
     apart = np.isin(study.products, chosen.apart)
 
     @cache
@@ -107,7 +111,8 @@ def _effects(study: Profile) -> pd.DataFrame:
             return {}
         fitted, confounded = fits[name], design_of(study, name).confounded
         sets = contrasts(tuple(data.products)) or [fitted.product_contrasts]
-        rows = [_term_test(fitted, weights, confounded) for weights in sets]
+        least = estimated[name].least_covariance
+        rows = [_term_test(fitted, least, weights, confounded) for weights in sets]
         if study.positions is not None:
             test, note = _order_test(fitted)
             rows.append(Row(*test, test.p_value, note))
@@ -123,13 +128,14 @@ def _effects(study: Profile) -> pd.DataFrame:
     return table
 
 
-def _term_test(fitted: Fitted, contrasts: Array, confounded: bool) -> Row:
+def _term_test(fitted: Fitted, least_covariance: Array, contrasts: Array, confounded: bool) -> Row:
     if not len(contrasts):
         return Row(*NO_TEST, np.nan, NOT_CROSSED)
     test = fitted.plain_products.test(contrasts)
     if np.isnan(test.p_value):
         return Row(*NO_TEST, np.nan, OTHER_DAYS)
-    conservative = np.fmax(test.p_value, fitted.conservative_products.test(contrasts).p_value)
+    products = replace(fitted.conservative_products, least_covariance=least_covariance)
+    conservative = np.fmax(test.p_value, products.test(contrasts).p_value)
     partial = confounded and test.df < len(contrasts)
     return Row(*test, conservative, WITHIN_SESSIONS if partial else "")
 
