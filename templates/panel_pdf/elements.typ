@@ -29,7 +29,7 @@
   set sub(typographic: false, size: 0.78em)
   set super(typographic: false, size: 0.78em)
   show regex("[▲▼△▽]"): set text(size: 0.75em)
-  show regex("(?-u:\\b)[A-Z]{1,2}-[A-Za-z]"): box // such as "E-Shiny"
+  show regex("(?-u:\\b)[A-Z]{1,2}-[^ -]+"): box // such as "E-Shiny"
   show link: set text(fill: accent)
   show heading: it => {
     let (size, above) = ((14.5pt, 20pt), (12pt, 16pt)).at(it.level - 1, default: (10.5pt, 13pt))

@@ -138,6 +138,19 @@ def test_headings_captions_and_short_tables_stay_together_wherever_the_page_ends
         assert pdf.page_of(f"above{n}") == pdf.page_of(f"long{n}") == pdf.page_of(f"r{n}x2y")
 
 
+def test_a_list_of_a_few_lines_in_a_cell_leaves_no_row_alone_and_breaks_no_name(make):
+    names = [f"E-{word}{k}" for k in range(8) for word in ("Grainy", "Shiny", "Creaminess")]
+    cells = []
+    for n in range(5):
+        rows = {f"first{n}": "x", "b": ", ".join(names), f"third{n}": "x"}
+        rows |= dict.fromkeys("defghijklmnop", "x")
+        filler = make.output({"text/plain": "x\n" * (52 + 3 * n)}, tags=["page-break"])
+        cells += [filler, make.shown(show.table, pd.Series(rows).to_frame("Details"))]
+    pdf = make.pdf(*cells)
+    assert all(pdf.page_of(f"first{n}") == pdf.page_of(f"third{n}") for n in range(5))
+    assert all(pdf.text.count(name) == 5 for name in names)
+
+
 def test_too_many_cells_for_a_pdf_are_refused(make, monkeypatch):
     monkeypatch.setattr(table_layout, "MAX_CELLS", 3)
     with pytest.raises(DataError, match="over 3 cells"):

@@ -54,6 +54,8 @@ _CALLS = {
 _MARKS = {"br": "#linebreak()", "hr": "#rule()", "page-break": "#pagebreak(weak: true)"}
 # A run that offers no place to break a line. Scripts from Thai on bring their own.
 _LONG_WORD = re.compile(r"([!-\u0dff]{60,400}|[!-,.0-\u0dff]{22,400})")
+_LETTERS_PER_EM = 1.5  # on the low side, since lines are seldom full
+_MOST_UNBROKEN_LINES = 12  # in a table's cell. Three rows of such cells still fit on a page
 
 
 def string(text: object) -> str:
@@ -222,8 +224,7 @@ class Writer:
         parts = []
         for part in table_layout.fit(table, TEXT_WIDTH):
             head, body = (
-                _array(_array(self._cell(cell) for cell in row if cell.span) for row in rows)
-                for rows in (part.head, part.body)
+                _array(self._row(row, part) for row in rows) for rows in (part.head, part.body)
             )
             widths = _array(f"{width:.2f}pt" for width in part.widths)
             parts.append(
@@ -234,7 +235,11 @@ class Writer:
         note = f"[{self.write(table.note)}]" if table.note else "none"
         return f"#panel-table({_array(parts)}, {self._caption(table)}, {note})"
 
-    def _cell(self, cell: Cell) -> str:
+    def _row(self, row: list[Cell], part: table_layout.Part) -> str:
+        ems = [width / part.size for width in part.widths]
+        return _array(self._cell(cell, em) for cell, em in zip(row, ems, strict=True) if cell.span)
+
+    def _cell(self, cell: Cell, ems: float) -> str:
         body = _styled(self.write(cell.children), cell.style)
         arguments = [f"[{body}]", cell.style.align or "left"]
         if cell.span > 1:
@@ -245,7 +250,8 @@ class Writer:
             arguments.append(f"indent: {cell.indent:.2f}pt")
         if cell.upright:
             arguments.append(f"upright: {cell.upright:.2f}pt")
-        if len(plain(cell.children)) > 200:
+        lines = plain(cell.children).split("\n")
+        if sum(1 + len(line) // (_LETTERS_PER_EM * ems) for line in lines) > _MOST_UNBROKEN_LINES:
             arguments.append("prose: true")
         return f"entry({', '.join(arguments)})"
 
