@@ -12,10 +12,16 @@ from . import arrange
 from .point_labels import label_points
 from .style import BLUE, GREY, Look, axes, colours, literal, styled
 
+MOST_ARROWS = 8
+
 
 @styled
 def product_map(
-    found: ProductMap, *, ellipses: bool = True, attributes: int = 8, ax: Axes | None = None
+    found: ProductMap,
+    *,
+    ellipses: bool = True,
+    attributes: int = MOST_ARROWS,
+    ax: Axes | None = None,
 ) -> Axes:
     """Draw the PCA biplot. Products that lie close together have similar means.
 
@@ -26,8 +32,8 @@ def product_map(
     ellipses : bool, default True
         Whether to draw each product's confidence ellipse, where it has one.
     attributes : int, default 8
-        How many attributes get an arrow: those that vary most across the map. An attribute rises
-        in the direction of its arrow.
+        How many attributes get an arrow: those that vary most across the map. Products in the
+        direction of an arrow tend to score higher for that attribute.
     ax : matplotlib.axes.Axes, optional
         Where to draw; by default on a new figure.
 

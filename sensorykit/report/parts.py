@@ -399,12 +399,10 @@ def _replication(study: Study) -> Text:
     served = study.servings[study.servings > 0]
     least, most = served.min(), served.max()
     if least < most:
-        return message(
-            "{least} to {most} for each product that an assessor had", least=least, most=most
-        )
+        return message("{least} to {most} per assessor and product", least=least, most=most)
     return plural(
-        "One for each product that an assessor had",
-        "{n} for each product that an assessor had",
+        "One per assessor and product",
+        "{n} per assessor and product",
         most,
     )
 

@@ -17,7 +17,7 @@ def test_advice_names_the_direction_and_a_divided_panel():
         "For Oat, the answers suggest increasing Salt, and reducing Sugar."
     )
     assert "both too little and too much" in consumer.advice(study, SETTINGS, "Rye")
-    assert "associations" in consumer.answer(study, SETTINGS).caveats[0]
+    assert "do not prove" in consumer.answer(study, SETTINGS).caveats[0]
 
 
 def test_the_bars_are_the_three_proportions():

@@ -104,6 +104,14 @@ def test_a_level_is_not_described_by_an_average_that_hides_an_interaction():
     assert answer(study).details[0] == "lo scores low for Added."
 
 
+def test_a_sentence_on_a_level_names_only_what_its_table_lists():
+    larger = {f"Crossed {k}": [0, 0, 0, 8] for k in "ABC"}
+    study = crossed(planted(["lo 1", "lo 2", "hi 1", "hi 2"], Added=[0, 0, 2, 2], **larger))
+    said = answer(study)
+    assert said.headline.startswith("Fat affects 4 attributes, such as ")
+    assert not any("Added" in sentence for sentence in said.details)
+
+
 def test_factors_are_described_by_their_levels(capsys):
     names = ["lo 1", "lo 2", "hi 1", "hi 2"]
     study = crossed(planted(names, Added=[0, 0, 2, 2], Crossed=[1, -1, -1, 1]))

@@ -76,8 +76,8 @@ def answer(study: Profile, settings: Settings, products: Sequence[str] | None = 
     if not advised:
         return Answer(changes_finding(study, settings))
     caveat = message(
-        "The suggested changes rest on associations in the consumers’ answers. Confirm them by "
-        "testing a new recipe."
+        "The consumers’ answers suggest these changes, but do not prove that they would work. "
+        "Test the changed product."
     )
     headline = changes_finding(study, settings)
     details = [advice(study, settings, product) for product in to_change[:2]]

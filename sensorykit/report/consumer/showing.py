@@ -58,7 +58,7 @@ def show_changes(study: Profile, settings: Settings, products: Sequence[str] | N
         if len(rows)
     }
     headings = pd.Index(list(cells), dtype=object)
-    note = message("Liking is in points, against the consumers who say just about right.")
+    note = message("Liking is compared with that of the consumers who say “just about right”.")
     show.table(
         table,
         message("What the consumers’ answers suggest changing."),
@@ -244,7 +244,9 @@ def _with_figures(study: Profile, rows: pd.DataFrame) -> Text:
         parts.labelled(row.attribute, series([_answers(study, row), _penalty(study, row)]))
         for row in rows.head(MOST_IN_A_CELL).itertuples()
     ]
-    return joined([*lines, _names(rows.iloc[MOST_IN_A_CELL:])], "\n")
+    if len(rows) > MOST_IN_A_CELL:
+        lines.append(message("Also {attributes}", attributes=_names(rows.iloc[MOST_IN_A_CELL:])))
+    return joined(lines, "\n")
 
 
 def _answers(study: Profile, change: Any) -> Text:
@@ -255,8 +257,8 @@ def _answers(study: Profile, change: Any) -> Text:
         return message("{percent} say too much", percent=proportion)
     figures = {"percent": proportion, "other": whole_percent(change.reference)}
     if study.ideal:
-        return message("cited by {percent}, ideal product {other}", **figures)
-    return message("cited by {percent}, other products {other}", **figures)
+        return message("cited by {percent} (by {other} for the ideal)", **figures)
+    return message("cited by {percent} (by {other} for the others)", **figures)
 
 
 def _penalty(study: Profile, change: Any) -> str:

@@ -19,7 +19,7 @@ def answer(study: Profile, alpha: float) -> Answer:
     said = []
     affected = {name: findings.affected(study, [name], alpha) for name in outcomes.significant}
     if ranked := sorted(affected, key=lambda name: -len(affected[name])):
-        said.append(joined(_affects(name, listing(affected[name], most=2)) for name in ranked))
+        said.append(joined(_affects_some(name, affected[name]) for name in ranked))
     if ranked and len(intensities(study)) > 1:
         said += filter(None, [joined(_on_levels(study, ranked[0], alpha))])
     if findings.affected(study, findings.interactions(study), alpha):
@@ -89,12 +89,10 @@ def show_factor_plots(study: Profile, settings: Settings, *, most: int = 3) -> N
     affected = findings.affected(study, list(study.factors), settings.alpha)
     ranked = filter(None, [study.liking, *interacting, *affected, *intensities(study)])
     attributes = list(dict.fromkeys(ranked))[:most]
-    caption = message("Means ± standard error. Lines that are not parallel suggest an interaction.")
-    show.figure(
-        plots.factor_panels(study, attributes),
-        caption,
-        finding=interaction_finding(study, settings.alpha),
-    )
+    finding = interaction_finding(study, settings.alpha)
+    lines = message("Lines that are not parallel suggest an interaction.")
+    caption = joined([message("Means ± standard error."), lines if interacting else finding])
+    show.figure(plots.factor_panels(study, attributes), caption, finding=finding)
 
 
 def show_levels(study: Profile, settings: Settings) -> None:
@@ -115,7 +113,7 @@ def show_levels(study: Profile, settings: Settings) -> None:
     >>> study = sk.read(scores, product=["Fat", "Salt"])
     >>> settings = sk.report.Settings()
     >>> sk.report.profile.show_levels(study, settings)  # doctest: +ELLIPSIS
-    Each level’s largest significant differences from the average level...
+    How each level of a factor differs from the average...
     """
     outcomes = _outcomes(study, settings.alpha)
     rows: dict[str, Sequence[str]] = {}
@@ -131,12 +129,16 @@ def show_levels(study: Profile, settings: Settings) -> None:
     shown = phrases.frame(rows, message("Level of a factor"), [phrases.HIGHER, phrases.LOWER])
     interacting = findings.affected(study, findings.interactions(study), settings.alpha)
     note = message(
-        "These averages hide an interaction between factors for {attributes}.",
+        "For {attributes}, the effect of one factor depends on another. There, these averages do "
+        "not describe every product.",
         attributes=_some(study, interacting),
     )
     show.table(
         shown,
-        message("Each level’s largest significant differences from the average level."),
+        message(
+            "How each level of a factor differs from the average. Only the largest significant "
+            "differences are listed."
+        ),
         shade=phrases.grey_where_not_compared(shown),
         note=note if interacting else "",
     )
@@ -239,6 +241,7 @@ def _on_levels(study: Profile, factor: str, alpha: float) -> Iterator[Text]:
     # With two levels, one is the mirror image of the other.
     for level in {2: levels[1:], 3: levels}.get(len(levels), []):
         sizes = findings.largest(study, table.xs(level, level=1))
+        sizes = sizes.groupby(sizes > 0).head(phrases.MOST_IN_A_CELL)  # those that the table lists
         if len(sizes := sizes.drop(interacting, errors="ignore")):
             yield phrases.high_and_low(_level(study, factor, level), sizes, most=1)
 
@@ -251,6 +254,17 @@ def _interacting(study: Profile, factor: str, alpha: float) -> list[str]:
 
 def _affects(factor: str, attributes: Text) -> Text:
     return message("{factor} affects {attributes}.", factor=factor, attributes=attributes)
+
+
+def _affects_some(factor: str, attributes: list[str]) -> Text:
+    if len(attributes) <= 3:
+        return _affects(factor, listing(attributes))
+    return message(
+        "{factor} affects {n} attributes, such as {attributes}.",
+        factor=factor,
+        n=len(attributes),
+        attributes=listing(attributes[:2]),
+    )
 
 
 def _outcomes(study: Profile, alpha: float, terms: list[str] | None = None) -> findings.Outcomes:

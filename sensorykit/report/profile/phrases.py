@@ -13,6 +13,7 @@ from ..parts import is_bare, product_name
 from . import findings
 
 MOST_NAMED = 4  # products or attributes in a sentence
+MOST_IN_A_CELL = 3  # differences
 NOT_COMPARED = message("Not compared")
 HIGHER, LOWER = message("Scores higher for"), message("Scores lower for")
 GREY = "#e4e4e4"  # the ground of a comparison that could not be made
@@ -83,7 +84,7 @@ def high_and_low(name: str, sizes: pd.Series, most: int = 2) -> Text:
     return message("{name} scores low for {low}.", name=name, low=low)
 
 
-def higher_and_lower(study: Profile, sizes: pd.Series, most: int = 3) -> list[str]:
+def higher_and_lower(study: Profile, sizes: pd.Series, most: int = MOST_IN_A_CELL) -> list[str]:
     """Two cells: the largest significant differences upwards, and downwards."""
     cells = []
     for side in (sizes[sizes > 0], sizes[sizes < 0]):
@@ -91,7 +92,9 @@ def higher_and_lower(study: Profile, sizes: pd.Series, most: int = 3) -> list[st
             joined([attribute, amount(study, attribute, size, signed=True)], "\N{NO-BREAK SPACE}")
             for attribute, size in side.iloc[:most].items()
         ]
-        cells.append(words.series([*entries, "…" if len(side) > most else ""]) or MISSING)
+        if len(side) > most:
+            entries.append(plural("{n} more", "{n} more", len(side) - most))
+        cells.append(words.series(entries) or MISSING)
     return cells
 
 

@@ -4,6 +4,7 @@ import numpy as np
 
 from ... import plots, show
 from ...messages import Text, joined, message, plural
+from ...plots.biplot import MOST_ARROWS
 from ...plots.units import printed, stretch
 from ...profile import ProductMap
 from ...study import Profile
@@ -236,11 +237,14 @@ def map_caption(pca: ProductMap) -> Text:
     """
     sentences = [
         message(
-            "PCA biplot, with {explained} of the variation between the product means. An attribute "
-            "rises along its arrow.",
+            "PCA biplot, with {explained} of the variation between the product means. Products "
+            "in the direction of an arrow tend to score higher for that attribute.",
             explained=whole_percent(pca.explained.sum()),
         )
     ]
+    if len(pca.loadings) > MOST_ARROWS:
+        text = message("Only the {n} attributes that vary most have an arrow.", n=MOST_ARROWS)
+        sentences.append(text)
     if pca.real is not None:
         level = percent(pca.level)
         sentences.append(message("Ellipses are {level} confidence regions.", level=level))
@@ -291,5 +295,7 @@ def _on_alike(study: Profile, sets: list[list[str]]) -> list[Text]:
         return []
     first, *others = (listing(members, most=MOST_ALIKE) for members in sets)
     sentences = [message("No significant difference was found between {products}.", products=first)]
-    sentences += [message("The same holds for {products}.", products=names) for names in others]
+    sentences += [
+        message("None was found between {products} either.", products=names) for names in others
+    ]
     return [joined(sentences)]

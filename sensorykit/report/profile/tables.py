@@ -141,7 +141,7 @@ def means_caption(study: Profile, products: Sequence[str]) -> Text:
     >>> caption = sk.report.profile.means_caption(study, study.products)
     """
     left_off = phrases.left_off(len(study.products) - len(products))
-    bars = message("Go by the letters: bars can lie apart without a significant difference.")
+    bars = message("A gap between two bars does not by itself show a significant difference.")
     sentences = [SHARED_LETTER, bars]
     if study.scale and study.scored:
         low, high = map(brief, study.scale)

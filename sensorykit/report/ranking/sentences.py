@@ -147,8 +147,8 @@ def answer(study: Comparative, settings: Settings) -> Answer:
     elif len(tested):
         caveats.append(
             message(
-                "The products were only compared with each other. The order does not say how "
-                "strong, or how well liked, any of them is."
+                "The products were only compared with each other. The order does not show how "
+                "strong or how well liked a product is."
             )
         )
     return Answer(headline, details, caveats, parts.assessor_warnings(study))
