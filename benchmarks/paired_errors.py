@@ -48,7 +48,7 @@ SCENARIOS = {
     "12 assessors × 1": Scenario(12, 1, 1.0, 0.0),
     "12 assessors × 4, all alike": Scenario(12, 4, 0.0, 0.0),
     "12 assessors × 4, interaction, missing answers": Scenario(12, 4, 0.7, 1.0, 0.15),
-    "30 assessors × 2, gaps": Scenario(30, 2, 1.0, 0.0, 0.15),
+    "30 assessors × 2, missing answers": Scenario(30, 2, 1.0, 0.0, 0.15),
     "30 assessors × 2, interaction": Scenario(30, 2, 0.7, 1.0),
     "24 assessors × 8, each one of 6 products": ONE_EACH,
     "18 assessors × 4, each two of 6 products": Scenario(18, 4, 0.7, 1.0, products=6, judged=2),

@@ -127,7 +127,7 @@ def run(template, sections=(), **variables):
 # What is the same in every language: symbols, the names of methods, references and versions.
 UNIVERSAL = re.compile(
     r"\b(pd|MAM(-C?A?)?|Ten Berge|Satterthwaite|Python|NumPy|SciPy|pandas|a?b?c?d?)\b"
-    r"|(Linander|Großmann) et al\. \(\d+\)|doi:\S+|\b\d+\.\d+\.\d+\S*"
+    r"|(Linander|Großmann|Kuznetsova) et al\. \(\d+\)|doi:\S+|\b\d+\.\d+\.\d+\S*"
 )
 
 

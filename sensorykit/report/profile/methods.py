@@ -11,6 +11,8 @@ from .. import consumer, parts
 from ..settings import Settings
 from . import phrases, tables
 
+PERMUTATION_PAPER = "Großmann et al. (2023), doi:10.1016/j.foodqual.2022.104792"
+MIXED_MODEL_PAPER = "Kuznetsova et al. (2017), doi:10.18637/jss.v082.i13"
 MAM_EFFECTS = {
     "assessor": message("Assessor"),
     "product": message("Product"),
@@ -41,8 +43,11 @@ def show_methods(study: Profile, settings: Settings) -> None:
     if len(study.products) == 1:
         show.text(*consumer.methods(study, settings), joined([level, parts.software()]))
         return
+    source = ""
     if intensities(study):
         model = profile.model(study)
+        paper = MIXED_MODEL_PAPER if model.mixed else PERMUTATION_PAPER
+        source = message("The tests of the product effect build on {source}.", source=paper)
         draws = message(
             "There were {n} permutations, with seed {seed}.",
             n=settings.permutations,
@@ -57,10 +62,12 @@ def show_methods(study: Profile, settings: Settings) -> None:
             "the replicates have Holm’s adjustment over the attributes."
         )
         show.text(text)
-    source = message(
-        "The tests of the product effect build on {source}.",
-        source="Großmann et al. (2023), doi:10.1016/j.foodqual.2022.104792",
-    )
+    if intensities(study) and (study.factors or len(study.replicates) > 1):
+        text = message(
+            "For CATA terms, and where some products lie at an end of the scale, the tests of "
+            "interactions have the Greenhouse–Geisser correction."
+        )
+        show.text(text)
     show.text(*consumer.methods(study, settings), joined([level, source, parts.software()]))
 
 

@@ -93,7 +93,7 @@ def higher_and_lower(study: Profile, sizes: pd.Series, most: int = MOST_IN_A_CEL
             for attribute, size in side.iloc[:most].items()
         ]
         if len(side) > most:
-            entries.append(plural("{n} more", "{n} more", len(side) - most))
+            entries.append(plural("and\xa0{n}\xa0more", "and\xa0{n}\xa0more", len(side) - most))
         cells.append(words.series(entries) or MISSING)
     return cells
 
