@@ -2,8 +2,8 @@
 
     python -m benchmarks.everything [STUDY ...]
 
-A function is called with each study that it accepts. A public function that takes a study and was
-never called is listed at the end.
+A function is called with each study that it accepts, or with that study's result if it takes one.
+Any such function that was never called is listed at the end.
 """
 
 import inspect
@@ -12,6 +12,7 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
@@ -28,6 +29,15 @@ from .measuring import best_time
 
 MODULES = (sk.profile, sk.paired, sk.discrimination, sk.consumer, sk.ranking, sk.plots)
 LARGER = ("assessors", "products")
+# By the name of the parameter: how to get a result that other functions take.
+RESULTS: dict[str, Callable[[Any], object]] = {
+    "test": sk.profile.permutation_test,
+    "first": sk.profile.permutation_test,
+    "second": partial(sk.profile.permutation_test, scheme="restricted"),
+    "found": sk.profile.pca,
+    "loadings": sk.profile.tucker1,
+    "verdicts": sk.paired.verdicts,
+}
 
 
 @dataclass(frozen=True)
@@ -75,11 +85,12 @@ CASES = {
         partial(sk.simulate.ranking, dprime=0.5), 30, 4, ["--kind=ranking", "--rank-one=most"]
     ),
     "pairs": Case(partial(sk.simulate.pairs, dprime=0.5), 20, 4, ["--kind=pairs"]),
+    "preference": Case(partial(sk.simulate.pairs, dprime=0.5), 100, 2, ["--kind=pairs"]),
 }
 
 
 def study_functions() -> dict[str, Callable[..., Any]]:
-    """The public functions whose first parameter is a study."""
+    """The public functions whose first parameter is a study, or one of its `RESULTS`."""
     functions = {
         f"{module.__name__.rpartition('.')[2]}.{name}": getattr(module, name)
         for module in MODULES
@@ -88,7 +99,8 @@ def study_functions() -> dict[str, Callable[..., Any]]:
     return {
         name: function
         for name, function in functions.items()
-        if inspect.isfunction(function) and next(iter(_parameters(function))) == "study"
+        if inspect.isfunction(function)
+        and next(iter(_parameters(function)), "") in {"study", *RESULTS}
     }
 
 
@@ -96,7 +108,15 @@ def _parameters(function: Callable[..., Any]) -> dict[str, inspect.Parameter]:
     return dict(inspect.signature(function).parameters)
 
 
-def call(function: Callable[..., Any], study: Study) -> None:
+def results_of(study: Study) -> dict[str, object]:
+    made = {}
+    for analysis in set(RESULTS.values()):
+        with suppress(sk.DataError):
+            made[analysis] = analysis(study)
+    return {name: made[analysis] for name, analysis in RESULTS.items() if analysis in made}
+
+
+def call(function: Callable[..., Any], study: Study, results: dict[str, object]) -> None:
     """Call it on a copy that has kept no results, and draw any figure that it makes."""
     attributes = tuple(getattr(study, "jar", ())) or study.attributes
     control = study.products[0] if study.kind == "profile" else study.control
@@ -112,7 +132,8 @@ def call(function: Callable[..., Any], study: Study) -> None:
         "wanted": {attributes[0]: "similar:0.5"},
         "weights": {study.products[0]: 1, study.products[1]: -1},
         "factors": list(study.factors)[:1],
-        "method": "additive",
+        "method": "additive" if len(study.replicates) > 1 else "standardise",
+        **results,
     }
     parameters = _parameters(function)
     needed = {name for name, one in parameters.items() if one.default is one.empty}
@@ -137,9 +158,11 @@ def seconds(case: Case, assessors: int, products: int, folder: Path) -> dict[str
     study = case.simulate(assessors, products)
     times = {"simulate": best_time(lambda: case.simulate(assessors, products), repeats=1)}
     is_usual = (assessors, products) == (case.assessors, case.products)
+    results = results_of(study)
     for name, function in study_functions().items():
         try:
-            times[name] = best_time(partial(call, function, study), repeats=2 if is_usual else 1)
+            job = partial(call, function, study, results)
+            times[name] = best_time(job, repeats=2 if is_usual else 1)
         except sk.DataError:
             continue
     file = folder / "study.csv"
@@ -163,6 +186,7 @@ def without_a_study(folder: Path) -> None:
         "power.profile": lambda n: sk.power.profile(n, 2),
         "power.paired": lambda n: sk.power.paired(n, 2),
         "power.discrimination": lambda n: sk.power.discrimination(n),
+        "power.panel_size": lambda n: sk.power.panel_size(dprime=(12 / n) ** 0.25),
         "sensorykit plan": lambda n: command(
             "plan", "-o", folder / "plan", *plan, "--attribute=Sweet", "--assessors", n
         ),
