@@ -46,7 +46,8 @@ def ranking_scale(
     Returns
     -------
     matplotlib.axes.Axes
-        A row for each product. The top row has the most of the attribute.
+        A row for each product. The top row has the most of the attribute, and an arrowhead marks
+        an interval with no limit.
 
     Examples
     --------
@@ -64,7 +65,7 @@ def ranking_scale(
     least = 2.8 if sizes().medium == "slide" else 0
     ax = axes(ax, None, max(0.8 + row * len(labels), least))
     shades = [colours(study.products)[label] for label in labels]
-    ax.hlines(rows, table["lower"], table["upper"], shades, lw=1.6)
+    _intervals(ax, table, shades)
     ax.scatter(table["value"], rows, 36, shades, zorder=3, clip_on=False)
     for place, letters in enumerate(table["letters"]):
         ax.text(1.02, place, letters, va="center", transform=ax.get_yaxis_transform())
@@ -87,6 +88,18 @@ def ranking_scale(
     if len(study.attributes) > 1:
         ax.set_title(arrange.wrapped(attribute, 60))
     return ax
+
+
+def _intervals(ax: Axes, table: pd.DataFrame, shades: list[str]) -> None:
+    """A line for each row, which ends in an arrowhead where it has no limit."""
+    ends = table[["lower", "value", "upper"]].to_numpy()
+    finite, rows = ends[np.isfinite(ends)], np.arange(len(table))
+    margin = 0.15 * np.ptp(finite)
+    left, right = finite.min() - margin, finite.max() + margin
+    ax.hlines(rows, table["lower"].clip(left), table["upper"].clip(None, right), shades, lw=1.6)
+    for limit, edge, marker in (("lower", left, "<"), ("upper", right, ">")):
+        for row in np.flatnonzero(np.isinf(table[limit])):
+            ax.plot(edge, row, marker, color=shades[row], ms=5)
 
 
 @styled

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 from scipy.sparse import csr_array
-from scipy.sparse.csgraph import connected_components
+from scipy.sparse.csgraph import connected_components, shortest_path
 
 from ..common.arrays import Array, Codes, Mask
 from ..study import TIE, limits
@@ -93,6 +93,14 @@ class Comparisons:
         """The sets of products that comparisons link, as positions in the study."""
         n, group = connected_components(self.trials, directed=False)
         return [self.products[group == k] for k in range(n)]
+
+    @cached_property
+    def chains(self) -> Mask:
+        """Whether the row's product beat the column's, or beat one that did, and so on.
+
+        Without such a chain, nothing limits how far the column's product may lie above the row's.
+        """
+        return np.asarray(np.isfinite(shortest_path(self.wins, unweighted=True)))
 
     def _table(self, weights: Array | Mask) -> Array:
         n = len(self.products)

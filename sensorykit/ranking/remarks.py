@@ -70,6 +70,12 @@ def _clean_sweeps(study: Study, comparisons: Comparisons) -> Iterator[Text]:
             "lower than the estimate.",
             products=_products(study, beaten),
         )
+    others = np.isin(comparisons.products, [*unbeaten, *beaten], invert=True)
+    if not comparisons.chains[np.ix_(others, others)].all():
+        yield message(
+            "Some products never lost to some of the others. The true distances between them may "
+            "be far greater than the estimates."
+        )
 
 
 def _products(study: Study, positions: Codes) -> Text:

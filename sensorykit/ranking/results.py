@@ -110,7 +110,8 @@ def scale(
 
         - ``value``, ``measure``: a "mean rank" for complete rankings, which runs as the study's
           `rank_one` says. Otherwise a "d-prime", of which higher is always more.
-        - ``se``, ``lower``, ``upper``: its standard error and t interval.
+        - ``se``, ``lower``, ``upper``: its standard error and t interval. A limit in d′ is
+          infinite where the comparisons set none, as when a product never lost.
         - ``letters``: products that share a letter do not differ significantly, and "a" has the
           most of the attribute. They are empty where no test was made.
 
@@ -179,7 +180,8 @@ def pairwise(
 
         - ``difference``: the product's value in `scale`, minus the other's.
         - ``lower``, ``upper``, ``p_value``: the simultaneous interval and adjusted p-value, or
-          NaN where the two were not compared.
+          NaN where the two were not compared. A limit in d′ is infinite where the comparisons set
+          none, as for a product that never lost.
         - ``differ``: whether both this test and the overall test are significant.
 
     See Also

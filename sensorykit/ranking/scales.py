@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import stdtrit
 
-from ..common.arrays import Array, Codes
+from ..common.arrays import Array, Codes, Mask
 from ..common.multiplicity import tukey
 from ..common.parallel import one_blas_thread
 from ..messages import message
@@ -19,7 +19,11 @@ MEAN_RANK, DPRIME = "mean rank", "d-prime"
 
 @dataclass(frozen=True)
 class Scale:
-    """One attribute's estimates. `sign` is −1 where a lower value is more of the attribute."""
+    """One attribute's estimates.
+
+    `sign` is −1 where a lower value is more of the attribute. `has_lower_limit` says for which
+    differences, row minus column, the data give one.
+    """
 
     measure: str
     sign: int
@@ -27,6 +31,7 @@ class Scale:
     panel: int
     estimates: Estimates
     note: str
+    has_lower_limit: Mask
 
     @property
     def df(self) -> float:
@@ -42,7 +47,10 @@ class Scale:
         if self.measure == MEAN_RANK:
             se, bounds = at_least_one_dissent(se, self.panel), (1, len(values))
         half_width = -stdtrit(self.df, alpha / 2) * se
-        lower, upper = np.clip([values - half_width, values + half_width], *bounds)
+        # A value is a difference from the average, which has a limit if all the differences do.
+        below = half_width + np.where(self.has_lower_limit.all(axis=1), 0, np.inf)
+        above = half_width + np.where(self.has_lower_limit.all(axis=0), 0, np.inf)
+        lower, upper = np.clip([values - below, values + above], *bounds)
         return {"lower": lower, "upper": upper}
 
     def compared(self, overall: float, alpha: float) -> dict[str, np.ndarray]:
@@ -66,10 +74,11 @@ class Scale:
             )
             if n == 2:
                 p_value = np.where(np.eye(2), 1, overall)
+        below = half_width + np.where(self.has_lower_limit, 0, np.inf)
         return {
             "difference": difference,
-            "lower": difference - half_width,
-            "upper": difference + half_width,
+            "lower": difference - below,
+            "upper": difference + below.T,
             "p_value": p_value,
             "differ": (p_value <= alpha) & (overall <= alpha),
         }
@@ -83,7 +92,8 @@ def scale_of(study: Comparative, attribute: str) -> Scale:
         column = study.attributes.index(attribute)
         note = _why_untested(len(ranks), all_tied=np.nanstd(study.ranks[:, column]) == 0)
         sign = -1 if study.rank_one == "most" else 1
-        return Scale(MEAN_RANK, sign, products, len(ranks), mean_ranks(ranks[:, products]), note)
+        estimates, every = mean_ranks(ranks[:, products]), np.full((len(products),) * 2, True)
+        return Scale(MEAN_RANK, sign, products, len(ranks), estimates, note, every)
     compared = study.comparisons(attribute)
     n = len(compared.products)
     estimates = Estimates(*np.full((2, n), np.nan), *np.full((2, n, n), np.nan))
@@ -94,7 +104,7 @@ def scale_of(study: Comparative, attribute: str) -> Scale:
     else:
         estimates = dprimes(compared)
         note = _why_untested(compared.panel, all_tied=(compared.outcome == TIE).all())
-    return Scale(DPRIME, 1, compared.products, compared.panel, estimates, note)
+    return Scale(DPRIME, 1, compared.products, compared.panel, estimates, note, compared.chains)
 
 
 def _why_untested(panel: int, all_tied: bool) -> str:

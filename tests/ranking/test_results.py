@@ -143,6 +143,23 @@ def test_a_product_that_always_wins_has_a_finite_estimate_and_a_sentence():
     assert "far higher" in study.warnings[0]
 
 
+def test_a_difference_that_no_loss_limits_has_one_limit_and_a_sentence():
+    study = sk.simulate.pairs(9, ["A", "B", "C", "D"], dprime=[20, 20, 0, 0])
+    table = sk.ranking.pairwise(study).loc[ONE]
+    assert np.isposinf(table["upper"]).tolist() == [False, True, True, True, True, False]
+    assert np.isfinite(table["lower"]).all()
+    assert table["differ"].equals(table["lower"].gt(0).rename("differ"))
+    assert "never lost" in study.warnings[-1]
+    scale = sk.ranking.scale(study)
+    assert (scale["lower"] <= [10, 10, -10, -10]).all() and (
+        scale["upper"] >= [10, 10, -10, -10]
+    ).all()
+    assert np.isfinite(scale["lower"]).tolist() == [True, True, False, False]
+    assert [line.get_marker() for line in sk.plots.ranking_scale(study).lines[:4]] == list("<<>>")
+    other_way = sk.ranking.pairwise(sk.simulate.pairs(9, 2, dprime=[0, 20]))
+    assert np.isneginf(other_way["lower"].item()) and other_way["upper"].item() < 0
+
+
 @pytest.mark.parametrize(
     "trials",
     [
