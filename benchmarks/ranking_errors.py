@@ -61,8 +61,8 @@ SCENARIOS = {
     "Pairs, 6 × 2, tastes differ, two groups": Scenario("pairs", 6, (0, 0, 0, 0, 2, 2), 2, 1),
     "Pairs, 8, one always wins": Scenario("pairs", 8, (0, 0, 8)),
     "Pairs, 9, two always beat two": Scenario("pairs", 9, (0, 0, 8, 8)),
-    "Blocks of 4 from 7, 7 assessors, two far ahead": Scenario(
-        "ranking", 7, (*EQUAL, 4, 8), options=(("block", 4),)
+    "Blocks of 4 from 7, 14 assessors, two far ahead": Scenario(
+        "ranking", 14, (*EQUAL, 4, 8), options=(("block", 4),)
     ),
 }
 ATTRIBUTES = {"Six attributes, ranks": "ranking", "Six attributes, pairs": "pairs"}
