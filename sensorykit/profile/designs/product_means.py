@@ -29,21 +29,30 @@ def estimates(study: Profile, unpooled: Unpooled = "where uneven") -> dict[str, 
     fits = verdict_fits(study)
 
     def of(name: str, data: Attribute) -> Estimates:
-        if data.ticks and name in fits:
-            return replace(fits[name].products, least_covariance=_citations(data).covariance)
-        if data.ticks:
-            return _citations(data)
-        pooled = fits[name].products if name in fits else _least_squares(data)
-        uneven = unpooled != "never" and has_uneven_variance(data)
-        if not uneven and unpooled != "always":
-            return pooled
-        least, design = _unpooled_covariance(data), design_of(study, name)
-        if uneven and design.days and design.shared_noise:
-            scores = study.values[design.rows, study.attributes.index(name)]
-            least = least + _session_covariance(design, scores)
-        return replace(pooled, least_covariance=least)
+        if name in fits:
+            pooled = fits[name].products
+        else:
+            pooled = _citations(data) if data.ticks else _least_squares(data)
+        return replace(pooled, least_covariance=least_covariance(study, name, data, unpooled))
 
     return {name: of(name, data) for name, data in attributes(study) if not data.untested}
+
+
+def least_covariance(
+    study: Profile, name: str, data: Attribute, unpooled: Unpooled = "where uneven"
+) -> Array:
+    """Of one attribute's means, with no error pooled; or 0 where its model's own will do."""
+    design, none = design_of(study, name), np.zeros((data.design.n_products,) * 2)
+    if data.ticks:
+        return _citations(data).covariance if design.mixed else none
+    uneven = unpooled != "never" and has_uneven_variance(data)
+    if not uneven and unpooled != "always":
+        return none
+    least = _unpooled_covariance(data)
+    if uneven and design.days and design.shared_noise:
+        scores = study.values[design.rows, study.attributes.index(name)]
+        least = least + _session_covariance(design, scores)
+    return least
 
 
 def _least_squares(data: Attribute) -> Estimates:

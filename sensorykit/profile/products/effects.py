@@ -20,7 +20,7 @@ from ..designs.design import design_of
 from ..designs.estimates import NO_TEST, FTest
 from ..designs.mixed import Fitted, full_fits
 from ..designs.models import model
-from ..designs.product_means import estimates
+from ..designs.product_means import least_covariance
 from ..results import (
     OTHER_DAYS,
     TEST,
@@ -76,9 +76,9 @@ def effects(study: Profile) -> pd.DataFrame:
     factorial's average.
 
     With few assessors, `p_value` is too small where a variance is estimated at 0. The df of
-    `p_cautious` count every variance as estimated. For CATA terms, and where some products lie at
-    an end of the scale, it also has the Greenhouse–Geisser correction. A report's claims rest on
-    `p_adjusted`.
+    `p_cautious` count every variance as estimated. For the factors of CATA terms, and where some
+    products lie at an end of the scale, it also has the Greenhouse–Geisser correction. A report's
+    claims rest on `p_adjusted`.
 
     References
     ----------
@@ -96,7 +96,7 @@ def effects(study: Profile) -> pd.DataFrame:
 
 @once
 def _effects(study: Profile) -> pd.DataFrame:
-    chosen, fits, estimated = model(study), full_fits(study), estimates(study)
+    chosen, fits = model(study), full_fits(study)
     apart = np.isin(study.products, chosen.apart)
 
     @cache
@@ -111,7 +111,7 @@ def _effects(study: Profile) -> pd.DataFrame:
             return {}
         fitted, confounded = fits[name], design_of(study, name).confounded
         sets = contrasts(tuple(data.products)) or [fitted.product_contrasts]
-        least = estimated[name].least_covariance
+        least = least_covariance(study, name, data)
         rows = [_term_test(fitted, least, weights, confounded) for weights in sets]
         if study.positions is not None:
             test, note = _order_test(fitted)
@@ -128,13 +128,13 @@ def _effects(study: Profile) -> pd.DataFrame:
     return table
 
 
-def _term_test(fitted: Fitted, least_covariance: Array, contrasts: Array, confounded: bool) -> Row:
+def _term_test(fitted: Fitted, least: Array, contrasts: Array, confounded: bool) -> Row:
     if not len(contrasts):
         return Row(*NO_TEST, np.nan, NOT_CROSSED)
     test = fitted.plain_products.test(contrasts)
     if np.isnan(test.p_value):
         return Row(*NO_TEST, np.nan, OTHER_DAYS)
-    products = replace(fitted.conservative_products, least_covariance=least_covariance)
+    products = replace(fitted.conservative_products, least_covariance=least)
     conservative = np.fmax(test.p_value, products.test(contrasts).p_value)
     partial = confounded and test.df < len(contrasts)
     return Row(*test, conservative, WITHIN_SESSIONS if partial else "")
