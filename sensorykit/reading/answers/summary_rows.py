@@ -26,14 +26,17 @@ def summaries(values: Array, label: Codes, others: Sequence[Codes]) -> Mask:
     for group in (group_ids(*others), others[0]):
         rows = np.flatnonzero(group < max(6, (int(group.max()) + 1) * _SAMPLE // (2 * len(group))))
         sample = values[rows, : max(2, _SAMPLE // len(rows))]
+        own_sd = pd.DataFrame(sample).groupby(label[rows]).std().reindex(label[rows]).to_numpy()
         # Several summaries stand last, and none of them is part of another.
         for last in {n, max(n - 2, 2), max(n - 3, 2)}:
-            is_summary |= _summarise(sample, label[rows], group[rows], n, last)
+            is_summary |= _summarise(sample, own_sd, label[rows], group[rows], n, last)
     # Of three, each is settled by the other two, and the summary is the last.
     return is_summary & (np.arange(n) == n - 1) if is_summary.sum() > n - 2 else is_summary
 
 
-def _summarise(values: Array, label: Codes, group: Codes, labels: int, last: int) -> Mask:
+def _summarise(
+    values: Array, own_sd: Array, label: Codes, group: Codes, labels: int, last: int
+) -> Mask:
     given = np.isfinite(values)
     scores = np.where(given & (label < last)[:, None], values, 0)
     parts = np.stack([given & (label < last)[:, None], scores, scores**2], axis=-1)
@@ -51,7 +54,6 @@ def _summarise(values: Array, label: Codes, group: Codes, labels: int, last: int
     rounded = [per_label(~np.isclose(values, values.round(d), rtol=0)) == 0 for d in (0, 1)]
     tolerance = np.select(rounded, [0.501, 0.0501], 0.00501)[label, None]
     # A summary moves with what it sums up. A reference that always scores 2 may match by chance.
-    own_sd = pd.DataFrame(values).groupby(label).std().reindex(label).to_numpy()
     evidence = per_label(np.log(np.maximum(np.fmin(sd, own_sd) / tolerance, 1)))
     misses = [per_label(np.abs(values - summary) > tolerance) for summary in (mean, total, sd)]
     return np.asarray((np.min(misses, axis=0) == 0) & (evidence >= 2 * EVIDENCE))
